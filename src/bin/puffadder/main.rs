@@ -1,0 +1,36 @@
+//! The `puffadder` command. It uses only the crate's public API.
+
+mod options;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use puffadder::RunError;
+
+/// Runs Python over JSON responses, within budgets, and cites the records behind the answer.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs a script
+    Run(run::Arguments),
+}
+
+fn main() -> ExitCode {
+    match Cli::try_parse() {
+        Ok(Cli { command: Command::Run(arguments) }) => run::run(&arguments),
+        // Whoever asked for JSON is going to parse what comes back, even after a mistake in the flags.
+        Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
+            let message = error.to_string();
+            let first_paragraph = message.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            run::show(&RunError::input(first_paragraph).into(), true)
+        }
+        Err(error) => error.exit(),
+    }
+}

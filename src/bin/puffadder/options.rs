@@ -1,0 +1,116 @@
+//! The flags that configure an interpreter.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
+use puffadder::{Interpreter, Limits, Response, RunError};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Binds the JSON in FILE to the variable NAME. FILE may be - for standard input
+    #[arg(short, long = "input", value_name = "NAME=FILE", value_parser = parse_input)]
+    pub inputs: Vec<(String, PathBuf)>,
+    /// The time that the script sees: 2025-06-30, or 2025-06-30T12:00:00Z. UTC unless it has an offset
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    now: Option<SystemTime>,
+    /// The step budget [default: 500000000]
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
+    /// The memory budget, in bytes or with a unit such as MiB [default: 256MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_memory: Option<usize>,
+    /// The budget for printed text and the result [default: 4MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_output: Option<usize>,
+    /// The wall-clock limit [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+    /// Lists up to N pointers a place and N places in the JSON report [default: 100 and 200]
+    #[arg(long, value_name = "N")]
+    max_citations: Option<usize>,
+}
+
+impl Options {
+    pub fn interpreter(&self) -> Result<Interpreter, RunError> {
+        let mut limits = Limits::default();
+        limits = self.max_steps.map_or(limits, |steps| limits.with_steps(steps));
+        limits = self.max_memory.map_or(limits, |bytes| limits.with_memory_bytes(bytes));
+        limits = self.max_output.map_or(limits, |bytes| limits.with_output_bytes(bytes));
+        limits = self.timeout.map_or(limits, |timeout| limits.with_timeout(timeout));
+        limits = self.max_citations.map_or(limits, |count| limits.with_listed_citations(count, count));
+        let mut interpreter = Interpreter::new().limits(limits);
+        if let Some(now) = self.now {
+            interpreter = interpreter.now(now);
+        }
+        for (position, (name, path)) in self.inputs.iter().enumerate() {
+            if self.inputs[..position].iter().any(|(earlier, _)| earlier == name) {
+                return Err(RunError::input(format!("the input name {name} is given twice")));
+            }
+            let response = Response::from_slice(&read(path)?)
+                .map_err(|error| RunError::input(format!("{name} ({}): {error}", path.display())))?;
+            interpreter = interpreter.input(name, response);
+        }
+        Ok(interpreter)
+    }
+}
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Reads a file or standard input. It stops just past the largest response, so that an endless stream is refused too.
+pub fn read(path: &Path) -> Result<Vec<u8>, RunError> {
+    let most = Response::MAX_BYTES as u64 + 1;
+    let mut bytes = Vec::new();
+    let outcome = if is_stdin(path) {
+        std::io::stdin().take(most).read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(path).and_then(|file| {
+            bytes.reserve(file.metadata()?.len().min(most) as usize);
+            file.take(most).read_to_end(&mut bytes)
+        })
+    };
+    outcome.map(|_| bytes).map_err(|error| RunError::input(format!("cannot read {}: {error}", path.display())))
+}
+
+fn parse_input(text: &str) -> Result<(String, PathBuf), &'static str> {
+    text.split_once('=').map(|(name, path)| (name.into(), path.into())).ok_or("expected NAME=FILE")
+}
+
+fn parse_size(text: &str) -> Result<usize, &'static str> {
+    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+    let unit: u64 = match unit.trim().to_ascii_lowercase().as_str() {
+        "" | "b" => 1,
+        "kb" => 1000,
+        "mb" => 1000 * 1000,
+        "gb" => 1000 * 1000 * 1000,
+        "k" | "kib" => 1 << 10,
+        "m" | "mib" => 1 << 20,
+        "g" | "gib" => 1 << 30,
+        _ => return Err("expected a size such as 64MiB"),
+    };
+    number.parse().map(|number: f64| (number * unit as f64) as usize).map_err(|_| "expected a size such as 64MiB")
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds")
+}
+
+fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
+    let text = text.replacen(' ', "T", 1);
+    let without_offset = || {
+        let minutes = || NaiveDateTime::parse_from_str(&text, "%Y-%m-%dT%H:%M");
+        text.parse()
+            .or_else(|_| minutes())
+            .or_else(|_| text.parse().map(|date: NaiveDate| date.and_time(NaiveTime::MIN)))
+    };
+    let time = DateTime::parse_from_rfc3339(&text)
+        .map(|time| time.to_utc())
+        .or_else(|_| without_offset().map(|time| time.and_utc()));
+    time.map(SystemTime::from).map_err(|_| "expected a date or a time in ISO 8601, such as 2025-06-30T12:00:00Z")
+}

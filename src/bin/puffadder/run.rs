@@ -1,0 +1,111 @@
+//! `puffadder run`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use puffadder::{ErrorKind, Json, Report, RunError};
+
+use crate::options::{Options, is_stdin, read};
+
+/// How many of an input's cited records are named on standard error.
+const POINTERS_SHOWN: usize = 5;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The script's file, or - for standard input
+    #[arg(required_unless_present = "code", conflicts_with = "code")]
+    script: Option<PathBuf>,
+    /// The script itself
+    #[arg(short, long, allow_hyphen_values = true)]
+    code: Option<String>,
+    /// Prints the whole report as one JSON object, also for a failed run
+    #[arg(long)]
+    json: bool,
+    /// Where artifacts are written. No built-in module makes any
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(arguments: &Arguments) -> ExitCode {
+    let prepare = || {
+        if arguments
+            .script
+            .iter()
+            .chain(arguments.options.inputs.iter().map(|(_, path)| path))
+            .filter(|path| is_stdin(path))
+            .count()
+            > 1
+        {
+            return Err(RunError::input("only one of the script and its inputs can come from standard input"));
+        }
+        if let Some(directory) = &arguments.out_dir {
+            std::fs::create_dir_all(directory)
+                .map_err(|error| RunError::input(format!("cannot create {}: {error}", directory.display())))?;
+        }
+        Ok((source(arguments)?, arguments.options.interpreter()?))
+    };
+    let report = prepare().map_or_else(Report::from, |(source, interpreter)| interpreter.run(&source));
+    show(&report, arguments.json)
+}
+
+fn source(arguments: &Arguments) -> Result<String, RunError> {
+    let Some(path) = &arguments.script else { return Ok(arguments.code.clone().unwrap_or_default()) };
+    String::from_utf8(read(path)?)
+        .map_err(|error| RunError::input(format!("the script {} is not UTF-8: {error}", path.display())))
+}
+
+/// Writes the report, and returns the exit code for it.
+pub fn show(report: &Report, as_json: bool) -> ExitCode {
+    let mut stdout = io::BufWriter::new(io::stdout().lock());
+    let written = if as_json { write_json(&mut stdout, report) } else { write_answer(&mut stdout, report) }
+        .and_then(|()| stdout.flush());
+    match written.and_then(|()| if as_json { Ok(()) } else { write_remarks(&mut io::stderr().lock(), report) }) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            // If standard error is what failed, there is nobody left to tell.
+            let _ = writeln!(io::stderr(), "cannot write the report: {error}");
+            ExitCode::from(4)
+        }
+        _ => ExitCode::from(match report.error().map(RunError::kind) {
+            None => 0,
+            Some(ErrorKind::Syntax | ErrorKind::Exception | ErrorKind::Unsupported) => 1,
+            Some(ErrorKind::Input) => 2,
+            Some(ErrorKind::Limit) => 3,
+            Some(_) => 4,
+        }),
+    }
+}
+
+fn write_json(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, report)?;
+    writeln!(out)
+}
+
+fn write_answer(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let printed = report.stdout();
+    out.write_all(printed.as_bytes())?;
+    match report.value() {
+        Json::Null => Ok(()),
+        value if printed.is_empty() || printed.ends_with('\n') => writeln!(out, "{value:#}"),
+        value => writeln!(out, "\n{value:#}"),
+    }
+}
+
+fn write_remarks(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    if let Some(error) = report.error() {
+        return writeln!(out, "{error:#}");
+    }
+    let records: Vec<_> = report.citations().records().collect();
+    for cited in records.chunk_by(|a, b| a.input() == b.input()) {
+        let shown: Vec<_> = cited.iter().take(POINTERS_SHOWN).map(ToString::to_string).collect();
+        let (plural, more) =
+            (if cited.len() == 1 { "" } else { "s" }, if cited.len() > POINTERS_SHOWN { ", ..." } else { "" });
+        writeln!(out, "Cites {} record{plural}: {}{more}", cited.len(), shown.join(", "))?;
+    }
+    if report.citations().is_approximate() {
+        writeln!(out, "The citations are approximate: they name more records than were used.")?;
+    }
+    Ok(())
+}

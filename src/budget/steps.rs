@@ -1,0 +1,80 @@
+//! The step counter, which also polls the deadline and the cancel handle.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::Limit;
+
+/// Steps between two looks at the clock.
+const POLL_INTERVAL: u64 = 1 << 15;
+
+/// Stops runs from another thread. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct CancelHandle(Arc<AtomicBool>);
+
+impl CancelHandle {
+    /// A handle that has not been cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends every run that uses this handle, now or later, with a `limit` error.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+pub(crate) struct Steps {
+    /// What may be spent before the next poll.
+    fuel: u64,
+    /// The rest of the budget.
+    reserve: u64,
+    budget: u64,
+    deadline: Option<Instant>,
+    cancel: Option<CancelHandle>,
+}
+
+impl Steps {
+    pub(crate) fn new(budget: u64, timeout: Duration, cancel: Option<CancelHandle>) -> Self {
+        Self { fuel: 0, reserve: budget, budget, deadline: Instant::now().checked_add(timeout), cancel }
+    }
+
+    pub(crate) fn used(&self) -> u64 {
+        self.budget - self.reserve - self.fuel
+    }
+
+    #[inline(always)]
+    pub(crate) fn charge(&mut self, steps: u64) -> Result<(), Limit> {
+        match self.fuel.checked_sub(steps) {
+            Some(left) => {
+                self.fuel = left;
+                Ok(())
+            }
+            None => self.refuel(steps),
+        }
+    }
+
+    #[cold]
+    fn refuel(&mut self, steps: u64) -> Result<(), Limit> {
+        self.reserve += std::mem::take(&mut self.fuel);
+        let Some(left) = self.reserve.checked_sub(steps) else {
+            self.reserve = 0;
+            return Err(Limit::Steps);
+        };
+        if self.cancel.as_ref().is_some_and(CancelHandle::is_cancelled) {
+            return Err(Limit::Cancelled);
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Limit::Time);
+        }
+        self.fuel = left.min(POLL_INTERVAL);
+        self.reserve = left - self.fuel;
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+//! Runs model-written Python over JSON responses, inside your process, and returns the answer with
+//! the records behind it.
+//!
+//! ```
+//! use puffadder::{Interpreter, Limits, Response};
+//!
+//! let accounts = Response::from_slice(br#"[
+//!     {"name": "Acme", "type": "Customer", "arr": 120},
+//!     {"name": "Birch", "type": "Prospect", "arr": 40},
+//!     {"name": "Cobalt", "type": "Customer", "arr": 300}
+//! ]"#)?;
+//! let interpreter = Interpreter::new().input("accounts", accounts).limits(Limits::default().with_steps(10_000));
+//!
+//! let report = interpreter.run(r#"sum(a["arr"] for a in accounts if a["type"] == "Customer")"#);
+//!
+//! assert_eq!(report.deserialize::<u64>()?, 420);
+//! let cited: Vec<_> = report.citations().records().map(|record| record.pointer()).collect();
+//! assert_eq!(cited, ["/0", "/2"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A script gets CPython 3.13's answer or a clear refusal. It has no I/O, and runs within [`Limits`].
+
+#![warn(missing_docs)]
+
+mod budget;
+mod interpreter;
+mod library;
+mod limits;
+mod origin;
+mod report;
+mod response;
+mod runtime;
+mod script;
+mod syntax;
+
+pub use budget::CancelHandle;
+pub use interpreter::Interpreter;
+pub use limits::Limits;
+pub use report::{Citations, CitedRecord, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError, Usage};
+pub use response::{InputError, Response};
+pub use script::Script;

@@ -1,0 +1,177 @@
+//! The built-ins that count, add up or choose among items.
+
+use crate::runtime::prelude::*;
+
+/// `len` comes first, because the evaluator is told where to find it.
+pub(super) static FUNCTIONS: &[Native] = natives! {
+    /// The number of items. It cites the things counted.
+    C "len(obj, /)" => len, Itself;
+    /// Adds up the items. Floats are added with compensation for rounding.
+    ///
+    /// >>> sum([0.1] * 10)
+    /// 1.0
+    C "sum(iterable, /, start=0)" => sum, Itself;
+    /// The smallest item of an iterable, or the smallest argument.
+    C "min(*args, key=None, default=...)" => min, Itself;
+    /// The largest item of an iterable, or the largest argument.
+    ///
+    /// >>> max(["a", "ccc", "bb"], key=len)
+    /// 'ccc'
+    C "max(*args, key=None, default=...)" => max, Itself;
+    /// Whether some item is true. It cites the deciding item, or all of them if there is none.
+    C "any(iterable, /)" => any, Itself;
+    /// Whether every item is true. It cites the deciding item, or all of them if there is none.
+    C "all(iterable, /)" => all, Itself;
+    /// A new list of the items in order. The sort is stable.
+    C "sorted(iterable, /, *, key=None, reverse=False)" => sorted, Itself;
+};
+
+fn len(vm: &mut Vm, container: &Value) -> Result<Value> {
+    let len = i64::try_from(vm.len(container)?)
+        .map_err(|_| Error::overflow("Python int too large to convert to C ssize_t"))?;
+    let origin = if container.can_hold_values() { vm.cited_by_count(container) } else { container.origin() };
+    Ok(Value::Int(origin, len))
+}
+
+/// Python adds machine integers, then floats with Neumaier's compensation, then anything, and never goes back.
+enum Total {
+    Int(i64),
+    Float { sum: f64, lost: f64 },
+    Any(Value),
+}
+
+impl Total {
+    fn to_value(&self) -> Value {
+        match *self {
+            Self::Int(sum) => Value::int(sum),
+            Self::Float { sum, lost } => Value::float(if lost != 0.0 && lost.is_finite() { sum + lost } else { sum }),
+            Self::Any(ref sum) => sum.clone(),
+        }
+    }
+
+    /// False if the item needs general arithmetic.
+    #[inline(always)]
+    fn add_quickly(&mut self, item: &Value) -> bool {
+        let int = match item {
+            Value::Int(_, int) => Some(*int),
+            Value::Bool(_, flag) => Some(i64::from(*flag)),
+            _ => None,
+        };
+        match (self, item, int) {
+            (Self::Int(sum), _, Some(int)) => return sum.checked_add(int).map(|added| *sum = added).is_some(),
+            (Self::Float { sum, .. }, _, Some(int)) => *sum += int as f64,
+            (Self::Float { sum, lost }, &Value::Float(_, addend), _) => {
+                let added = *sum + addend;
+                *lost += if sum.abs() >= addend.abs() { *sum - added + addend } else { addend - added + *sum };
+                *sum = added;
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value> {
+    let mut total = match *start {
+        Value::Int(_, sum) => Total::Int(sum),
+        Value::Float(_, sum) => Total::Float { sum, lost: 0.0 },
+        _ if start.as_str().is_some() => {
+            return Err(Error::type_error("sum() can't sum strings [use ''.join(seq) instead]"));
+        }
+        _ => Total::Any(start.clone()),
+    };
+    let mut cited = start.origin();
+    vm.for_each(iterable, |vm, item| {
+        if !total.add_quickly(&item) {
+            total = match (vm.binary(BinaryOp::Add, &total.to_value(), &item)?, &total) {
+                (Value::Float(_, sum), Total::Int(_)) => Total::Float { sum, lost: 0.0 },
+                (sum, _) => Total::Any(sum.with_origin(Origin::NONE)),
+            };
+        }
+        if !matches!(item, Value::Bool(_, false)) {
+            cited = vm.join(cited, item.origin());
+        }
+        item.discard();
+        Ok(())
+    })?;
+    Ok(total.to_value().with_origin(cited))
+}
+
+fn min(vm: &mut Vm, Rest(args): Rest, key: Option<&Value>, Omittable(default): Omittable<&Value>) -> Result<Value> {
+    extreme(vm, Comparison::Less, args, key, default)
+}
+
+fn max(vm: &mut Vm, Rest(args): Rest, key: Option<&Value>, Omittable(default): Omittable<&Value>) -> Result<Value> {
+    extreme(vm, Comparison::Greater, args, key, default)
+}
+
+fn extreme(
+    vm: &mut Vm,
+    beats: Comparison,
+    args: &[Value],
+    key: Option<&Value>,
+    default: Option<&Value>,
+) -> Result<Value> {
+    let name = if beats == Comparison::Less { "min" } else { "max" };
+    if let ([first, others @ ..], None, None) = (args, key, default)
+        && !others.is_empty()
+    {
+        vm.charge(others.len())?;
+        let best = others
+            .iter()
+            .try_fold(first, |best, item| vm.holds(item, beats, best).map(|wins| if wins { item } else { best }))?;
+        // A constant that won, as in `max(x, 0)`, was chosen by comparing the others.
+        let is_chosen_constant = best.origin().is_none() && !best.can_hold_values() && !vm.is_in_loop();
+        return Ok(if is_chosen_constant { best.clone().with_origin(vm.cited_by_all(args)) } else { best.clone() });
+    }
+    let mut best: Option<(Value, Option<Value>)> = None;
+    let mut consider = |vm: &mut Vm, item: Value| {
+        let rank = key.map(|key| vm.call_with(key, &item)).transpose()?;
+        let wins = match &best {
+            Some((best, best_rank)) => {
+                vm.holds(rank.as_ref().unwrap_or(&item), beats, best_rank.as_ref().unwrap_or(best))?
+            }
+            None => true,
+        };
+        if wins {
+            best = Some((item, rank));
+        }
+        Ok(())
+    };
+    match args {
+        [] => return Err(Error::type_error(format!("{name} expected at least 1 argument, got 0"))),
+        [iterable] => vm.for_each(iterable, consider)?,
+        _ if default.is_some() => {
+            return Err(Error::type_error(format!(
+                "Cannot specify a default for {name}() with multiple positional arguments"
+            )));
+        }
+        _ => args.iter().try_for_each(|item| consider(vm, item.clone()))?,
+    }
+    match best {
+        Some((item, rank)) => Ok(item.or_origin(rank.map_or(Origin::NONE, |rank| rank.origin()))),
+        None => default.cloned().ok_or_else(|| Error::value_error(format!("{name}() iterable argument is empty"))),
+    }
+}
+
+fn any(vm: &mut Vm, iterable: &Value) -> Result<Value> {
+    decide(vm, iterable, true)
+}
+
+fn all(vm: &mut Vm, iterable: &Value) -> Result<Value> {
+    decide(vm, iterable, false)
+}
+
+/// Looks for an item whose truth is `deciding`.
+fn decide(vm: &mut Vm, iterable: &Value, deciding: bool) -> Result<Value> {
+    let mut examined = Origin::NONE;
+    let witness = vm.find_item(iterable, |vm, item| {
+        examined = vm.join(examined, item.origin());
+        Ok(vm.truth(item)? == deciding)
+    })?;
+    Ok(witness.map_or(Value::Bool(examined, !deciding), |witness| Value::Bool(vm.cited_by(&witness), deciding)))
+}
+
+fn sorted(vm: &mut Vm, mut items: Items, key: Option<&Value>, reverse: bool) -> Result<Items> {
+    vm.sort(&mut items, key, reverse).map(|()| items)
+}

@@ -1,0 +1,264 @@
+//! The lazy built-ins. Each hands on its items with their own citations.
+
+use std::cell::{Cell, RefCell};
+
+use smallvec::SmallVec;
+
+use crate::runtime::Generator;
+use crate::runtime::prelude::*;
+
+pub(super) static FUNCTIONS: &[Native] = natives! {
+    /// An iterator over an iterable, or over what a function returns until it returns `sentinel`.
+    C "iter(object, sentinel=..., /)" => iter, Itself;
+    /// The next item of an iterator.
+    ///
+    /// >>> next(iter([]), "none")
+    /// 'none'
+    C "next(iterator, default=..., /)" => next, Itself;
+    /// An iterator over a sequence from its end.
+    C "reversed(sequence, /)" => Vm::iterate_backwards, Itself;
+};
+
+pub(super) static TYPES: &[&NativeType] = &[&ENUMERATE, &FILTER, &MAP, &ZIP];
+
+static ENUMERATE: NativeType = NativeType::new(
+    "builtins",
+    "enumerate",
+    &Table {
+        natives: &[natives! {
+            /// Pairs each item with a count.
+            C "enumerate(iterable, start=0)" => enumerate, Itself;
+        }],
+        ..Table::ITERATOR
+    },
+);
+
+static FILTER: NativeType = NativeType::new(
+    "builtins",
+    "filter",
+    &Table {
+        natives: &[natives! {
+            /// The items for which the function is true, or with `None` the true items.
+            C "filter(function, iterable, /)" => |_: &mut Vm, test: &Value, items: Iter| Ok(Filter { test: test.clone(), items }), Itself;
+        }],
+        ..Table::ITERATOR
+    },
+);
+
+static MAP: NativeType = NativeType::new(
+    "builtins",
+    "map",
+    &Table {
+        natives: &[natives! {
+            /// The function's result for the items of each iterable in turn.
+            C "map(function, /, *iterables)" => map, Itself;
+        }],
+        ..Table::ITERATOR
+    },
+);
+
+static ZIP: NativeType = NativeType::new(
+    "builtins",
+    "zip",
+    &Table {
+        natives: &[natives! {
+            /// Tuples of the items of each iterable, until the shortest ends.
+            ///
+            /// >>> list(zip("ab", [1, 2, 3]))
+            /// [('a', 1), ('b', 2)]
+            C "zip(*iterables, strict=False)" => zip, Itself;
+        }],
+        ..Table::ITERATOR
+    },
+);
+
+static CALLABLE_ITERATOR: NativeType = NativeType::subclass("builtins", "callable_iterator", &types::ITERATOR);
+
+/// Implements [`Object`] for a type that is only an iterator, from its `advance` method.
+macro_rules! iterator_object {
+    ($($type:ty => $class:expr),* $(,)?) => {$(
+        impl Object for $type {
+            fn class() -> &'static NativeType {
+                &$class
+            }
+
+            fn is_iterator(&self) -> bool {
+                true
+            }
+
+            fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
+                self.advance(vm)
+            }
+        }
+    )*};
+}
+
+iterator_object!(Enumerate => ENUMERATE, Filter => FILTER, Map => MAP, Zip => ZIP, UntilSentinel => CALLABLE_ITERATOR);
+
+fn iter(vm: &mut Vm, source: &Value, Omittable(sentinel): Omittable<&Value>) -> Result<Value> {
+    match sentinel {
+        None => vm.iterate(source)?.into_object(),
+        Some(_) if !Vm::is_callable(source) => Err(Error::type_error("iter(v, w): v must be callable")),
+        Some(sentinel) => Value::object(UntilSentinel {
+            function: source.clone(),
+            sentinel: sentinel.clone(),
+            is_done: Cell::new(false),
+        }),
+    }
+}
+
+pub(super) fn next(vm: &mut Vm, iterator: &Value, Omittable(default): Omittable<&Value>) -> Result<Value> {
+    if !iterator.as_object().is_some_and(Object::is_iterator) {
+        return Err(Error::type_error(format!("'{}' object is not an iterator", iterator.type_name())));
+    }
+    match default {
+        Some(default) => Ok(Iter::object(iterator.clone()).next(vm)?.unwrap_or_else(|| default.clone())),
+        None => Generator::send(vm, iterator, Ok(Value::NONE)),
+    }
+}
+
+struct UntilSentinel {
+    function: Value,
+    sentinel: Value,
+    is_done: Cell<bool>,
+}
+
+impl UntilSentinel {
+    fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        if !self.is_done.get()
+            && let Some(item) = stop_as_end(vm.call(&self.function, Args::of(&[])))?
+            && !vm.same_or_equal(&self.sentinel, &item)?
+        {
+            return Ok(Some(item));
+        }
+        self.is_done.set(true);
+        Ok(None)
+    }
+}
+
+/// A `StopIteration` from a callback ends the iterator that called it.
+fn stop_as_end(result: Result<Value>) -> Result<Option<Value>> {
+    match result {
+        Err(error) if error.is(&exceptions::STOP_ITERATION) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+struct Enumerate {
+    items: Iter,
+    count: RefCell<Value>,
+}
+
+fn enumerate(_: &mut Vm, items: Iter, start: Int) -> Result<Enumerate> {
+    Ok(Enumerate { items, count: RefCell::new(start.to_value()?) })
+}
+
+impl Enumerate {
+    fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        let Some(item) = self.items.next(vm)? else { return Ok(None) };
+        let following = match *self.count.borrow() {
+            Value::Int(_, count) => Value::wide(i128::from(count) + 1)?,
+            ref big => vm.binary(BinaryOp::Add, big, &Value::int(1))?.with_origin(Origin::NONE),
+        };
+        Value::pair(self.count.replace(following), item).map(Some)
+    }
+}
+
+struct Filter {
+    test: Value,
+    items: Iter,
+}
+
+impl Filter {
+    fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        while let Some(item) = self.items.next(vm)? {
+            let verdict = if self.test.is_none() {
+                Ok(item.clone())
+            } else {
+                vm.as_pass(&item, |vm| vm.call_with(&self.test, &item))
+            };
+            let Some(verdict) = stop_as_end(verdict)? else { break };
+            if vm.truth(&verdict)? {
+                return Ok(Some(item));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn iterate_each(vm: &mut Vm, iterables: &[Value]) -> Result<MeteredVec<Iter>> {
+    vm.charge(iterables.len())?;
+    let mut iters = MeteredVec::with_capacity(iterables.len())?;
+    iterables.iter().try_for_each(|iterable| Ok::<_, Error>(iters.push(vm.iterate(iterable)?)?))?;
+    Ok(iters)
+}
+
+/// One item from each iterator, up to the first that has ended.
+#[inline]
+fn next_of_each(vm: &mut Vm, iters: &[Iter]) -> Result<SmallVec<[Value; 3]>> {
+    let mut items = SmallVec::new();
+    for iter in iters {
+        let Some(item) = iter.next(vm)? else { break };
+        items.push(item);
+    }
+    Ok(items)
+}
+
+struct Map {
+    function: Value,
+    sources: MeteredVec<Iter>,
+}
+
+fn map(vm: &mut Vm, function: &Value, Rest(iterables): Rest) -> Result<Map> {
+    if iterables.is_empty() {
+        return Err(Error::type_error("map() must have at least two arguments."));
+    }
+    Ok(Map { function: function.clone(), sources: iterate_each(vm, iterables)? })
+}
+
+impl Map {
+    fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        match &*next_of_each(vm, &self.sources)? {
+            items @ [first, ..] if items.len() == self.sources.len() => {
+                stop_as_end(vm.as_pass(first, |vm| vm.call(&self.function, Args::of(items))))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+struct Zip {
+    sources: MeteredVec<Iter>,
+    strict: bool,
+}
+
+fn zip(vm: &mut Vm, Rest(iterables): Rest, strict: bool) -> Result<Zip> {
+    Ok(Zip { sources: iterate_each(vm, iterables)?, strict })
+}
+
+impl Zip {
+    fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        if let ([first, second], false) = (&*self.sources, self.strict) {
+            let Some(first) = first.next(vm)? else { return Ok(None) };
+            return second.next(vm)?.map(|second| Value::pair(first, second)).transpose();
+        }
+        let items = next_of_each(vm, &self.sources)?;
+        let uneven = |position: usize, how| {
+            let others = if position == 1 { "argument 1".into() } else { format!("arguments 1-{position}") };
+            Err(Error::value_error(format!("zip() argument {} is {how} than {others}", position + 1)))
+        };
+        match items.len() {
+            0 if self.strict => {
+                for (position, source) in self.sources.iter().enumerate().skip(1) {
+                    if source.next(vm)?.is_some() {
+                        return uneven(position, "longer");
+                    }
+                }
+                Ok(None)
+            }
+            count if count > 0 && count == self.sources.len() => Value::tuple(items).map(Some),
+            count if self.strict => uneven(count, "shorter"),
+            _ => Ok(None),
+        }
+    }
+}

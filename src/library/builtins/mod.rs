@@ -1,0 +1,84 @@
+//! The built-in functions, and the methods of the core types.
+
+mod aggregates;
+mod dict;
+mod float;
+mod functions;
+mod int;
+mod iterators;
+mod objects;
+mod operators;
+mod printing;
+mod rounding;
+mod sequences;
+mod set;
+mod text;
+
+pub(crate) use aggregates::sum;
+pub(crate) use float::parse as parse_float;
+pub(crate) use int::parse as parse_int;
+pub(super) use operators::OPERATORS;
+pub(crate) use rounding::round_with;
+
+use crate::runtime::prelude::*;
+
+pub(super) static LEN: &Native = &aggregates::FUNCTIONS[0];
+
+pub(super) static MODULE: Module = Module {
+    name: "builtins",
+    natives: &[
+        aggregates::FUNCTIONS,
+        functions::FUNCTIONS,
+        iterators::FUNCTIONS,
+        printing::FUNCTIONS,
+        rounding::FUNCTIONS,
+    ],
+    types: &[
+        &[
+            &types::BOOL,
+            &types::DICT,
+            &types::FLOAT,
+            &types::FROZENSET,
+            &types::INT,
+            &types::LIST,
+            &types::OBJECT,
+            &types::RANGE,
+            &types::SET,
+            &types::SLICE,
+            &types::STR,
+            &types::TUPLE,
+            &types::TYPE,
+        ],
+        iterators::TYPES,
+        exceptions::ALL,
+    ],
+    lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray bytes classmethod compile complex dir eval exec globals help \
+        input locals memoryview open property staticmethod super vars BaseExceptionGroup BlockingIOError BrokenPipeError \
+        ChildProcessError ConnectionAbortedError ConnectionRefusedError ConnectionResetError EncodingWarning ExceptionGroup \
+        InterruptedError ProcessLookupError UnicodeTranslateError",
+};
+
+pub(super) fn core_table(class: &'static NativeType) -> &'static Table {
+    match class.name {
+        "object" => &objects::OBJECT,
+        "type" => &objects::TYPE,
+        "BaseException" => &objects::EXCEPTION,
+        "generator" => &objects::GENERATOR,
+        "function" | "builtin_function_or_method" | "method" => &objects::CALLABLE,
+        "iterator" => &Table::ITERATOR,
+        "bool" => &int::BOOL,
+        "int" => &int::INT,
+        "float" => &float::FLOAT,
+        "str" => &text::STR,
+        "list" => &sequences::LIST,
+        "tuple" => &sequences::TUPLE,
+        "range" => &sequences::RANGE,
+        "slice" => &sequences::SLICE,
+        "dict" => &dict::DICT,
+        "dict_keys" | "dict_items" => &dict::SET_LIKE_VIEW,
+        "dict_values" => &dict::VALUES_VIEW,
+        "set" => &set::SET,
+        "frozenset" => &set::FROZENSET,
+        _ => &Table::EMPTY,
+    }
+}

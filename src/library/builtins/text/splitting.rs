@@ -1,0 +1,106 @@
+//! The methods of `str` that take text apart and put it together.
+
+use crate::runtime::prelude::*;
+use crate::runtime::text::unicode::is_space;
+
+pub(super) static METHODS: &[Native] = natives! {
+    /// Splits around `sep`, or around whitespace.
+    ///
+    /// >>> "a,b,c".split(",", maxsplit=1)
+    /// ['a', 'b,c']
+    C "split(self, /, sep=None, maxsplit=-1)" => |vm: &mut Vm, text, separator, most| split(vm, text, separator, most, false);
+    /// Like `split`, counting `maxsplit` from the end.
+    C "rsplit(self, /, sep=None, maxsplit=-1)" => |vm: &mut Vm, text, separator, most| split(vm, text, separator, most, true);
+    /// Splits at line boundaries.
+    C "splitlines(self, /, keepends=False)" => split_lines;
+    /// The text before the first `sep`, `sep`, and the text after it.
+    C "partition(self, sep, /)" => partition;
+    /// The same for the last `sep`.
+    C "rpartition(self, sep, /)" => rpartition;
+    /// The items with this text between them.
+    C "join(self, iterable, /)" => join;
+};
+
+fn non_empty(separator: &str) -> Result<&str> {
+    if separator.is_empty() { Err(Error::value_error("empty separator")) } else { Ok(separator) }
+}
+
+fn pieces<'a>(vm: &mut Vm, pieces: impl Iterator<Item = &'a str>) -> Result<Items> {
+    let mut items = Items::new();
+    for piece in pieces {
+        vm.charge(2 + piece.len() / 16)?;
+        items.push(Value::str(piece)?)?;
+    }
+    Ok(items)
+}
+
+/// The runs of non-blank text from one end. The last of `count` is all the rest.
+fn words(mut rest: &str, mut count: usize, from_end: bool) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        rest = if from_end { rest.trim_end_matches(is_space) } else { rest.trim_start_matches(is_space) };
+        count = count.checked_sub(1)?;
+        let cut = if from_end {
+            rest.rsplit_once(is_space).map(|(rest, word)| (word, rest))
+        } else {
+            rest.split_once(is_space)
+        };
+        let word;
+        (word, rest) = cut.filter(|_| count > 0).unwrap_or((rest, ""));
+        Some(word).filter(|word| !word.is_empty())
+    })
+}
+
+fn split(vm: &mut Vm, text: &str, separator: Option<&str>, most: i64, from_end: bool) -> Result<Items> {
+    let count = usize::try_from(most).map_or(usize::MAX, |splits| splits + 1);
+    let mut items = match separator.map(non_empty).transpose()? {
+        None => pieces(vm, words(text, count, from_end))?,
+        Some(separator) if from_end => pieces(vm, text.rsplitn(count, separator))?,
+        // Searching for a character needs no set-up, which is most of the time for short text.
+        Some(separator) if let Ok(c) = separator.parse::<char>() => pieces(vm, text.splitn(count, |other| other == c))?,
+        Some(separator) => pieces(vm, text.splitn(count, separator))?,
+    };
+    if from_end {
+        items.reverse();
+    }
+    Ok(items)
+}
+
+fn split_lines(vm: &mut Vm, mut rest: &str, keep_ends: bool) -> Result<Items> {
+    let is_boundary = |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    let next_line = || {
+        let end = rest.find(is_boundary).unwrap_or(rest.len());
+        let ending =
+            if rest[end..].starts_with("\r\n") { 2 } else { rest[end..].chars().next().map_or(0, char::len_utf8) };
+        let line;
+        (line, rest) = rest.split_at(end + ending);
+        (!line.is_empty()).then(|| if keep_ends { line } else { &line[..end] })
+    };
+    pieces(vm, std::iter::from_fn(next_line))
+}
+
+fn partition<'a>(_: &mut Vm, text: &'a str, separator: &'a str) -> Result<(&'a str, &'a str, &'a str)> {
+    Ok(text.split_once(non_empty(separator)?).map_or((text, "", ""), |(before, after)| (before, separator, after)))
+}
+
+fn rpartition<'a>(_: &mut Vm, text: &'a str, separator: &'a str) -> Result<(&'a str, &'a str, &'a str)> {
+    Ok(text.rsplit_once(non_empty(separator)?).map_or(("", "", text), |(before, after)| (before, separator, after)))
+}
+
+fn join(vm: &mut Vm, separator: Str, iterable: &Value) -> Result<TextBuffer> {
+    if iterable.as_object().is_none() && Vm::iterate_core(iterable).is_none() {
+        return Err(Error::type_error("can only join an iterable"));
+    }
+    let (mut out, mut position) = (TextBuffer::new(), 0);
+    vm.for_each(iterable, |_, item| {
+        let Some(text) = item.as_str() else {
+            return Err(Error::type_error(format!(
+                "sequence item {position}: expected str instance, {} found",
+                item.type_name()
+            )));
+        };
+        out.push_str(if position > 0 { &separator } else { "" })?;
+        position += 1;
+        Ok(out.push_str(text)?)
+    })?;
+    Ok(out)
+}

@@ -1,0 +1,17 @@
+//! Everything that scripts can reach, as tables of natives, and the allowlist of them.
+
+mod builtins;
+mod named_tuple;
+#[cfg(test)]
+mod reference;
+mod stdlib;
+
+use crate::runtime::Library;
+
+pub(crate) static LIBRARY: Library = Library {
+    builtins: &builtins::MODULE,
+    modules: stdlib::MODULES,
+    core_table: builtins::core_table,
+    operators: builtins::OPERATORS,
+    len: builtins::LEN,
+};

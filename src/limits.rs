@@ -1,0 +1,73 @@
+//! The budgets that a host sets.
+
+use std::time::Duration;
+
+/// The budgets of one run. A spent one ends the run with a `limit` error that no script can catch.
+///
+/// ```
+/// let limits = puffadder::Limits::default().with_steps(10_000_000).with_memory_bytes(64 << 20);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub(crate) steps: u64,
+    pub(crate) memory_bytes: usize,
+    pub(crate) call_depth: u32,
+    pub(crate) output_bytes: usize,
+    pub(crate) timeout: Duration,
+    pub(crate) listed_pointers: usize,
+    pub(crate) listed_places: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            steps: 500_000_000,
+            memory_bytes: 256 << 20,
+            call_depth: 1000,
+            output_bytes: 4 << 20,
+            timeout: Duration::from_secs(30),
+            listed_pointers: 100,
+            listed_places: 200,
+        }
+    }
+}
+
+impl Limits {
+    /// Steps: one for each node evaluated, and natives in proportion to their work. The default is 500 million.
+    #[must_use]
+    pub fn with_steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// Memory that the script may hold at once. Responses do not count. The default is 256 MiB.
+    #[must_use]
+    pub fn with_memory_bytes(self, memory_bytes: usize) -> Self {
+        Self { memory_bytes, ..self }
+    }
+
+    /// How deep calls may go before a `RecursionError`, which a script can catch. The default is 1,000.
+    #[must_use]
+    pub fn with_call_depth(self, call_depth: u32) -> Self {
+        Self { call_depth, ..self }
+    }
+
+    /// Printed text and the result together. The default is 4 MiB.
+    #[must_use]
+    pub fn with_output_bytes(self, output_bytes: usize) -> Self {
+        Self { output_bytes, ..self }
+    }
+
+    /// Wall-clock time, as a backstop to the step budget. The default is 30 seconds.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// How many pointers a serialized report lists for each input in one place, and how many places
+    /// (members of the value, and printed lines) it lists. The defaults are 100 and 200.
+    /// [`Citations`](crate::Citations) always gives them all.
+    #[must_use]
+    pub fn with_listed_citations(self, pointers: usize, places: usize) -> Self {
+        Self { listed_pointers: pointers, listed_places: places, ..self }
+    }
+}

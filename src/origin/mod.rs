@@ -1,0 +1,97 @@
+//! Which input records a value came from.
+//!
+//! An [`Origin`] is four bytes: nothing, one record, or a union of two origins in an append-only arena.
+
+mod listing;
+
+pub(crate) use listing::{Lister, Listing};
+
+const UNION_BIT: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Origin(u32);
+
+impl Origin {
+    pub(crate) const NONE: Self = Self(0);
+    /// The fallback when tracking has used up its share: every record of every input.
+    pub(crate) const EVERYTHING: Self = Self(u32::MAX);
+    /// Records are numbered from 1 up to this, across all the inputs of a run.
+    pub(crate) const LAST_RECORD: u32 = UNION_BIT - 1;
+
+    #[inline(always)]
+    pub(crate) fn record(number: u32) -> Self {
+        Self(number)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_none(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn or(self, fallback: Self) -> Self {
+        if self.is_none() { fallback } else { self }
+    }
+
+    /// The record's number, if this is exactly one record.
+    pub(crate) fn as_record(self) -> Option<u32> {
+        (1..UNION_BIT).contains(&self.0).then_some(self.0)
+    }
+
+    #[inline(always)]
+    fn union_index(self) -> Option<usize> {
+        self.0.checked_sub(UNION_BIT).map(|index| index as usize)
+    }
+}
+
+/// The arena of unions. It is outside the script's memory budget, so keeping origins never fails a run.
+#[derive(Debug, Default)]
+pub(crate) struct Unions {
+    pairs: Vec<[Origin; 2]>,
+    capacity: usize,
+}
+
+impl Unions {
+    pub(crate) fn within(bytes: usize) -> Self {
+        Self { pairs: Vec::new(), capacity: (bytes / size_of::<[Origin; 2]>()).min(UNION_BIT as usize - 2) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn join(&mut self, a: Origin, b: Origin) -> Origin {
+        if b.is_none() || a == b {
+            a
+        } else if a.is_none() {
+            b
+        } else {
+            self.join_distinct(a, b)
+        }
+    }
+
+    fn join_distinct(&mut self, a: Origin, b: Origin) -> Origin {
+        // Numeric loops combine the same few origins over and over. One level of lookup absorbs most of that.
+        let holds = |union: Origin, member| {
+            union.union_index().and_then(|index| self.pairs.get(index)).is_some_and(|pair| pair.contains(&member))
+        };
+        if holds(a, b) {
+            return a;
+        }
+        if holds(b, a) {
+            return b;
+        }
+        if a == Origin::EVERYTHING || b == Origin::EVERYTHING {
+            return Origin::EVERYTHING;
+        }
+        let count = self.pairs.len();
+        if self.pairs.last() == Some(&[a, b]) {
+            return Origin(UNION_BIT | (count - 1) as u32);
+        }
+        if count == self.pairs.capacity() {
+            if count >= self.capacity {
+                return Origin::EVERYTHING;
+            }
+            self.pairs.reserve_exact(count.max(256).min(self.capacity - count));
+        }
+        self.pairs.push([a, b]);
+        Origin(UNION_BIT | count as u32)
+    }
+}

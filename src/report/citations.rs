@@ -1,0 +1,184 @@
+//! The records behind a run's result and printed text.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Json;
+use super::result::Answer;
+use crate::Response;
+use crate::origin::{Lister, Listing, Origin, Unions};
+use crate::runtime::Vm;
+
+#[derive(Clone, Debug)]
+pub(super) struct Input {
+    pub(super) name: String,
+    pub(super) response: Response,
+    /// The record numbers of its containers.
+    pub(super) records: Range<u32>,
+}
+
+/// A run's inputs, in the order of their record numbers.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Inputs(pub(super) Vec<Input>);
+
+impl Inputs {
+    pub(super) fn of(vm: &Vm) -> Self {
+        Self(
+            vm.inputs
+                .iter()
+                .map(|input| Input {
+                    name: input.name.clone(),
+                    response: input.response.clone(),
+                    records: input.records(),
+                })
+                .collect(),
+        )
+    }
+
+    pub(super) fn load_time(&self) -> Duration {
+        self.0.iter().map(|input| input.response.0.parse_time).sum()
+    }
+
+    /// The record numbers of a listing.
+    pub(super) fn numbers(&self, listing: Listing) -> Vec<u32> {
+        match listing {
+            Listing::Records(numbers) => numbers,
+            Listing::Everything => self
+                .0
+                .iter()
+                .flat_map(|input| input.response.0.records().map(|container| input.records.start + container))
+                .collect(),
+        }
+    }
+
+    pub(super) fn record(&self, number: u32) -> Option<CitedRecord<'_>> {
+        let input = self.0.get(self.0.partition_point(|input| input.records.end <= number))?;
+        Some(CitedRecord { input, container: number.checked_sub(input.records.start)? })
+    }
+}
+
+/// Which records an answer came from. `docs/citations.md` has the rules.
+///
+/// A citation says where a value came from, not everything that was compared on the way.
+#[derive(Clone, Default)]
+pub struct Citations {
+    pub(super) inputs: Inputs,
+    pub(super) unions: Arc<Unions>,
+    pub(super) answer: Answer,
+    /// The printed lines that cite something, by number.
+    pub(super) lines: Vec<(u32, Origin)>,
+}
+
+impl Citations {
+    pub(super) fn new(inputs: Inputs, unions: Unions, answer: Answer, lines: Vec<(u32, Origin)>) -> Self {
+        Self { inputs, unions: Arc::new(unions), answer, lines }
+    }
+
+    /// What the result and each printed line cite.
+    pub(super) fn roots(&self) -> Vec<Origin> {
+        self.lines.iter().map(|&(_, origin)| origin).chain([self.answer.origins.origin]).collect()
+    }
+
+    fn list(&self, roots: &[Origin]) -> Records<'_> {
+        Records {
+            inputs: &self.inputs,
+            numbers: self.inputs.numbers(Lister::new(&self.unions).list(roots)).into_iter(),
+        }
+    }
+
+    /// The records behind the result and the printed text together.
+    pub fn records(&self) -> Records<'_> {
+        self.list(&self.roots())
+    }
+
+    /// The records behind one part of the result, named by a JSON Pointer. `""` is the whole result.
+    /// A part that does not exist cites nothing.
+    pub fn of_value(&self, pointer: &str) -> Records<'_> {
+        let mut tokens = pointer.split('/');
+        let root = (tokens.next() == Some("")).then_some((&self.answer.value, &self.answer.origins));
+        let part = root.and_then(|root| {
+            tokens.try_fold(root, |(value, origins), token| {
+                value.member(token).and_then(|(index, member)| Some((member, origins.members.get(index)?)))
+            })
+        });
+        self.list(part.map(|(_, origins)| origins.origin).as_slice())
+    }
+
+    /// The records behind one printed line, counted from 1.
+    pub fn of_line(&self, line: usize) -> Records<'_> {
+        let found = self.lines.binary_search_by_key(&line, |&(number, _)| number as usize).ok();
+        self.list(found.map(|index| self.lines[index].1).as_slice())
+    }
+
+    /// Whether tracking ran out of room, so that some part of the answer cites every record instead of those it used.
+    pub fn is_approximate(&self) -> bool {
+        self.roots().contains(&Origin::EVERYTHING)
+    }
+}
+
+impl fmt::Debug for Citations {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Citations").field("records", &self.records().len()).finish_non_exhaustive()
+    }
+}
+
+/// Cited records, by input and then in document order.
+#[derive(Clone, Debug)]
+pub struct Records<'a> {
+    inputs: &'a Inputs,
+    numbers: std::vec::IntoIter<u32>,
+}
+
+impl<'a> Iterator for Records<'a> {
+    type Item = CitedRecord<'a>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.inputs.record(self.numbers.next()?)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.numbers.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Records<'_> {}
+
+/// One record of an input.
+#[derive(Clone, Copy)]
+pub struct CitedRecord<'a> {
+    input: &'a Input,
+    container: u32,
+}
+
+impl<'a> CitedRecord<'a> {
+    /// The name of the input that holds the record.
+    pub fn input(&self) -> &'a str {
+        &self.input.name
+    }
+
+    /// The JSON Pointer of the record within its input.
+    pub fn pointer(&self) -> String {
+        self.input.response.0.pointer(self.container)
+    }
+
+    /// The record as the response has it, without anything that the script wrote into it.
+    pub fn json(&self) -> Json {
+        let document = &self.input.response.0;
+        Json::from_node(document, document.node_of(self.container))
+    }
+}
+
+/// The input's name and then the pointer: `accounts/records/3`.
+impl fmt::Display for CitedRecord<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}{}", self.input(), self.pointer())
+    }
+}
+
+impl fmt::Debug for CitedRecord<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

@@ -1,0 +1,112 @@
+//! The citations as the JSON report lists them, bounded in size and in the work that listing takes.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::{Citations, Json};
+use crate::Limits;
+use crate::origin::{Lister, Origin};
+use crate::response::Document;
+
+/// Running totals make each place cite all those before it, which is quadratic. Listing stops at this much work.
+const MAX_WORK: usize = 1 << 24;
+
+/// Keys can be any length, so pointers are bounded in bytes as well as in number.
+const MAX_BYTES_PER_POINTER: usize = 1024;
+
+#[derive(Clone, Debug, Serialize)]
+struct Pointers {
+    count: usize,
+    pointers: Vec<String>,
+}
+
+/// What one place cites, by input.
+type Place = IndexMap<String, Pointers>;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Listed {
+    records: Place,
+    value_parts: IndexMap<String, Place>,
+    stdout_lines: IndexMap<String, Place>,
+    code: Vec<()>,
+    approximate: bool,
+    truncated: bool,
+}
+
+impl Listed {
+    pub(super) fn of(citations: &Citations, limits: &Limits) -> Self {
+        let bytes_left = limits
+            .listed_pointers
+            .saturating_mul(limits.listed_places.saturating_add(1))
+            .saturating_mul(MAX_BYTES_PER_POINTER);
+        let mut writer = Writer {
+            citations,
+            limits,
+            lister: Lister::new(&citations.unions),
+            listed: 0,
+            bytes_left,
+            truncated: false,
+        };
+        let records = writer.place(&citations.roots());
+        let names: Box<dyn Iterator<Item = String>> = match &citations.answer.value {
+            Json::Object(members) => Box::new(members.keys().map(|key| format!("/{}", Document::pointer_token(key)))),
+            _ => Box::new((0..).map(|index| format!("/{index}"))),
+        };
+        let value_parts = writer.places(names.zip(citations.answer.origins.members.iter().map(|member| member.origin)));
+        let stdout_lines = writer.places(citations.lines.iter().map(|&(line, origin)| (line.to_string(), origin)));
+        Self {
+            records,
+            value_parts,
+            stdout_lines,
+            code: Vec::new(),
+            approximate: citations.is_approximate(),
+            truncated: writer.truncated,
+        }
+    }
+}
+
+struct Writer<'a> {
+    citations: &'a Citations,
+    limits: &'a Limits,
+    lister: Lister<'a>,
+    /// Records counted so far, in all places.
+    listed: usize,
+    bytes_left: usize,
+    truncated: bool,
+}
+
+impl Writer<'_> {
+    fn places(&mut self, places: impl Iterator<Item = (String, Origin)>) -> IndexMap<String, Place> {
+        let mut listed = IndexMap::new();
+        for (name, origin) in places {
+            if listed.len() >= self.limits.listed_places || self.lister.visited() + self.listed > MAX_WORK {
+                self.truncated = true;
+                break;
+            }
+            listed.insert(name, self.place(&[origin]));
+        }
+        listed
+    }
+
+    fn place(&mut self, roots: &[Origin]) -> Place {
+        let inputs = &self.citations.inputs;
+        let numbers = inputs.numbers(self.lister.list(roots));
+        self.listed += numbers.len();
+        let (mut place, mut rest) = (Place::new(), &numbers[..]);
+        while let Some(input) =
+            rest.first().and_then(|&first| inputs.0.iter().find(|input| input.records.contains(&first)))
+        {
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|number| input.records.contains(number)));
+            let pointers = own.iter().take(self.limits.listed_pointers).map_while(|number| {
+                let pointer = (self.bytes_left > 0).then(|| input.response.0.pointer(number - input.records.start))?;
+                self.bytes_left = self.bytes_left.saturating_sub(pointer.len());
+                Some(pointer)
+            });
+            let pointers: Vec<_> = pointers.collect();
+            self.truncated |= pointers.len() < own.len();
+            place.insert(input.name.clone(), Pointers { count: own.len(), pointers });
+        }
+        place
+    }
+}

@@ -1,0 +1,179 @@
+//! What a finished run tells the host. A report holds plain data, so it can go to any thread.
+
+mod citations;
+mod error;
+mod json;
+mod listed;
+mod result;
+
+use std::time::{Duration, Instant};
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::budget::memory;
+use crate::runtime::value::Value;
+use crate::runtime::{self, Vm};
+use crate::syntax::Source;
+use crate::{InputError, Limits, Script};
+pub use citations::{Citations, CitedRecord, Records};
+pub use error::{ErrorKind, Frame, RunError};
+pub use json::Json;
+use listed::Listed;
+
+/// What is taken from a run before its values are freed.
+pub(crate) struct Outcome {
+    stdout: String,
+    error: Option<RunError>,
+    citations: Citations,
+    steps: u64,
+    peak_memory_bytes: usize,
+}
+
+impl Outcome {
+    pub(crate) fn collect(
+        vm: &mut Vm,
+        result: runtime::Result<Option<Value>>,
+        source: &Source,
+        limits: &Limits,
+        meter: &memory::Scope,
+    ) -> Self {
+        let inputs = citations::Inputs::of(vm);
+        let (answer, error) = match result.and_then(|value| value.map(|value| result::convert(vm, &value)).transpose())
+        {
+            Ok(answer) => (answer.unwrap_or_default(), None),
+            Err(error) => (Default::default(), Some(RunError::from_runtime(error, vm, source, limits, &inputs))),
+        };
+        let printed = std::mem::take(&mut vm.printed);
+        let citations = Citations::new(inputs, std::mem::take(&mut vm.unions), answer, printed.lines);
+        Self { stdout: printed.text, error, citations, steps: vm.steps.used(), peak_memory_bytes: meter.peak() }
+    }
+}
+
+/// The outcome of a run: the answer or the error, what was printed, and the records behind both.
+///
+/// It serializes to the JSON report of `puffadder run --json`.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    stdout: String,
+    error: Option<RunError>,
+    citations: Citations,
+    listed: Listed,
+    usage: Usage,
+}
+
+/// What a run used. Steps and memory are the same for the same script and data; times are not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Usage {
+    /// Steps charged.
+    pub steps: u64,
+    /// The most memory that the script held at once.
+    pub peak_memory_bytes: usize,
+    /// Microseconds that parsing the inputs took, whenever that was.
+    pub load_us: u64,
+    /// Microseconds that compiling the script took, whenever that was.
+    pub compile_us: u64,
+    /// Microseconds for evaluating, converting the result and freeing the run's values.
+    pub run_us: u64,
+    /// Microseconds for the rest of the report.
+    pub report_us: u64,
+}
+
+/// Why [`Report::deserialize`] has no value to give.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DeserializeError {
+    /// The run failed.
+    #[error(transparent)]
+    Run(#[from] RunError),
+    /// The result does not fit the type.
+    #[error("the result does not fit the type: {0}")]
+    Shape(String),
+}
+
+impl Report {
+    pub(crate) fn new(outcome: Outcome, script: &Script, limits: &Limits, run_time: Duration) -> Self {
+        let started = Instant::now();
+        let Outcome { stdout, error, citations, steps, peak_memory_bytes } = outcome;
+        let listed = Listed::of(&citations, limits);
+        let [load_us, compile_us, run_us, report_us] =
+            [citations.inputs.load_time(), script.0.compile_time, run_time, started.elapsed()]
+                .map(|time| time.as_micros() as u64);
+        Self {
+            stdout,
+            error,
+            citations,
+            listed,
+            usage: Usage { steps, peak_memory_bytes, load_us, compile_us, run_us, report_us },
+        }
+    }
+
+    /// Whether the script ran to its end.
+    pub fn is_ok(&self) -> bool {
+        self.error.is_none()
+    }
+
+    /// The result: the value of the last statement if that is an expression; otherwise the global
+    /// `result` if the script printed nothing; otherwise null.
+    pub fn value(&self) -> &Json {
+        &self.citations.answer.value
+    }
+
+    /// The result as a Rust type. For a failed run this is the run's error, never a null in its place.
+    pub fn deserialize<'a, T: Deserialize<'a>>(&'a self) -> Result<T, DeserializeError> {
+        match &self.error {
+            Some(error) => Err(error.clone().into()),
+            None => T::deserialize(self.value()).map_err(|error| DeserializeError::Shape(error.to_string())),
+        }
+    }
+
+    /// What the script printed, up to any error.
+    pub fn stdout(&self) -> &str {
+        &self.stdout
+    }
+
+    /// Why the run failed, if it did.
+    pub fn error(&self) -> Option<&RunError> {
+        self.error.as_ref()
+    }
+
+    /// The records that the result and the printed text came from.
+    pub fn citations(&self) -> &Citations {
+        &self.citations
+    }
+
+    /// Steps, memory and time.
+    pub fn usage(&self) -> &Usage {
+        &self.usage
+    }
+}
+
+/// A report of a run that never started.
+impl From<RunError> for Report {
+    fn from(error: RunError) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+}
+
+impl From<InputError> for Report {
+    fn from(error: InputError) -> Self {
+        RunError::input(error.to_string()).into()
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(9))?;
+        map.serialize_entry("ok", &self.is_ok())?;
+        map.serialize_entry("value", self.value())?;
+        map.serialize_entry("stdout", &self.stdout)?;
+        map.serialize_entry("error", &self.error)?;
+        map.serialize_entry("citations", &self.listed)?;
+        for always_empty in ["explanation", "warnings", "artifacts"] {
+            map.serialize_entry(always_empty, &[(); 0][..])?;
+        }
+        map.serialize_entry("usage", &self.usage)?;
+        map.end()
+    }
+}

@@ -1,0 +1,285 @@
+//! The citation rules that are not tied to one operation. `docs/citations.md` states them for users.
+//!
+//! A scalar carries its origin. A container cites what its contents cite, which is worked out when it
+//! is asked for; the origin on its handle is only a fallback for contents that cite nothing.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::prelude::*;
+
+/// Walks may visit this many values for each step of the run, so that they cannot dominate its time.
+const VISITS_PER_STEP: u64 = 4;
+const FREE_VISITS: u64 = 1 << 22;
+const MAX_WALK_DEPTH: u32 = 500;
+
+/// What a value with no citation of its own takes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Focus {
+    /// In a loop, the current record. Outside loops, the conditions that led here.
+    pub(super) record: Origin,
+    pub(super) in_loop: bool,
+    /// The loop's item cites nothing, so the first cited item that this pass indexes becomes the record.
+    pub(super) awaits_index: bool,
+}
+
+impl Focus {
+    /// The record that the passes of a loop starting here fall back on. A condition is not one.
+    #[inline]
+    pub(super) fn enclosing_record(self) -> Origin {
+        if self.in_loop { self.record } else { Origin::NONE }
+    }
+}
+
+/// What the first `len` items of a container were found to cite.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counted {
+    pub(super) origin: Origin,
+    pub(super) len: u32,
+}
+
+impl Vm {
+    #[inline(always)]
+    pub(crate) fn join(&mut self, a: Origin, b: Origin) -> Origin {
+        self.unions.join(a, b)
+    }
+
+    /// Everything that `value` cites, its contents included.
+    #[inline(always)]
+    pub(crate) fn cited_by(&mut self, value: &Value) -> Origin {
+        match value {
+            Value::Record(_, origin, page) if !page.has_edits() => *origin,
+            _ if value.can_hold_values() => self.walk(|walk| walk.value(value)),
+            _ => value.origin(),
+        }
+    }
+
+    pub(crate) fn cited_by_all(&mut self, values: &[Value]) -> Origin {
+        values.iter().fold(Origin::NONE, |all, value| {
+            let origin = self.cited_by(value);
+            self.join(all, origin)
+        })
+    }
+
+    #[inline(never)]
+    fn walk(&mut self, visit: impl FnOnce(&mut Walk) -> Origin) -> Origin {
+        if self.inputs.is_empty() {
+            return Origin::NONE;
+        }
+        // Loops get half the allowance, so that one which uses it up leaves some for the answer.
+        let allowance = (self.steps.used().saturating_mul(VISITS_PER_STEP).saturating_add(FREE_VISITS))
+            >> u8::from(self.focus.in_loop);
+        visit(&mut Walk { vm: self, allowance, depth: 0, seen: None })
+    }
+
+    /// What a count of the items in `container` cites.
+    pub(crate) fn cited_by_count(&mut self, container: &Value) -> Origin {
+        // A loop may count a growing container on every pass, so there only the new items are looked at.
+        let in_loop = self.focus.in_loop;
+        let resume = |cache: &Cell<Counted>| if in_loop { cache.get() } else { Counted::default() };
+        let contents = match container.base_or_self() {
+            Value::List(_, list) => self.walk(|walk| {
+                let (items, before) = (list.items(), resume(&list.counted));
+                let origin = walk.all(before.origin, items.get(before.len as usize..).unwrap_or_default());
+                list.counted.set(Counted { origin, len: items.len() as u32 });
+                origin
+            }),
+            Value::Dict(_, dict) => self.walk(|walk| {
+                let (table, before) = (dict.table.borrow(), resume(&dict.counted));
+                let origin = walk.entries(before.origin, table.pairs_from(before.len as usize));
+                dict.counted.set(Counted { origin, len: table.end() as u32 });
+                origin
+            }),
+            Value::Set(_, set) if in_loop && set.counted.get().len as usize == set.len() => set.counted.get().origin,
+            value @ Value::Set(_, set) => {
+                let origin = self.cited_by(value);
+                set.counted.set(Counted { origin, len: set.len() as u32 });
+                origin
+            }
+            value => match value.as_record() {
+                Some(record) => {
+                    self.walk(|walk| record.member_origins().fold(Origin::NONE, |all, origin| walk.origin(all, origin)))
+                }
+                None => self.cited_by(container),
+            },
+        };
+        contents.or(container.origin())
+    }
+
+    /// A dict key as it is read back: it cites what its value cites, if that is anything.
+    #[inline]
+    pub(crate) fn label(&mut self, key: Value, value: &Value) -> Value {
+        let origin = self.cited_by(value).or(key.origin());
+        key.with_origin(origin)
+    }
+
+    /// Gives the current record to a value with no citation that is added, stored, yielded or returned.
+    #[inline(always)]
+    pub(crate) fn adopt(&self, value: Value) -> Value {
+        if value.origin().is_none() {
+            value.with_origin_unless_zero(self.focus.record, self.focus.in_loop)
+        } else {
+            value
+        }
+    }
+
+    /// What a value with no citation would take here.
+    pub(crate) fn current_record(&self) -> Origin {
+        self.focus.record
+    }
+
+    pub(crate) fn is_in_loop(&self) -> bool {
+        self.focus.in_loop
+    }
+
+    /// What `operand` brings to a sum: false adds nothing, and a constant other than zero stands for the current record.
+    #[inline(always)]
+    pub(crate) fn cited_by_addend(&self, operand: &Value) -> Origin {
+        match operand {
+            Value::Bool(_, false) => Origin::NONE,
+            _ if !operand.origin().is_none() => operand.origin(),
+            _ if operand.is_zero() => Origin::NONE,
+            _ => self.focus.record,
+        }
+    }
+
+    /// Starts a pass of a loop over `item`.
+    #[inline(always)]
+    pub(super) fn begin_pass(&mut self, item: &Value, enclosing: Origin) {
+        self.focus.in_loop = true;
+        let origin = self.cited_by(item);
+        self.focus = Focus { record: origin.or(enclosing), in_loop: true, awaits_index: origin.is_none() };
+    }
+
+    /// Runs `work` as one pass of a loop over `item`, for natives such as `map` that call back once an item.
+    pub(crate) fn as_pass(&mut self, item: &Value, work: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+        let outer = self.focus;
+        self.begin_pass(item, outer.enclosing_record());
+        let result = work(self).map(|value| self.adopt(value));
+        self.focus = outer;
+        result
+    }
+
+    /// Makes `value`, which was computed from `origin`, cite it. Members of a new container cite it too.
+    #[inline(always)]
+    pub(crate) fn computed(&mut self, value: Value, origin: Origin) -> Value {
+        if origin.is_none() {
+            return value;
+        }
+        if value.can_hold_values() {
+            return self.computed_container(value, origin, 0);
+        }
+        let origin = self.join(origin, value.origin());
+        value.with_origin(origin)
+    }
+
+    fn computed_container(&mut self, mut value: Value, origin: Origin, depth: u32) -> Value {
+        let mut stamp = |member: &mut Value| {
+            let taken = std::mem::replace(member, Value::UNBOUND);
+            *member = if taken.can_hold_values() {
+                self.computed_container(taken, origin, depth + 1)
+            } else {
+                taken.or_origin(origin)
+            };
+        };
+        // A container that something else also holds was not made by this computation.
+        match &mut value {
+            _ if depth > MAX_WALK_DEPTH => {}
+            Value::List(_, list) if Rc::strong_count(list) == 1 => list.items_in_place().iter_mut().for_each(stamp),
+            Value::Tuple(_, tuple) => {
+                Rc::get_mut(tuple).into_iter().flat_map(|tuple| tuple.items_mut()).for_each(stamp)
+            }
+            Value::Dict(_, dict) if Rc::strong_count(dict) == 1 => {
+                dict.table.borrow_mut().values_mut().for_each(&mut stamp)
+            }
+            _ => {}
+        }
+        value.or_origin(origin)
+    }
+}
+
+/// One search of a value's contents. It runs no script code, so it may hold borrows.
+struct Walk<'a> {
+    vm: &'a mut Vm,
+    allowance: u64,
+    depth: u32,
+    /// Containers that more than one handle points to, which could be met twice or in a cycle.
+    seen: Option<HashSet<usize>>,
+}
+
+impl Walk<'_> {
+    #[inline(always)]
+    fn origin(&mut self, all: Origin, origin: Origin) -> Origin {
+        self.vm.walked += 1;
+        self.vm.join(all, origin)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.vm.walked > self.allowance
+    }
+
+    fn all<'v>(&mut self, mut all: Origin, values: impl IntoIterator<Item = &'v Value>) -> Origin {
+        for value in values {
+            if self.is_spent() {
+                return Origin::EVERYTHING;
+            }
+            let origin = self.value(value);
+            all = self.origin(all, origin);
+        }
+        all
+    }
+
+    fn entries<'v>(&mut self, mut all: Origin, entries: impl Iterator<Item = (&'v Value, &'v Value)>) -> Origin {
+        for (key, value) in entries {
+            if self.is_spent() {
+                return Origin::EVERYTHING;
+            }
+            let origin = self.value(value);
+            let origin = if origin.is_none() { self.value(key) } else { origin };
+            all = self.origin(all, origin);
+        }
+        all
+    }
+
+    #[inline(always)]
+    fn value(&mut self, value: &Value) -> Origin {
+        match value {
+            Value::Record(_, origin, page) if !page.has_edits() => *origin,
+            _ if value.can_hold_values() => self.container(value),
+            _ => value.origin(),
+        }
+    }
+
+    fn container(&mut self, value: &Value) -> Origin {
+        if self.depth > MAX_WALK_DEPTH || self.is_spent() {
+            return Origin::EVERYTHING;
+        }
+        if self.depth > 1 && value.is_shared() && !self.seen.get_or_insert_default().insert(value.address()) {
+            return Origin::NONE;
+        }
+        self.depth += 1;
+        self.vm.walked += 2;
+        let contents = match value {
+            Value::List(_, list) => self.all(Origin::NONE, list.items().iter()),
+            Value::Tuple(_, tuple) => self.all(Origin::NONE, tuple.iter()),
+            Value::Dict(_, dict) => self.entries(Origin::NONE, dict.table.borrow().pairs_from(0)),
+            Value::Set(_, set) => {
+                self.vm.walked += set.capacity() as u64 / 8;
+                self.all(Origin::NONE, set.table().members())
+            }
+            Value::Object(_, object) => {
+                let mut all = Origin::NONE;
+                object.contents(&mut |member| all = self.all(all, [member]));
+                all
+            }
+            _ => match value.as_record().and_then(|record| record.written()) {
+                Some(written) => self.all(value.origin(), written.table.borrow().pairs_from(0).map(|(_, value)| value)),
+                None => Origin::NONE,
+            },
+        };
+        self.depth -= 1;
+        contents.or(value.origin())
+    }
+}

@@ -1,0 +1,207 @@
+//! Comprehensions and generator expressions, which share one loop over their clauses.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::generators::{already_executing, leaked_stop};
+use crate::runtime::prelude::*;
+use crate::runtime::value::Variable;
+use crate::syntax::tree::{Clause, Comprehension, Expr, GeneratorExpr, Output};
+
+/// A clause that is being iterated, and the record of the clause around it.
+struct Level {
+    iter: Iter,
+    enclosing: Origin,
+}
+
+type Levels = SmallVec<[Level; 1]>;
+
+impl Vm {
+    fn outermost_level(&mut self, iterable: &Expr) -> Result<Levels> {
+        let iter = self.eval(iterable).and_then(|iterable| self.iterate(&iterable));
+        Ok(SmallVec::from_buf([Level { iter: self.located(iter, iterable.span)?, enclosing: Origin::NONE }]))
+    }
+
+    /// Calls `emit` for each combination that passes the conditions, until it returns false.
+    /// `levels` is left where the loop stopped, and is empty when the loop is done.
+    #[inline(always)]
+    fn run_clauses(
+        &mut self,
+        clauses: &[Clause],
+        levels: &mut Levels,
+        mut emit: impl FnMut(&mut Self) -> Result<bool>,
+    ) -> Result<()> {
+        let outer = self.focus;
+        let mut run = |vm: &mut Self| {
+            'items: while let (Some(level), Some(clause)) = (levels.last(), clauses.get(levels.len().wrapping_sub(1))) {
+                vm.focus = outer;
+                let item = level.iter.next(vm);
+                let Some(item) = vm.located(item, clause.span)? else {
+                    levels.pop();
+                    continue;
+                };
+                vm.begin_pass(&item, level.enclosing.or(outer.enclosing_record()));
+                let assigned = vm.assign(&clause.target, item);
+                vm.located(assigned, clause.span)?;
+                for condition in &clause.conditions {
+                    if !vm.test_branch(condition)? {
+                        continue 'items;
+                    }
+                }
+                if let Some(iterable) = &clause.next_iterable {
+                    let iter = vm.eval_branch(iterable).and_then(|iterable| vm.iterate(&iterable));
+                    levels.push(Level { iter: vm.located(iter, iterable.expr.span)?, enclosing: vm.focus.record });
+                } else if !emit(vm)? {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        let result = run(self);
+        self.focus = outer;
+        result
+    }
+
+    pub(super) fn eval_comprehension(&mut self, node: &Comprehension) -> Result<Value> {
+        let mut levels = self.outermost_level(&node.iterable)?;
+        for &cell in &node.cells {
+            self.stack[(self.frame_base + cell) as usize] = Variable::create(Value::UNBOUND)?;
+        }
+        let element = |vm: &mut Self, branch| vm.eval_branch(branch).map(|value| vm.adopt(value));
+        match &node.output {
+            Output::List(item) => {
+                let mut items = Items::new();
+                self.run_clauses(&node.clauses, &mut levels, |vm| {
+                    Ok(items.push(element(vm, item)?).map(|()| true)?)
+                })?;
+                Value::list(items)
+            }
+            Output::Set(member) => {
+                let set = Set::new(false)?;
+                self.run_clauses(&node.clauses, &mut levels, |vm| {
+                    element(vm, member).and_then(|member| set.add(vm, member)).map(|()| true)
+                })?;
+                Ok(set.into_value())
+            }
+            Output::Dict(key, value) => Value::dict(0, |dict| {
+                self.run_clauses(&node.clauses, &mut levels, |vm| {
+                    let (key, value) = (vm.eval_branch(key)?, element(vm, value)?);
+                    dict.insert(vm, &key, value).map(|()| true)
+                })
+            }),
+        }
+    }
+
+    pub(super) fn eval_generator(&mut self, iterable: &Expr, code: &Arc<GeneratorExpr>) -> Result<Value> {
+        let levels = self.outermost_level(iterable)?;
+        let captures = self.captured_cells(&code.frame)?;
+        let base = self.stack.len();
+        let frame = self.in_frame(base, NAME, |vm| {
+            vm.open_frame(&code.frame, &captures)?;
+            Ok(Items::from_exact(vm.stack.drain_from(base))?)
+        })?;
+        let held = Held::items::<Level>(if code.clauses.len() > 1 { 2 * code.clauses.len() } else { 0 })?;
+        let state = RefCell::new(Some(Suspended { frame, levels }));
+        Value::object(GeneratorExpression { code: code.clone(), state, is_running: Cell::new(false), _held: held })
+    }
+
+    /// Puts a suspended frame on top of the stack while `work` runs.
+    #[inline(always)]
+    pub(super) fn in_suspended_frame<T>(
+        &mut self,
+        frame: &mut Items,
+        name: &str,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let base = self.stack.len();
+        self.charge(frame.len() / 4)?;
+        self.grow_stack_to(base + frame.len())?;
+        self.in_frame(base, name, |vm| {
+            vm.stack[base..].swap_with_slice(frame);
+            let result = vm.counted_call(work);
+            vm.stack[base..base + frame.len()].swap_with_slice(frame);
+            result
+        })
+    }
+}
+
+const NAME: &str = "<genexpr>";
+
+struct Suspended {
+    frame: Items,
+    levels: Levels,
+}
+
+pub(in crate::runtime) struct GeneratorExpression {
+    code: Arc<GeneratorExpr>,
+    /// `None` while it runs, and once it is done.
+    state: RefCell<Option<Suspended>>,
+    is_running: Cell<bool>,
+    _held: Held,
+}
+
+impl GeneratorExpression {
+    /// Hands items to `visit` until it returns false.
+    pub(in crate::runtime) fn run(
+        &self,
+        vm: &mut Vm,
+        visit: &mut dyn FnMut(&mut Vm, Value) -> Result<bool>,
+    ) -> Result<()> {
+        if self.is_running.get() {
+            return Err(already_executing());
+        }
+        let Some(Suspended { mut frame, mut levels }) = self.state.take() else { return Ok(()) };
+        self.is_running.set(true);
+        // An error of the consumer's did not happen inside the generator.
+        let mut consumer_error = None;
+        let result = vm.in_suspended_frame(&mut frame, NAME, |vm| {
+            vm.run_clauses(&self.code.clauses, &mut levels, |vm| {
+                let item = vm.eval_branch(&self.code.element)?;
+                Ok(visit(vm, vm.adopt(item)).unwrap_or_else(|mut error| {
+                    error.note_record(vm.focus.record);
+                    consumer_error = Some(error);
+                    false
+                }))
+            })
+        });
+        self.is_running.set(false);
+        result.map_err(leaked_stop)?;
+        if !levels.is_empty() {
+            self.state.replace(Some(Suspended { frame, levels }));
+        }
+        consumer_error.map_or(Ok(()), Err)
+    }
+}
+
+impl Object for GeneratorExpression {
+    fn class() -> &'static NativeType {
+        &types::GENERATOR
+    }
+
+    fn may_form_cycles() -> bool {
+        true
+    }
+
+    fn release(&self) {
+        self.state.take();
+    }
+
+    fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
+        Ok(Some(write!(out, "<generator object {NAME}>")?))
+    }
+
+    fn is_iterator(&self) -> bool {
+        true
+    }
+
+    fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
+        let mut next = None;
+        self.run(vm, &mut |_, item| {
+            next = Some(item);
+            Ok(false)
+        })?;
+        Ok(next)
+    }
+}

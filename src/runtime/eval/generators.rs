@@ -1,0 +1,224 @@
+//! Generator functions, which resume from a saved position in their statements.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+use super::Flow;
+use super::handlers::Stage;
+use crate::runtime::citing::Focus;
+use crate::runtime::exceptions::{Exception, GENERATOR_EXIT, STOP_ITERATION};
+use crate::runtime::prelude::*;
+use crate::syntax::tree::{Code, Expr, Slot};
+
+/// Where a suspended generator is in one statement or block.
+pub(in crate::runtime) enum Position {
+    /// A statement of a block, an arm of an `if` or a case of a `match`. For a loop, its `else`.
+    Index(usize),
+    /// The body of a loop.
+    Loop(Option<Iter>, Focus),
+    Try(Stage),
+    /// A `yield`, or a `yield from` with its iterator. An error here is about to be thrown in.
+    Yield(Option<Iter>, Option<Error>),
+}
+
+impl Position {
+    pub(super) fn index(self) -> usize {
+        match self {
+            Self::Index(index) => index,
+            _ => 0,
+        }
+    }
+}
+
+pub(crate) enum Resumed {
+    Yielded(Value),
+    Returned(Value),
+}
+
+struct Suspended {
+    frame: Items,
+    /// Empty until the generator has started.
+    positions: Vec<Position>,
+    held: Held,
+}
+
+pub(crate) struct Generator {
+    code: Arc<Code>,
+    /// `None` while it runs, and once it is done.
+    state: RefCell<Option<Suspended>>,
+    is_running: Cell<bool>,
+}
+
+pub(super) fn already_executing() -> Error {
+    Error::value_error("generator already executing")
+}
+
+/// A `StopIteration` that escapes a generator must not pass for its end.
+pub(super) fn leaked_stop(error: Error) -> Error {
+    if error.is(&STOP_ITERATION) { Error::runtime_error("generator raised StopIteration") } else { error }
+}
+
+impl Generator {
+    /// Takes the frame that is on the stack from `base` up.
+    pub(super) fn create(vm: &mut Vm, code: Arc<Code>, base: usize) -> Result<Value> {
+        let state = Suspended {
+            frame: Items::from_exact(vm.stack.drain_from(base))?,
+            positions: Vec::new(),
+            held: Held::default(),
+        };
+        Value::object(Self { code, state: RefCell::new(Some(state)), is_running: Cell::new(false) })
+    }
+
+    /// Runs to the next `yield`, which gets the value that is sent, or raises the error.
+    fn resume(&self, vm: &mut Vm, sent: Result<Value>) -> Result<Resumed> {
+        if self.is_running.get() {
+            return Err(already_executing());
+        }
+        let Some(mut state) = self.state.take() else { return sent.map(|_| Resumed::Returned(Value::NONE)) };
+        match (state.positions.first_mut(), sent) {
+            (Some(Position::Yield(_, thrown)), Err(error)) => *thrown = Some(error),
+            (_, Err(error)) => return Err(error),
+            (None, Ok(value)) if !value.is_none() => {
+                self.state.replace(Some(state));
+                return Err(Error::type_error("can't send non-None value to a just-started generator"));
+            }
+            (_, Ok(value)) => vm.passed.set(value),
+        }
+        self.is_running.set(true);
+        let (focus, capacity) = (vm.focus, state.positions.capacity());
+        std::mem::swap(&mut vm.positions, &mut state.positions);
+        let flow = vm.in_suspended_frame(&mut state.frame, &self.code.name, |vm| vm.block::<true>(&self.code.body));
+        std::mem::swap(&mut vm.positions, &mut state.positions);
+        vm.focus = focus;
+        self.is_running.set(false);
+        let passed = std::mem::replace(&mut vm.passed, Value::UNBOUND);
+        match flow.map_err(leaked_stop)? {
+            Flow::Yield => {
+                state.held.grow((state.positions.capacity() - capacity) * size_of::<Position>())?;
+                self.state.replace(Some(state));
+                Ok(Resumed::Yielded(passed))
+            }
+            Flow::Return => Ok(Resumed::Returned(passed)),
+            _ => Ok(Resumed::Returned(Value::NONE)),
+        }
+    }
+
+    /// Resumes any iterator. One that is not a generator function's can only be advanced.
+    fn resume_iterator(vm: &mut Vm, iter: &Iter, sent: Result<Value>) -> Result<Resumed> {
+        if let Some(generator) = iter.as_object().and_then(Value::downcast::<Self>) {
+            return vm.nested(|vm| generator.resume(vm, sent));
+        }
+        if let (Err(_), Some(object)) =
+            (&sent, iter.as_object().filter(|object| object.native_type().is(&types::GENERATOR)))
+        {
+            object.as_object().into_iter().for_each(Object::release);
+        }
+        sent?;
+        Ok(iter.next(vm)?.map_or(Resumed::Returned(Value::NONE), Resumed::Yielded))
+    }
+
+    /// `generator.send`, `generator.throw` and `next`: the end is a `StopIteration` with the returned value.
+    pub(crate) fn send(vm: &mut Vm, iterator: &Value, sent: Result<Value>) -> Result<Value> {
+        match Self::resume_iterator(vm, &Iter::object(iterator.clone()), sent)? {
+            Resumed::Yielded(value) => Ok(value),
+            Resumed::Returned(Value::None(_)) => Err(Error::with_args(&STOP_ITERATION, &[])),
+            Resumed::Returned(value) => Err(Error::with_args(&STOP_ITERATION, &[value])),
+        }
+    }
+
+    /// `generator.close`
+    pub(crate) fn close(vm: &mut Vm, generator: &Value) -> Result<Value> {
+        let exit = Error::raised(Exception::create(&GENERATOR_EXIT, &[])?);
+        match Self::resume_iterator(vm, &Iter::object(generator.clone()), Err(exit)) {
+            Ok(Resumed::Yielded(_)) => Err(Error::runtime_error("generator ignored GeneratorExit")),
+            Ok(Resumed::Returned(value)) => Ok(value),
+            Err(error) if error.is(&GENERATOR_EXIT) => Ok(Value::NONE),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Closes the generator of a loop that ended early, if nothing else refers to it, so that its `finally` runs.
+    #[inline]
+    pub(super) fn close_if_abandoned(vm: &mut Vm, iter: &Iter) -> Result<()> {
+        let is_in_try = |generator: &Self| {
+            generator
+                .state
+                .borrow()
+                .iter()
+                .flat_map(|state| &state.positions)
+                .any(|position| matches!(position, Position::Try(_)))
+        };
+        let Some(generator) =
+            iter.as_object().filter(|object| !object.is_shared() && object.downcast().is_some_and(is_in_try))
+        else {
+            return Ok(());
+        };
+        let returning = std::mem::replace(&mut vm.passed, Value::UNBOUND);
+        match Self::close(vm, generator) {
+            Err(error) if !error.is_catchable() => return Err(error),
+            // Python only logs an exception from a generator that it is collecting.
+            _ => vm.passed.set(returning),
+        }
+        Ok(())
+    }
+}
+
+impl Object for Generator {
+    fn class() -> &'static NativeType {
+        &types::GENERATOR
+    }
+
+    fn may_form_cycles() -> bool {
+        true
+    }
+
+    fn release(&self) {
+        self.state.take();
+    }
+
+    fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
+        Ok(Some(write!(out, "<generator object {}>", self.code.qualified_name)?))
+    }
+
+    fn is_iterator(&self) -> bool {
+        true
+    }
+
+    fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
+        Ok(match self.resume(vm, Ok(Value::NONE))? {
+            Resumed::Yielded(value) => Some(value),
+            Resumed::Returned(_) => None,
+        })
+    }
+}
+
+impl Vm {
+    #[inline(never)]
+    pub(super) fn yield_statement(&mut self, value: &Expr, delegates: bool, result: Slot) -> Result<Flow> {
+        let outcome = match self.positions.pop() {
+            Some(Position::Yield(delegate, thrown)) => {
+                let sent = thrown.map_or_else(|| Ok(std::mem::replace(&mut self.passed, Value::UNBOUND)), Err);
+                match delegate {
+                    Some(iter) => (Generator::resume_iterator(self, &iter, sent)?, Some(iter)),
+                    None => (Resumed::Returned(sent?), None),
+                }
+            }
+            _ if delegates => {
+                let iter = self.eval(value).and_then(|iterable| self.iterate(&iterable))?;
+                (Generator::resume_iterator(self, &iter, Ok(Value::NONE))?, Some(iter))
+            }
+            _ => (Resumed::Yielded(self.eval(value)?), None),
+        };
+        match outcome {
+            (Resumed::Yielded(value), delegate) => {
+                self.passed.set(self.adopt(value));
+                self.positions.push(Position::Yield(delegate, None));
+                Ok(Flow::Yield)
+            }
+            (Resumed::Returned(value), _) => {
+                self.slot_mut(result).set(value);
+                Ok(Flow::Next)
+            }
+        }
+    }
+}

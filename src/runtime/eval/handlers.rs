@@ -1,0 +1,170 @@
+//! `try`, `raise` and `assert`.
+
+use super::{Flow, Position};
+use crate::runtime::exceptions::{ASSERTION_ERROR, BASE_EXCEPTION, Exception};
+use crate::runtime::prelude::*;
+use crate::syntax::tree::{Branch, Expr, Handler, Try};
+
+/// What making an exception and unwinding to its handler cost.
+const STEPS_TO_CATCH: usize = 12;
+
+/// The part of a `try` statement that is running.
+pub(in crate::runtime) enum Stage {
+    Body,
+    Handler(usize, Error),
+    Otherwise,
+    /// Holds how the statement was about to end, and the value that it was about to return.
+    Finally(Result<Flow>, Value),
+}
+
+impl Vm {
+    #[inline(never)]
+    pub(super) fn try_statement<const RESUMABLE: bool>(&mut self, node: &Try) -> Result<Flow> {
+        let focus = self.focus;
+        let mut stage = match self.resumed::<RESUMABLE>() {
+            Some(Position::Try(stage)) => stage,
+            _ => Stage::Body,
+        };
+        loop {
+            let outcome = match &mut stage {
+                Stage::Body => {
+                    self.handlers_active += u32::from(!node.handlers.is_empty());
+                    let outcome = self.block::<RESUMABLE>(&node.body);
+                    self.handlers_active -= u32::from(!node.handlers.is_empty());
+                    outcome
+                }
+                Stage::Handler(index, caught) => self.handle::<RESUMABLE>(&node.handlers[*index], caught),
+                Stage::Otherwise => self.block::<RESUMABLE>(&node.otherwise),
+                Stage::Finally(..) => self.block::<RESUMABLE>(&node.finally),
+            };
+            if outcome.is_err() {
+                self.focus = focus;
+            }
+            let ending = match (stage, outcome) {
+                (stage, Ok(Flow::Yield)) => {
+                    self.positions.push(Position::Try(stage));
+                    return Ok(Flow::Yield);
+                }
+                (_, Err(error)) if !error.is_catchable() => return Err(error),
+                (Stage::Finally(ending, returned), Ok(Flow::Next)) => {
+                    self.passed.set(returned);
+                    return ending;
+                }
+                (Stage::Finally(..), outcome) => return outcome,
+                (Stage::Body, Ok(Flow::Next)) if !node.otherwise.is_empty() => {
+                    stage = Stage::Otherwise;
+                    continue;
+                }
+                (Stage::Body, Err(mut error)) => match self.find_handler(&node.handlers, &mut error) {
+                    Ok(Some(index)) => {
+                        stage = Stage::Handler(index, error);
+                        continue;
+                    }
+                    Ok(None) => Err(error),
+                    Err(failure) => Err(failure),
+                },
+                (_, outcome) => outcome,
+            };
+            if node.finally.is_empty() || ending.as_ref().is_err_and(|error| !error.is_catchable()) {
+                return ending;
+            }
+            stage = Stage::Finally(ending, std::mem::replace(&mut self.passed, Value::UNBOUND));
+        }
+    }
+
+    /// Picks the handler for an error, and binds its target.
+    fn find_handler(&mut self, handlers: &[Handler], error: &mut Error) -> Result<Option<usize>> {
+        self.charge(STEPS_TO_CATCH + error.cost())?;
+        for (index, handler) in handlers.iter().enumerate() {
+            let exception = error.exception()?;
+            if let Some(class) = &handler.class {
+                let classes = self.eval_branch(class)?;
+                for class in classes.as_tuple().unwrap_or(std::slice::from_ref(&classes)) {
+                    if !self.is_exception_class(class)? {
+                        return Err(Error::type_error(
+                            "catching classes that do not inherit from BaseException is not allowed",
+                        ));
+                    }
+                }
+                if !self.is_instance(&exception, &classes)? {
+                    continue;
+                }
+            }
+            handler.target.as_ref().map(|target| self.assign(target, exception)).transpose()?;
+            return Ok(Some(index));
+        }
+        Ok(None)
+    }
+
+    fn handle<const RESUMABLE: bool>(&mut self, handler: &Handler, caught: &mut Error) -> Result<Flow> {
+        let exception = caught.exception()?;
+        self.handling.push(exception.clone());
+        let mut outcome = self.block::<RESUMABLE>(&handler.body);
+        self.handling.pop();
+        match &mut outcome {
+            Ok(Flow::Yield) => return outcome,
+            Err(error) if error.is_catchable() => {
+                let raised = error.exception()?;
+                if raised.is(&exception) {
+                    // Raised again, so it still happened where it first did.
+                    std::mem::swap(error, caught);
+                } else if let Some(raised) =
+                    raised.downcast::<Exception>().filter(|raised| raised.attributes.get("__context__").is_none())
+                {
+                    raised.attributes.set(self, "__context__", Some(&exception))?;
+                }
+            }
+            _ => {}
+        }
+        handler.target.as_ref().map(|target| self.assign(target, Value::UNBOUND)).transpose()?;
+        outcome
+    }
+
+    fn is_exception_class(&mut self, value: &Value) -> Result<bool> {
+        self.charge(1)?;
+        Ok(value.native_type().extends(&types::TYPE)
+            && self.is_subclass(value, &Value::of_type(&BASE_EXCEPTION), "")?)
+    }
+
+    /// An exception, or an instance made from an exception class. `None` for anything else.
+    pub(crate) fn to_exception(&mut self, value: Value) -> Hook<Value> {
+        let value = if self.is_exception_class(&value)? { self.call(&value, Args::of(&[]))? } else { value };
+        Ok(value.downcast::<Exception>().is_some().then_some(value))
+    }
+
+    /// The error that a `raise` statement raises.
+    #[inline(never)]
+    pub(super) fn raise(&mut self, exception: Option<&Expr>, cause: Option<&Expr>) -> Result<Error> {
+        let Some(exception) = exception else {
+            return Ok(self
+                .handling
+                .last()
+                .cloned()
+                .map_or_else(|| Error::runtime_error("No active exception to reraise"), Error::raised));
+        };
+        let exception = self.eval(exception)?;
+        let exception = self
+            .to_exception(exception)?
+            .ok_or_else(|| Error::type_error("exceptions must derive from BaseException"))?;
+        if let Some(cause) = cause {
+            let cause = match self.eval(cause)? {
+                Value::None(_) => Value::NONE,
+                cause => self
+                    .to_exception(cause)?
+                    .ok_or_else(|| Error::type_error("exception causes must derive from BaseException"))?,
+            };
+            self.set_attr(&exception, "__cause__", Some(&cause))?;
+            self.set_attr(&exception, "__suppress_context__", Some(&Value::bool(true)))?;
+        }
+        Ok(Error::raised(exception))
+    }
+
+    #[inline(never)]
+    pub(super) fn assert(&mut self, test: &Expr, message: Option<&Branch>) -> Result<()> {
+        if self.test(test)? {
+            return Ok(());
+        }
+        let message = message.map(|message| self.eval_branch(message)).transpose()?;
+        Err(Error::with_args(&ASSERTION_ERROR, message.as_slice()))
+    }
+}

@@ -1,0 +1,38 @@
+//! `import` and `from ... import`.
+
+use crate::runtime::prelude::*;
+use crate::runtime::text::suggest;
+use crate::syntax::tree::{Import, ImportBinding};
+
+impl Vm {
+    #[inline(never)]
+    pub(super) fn import(&mut self, Import { module: name, binding }: &Import) -> Result<()> {
+        self.charge(8)?;
+        let module = self.find_module(name)?;
+        match binding {
+            ImportBinding::Module(target) => self.module_object(module).and_then(|object| self.assign(target, object)),
+            ImportBinding::Package(target) => {
+                let package = self.find_module(name.split('.').next().unwrap_or(name))?;
+                self.module_object(package).and_then(|object| self.assign(target, object))
+            }
+            ImportBinding::Members(members) => members.iter().try_for_each(|(member, target)| {
+                let value = self.module_member(module, member)?.ok_or_else(|| {
+                    Error::new(&exceptions::IMPORT_ERROR, format!("cannot import name '{member}' from '{name}'"))
+                        .with_hint(suggest(member, module.names()))
+                })?;
+                self.assign(target, value)
+            }),
+            ImportBinding::Everything => {
+                module.names().filter(|member| !member.starts_with('_')).try_for_each(|member| {
+                    self.charge(1)?;
+                    if self.global_slots.contains_key(member)
+                        && let Some(value) = self.module_member(module, member)?
+                    {
+                        self.set_global(member, value);
+                    }
+                    Ok(())
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The tree walker.
+//!
+//! Loads are done in place and every other node is one call deep, which keeps frames small.
+//! Each node locates the errors that pass through it; the innermost one wins.
+
+mod assign;
+mod calls;
+mod comprehensions;
+mod conditions;
+mod displays;
+mod expressions;
+mod generators;
+mod handlers;
+mod imports;
+mod patterns;
+mod statements;
+
+use super::prelude::*;
+use super::text::suggest;
+use crate::syntax::Span;
+use crate::syntax::tree::{Program, Slot, Static, Variable};
+pub(super) use comprehensions::GeneratorExpression;
+pub(crate) use generators::Generator;
+pub(super) use generators::Position;
+
+/// What a node remembers from the last time it ran.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SiteCache {
+    /// The shape of the last record that a constant key was looked up in, and the key's position.
+    field: [u32; 2],
+    member: Option<(&'static NativeType, &'static Native)>,
+}
+
+/// How a statement ended. A returned or yielded value is in `Vm::passed`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return,
+    Yield,
+}
+
+impl Vm {
+    /// Makes room for a program's globals and constants. Those of earlier programs stay as they are.
+    pub(crate) fn load(&mut self, program: &Program) -> Result<()> {
+        self.sites.resize(program.sites as usize, SiteCache::default());
+        self.stack.reserve(program.statics.len() + program.frame.size as usize + 16)?;
+        for (slot, item) in (0..).zip(&program.statics).skip(self.stack.len()) {
+            let value = match item {
+                Static::Global(name) => {
+                    self.global_slots.insert(name.clone(), slot);
+                    self.predefined(name)?
+                }
+                Static::None => Value::NONE,
+                Static::Ellipsis => self.ellipsis()?,
+                Static::Bool(flag) => Value::bool(*flag),
+                Static::Int(int) => Value::big(int.clone())?,
+                Static::Float { bits } => Value::float(f64::from_bits(*bits)),
+                Static::Text(text) => Value::str(text)?,
+                Static::Tuple(slots) => Value::tuple(slots.iter().map(|&slot| self.stack[slot as usize].clone()))?,
+            };
+            self.stack.push(value)?;
+        }
+        Ok(())
+    }
+
+    /// What a global holds before the script assigns it. Built-ins are put in their slots up front,
+    /// so that loading one is like loading any other variable.
+    fn predefined(&mut self, name: &str) -> Result<Value> {
+        match name {
+            "__name__" => Value::str("__main__"),
+            _ if self.library.builtins.names().any(|builtin| builtin == name) => {
+                Ok(self.module_member(self.library.builtins, name)?.unwrap_or(Value::UNBOUND))
+            }
+            _ => Ok(Value::UNBOUND),
+        }
+    }
+
+    /// Sets a global, if the program mentions it.
+    pub(crate) fn set_global(&mut self, name: &str, value: Value) {
+        if let Some(&slot) = self.global_slots.get(name) {
+            self.stack[slot as usize] = value;
+        }
+    }
+
+    pub(crate) fn global(&self, name: &str) -> Option<Value> {
+        self.global_slots.get(name).map(|&slot| self.stack[slot as usize].clone()).filter(|value| !value.is_unbound())
+    }
+
+    /// Runs a loaded program. The value is that of its last statement, if that is an expression.
+    pub(crate) fn run(&mut self, program: &Program) -> Result<Option<Value>> {
+        let base = self.stack.len();
+        self.in_frame(base, "<module>", |vm| {
+            vm.grow_stack_to(base + program.frame.size as usize)?;
+            vm.block::<false>(&program.body)?;
+            program.result.as_ref().map(|result| vm.eval_branch(result)).transpose()
+        })
+    }
+
+    /// Runs `work` with the slots from `base` up as the frame, and removes them afterwards.
+    #[inline(always)]
+    fn in_frame<T>(&mut self, base: usize, name: &str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (outer_base, outer_focus) = (std::mem::replace(&mut self.frame_base, base as u32), self.focus);
+        let mut result = work(self);
+        if let Err(error) = &mut result {
+            error.leave_function(name);
+        }
+        // A record that the callee indexed is the record of the caller's pass too.
+        if !outer_focus.awaits_index || result.is_err() {
+            self.focus = outer_focus;
+        }
+        self.frame_base = outer_base;
+        self.shrink_stack_to(base);
+        result
+    }
+
+    #[inline(always)]
+    fn grow_stack_to(&mut self, len: usize) -> Result<()> {
+        while self.stack.len() < len {
+            self.stack.push(Value::UNBOUND)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn shrink_stack_to(&mut self, len: usize) {
+        while self.stack.len() > len {
+            if let Some(value) = self.stack.pop() {
+                value.discard();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&self, slot: Slot) -> &Value {
+        &self.stack[slot.position(self.frame_base)]
+    }
+
+    #[inline(always)]
+    fn slot_mut(&mut self, slot: Slot) -> &mut Value {
+        &mut self.stack[slot.position(self.frame_base)]
+    }
+
+    /// Notes that an error, if there is one, happened at `span`.
+    #[inline(always)]
+    fn located<T>(&self, mut result: Result<T>, span: Span) -> Result<T> {
+        if let Err(error) = &mut result {
+            error.locate(span, self.focus.enclosing_record());
+        }
+        result
+    }
+
+    #[cold]
+    fn unbound(&self, Variable { slot, name, .. }: &Variable) -> Error {
+        if !slot.is_static() {
+            let message = format!("cannot access local variable '{name}' where it is not associated with a value");
+            return Error::new(&exceptions::UNBOUND_LOCAL_ERROR, message);
+        }
+        if self.library.builtins.lacks(name) {
+            return Error::unsupported(format_args!("`{name}`"));
+        }
+        let error = Error::new(&exceptions::NAME_ERROR, format!("name '{name}' is not defined"));
+        if self.handlers_active > 0 {
+            return error;
+        }
+        if self.library.modules.iter().any(|module| module.name == &**name) {
+            return error.with_hint(Some(format!("Did you forget to import '{name}'?")));
+        }
+        let bound = self
+            .global_slots
+            .iter()
+            .filter(|&(_, &slot)| !self.stack[slot as usize].is_unbound())
+            .map(|(name, _)| &**name);
+        let inputs = self.inputs.iter().map(|input| input.name.as_str());
+        error.with_hint(suggest(name, bound.chain(inputs)).or_else(|| suggest(name, self.library.builtins.names())))
+    }
+}

@@ -1,0 +1,175 @@
+//! The `match` statement.
+
+use super::assign::gather_starred;
+use super::{Flow, Position};
+use crate::runtime::prelude::*;
+use crate::syntax::tree::{Case, Expr, Name, Pattern, Target};
+
+/// Captures wait here, because a pattern that fails halfway binds nothing.
+type Captures<'p> = Vec<(&'p Target, Value)>;
+
+/// The types whose one positional subpattern matches the whole subject, as in `int(n)`.
+static MATCH_THEMSELVES: [&NativeType; 8] = [
+    &types::INT,
+    &types::FLOAT,
+    &types::STR,
+    &types::LIST,
+    &types::TUPLE,
+    &types::DICT,
+    &types::SET,
+    &types::FROZENSET,
+];
+
+impl Vm {
+    #[inline(never)]
+    pub(super) fn match_statement<const RESUMABLE: bool>(&mut self, subject: &Expr, cases: &[Case]) -> Result<Flow> {
+        let outer = self.focus;
+        let chosen = match self.resumed::<RESUMABLE>() {
+            Some(position) => Some(position.index()),
+            None => self.choose_case(subject, cases)?,
+        };
+        let flow = chosen.map_or(Ok(Flow::Next), |chosen| {
+            self.block_at::<RESUMABLE>(&cases[chosen].body, || Position::Index(chosen))
+        })?;
+        if !outer.in_loop {
+            self.focus = outer;
+        }
+        Ok(flow)
+    }
+
+    fn choose_case(&mut self, subject: &Expr, cases: &[Case]) -> Result<Option<usize>> {
+        let subject = self.eval(subject)?;
+        self.note_condition(&subject);
+        for (index, case) in cases.iter().enumerate() {
+            let mut captures = Captures::new();
+            if self.matches(&case.pattern, &subject, &mut captures)? {
+                captures.into_iter().try_for_each(|(target, value)| self.assign(target, value))?;
+                if case.guard.as_ref().map_or(Ok(true), |guard| {
+                    self.charge(guard.cost as usize).and_then(|()| self.decide(&guard.expr))
+                })? {
+                    return Ok(Some(index));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn matches<'p>(&mut self, pattern: &'p Pattern, subject: &Value, captures: &mut Captures<'p>) -> Result<bool> {
+        self.charge(1)?;
+        match pattern {
+            Pattern::Equal(value) => self.eval(value).and_then(|value| self.holds(subject, Comparison::Equal, &value)),
+            Pattern::Identical(value) => Ok(subject.is(&self.eval(value)?)),
+            Pattern::Bind(inner, target) => {
+                let is_match = inner.as_ref().map_or(Ok(true), |inner| self.matches(inner, subject, captures))?;
+                captures.extend(target.as_ref().map(|target| (target, subject.clone())));
+                Ok(is_match)
+            }
+            Pattern::Any(alternatives) => {
+                let before = captures.len();
+                for alternative in alternatives {
+                    if self.matches(alternative, subject, captures)? {
+                        return Ok(true);
+                    }
+                    captures.truncate(before);
+                }
+                Ok(false)
+            }
+            Pattern::Sequence { items, starred } => self.matches_sequence(items, *starred, subject, captures),
+            Pattern::Mapping { entries, rest } => self.matches_mapping(entries, rest.as_ref(), subject, captures),
+            Pattern::Class { class, positional, attributes } => {
+                self.matches_class(class, positional, attributes, subject, captures)
+            }
+        }
+    }
+
+    fn matches_sequence<'p>(
+        &mut self,
+        patterns: &'p [Pattern],
+        starred: Option<usize>,
+        subject: &Value,
+        captures: &mut Captures<'p>,
+    ) -> Result<bool> {
+        // Tables name the sequence types other than strings with a pseudo-operator.
+        if !subject.native_type().lineage().any(|class| class.table(self.library).has_operator("match_sequence")) {
+            return Ok(false);
+        }
+        let (len, others) = (self.len(subject)?, patterns.len() - usize::from(starred.is_some()));
+        if len < others || starred.is_none() && len > others {
+            return Ok(false);
+        }
+        let mut items = self.collect(subject)?;
+        if let Some(position) = starred.filter(|_| items.len() >= others) {
+            gather_starred(&mut items, position, others)?;
+        }
+        for (pattern, item) in patterns.iter().zip(items.iter()) {
+            if !self.matches(pattern, item, captures)? {
+                return Ok(false);
+            }
+        }
+        Ok(items.len() == patterns.len())
+    }
+
+    fn matches_mapping<'p>(
+        &mut self,
+        entries: &'p [(Expr, Pattern)],
+        rest: Option<&'p Target>,
+        subject: &Value,
+        captures: &mut Captures<'p>,
+    ) -> Result<bool> {
+        let Some(dict) = subject.as_dict() else { return Ok(false) };
+        let remaining = rest.map(|_| dict.copy(self)).transpose()?;
+        for (key, pattern) in entries {
+            let key = self.eval(key)?;
+            match dict.get(self, &key)? {
+                Some(value) if self.matches(pattern, &value, captures)? => {}
+                _ => return Ok(false),
+            }
+            remaining.as_ref().and_then(Value::as_dict).map(|remaining| remaining.remove(self, &key)).transpose()?;
+        }
+        captures.extend(rest.zip(remaining));
+        Ok(true)
+    }
+
+    fn matches_class<'p>(
+        &mut self,
+        class: &Expr,
+        positional: &'p [Pattern],
+        attributes: &'p [(Name, Pattern)],
+        subject: &Value,
+        captures: &mut Captures<'p>,
+    ) -> Result<bool> {
+        let class = self.eval(class)?;
+        if !class.native_type().extends(&types::TYPE) {
+            return Err(Error::type_error("called match pattern must be a class"));
+        }
+        if !self.is_instance(subject, &class)? {
+            return Ok(false);
+        }
+        let match_args = if positional.is_empty() { None } else { self.find_attr(&class, "__match_args__")? };
+        let names = match_args.as_ref().and_then(Value::as_tuple).unwrap_or_default();
+        let matches_itself =
+            match_args.is_none() && MATCH_THEMSELVES.iter().any(|own| subject.native_type().extends(own));
+        let accepted = if matches_itself { 1 } else { names.len() };
+        if positional.len() > accepted {
+            let (name, plural) = (self.get_attr(&class, "__name__")?, if accepted == 1 { "" } else { "s" });
+            let name = name.as_str().unwrap_or_default();
+            return Err(Error::type_error(format!(
+                "{name}() accepts {accepted} positional sub-pattern{plural} ({} given)",
+                positional.len()
+            )));
+        }
+        if let ([whole], true) = (positional, matches_itself)
+            && !self.matches(whole, subject, captures)?
+        {
+            return Ok(false);
+        }
+        let by_position = names.iter().map(|name| name.as_str().unwrap_or_default()).zip(positional);
+        for (name, pattern) in by_position.chain(attributes.iter().map(|(name, pattern)| (&**name, pattern))) {
+            match self.find_attr(subject, name)? {
+                Some(value) if self.matches(pattern, &value, captures)? => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+}

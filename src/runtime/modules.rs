@@ -1,0 +1,116 @@
+//! The allowlist: every global, import and native attribute resolves through a [`Library`].
+
+use super::native::Style;
+use super::prelude::*;
+
+pub(crate) struct Library {
+    pub(crate) builtins: &'static Module,
+    pub(crate) modules: &'static [&'static Module],
+    /// The members of a type that the runtime defines.
+    pub(crate) core_table: fn(&'static NativeType) -> &'static Table,
+    /// The operator methods, such as `__len__`, which serve every type whose table names them.
+    pub(crate) operators: &'static [Native],
+    /// The built-in `len`, which the evaluator has a shortcut for.
+    pub(crate) len: &'static Native,
+}
+
+pub(crate) struct Module {
+    pub(crate) name: &'static str,
+    /// Functions, and constants as `Getter` rows.
+    pub(crate) natives: &'static [&'static [Native]],
+    pub(crate) types: &'static [&'static [&'static NativeType]],
+    /// What the real module has and this one does not, separated by spaces.
+    pub(crate) lacks: &'static str,
+}
+
+impl Module {
+    pub(crate) fn all_natives(&self) -> impl Iterator<Item = &'static Native> + use<> {
+        self.natives.iter().copied().flatten()
+    }
+
+    pub(crate) fn all_types(&self) -> impl Iterator<Item = &'static NativeType> + use<> {
+        self.types.iter().copied().flatten().copied()
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.all_natives().map(|native| native.name).chain(self.all_types().map(|class| class.name))
+    }
+
+    pub(crate) fn lacks(&self, name: &str) -> bool {
+        self.lacks.split_ascii_whitespace().any(|lacking| lacking == name)
+    }
+}
+
+struct ModuleObject(&'static Module);
+
+impl Object for ModuleObject {
+    fn class() -> &'static NativeType {
+        &types::MODULE
+    }
+
+    fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
+        Ok(Some(write!(out, "<module '{}'>", self.0.name)?))
+    }
+
+    fn get_attr(&self, vm: &mut Vm, _: &Value, name: &str) -> Hook<Value> {
+        match vm.module_member(self.0, name)? {
+            None if name == "__name__" => Value::str(self.0.name).map(Some),
+            None if name == "__class__" => Ok(None),
+            None => {
+                let error = Error::attribute_error(format!("module '{}' has no attribute '{name}'", self.0.name));
+                Err(error.with_hint(super::text::suggest(name, self.0.names())))
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn set_attr(&self, _: &mut Vm, _: &Value, name: &str, _: Option<&Value>) -> Hook<()> {
+        Err(Error::unsupported(format_args!("changing `{}.{name}`", self.0.name)))
+    }
+}
+
+impl Vm {
+    fn allowed_module(&self, name: &str) -> Option<&'static Module> {
+        self.library.modules.iter().copied().find(|module| module.name == name)
+    }
+
+    pub(super) fn find_module(&self, name: &str) -> Result<&'static Module> {
+        self.allowed_module(name).ok_or_else(|| {
+            let package =
+                name.split('.').next().filter(|package| self.allowed_module(package).is_none()).unwrap_or(name);
+            let names: Vec<_> = self.library.modules.iter().map(|module| module.name).collect();
+            let hint = format!("The modules available are {}.", names.join(", "));
+            Error::new(&exceptions::MODULE_NOT_FOUND_ERROR, format!("No module named '{package}'"))
+                .with_hint(Some(hint))
+        })
+    }
+
+    /// The one object that stands for `module` in this run.
+    pub(super) fn module_object(&mut self, module: &'static Module) -> Result<Value> {
+        self.constant(std::ptr::from_ref(module).addr(), |_| Value::object(ModuleObject(module)))
+    }
+
+    /// A function, class, constant or submodule. One that the real module has and ours lacks is refused.
+    pub(super) fn module_member(&mut self, module: &'static Module, name: &str) -> Result<Option<Value>> {
+        self.charge(4)?;
+        if let Some(native) = module.all_natives().find(|native| native.name == name) {
+            return match native.style {
+                Style::Getter => self
+                    .constant(std::ptr::from_ref(native).addr(), |vm| vm.call_native(native, Args::of(&[])))
+                    .map(Some),
+                _ => Ok(Some(Value::Native(Origin::NONE, native))),
+            };
+        }
+        if let Some(class) = module.all_types().find(|class| class.name == name) {
+            return Ok(Some(Value::of_type(class)));
+        }
+        if let Some(submodule) = self.allowed_module(&format!("{}.{name}", module.name)) {
+            return self.module_object(submodule).map(Some);
+        }
+        match module.name {
+            _ if !module.lacks(name) => Ok(None),
+            "builtins" => Err(Error::unsupported(format_args!("`{name}`"))),
+            _ => Err(Error::unsupported(format_args!("`{}.{name}`", module.name))),
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! Converts between values and the plain Rust types that natives take and return.
+//!
+//! Taking a `&str` and returning text or items charges for their size, so a native that makes one
+//! pass over them needs no charge of its own.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+use super::Receiver;
+use crate::runtime::prelude::*;
+
+/// The bound arguments of one call, which the parameters of the Rust function take in turn.
+pub(crate) struct Slots<'a> {
+    native: &'static Native,
+    /// Parameters past its end have ready-made defaults.
+    named: &'a [Value],
+    rest: &'a [Value],
+    taken: usize,
+}
+
+impl<'a> Slots<'a> {
+    #[inline(always)]
+    pub(super) fn new(native: &'static Native, named: &'a [Value], rest: &'a [Value]) -> Self {
+        Self { native, named, rest, taken: 0 }
+    }
+
+    #[inline(always)]
+    fn next(&mut self) -> &'a Value {
+        self.taken += 1;
+        self.named.get(self.taken - 1).unwrap_or_else(|| self.default())
+    }
+
+    fn default(&self) -> &'static Value {
+        self.native
+            .parameters
+            .get(self.taken - 1)
+            .and_then(|parameter| parameter.default)
+            .unwrap_or(super::Literal::Omitted)
+            .ready_made()
+    }
+
+    #[cold]
+    fn mismatch(&self, expected: &str, value: &Value) -> Error {
+        let (native, index) = (self.native, self.taken - 1);
+        let (name, skipped) = (native.name, usize::from(native.receiver != Receiver::None));
+        if index < skipped {
+            return Error::type_error(format!(
+                "descriptor '{name}' for '{expected}' objects doesn't apply to a '{}' object",
+                value.type_name()
+            ));
+        }
+        let argument = match native.parameters.get(index) {
+            Some(parameter) if index >= native.arity.positional_only => format!("argument '{}'", parameter.name),
+            _ if native.arity.named == skipped + 1 => "argument".into(),
+            _ => format!("argument {}", index + 1 - skipped),
+        };
+        let found = if value.is_none() { "None" } else { value.type_name() };
+        Error::type_error(format!("{name}() {argument} must be {expected}, not {found}"))
+    }
+}
+
+pub(crate) trait FromArg<'a>: Sized {
+    /// The type's name in the `TypeError` for an argument that does not convert.
+    fn expected() -> &'static str {
+        "an object"
+    }
+
+    fn from_arg(vm: &mut Vm, value: &'a Value) -> Hook<Self>;
+
+    #[inline(always)]
+    fn take(vm: &mut Vm, slots: &mut Slots<'a>) -> Result<Self> {
+        let value = slots.next();
+        Self::from_arg(vm, value)?.ok_or_else(|| slots.mismatch(Self::expected(), value))
+    }
+}
+
+macro_rules! from_arg {
+    ($($(#[$doc:meta])* $type:ty, $expected:literal, |$vm:pat_param, $value:ident| $convert:expr;)*) => {$(
+        $(#[$doc])*
+        impl<'a> FromArg<'a> for $type {
+            fn expected() -> &'static str {
+                $expected
+            }
+
+            #[inline(always)]
+            fn from_arg($vm: &mut Vm, $value: &'a Value) -> Hook<Self> {
+                $convert
+            }
+        }
+    )*};
+}
+
+from_arg! {
+    &'a Value, "an object", |_, value| Ok(Some(value));
+    /// Any value, by its truth.
+    bool, "bool", |vm, value| vm.truth(value).map(Some);
+    i64, "int", |vm, value| vm.to_index(value).map(Some);
+    f64, "float", |vm, value| vm.to_float(value).map(Some);
+    Int<'a>, "int", |_, value| value.as_int().map(Some).ok_or_else(|| Vm::not_an_integer(value));
+    /// Charges for one pass over the text.
+    &'a str, "str", |vm, value| value.as_str().map(|text| vm.charge_bytes(text.len()).map(|()| text)).transpose();
+    /// Charges nothing.
+    Str<'a>, "str", |_, value| Ok(value.as_indexed_str());
+    &'a Rc<List>, "list", |_, value| Ok(value.as_list());
+    &'a [Value], "tuple", |_, value| Ok(value.as_tuple());
+    Dict<'a>, "dict", |_, value| Ok(value.as_dict());
+    &'a Rc<Set>, "set", |_, value| Ok(value.as_set());
+    /// The items of any iterable.
+    Items, "an iterable", |vm, value| vm.collect(value).map(Some);
+    Iter, "an iterable", |vm, value| vm.iterate(value).map(Some);
+}
+
+impl<'a, T: Object> FromArg<'a> for &'a T {
+    fn expected() -> &'static str {
+        T::class().name
+    }
+
+    #[inline]
+    fn from_arg(_: &mut Vm, value: &'a Value) -> Hook<Self> {
+        Ok(value.downcast())
+    }
+}
+
+/// Also accepts Python's `None`.
+impl<'a, T: FromArg<'a>> FromArg<'a> for Option<T> {
+    fn expected() -> &'static str {
+        T::expected()
+    }
+
+    #[inline(always)]
+    fn from_arg(vm: &mut Vm, value: &'a Value) -> Hook<Self> {
+        if value.is_none() { Ok(Some(None)) } else { Ok(T::from_arg(vm, value)?.map(Some)) }
+    }
+}
+
+/// The converted argument together with the value that it came from.
+impl<'a, T: FromArg<'a>> FromArg<'a> for (T, &'a Value) {
+    fn expected() -> &'static str {
+        T::expected()
+    }
+
+    #[inline(always)]
+    fn from_arg(vm: &mut Vm, value: &'a Value) -> Hook<Self> {
+        Ok(T::from_arg(vm, value)?.map(|converted| (converted, value)))
+    }
+}
+
+/// An argument whose default is written `...`: leaving it out is not the same as passing `None`.
+pub(crate) struct Omittable<T>(pub(crate) Option<T>);
+
+impl<'a, T: FromArg<'a>> FromArg<'a> for Omittable<T> {
+    fn expected() -> &'static str {
+        T::expected()
+    }
+
+    #[inline(always)]
+    fn from_arg(vm: &mut Vm, value: &'a Value) -> Hook<Self> {
+        if value.is_unbound() {
+            Ok(Some(Self(None)))
+        } else {
+            Ok(T::from_arg(vm, value)?.map(|converted| Self(Some(converted))))
+        }
+    }
+}
+
+/// The arguments that go to `*args`.
+pub(crate) struct Rest<'a>(pub(crate) &'a [Value]);
+
+impl<'a> FromArg<'a> for Rest<'a> {
+    fn from_arg(_: &mut Vm, value: &'a Value) -> Hook<Self> {
+        Ok(value.as_tuple().map(Self))
+    }
+
+    #[inline(always)]
+    fn take(_: &mut Vm, slots: &mut Slots<'a>) -> Result<Self> {
+        Ok(Self(slots.rest))
+    }
+}
+
+pub(crate) trait IntoValue {
+    fn into_value(self, vm: &mut Vm) -> Result<Value>;
+}
+
+macro_rules! into_value {
+    ($($(#[$doc:meta])* $type:ty, |$vm:pat_param, $value:pat_param| $convert:expr;)*) => {$(
+        $(#[$doc])*
+        impl IntoValue for $type {
+            #[inline(always)]
+            fn into_value(self, $vm: &mut Vm) -> Result<Value> {
+                let $value = self;
+                $convert
+            }
+        }
+    )*};
+}
+
+into_value! {
+    Value, |_, value| Ok(value);
+    (), |_, ()| Ok(Value::NONE);
+    bool, |_, flag| Ok(Value::bool(flag));
+    i64, |_, int| Ok(Value::int(int));
+    usize, |_, count| Value::wide(count as i128);
+    BigInt, |_, big| Value::big(big);
+    f64, |_, float| Ok(Value::float(float));
+    char, |_, c| Value::char(c);
+    &str, |vm, text| vm.charge_bytes(text.len()).and_then(|()| Value::str(text));
+    /// For text whose size is bounded, or was checked with [`memory::check`].
+    String, |vm, text| text.as_str().into_value(vm);
+    TextBuffer, |vm, text| vm.charge_bytes(text.len()).and_then(|()| Value::from_buffer(text));
+    /// A list.
+    Items, |vm, items| vm.charge(items.len() / 2).and_then(|()| Value::list(items));
+    Rc<Set>, |_, set| Ok(Value::Set(Origin::NONE, set));
+    Iter, |_, iter| iter.into_object();
+}
+
+impl<T: Object> IntoValue for T {
+    fn into_value(self, _: &mut Vm) -> Result<Value> {
+        Value::object(self)
+    }
+}
+
+impl<T: IntoValue> IntoValue for Option<T> {
+    fn into_value(self, vm: &mut Vm) -> Result<Value> {
+        self.map_or(Ok(Value::NONE), |value| value.into_value(vm))
+    }
+}
+
+impl<A: IntoValue, B: IntoValue> IntoValue for (A, B) {
+    fn into_value(self, vm: &mut Vm) -> Result<Value> {
+        Value::pair(self.0.into_value(vm)?, self.1.into_value(vm)?)
+    }
+}
+
+impl<A: IntoValue, B: IntoValue, C: IntoValue> IntoValue for (A, B, C) {
+    fn into_value(self, vm: &mut Vm) -> Result<Value> {
+        Value::tuple([self.0.into_value(vm)?, self.1.into_value(vm)?, self.2.into_value(vm)?])
+    }
+}
+
+/// A Rust function that can be a native. `Arguments` only tells the implementations apart.
+pub(crate) trait Body<'a, Arguments> {
+    const ARITY: usize;
+
+    fn invoke(self, vm: &mut Vm, slots: &mut Slots<'a>) -> Result<Value>;
+}
+
+pub(crate) const fn arity_of<'a, Arguments, F: Body<'a, Arguments>>(_: &F) -> usize {
+    F::ARITY
+}
+
+macro_rules! body_for_each_arity {
+    () => { body_for_each_arity!(@impl); };
+    ($first:ident $($others:ident)*) => {
+        body_for_each_arity!(@impl $first $($others)*);
+        body_for_each_arity!($($others)*);
+    };
+    (@impl $($argument:ident)*) => {
+        impl<'a, Function, Output, $($argument: FromArg<'a>),*> Body<'a, ($($argument,)*)> for Function
+        where
+            Function: Fn(&mut Vm, $($argument),*) -> Result<Output>,
+            Output: IntoValue,
+        {
+            const ARITY: usize = <[&str]>::len(&[$(stringify!($argument)),*]);
+
+            #[inline(always)]
+            #[allow(non_snake_case, unused_variables)]
+            fn invoke(self, vm: &mut Vm, slots: &mut Slots<'a>) -> Result<Value> {
+                $(let $argument = $argument::take(vm, slots)?;)*
+                self(vm, $($argument),*)?.into_value(vm)
+            }
+        }
+    };
+}
+
+body_for_each_arity!(A B C D E F G H I J K L M N O P Q R S T);

@@ -1,0 +1,207 @@
+//! Declaring functions that are written in Rust.
+//!
+//! A row of [`natives!`] gives the documentation, the Python signature and a plain Rust function.
+//! Binding, the allowlist and the reference all come from it. The compiler parses the signature and
+//! checks it against the function's arity.
+
+mod bind;
+mod convert;
+mod signature;
+
+use smallvec::SmallVec;
+
+use super::prelude::*;
+use crate::syntax::tree::Arity;
+pub(crate) use bind::{Parameters, bind};
+pub(crate) use convert::{Body, FromArg, IntoValue, Omittable, Rest, Slots, arity_of};
+pub(crate) use signature::{Literal, Parameter, count_named, parse_parameters};
+
+/// Declares a table of natives.
+///
+/// ```text
+/// /// Splits around `sep`, or around whitespace.
+/// ///
+/// /// >>> "a,b,c".split(",", maxsplit=1)
+/// /// ['a', 'b,c']
+/// C "split(self, /, sep=None, maxsplit=-1)" => split;
+/// ```
+///
+/// - The first word is the [`Style`]. After the function may come `, First` or `, Itself`: see [`Cites`].
+/// - A first parameter named `self` makes a method, and `cls` a class method.
+/// - Defaults are literals. `...` means that the argument may be left out; take it as an [`Omittable`].
+/// - The function takes the `Vm` and then one [`FromArg`] for each parameter: a [`Rest`] for `*args`
+///   and a [`Dict`] for `**kwargs`. It returns a `Result` of anything that is [`IntoValue`].
+/// - Examples are run by the tests. A paragraph that starts with `Differs:` goes into the list of differences.
+macro_rules! natives {
+    ($($(#[doc = $doc:literal])+ $style:ident $signature:literal => $body:expr $(, $cites:ident)?;)*) => {
+        &[$({
+            use $crate::runtime::native as native;
+            native::Native::declare(
+                native::Declaration {
+                    signature: $signature,
+                    #[cfg(any(test, fuzzing))]
+                    doc: concat!($($doc, "\n"),+),
+                    style: native::Style::$style,
+                    cites: [$(native::Cites::$cites,)? native::Cites::Operands][0],
+                    call: |vm, slots| native::Body::invoke($body, vm, slots),
+                },
+                &const { native::parse_parameters::<{ native::count_named($signature) }>($signature) },
+                native::arity_of(&$body),
+            )
+        }),*]
+    };
+}
+pub(crate) use natives;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// Written in C in CPython, which decides how a wrong call is worded.
+    C,
+    /// Written in Python in CPython.
+    Def,
+    /// Read without a call: a property of a type, or a constant of a module or a type.
+    Getter,
+}
+
+/// What the result of a native cites.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cites {
+    /// All the arguments with their contents, and whatever was drawn from iterators among them.
+    Operands,
+    /// Only the first argument, because the others are widths or precisions.
+    First,
+    /// Whatever the function gave it. For natives that select, group, count or store.
+    Itself,
+}
+
+/// What a method takes before the arguments of the call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Receiver {
+    None,
+    Instance,
+    Class,
+}
+
+pub(crate) struct Declaration {
+    pub(crate) signature: &'static str,
+    #[cfg(any(test, fuzzing))]
+    pub(crate) doc: &'static str,
+    pub(crate) style: Style,
+    pub(crate) cites: Cites,
+    pub(crate) call: for<'a> fn(&mut Vm, &mut Slots<'a>) -> Result<Value>,
+}
+
+pub(crate) struct Native {
+    pub(crate) name: &'static str,
+    pub(crate) declaration: Declaration,
+    pub(crate) arity: Arity,
+    pub(crate) parameters: &'static [Parameter],
+    pub(crate) receiver: Receiver,
+    /// How many arguments a call with no keywords needs, if the rest are to have ready-made defaults.
+    fewest_positional: usize,
+}
+
+impl std::ops::Deref for Native {
+    type Target = Declaration;
+
+    #[inline(always)]
+    fn deref(&self) -> &Declaration {
+        &self.declaration
+    }
+}
+
+/// The members of a type.
+pub(crate) struct Table {
+    pub(crate) natives: &'static [&'static [Native]],
+    /// The operator methods that the type has, without their underscores: `"len iter add"`. Two more words
+    /// have no method: `class_getitem` allows `list[int]`, and `match_sequence` allows sequence patterns.
+    pub(crate) operators: &'static str,
+    /// What the real type has and this one does not, separated by spaces.
+    pub(crate) lacks: &'static str,
+}
+
+impl Table {
+    pub(crate) const EMPTY: Self = Self { natives: &[], operators: "", lacks: "" };
+    /// For a type whose instances are iterators and nothing more.
+    pub(crate) const ITERATOR: Self = Self { operators: "iter next", ..Self::EMPTY };
+
+    pub(crate) fn all_natives(&self) -> impl Iterator<Item = &'static Native> + use<> {
+        self.natives.iter().copied().flatten()
+    }
+}
+
+/// The arguments of a call. Keyword names are strings.
+#[derive(Clone, Copy)]
+pub(crate) struct Args<'a> {
+    pub(crate) positional: &'a [Value],
+    pub(crate) keywords: &'a [(Value, Value)],
+}
+
+impl<'a> Args<'a> {
+    #[inline(always)]
+    pub(crate) fn of(positional: &'a [Value]) -> Self {
+        Self { positional, keywords: &[] }
+    }
+}
+
+impl Parameters for Native {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn arity(&self) -> Arity {
+        self.arity
+    }
+
+    fn parameter(&self, index: usize) -> &str {
+        self.parameters[index].name
+    }
+
+    fn default(&self, index: usize) -> Result<Option<Value>> {
+        self.parameters[index].default.map(Literal::to_value).transpose()
+    }
+
+    fn c_receiver(&self) -> Option<Receiver> {
+        (self.style != Style::Def).then_some(self.receiver)
+    }
+}
+
+impl Vm {
+    /// Calls a native and makes its result cite what the native declares.
+    #[inline]
+    pub(crate) fn call_native(&mut self, native: &'static Native, args: Args) -> Result<Value> {
+        let mut origin = Origin::NONE;
+        match native.cites {
+            Cites::Itself => return self.bind_and_call(native, args),
+            Cites::First => origin = self.cited_by_all(args.positional.get(..1).unwrap_or_default()),
+            Cites::Operands => {
+                for value in args.positional.iter().chain(args.keywords.iter().map(|(_, value)| value)) {
+                    let cited = self.cited_by(value);
+                    origin = self.join(origin, cited);
+                }
+            }
+        }
+        let outer = self.gathered.replace(origin);
+        let result = self.bind_and_call(native, args);
+        let origin = std::mem::replace(&mut self.gathered, outer).unwrap_or(origin);
+        Ok(self.computed(result?, origin))
+    }
+
+    #[inline]
+    fn bind_and_call(&mut self, native: &'static Native, args: Args) -> Result<Value> {
+        let (Arity { positional, rest, keywords, .. }, given) = (native.arity, args.positional.len());
+        if args.keywords.is_empty() && !keywords && given >= native.fewest_positional && (rest || given <= positional) {
+            let (named, rest) = args.positional.split_at(given.min(positional));
+            return (native.call)(self, &mut Slots::new(native, named, rest));
+        }
+        self.bind_slowly_and_call(native, args)
+    }
+
+    #[inline(never)]
+    fn bind_slowly_and_call(&mut self, native: &'static Native, args: Args) -> Result<Value> {
+        let mut named: SmallVec<[Value; 6]> = smallvec::smallvec![Value::UNBOUND; native.arity.named];
+        let extra = bind(self, native, args, &mut named)?;
+        named.extend(extra.keywords);
+        (native.call)(self, &mut Slots::new(native, &named, extra.positional))
+    }
+}

@@ -1,0 +1,247 @@
+//! Dispatch of the arithmetic operators, and those of sequences.
+
+use super::{floats, integers};
+use crate::runtime::prelude::*;
+use crate::runtime::value::Side;
+use crate::runtime::value::types::TypeUnion;
+
+impl BinaryOp {
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::FloorDivide => "//",
+            Self::Modulo => "%",
+            Self::Power => "**",
+            Self::ShiftLeft => "<<",
+            Self::ShiftRight => ">>",
+            Self::BitAnd => "&",
+            Self::BitOr => "|",
+            Self::BitXor => "^",
+            Self::MatrixMultiply => "@",
+            Self::DivMod => "divmod()",
+        }
+    }
+}
+
+/// The result of arithmetic on two machine numbers, where nothing can go wrong. It has no origin yet.
+#[inline(always)]
+pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: &Value, b: &Value) -> Option<Value> {
+    let (a, b) = match (a, b) {
+        (Value::Float(_, a), Value::Float(_, b)) => (*a, *b),
+        (Value::Int(_, a), Value::Int(_, b)) if op != BinaryOp::Divide => {
+            return integers::small(op, *a, *b).map(Value::int);
+        }
+        (Value::Int(_, a), Value::Int(_, b)) if (a.unsigned_abs() | b.unsigned_abs()) < 1 << 53 => {
+            (*a as f64, *b as f64)
+        }
+        (Value::Float(_, a), Value::Int(_, b)) => (*a, *b as f64),
+        (Value::Int(_, a), Value::Float(_, b)) => (*a as f64, *b),
+        _ => return None,
+    };
+    Some(Value::float(match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => a * b,
+        BinaryOp::Divide if b != 0.0 => a / b,
+        BinaryOp::Power => Some(a.powf(b)).filter(|power| power.is_finite())?,
+        _ => return None,
+    }))
+}
+
+impl Vm {
+    /// What the result of arithmetic on two scalars cites.
+    #[inline(always)]
+    pub(in crate::runtime) fn cited_by_operands(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Origin {
+        if matches!(op, BinaryOp::Add | BinaryOp::Subtract) {
+            let (a, b) = (self.cited_by_addend(a), self.cited_by_addend(b));
+            self.join(a, b)
+        } else {
+            self.join(a.origin(), b.origin())
+        }
+    }
+
+    /// `a <op> b`
+    #[inline]
+    pub(crate) fn binary(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+        match quick_arithmetic(op, a, b) {
+            Some(result) => Ok(result.with_origin(self.cited_by_operands(op, a, b))),
+            None => self.binary_or_refuse(op, a, b, ""),
+        }
+    }
+
+    /// `a <op>= b`, which changes `a` if it is mutable.
+    pub(crate) fn in_place(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
+        if let Some(result) = self.ask(a, |vm, object| object.binary(vm, a, op, b, Side::InPlace))? {
+            return Ok(self.cite_result(result, op, a, b));
+        }
+        match (a.base_or_self(), op) {
+            (Value::List(_, list), BinaryOp::Add) => self.extend_list(list, b)?,
+            (Value::List(_, list), BinaryOp::Multiply) if b.as_int().is_some() => {
+                let count = self.repeat_count(b)?;
+                let repeated = self.repeated(&list.items(), count)?;
+                *list.edit()? = repeated;
+            }
+            (Value::Set(_, set), BinaryOp::BitOr | BinaryOp::BitAnd | BinaryOp::BitXor | BinaryOp::Subtract)
+                if !set.is_frozen() && b.as_set().is_some() =>
+            {
+                self.update_set(set, op, b)?;
+            }
+            (base, _) => match base.as_dict() {
+                Some(dict) if op == BinaryOp::BitOr => self.update_dict(dict, b)?,
+                _ => return self.binary_or_refuse(op, a, b, "="),
+            },
+        }
+        Ok(a.clone())
+    }
+
+    #[inline(never)]
+    fn binary_or_refuse(&mut self, op: BinaryOp, a: &Value, b: &Value, suffix: &str) -> Result<Value> {
+        let mut result = self.ask(a, |vm, object| object.binary(vm, a, op, b, Side::Left))?;
+        // A string formats any operand, so the operand is not asked.
+        if result.is_none() && !(op == BinaryOp::Modulo && a.as_str().is_some()) {
+            result = self.ask(b, |vm, object| object.binary(vm, b, op, a, Side::Right))?;
+        }
+        if result.is_none() {
+            result = self.binary_core(op, a.base_or_self(), b)?;
+        }
+        match result {
+            Some(result) => Ok(self.cite_result(result, op, a, b)),
+            None => Err(refusal(op, a, b, suffix)),
+        }
+    }
+
+    fn cite_result(&mut self, result: Value, op: BinaryOp, a: &Value, b: &Value) -> Value {
+        let origin = self.cited_by_operands(op, a, b);
+        // The members of a combined container keep their own origins.
+        if result.can_hold_values() && op != BinaryOp::DivMod {
+            result.or_origin(origin)
+        } else {
+            self.computed(result, origin)
+        }
+    }
+
+    /// The operators of the core types. `None` if `a` has no such operation with `b`.
+    pub(crate) fn binary_core(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Hook<Value> {
+        if let (Some(template), BinaryOp::Modulo) = (a.as_exact_str(), op) {
+            return self.percent_format(template, b).map(Some);
+        }
+        let b = b.base_or_self();
+        match (a, a.as_int(), b, b.as_int()) {
+            (Value::Bool(_, a), _, Value::Bool(_, b), _)
+                if matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor) =>
+            {
+                Ok(integers::small(op, (*a).into(), (*b).into()).map(|bit| Value::bool(bit == 1)))
+            }
+            (_, Some(a), _, Some(b)) => integers::binary(self, op, a, b),
+            (Value::Float(_, a), _, Value::Float(_, b), _) => floats::binary(self, op, *a, *b),
+            (Value::Float(_, a), _, _, Some(b)) => floats::binary(self, op, *a, b.to_float()?),
+            (_, Some(a), Value::Float(_, b), _) => floats::binary(self, op, a.to_float()?, *b),
+            (sequence, _, count, Some(_)) | (count, Some(_), sequence, _) if op == BinaryOp::Multiply => {
+                self.repeat(sequence, count)
+            }
+            (Value::Set(_, set), _, Value::Set(..), _) => Ok(self.combine_sets(set, op, b)?.map(Set::into_value)),
+            _ if op == BinaryOp::Add => self.concatenate(a, b),
+            _ if op == BinaryOp::BitOr => match (a.as_dict(), b.as_dict()) {
+                (Some(dict), Some(_)) => {
+                    let merged = dict.copy(self)?;
+                    self.in_place(op, &merged, b).map(Some)
+                }
+                _ => TypeUnion::of(a, b),
+            },
+            _ => Ok(None),
+        }
+    }
+
+    fn concatenate(&mut self, a: &Value, b: &Value) -> Hook<Value> {
+        if let (Some(a), Some(b)) = (a.as_exact_str(), b.as_exact_str()) {
+            self.charge_bytes(a.len() + b.len())?;
+            return Value::concatenated(a, b).map(Some);
+        }
+        if !matches!((a, b), (Value::List(..), Value::List(..)) | (Value::Tuple(..), Value::Tuple(..))) {
+            return Ok(None);
+        }
+        let len = self.len(a)? + self.len(b)?;
+        self.charge(len / 2)?;
+        let mut items = Items::with_capacity(len)?;
+        for operand in [a, b] {
+            operand.with_items(|more| items.extend_from_slice(more)).transpose()?;
+        }
+        a.same_kind_with(items).map(Some)
+    }
+
+    fn repeat_count(&mut self, count: &Value) -> Result<usize> {
+        match count.as_int() {
+            Some(Int::Small(count)) => Ok(usize::try_from(count).unwrap_or(0)),
+            _ => Err(Error::overflow("cannot fit 'int' into an index-sized integer")),
+        }
+    }
+
+    fn repeated(&mut self, items: &[Value], count: usize) -> Result<Items> {
+        let len = items.len().saturating_mul(count);
+        let mut repeated = Items::with_capacity(len)?;
+        self.charge(len / 2)?;
+        while repeated.len() < len {
+            repeated.extend_from_slice(items)?;
+        }
+        Ok(repeated)
+    }
+
+    fn repeat(&mut self, sequence: &Value, count: &Value) -> Hook<Value> {
+        if let Some(text) = sequence.as_exact_str() {
+            let mut repeated = TextBuffer::new();
+            repeated.push_repeated(text, self.repeat_count(count)?)?;
+            self.charge_bytes(repeated.len())?;
+            return Value::from_buffer(repeated).map(Some);
+        }
+        let repeated =
+            sequence.with_items(|items| self.repeat_count(count).and_then(|count| self.repeated(items, count)));
+        repeated.map(|items| sequence.same_kind_with(items?)).transpose()
+    }
+
+    /// `<op> value`
+    pub(crate) fn unary(&mut self, op: UnaryOp, value: &Value) -> Result<Value> {
+        let result =
+            match (self.ask(value, |vm, object| object.unary(vm, value, op))?, value.as_float(), value.as_int()) {
+                (Some(result), ..) => result,
+                (_, Some(float), _) if op != UnaryOp::Invert => Value::float(if op == UnaryOp::Negate {
+                    -float
+                } else if op == UnaryOp::Abs {
+                    float.abs()
+                } else {
+                    float
+                }),
+                (.., Some(int)) => integers::unary(self, op, int)?,
+                _ => {
+                    let operator = match op {
+                        UnaryOp::Negate => "unary -",
+                        UnaryOp::Plus => "unary +",
+                        UnaryOp::Invert => "unary ~",
+                        UnaryOp::Abs => "abs()",
+                    };
+                    return Err(Error::type_error(format!("bad operand type for {operator}: '{}'", value.type_name())));
+                }
+            };
+        Ok(result.or_origin(value.origin()))
+    }
+}
+
+#[cold]
+fn refusal(op: BinaryOp, a: &Value, b: &Value, suffix: &str) -> Error {
+    let is_sequence = |value: &Value| value.as_str().is_some() || value.with_items(|_| ()).is_some();
+    let (left, right) = (a.type_name(), b.type_name());
+    Error::type_error(match op {
+        BinaryOp::Add if is_sequence(a) => {
+            format!("can only concatenate {0} (not \"{right}\") to {0}", a.base_or_self().type_name())
+        }
+        BinaryOp::Multiply if is_sequence(a) || is_sequence(b) => {
+            format!("can't multiply sequence by non-int of type '{}'", if is_sequence(a) { right } else { left })
+        }
+        BinaryOp::Power if suffix.is_empty() => {
+            format!("unsupported operand type(s) for ** or pow(): '{left}' and '{right}'")
+        }
+        _ => format!("unsupported operand type(s) for {}{suffix}: '{left}' and '{right}'", op.symbol()),
+    })
+}

@@ -1,0 +1,281 @@
+//! Equality, ordering and membership.
+
+use std::cmp::Ordering;
+
+use num_bigint::BigInt;
+use num_traits::FromPrimitive;
+
+use crate::budget::BYTES_PER_STEP;
+use crate::runtime::prelude::*;
+
+/// Longer strings are not compared without a charge.
+const QUICK_TEXT_BYTES: usize = 4 * BYTES_PER_STEP;
+
+impl Comparison {
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterEqual => ">=",
+        }
+    }
+
+    /// The comparison that says the same with its operands swapped.
+    pub(crate) fn swapped(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessEqual => Self::GreaterEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterEqual => Self::LessEqual,
+            equality => equality,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_equality(self) -> bool {
+        matches!(self, Self::Equal | Self::NotEqual)
+    }
+
+    /// Whether the comparison holds for operands in this order. `None` is for NaN.
+    #[inline(always)]
+    pub(crate) fn holds_for(self, order: Option<Ordering>) -> bool {
+        let accepted: u8 = match self {
+            Self::Equal => 0b0010,
+            Self::NotEqual => 0b1101,
+            Self::Less => 0b0001,
+            Self::LessEqual => 0b0011,
+            Self::Greater => 0b0100,
+            Self::GreaterEqual => 0b0110,
+        };
+        accepted >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
+    }
+
+    /// The answer of a type that has equality and no order.
+    pub(crate) fn of_equality(self, is_equal: bool) -> Option<Value> {
+        self.is_equality().then(|| Value::bool(is_equal == (self == Self::Equal)))
+    }
+}
+
+/// Whether two values are the same or equal, if that can be told at once.
+#[inline(always)]
+pub(crate) fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
+    match (a, b) {
+        (Value::Int(_, a), Value::Int(_, b)) => Some(a == b),
+        (Value::None(_), Value::None(_)) => Some(true),
+        (Value::None(_), other) | (other, Value::None(_)) => other.as_object().is_none().then_some(false),
+        _ => {
+            let (a, b) = (a.as_exact_str()?, b.as_exact_str()?);
+            (a.len() != b.len() || a.len() <= QUICK_TEXT_BYTES).then(|| a == b)
+        }
+    }
+}
+
+/// The order of two numbers or two short strings. `None` for anything else, NaN included.
+#[inline(always)]
+pub(crate) fn quick_order(a: &Value, b: &Value) -> Option<Ordering> {
+    let exactly = |int: i64| (int.unsigned_abs() <= 1 << 53).then_some(int as f64);
+    match (a, b) {
+        (Value::Int(_, a), Value::Int(_, b)) => Some(a.cmp(b)),
+        (Value::Float(_, a), Value::Float(_, b)) => a.partial_cmp(b),
+        (Value::Float(_, a), Value::Int(_, b)) => a.partial_cmp(&exactly(*b)?),
+        (Value::Int(_, a), Value::Float(_, b)) => exactly(*a)?.partial_cmp(b),
+        _ => {
+            let (a, b) = (a.as_exact_str()?, b.as_exact_str()?);
+            (a.len() <= QUICK_TEXT_BYTES).then(|| a.cmp(b))
+        }
+    }
+}
+
+fn order_int_and_float(int: Int, float: f64) -> Option<Ordering> {
+    if int.bits() > 1024 && float.is_finite() {
+        return Some(int.saturated().cmp(&0));
+    }
+    match BigInt::from_f64(float.trunc()) {
+        Some(whole) => Some((*int.to_big()).cmp(&whole).then(0.0.partial_cmp(&float.fract())?)),
+        None => 0.0.partial_cmp(&float),
+    }
+}
+
+impl Vm {
+    /// The test that containers use: a value is equal to itself, even NaN.
+    #[inline]
+    pub(crate) fn same_or_equal(&mut self, a: &Value, b: &Value) -> Result<bool> {
+        match quick_equal(a, b) {
+            Some(is_equal) => Ok(is_equal),
+            None => Ok(a.is(b) || self.holds(a, Comparison::Equal, b)?),
+        }
+    }
+
+    /// Whether `a <op> b` is true.
+    #[inline]
+    pub(crate) fn holds(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
+        match quick_order(a, b) {
+            Some(order) => Ok(op.holds_for(Some(order))),
+            None => self.compare(a, op, b).and_then(|answer| self.truth(&answer)),
+        }
+    }
+
+    /// `a <op> b`, which an object may answer with any value. The answer is not given an origin here.
+    pub(crate) fn compare(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
+        if let Some(answer) = self.ask(a, |vm, object| object.compare(vm, a, op, b))? {
+            return Ok(answer);
+        }
+        if let Some(answer) = self.ask(b, |vm, object| object.compare(vm, b, op.swapped(), a))? {
+            return Ok(answer);
+        }
+        let answer = self.compare_core(a.base_or_self(), op, b.base_or_self())?.map(Value::bool);
+        answer.or_else(|| op.of_equality(a.is(b))).ok_or_else(|| {
+            Error::type_error(format!(
+                "'{}' not supported between instances of '{}' and '{}'",
+                op.symbol(),
+                a.type_name(),
+                b.type_name()
+            ))
+        })
+    }
+
+    /// Compares values of the core types. `None` if these two have no such comparison.
+    pub(crate) fn compare_core(&mut self, a: &Value, op: Comparison, b: &Value) -> Hook<bool> {
+        if let (Some(a), Some(b)) = (a.as_exact_str(), b.as_exact_str()) {
+            self.charge_bytes(a.len().min(b.len()))?;
+            return Ok(Some(op.holds_for(Some(a.cmp(b)))));
+        }
+        let order = match (a, a.as_int(), b, b.as_int()) {
+            (_, Some(a), _, Some(b)) => self.charge(a.words().min(b.words()) / 4).map(|()| Some(a.compare(b)))?,
+            (Value::Float(_, a), _, Value::Float(_, b), _) => a.partial_cmp(b),
+            (_, Some(a), Value::Float(_, b), _) => order_int_and_float(a, *b),
+            (Value::Float(_, a), _, _, Some(b)) => order_int_and_float(b, *a).map(Ordering::reverse),
+            (Value::List(..), _, Value::List(..), _) | (Value::Tuple(..), _, Value::Tuple(..), _) => {
+                return self.nested(|vm| vm.compare_sequences(a, op, b)).map(Some);
+            }
+            (Value::Set(..), _, Value::Set(..), _) => return self.nested(|vm| vm.compare_as_sets(a, op, b)).map(Some),
+            _ => match (a.as_dict(), b.as_dict()) {
+                (Some(a), Some(b)) if op.is_equality() => {
+                    self.nested(|vm| vm.dicts_equal(a, b))?.then_some(Ordering::Equal)
+                }
+                _ => return Ok(None),
+            },
+        };
+        Ok(Some(op.holds_for(order)))
+    }
+
+    fn compare_sequences(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
+        if let (Value::Tuple(_, a), Value::Tuple(_, b)) = (a, b) {
+            for (a, b) in a.iter().zip(b.iter()) {
+                if let Some(answer) = self.compare_items(a, op, b)? {
+                    return Ok(answer);
+                }
+            }
+        } else if !op.is_equality() || self.len(a)? == self.len(b)? {
+            for (a, b) in (0..).map_while(|index| a.item_at(index).zip(b.item_at(index))) {
+                if let Some(answer) = self.compare_items(&a, op, &b)? {
+                    return Ok(answer);
+                }
+            }
+        }
+        Ok(op.holds_for(Some(self.len(a)?.cmp(&self.len(b)?))))
+    }
+
+    /// The answer for two sequences, if these items of theirs settle it.
+    #[inline]
+    fn compare_items(&mut self, a: &Value, op: Comparison, b: &Value) -> Hook<bool> {
+        self.charge(1)?;
+        match quick_order(a, b) {
+            Some(Ordering::Equal) => Ok(None),
+            Some(order) => Ok(Some(op.holds_for(Some(order)))),
+            None if self.same_or_equal(a, b)? => Ok(None),
+            None if op.is_equality() => Ok(Some(op == Comparison::NotEqual)),
+            None => self.holds(a, op, b).map(Some),
+        }
+    }
+
+    fn dicts_equal(&mut self, a: Dict, b: Dict) -> Result<bool> {
+        if a.len() != b.len() {
+            return Ok(false);
+        }
+        let mut cursor = 0;
+        while let Some((key, value)) = a.next_entry(self, &mut cursor)? {
+            match b.get(self, &key)? {
+                Some(other) if self.same_or_equal(&value, &other)? => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Compares sets or dict views, where `<=` means "is a subset of".
+    pub(crate) fn compare_as_sets(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
+        if op == Comparison::NotEqual {
+            return self.compare_as_sets(a, Comparison::Equal, b).map(|is_equal| !is_equal);
+        }
+        if !op.holds_for(Some(self.len(a)?.cmp(&self.len(b)?))) {
+            return Ok(false);
+        }
+        let (part, whole) = if matches!(op, Comparison::Greater | Comparison::GreaterEqual) { (b, a) } else { (a, b) };
+        Ok(self.find_item(part, |vm, item| vm.contains(whole, item).map(|found| !found))?.is_none())
+    }
+
+    /// `item in container`
+    pub(crate) fn contains(&mut self, container: &Value, item: &Value) -> Result<bool> {
+        if let Some(found) = self.ask(container, |vm, object| object.contains(vm, container, item))? {
+            return Ok(found);
+        }
+        match container.base_or_self() {
+            Value::Dict(_, dict) => Ok(dict.locate(self, item)?.1.is_some()),
+            Value::Set(_, set) => set.contains(self, item),
+            sequence @ (Value::List(..) | Value::Tuple(..)) => {
+                Ok(self.position_in(sequence, item, 0..usize::MAX)?.is_some())
+            }
+            base => match (base.as_dict(), base.as_str(), item.as_str()) {
+                (Some(record), ..) => Ok(record.get(self, item)?.is_some()),
+                (_, Some(text), Some(part)) => self.charge_bytes(2 * text.len()).map(|()| text.contains(part)),
+                (_, Some(_), None) => Err(Error::type_error(format!(
+                    "'in <string>' requires string as left operand, not {}",
+                    item.type_name()
+                ))),
+                _ => {
+                    let Some(iter) = self.try_iterate(container)? else {
+                        return Err(Error::type_error(format!(
+                            "argument of type '{}' is not iterable",
+                            container.type_name()
+                        )));
+                    };
+                    while let Some(candidate) = iter.next(self)? {
+                        if self.same_or_equal(&candidate, item)? {
+                            return Ok(true);
+                        }
+                    }
+                    Ok(false)
+                }
+            },
+        }
+    }
+
+    /// The first index within `range` at which a list or a tuple has `item`.
+    pub(crate) fn position_in(
+        &mut self,
+        sequence: &Value,
+        item: &Value,
+        range: std::ops::Range<usize>,
+    ) -> Result<Option<usize>> {
+        let mut start = range.start;
+        loop {
+            // Skip what is plainly different under one borrow, then look closer at the item that is not.
+            let scan = |items: &[Value]| {
+                let items = items.get(start..range.end.min(items.len())).unwrap_or_default();
+                let skipped = items.iter().take_while(|candidate| quick_equal(candidate, item) == Some(false)).count();
+                (skipped, items.get(skipped).cloned())
+            };
+            let (skipped, candidate) = sequence.with_items(scan).unwrap_or((0, None));
+            self.charge(1 + skipped)?;
+            match candidate {
+                Some(candidate) if self.same_or_equal(&candidate, item)? => return Ok(Some(start + skipped)),
+                Some(_) => start += skipped + 1,
+                None => return Ok(None),
+            }
+        }
+    }
+}

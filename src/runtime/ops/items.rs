@@ -1,0 +1,305 @@
+//! Subscripts and slices, read, assigned and deleted.
+
+use std::rc::Rc;
+
+use crate::runtime::prelude::*;
+use crate::runtime::text::suggest;
+use crate::runtime::value::{Slice, Stride};
+
+/// How many keys a `KeyError` looks through for a near miss. Scripts catch these in loops.
+const KEYS_SEARCHED_FOR_HINT: usize = 64;
+
+/// The position that an index, which may count from the end, refers to.
+#[inline(always)]
+fn position(index: i64, len: usize) -> Option<usize> {
+    let position = if index < 0 { len.wrapping_add(index as usize) } else { index as usize };
+    (position < len).then_some(position)
+}
+
+impl Vm {
+    /// The position of `key` in a sequence of `len` items, or `None` if it is out of range.
+    pub(crate) fn sequence_index(&mut self, key: &Value, len: usize, sequence: &str) -> Result<Option<usize>> {
+        match self.try_index(key)? {
+            Some(_) if matches!(key, Value::BigInt(..)) && sequence != "range" => {
+                Err(Error::index_error("cannot fit 'int' into an index-sized integer"))
+            }
+            Some(index) => Ok(position(index, len)),
+            None if sequence == "string" => {
+                Err(Error::type_error(format!("string indices must be integers, not '{}'", key.type_name())))
+            }
+            None => Err(Error::type_error(format!(
+                "{sequence} indices must be integers or slices, not {}",
+                key.type_name()
+            ))),
+        }
+    }
+
+    /// Hands on a value that was looked up: with its own citation, or else its key's.
+    #[inline(always)]
+    pub(crate) fn selected(&mut self, found: Value, container: &Value, key: &Value) -> Value {
+        if found.origin().is_none() { found.with_origin(key.origin()).inheriting(container.origin()) } else { found }
+    }
+
+    /// `sequence[index]` for a list or a tuple and an index in range.
+    #[inline(always)]
+    pub(in crate::runtime) fn quick_item(container: &Value, key: &Value) -> Option<Value> {
+        let pick = |items: &[Value], index| position(index, items.len()).map(|position| items[position].clone());
+        let found = match (container, key) {
+            (Value::List(_, list), Value::Int(_, index)) => pick(&list.items(), *index)?,
+            (Value::Tuple(_, tuple), Value::Int(_, index)) => pick(tuple, *index)?,
+            _ => return None,
+        };
+        Some(if found.origin().is_none() {
+            found.with_origin(key.origin()).inheriting(container.origin())
+        } else {
+            found
+        })
+    }
+
+    /// `container[key]`
+    pub(crate) fn get_item(&mut self, container: &Value, key: &Value) -> Result<Value> {
+        let found = match container.as_exact_dict() {
+            Some(dict) => dict.get(self, key)?.ok_or_else(|| self.missing_key(dict, key))?,
+            None => match self.ask(container, |vm, object| object.get_item(vm, container, key))? {
+                Some(found) => found,
+                None => self.get_core_item(container, key)?,
+            },
+        };
+        Ok(self.selected(found, container, key))
+    }
+
+    /// The same for a value of a core type, or the base of an object.
+    pub(crate) fn get_core_item(&mut self, container: &Value, key: &Value) -> Result<Value> {
+        let base = container.base_or_self();
+        if let Some(dict) = base.as_dict() {
+            return dict.get(self, key)?.ok_or_else(|| self.missing_key(dict, key));
+        }
+        if let Some(slice) = key.downcast::<Slice>()
+            && let Some(part) = self.slice_of(base, slice)?
+        {
+            return Ok(part);
+        }
+        if let Some(text) = base.as_indexed_str() {
+            let len = text.char_count(self)?;
+            let index = self
+                .sequence_index(key, len, "string")?
+                .ok_or_else(|| Error::index_error("string index out of range"))?;
+            return Ok(Value::str(text.substring(self, index, index + 1)?)?.with_origin(container.origin()));
+        }
+        if let Some(len) = base.with_items(<[_]>::len) {
+            let found = self.sequence_index(key, len, base.type_name())?.and_then(|index| base.item_at(index));
+            return found.ok_or_else(|| Error::index_error(format!("{} index out of range", base.type_name())));
+        }
+        match base {
+            // `list[int]` is an annotation that happens to be evaluated.
+            Value::Type(_, class) if class.table(self.library).has_operator("class_getitem") => Ok(base.clone()),
+            Value::Type(_, class) => Err(Error::type_error(format!("type '{}' is not subscriptable", class.name))),
+            _ => Err(Error::type_error(format!("'{}' object is not subscriptable", container.type_name()))),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn missing_key(&mut self, dict: Dict, key: &Value) -> Error {
+        let mut hint = || {
+            let wanted = key.as_str().filter(|_| self.handlers_active == 0)?;
+            let mut cursor = 0;
+            let keys: Vec<_> =
+                std::iter::from_fn(|| dict.next_entry(self, &mut cursor).ok()?).take(KEYS_SEARCHED_FOR_HINT).collect();
+            suggest(wanted, keys.iter().filter_map(|(key, _)| key.as_str()))
+        };
+        Error::key_error(key).with_hint(hint())
+    }
+
+    /// A slice of a string, a list or a tuple. `None` for anything else.
+    pub(in crate::runtime) fn slice_of(&mut self, sequence: &Value, slice: &Slice) -> Hook<Value> {
+        if let Some(text) = sequence.as_indexed_str() {
+            let len = text.char_count(self)?;
+            let stride = slice.stride(self, len)?;
+            return Ok(Some(self.slice_text(text, stride)?.with_origin(sequence.origin())));
+        }
+        let Some(len) = sequence.with_items(<[_]>::len) else { return Ok(None) };
+        let stride = slice.stride(self, len)?;
+        self.charge(1 + stride.len / 2)?;
+        let pick = |items: &[Value]| {
+            Items::from_exact(stride.positions().map(|position| items.get(position).cloned().unwrap_or(Value::NONE)))
+        };
+        sequence
+            .with_items(pick)
+            .map(|items| Ok(sequence.same_kind_with(items?)?.with_origin(sequence.origin())))
+            .transpose()
+    }
+
+    fn slice_text(&mut self, text: Str, stride: Stride) -> Result<Value> {
+        if stride.len == 0 {
+            return Value::str("");
+        }
+        let (first, last) = (stride.start as usize, stride.at(stride.len - 1) as usize);
+        let covered = text.substring(self, first.min(last), first.max(last) + 1)?;
+        if stride.step == 1 {
+            return self.charge_bytes(covered.len()).and_then(|()| Value::str(covered));
+        }
+        self.charge(covered.len() / 8)?;
+        let (mut picked, step) = (TextBuffer::new(), stride.step.unsigned_abs() as usize);
+        if stride.step > 0 {
+            covered.chars().step_by(step).try_for_each(|c| picked.push(c))?;
+        } else {
+            covered.chars().rev().step_by(step).try_for_each(|c| picked.push(c))?;
+        }
+        Value::from_buffer(picked)
+    }
+
+    /// `container[key] = value`
+    #[inline]
+    pub(crate) fn set_item(&mut self, container: &Value, key: &Value, value: Value) -> Result<()> {
+        match (container, key) {
+            (Value::Dict(_, dict), _) => Dict::Own(dict).insert(self, key, value),
+            (Value::List(_, list), Value::Int(_, index)) if let Some(position) = position(*index, list.len()) => {
+                list.set(position, value)
+            }
+            _ => self.change_item(container, key, Some(value)),
+        }
+    }
+
+    /// `container[key] = value`, or with no value `del container[key]`.
+    pub(crate) fn change_item(&mut self, container: &Value, key: &Value, value: Option<Value>) -> Result<()> {
+        match self.ask(container, |vm, object| object.set_item(vm, container, key, value.as_ref()))? {
+            Some(()) => Ok(()),
+            None => self.change_core_item(container, key, value),
+        }
+    }
+
+    /// The same for a value of a core type, or the base of an object.
+    pub(crate) fn change_core_item(&mut self, container: &Value, key: &Value, value: Option<Value>) -> Result<()> {
+        if let Some(dict) = container.as_dict() {
+            return match value {
+                Some(value) => dict.insert(self, key, value),
+                None => dict.remove(self, key)?.map(drop).ok_or_else(|| Error::key_error(key)),
+            };
+        }
+        let Some(list) = container.as_list() else {
+            let refused =
+                if value.is_some() { "does not support item assignment" } else { "doesn't support item deletion" };
+            return Err(Error::type_error(format!("'{}' object {refused}", container.type_name())));
+        };
+        if let Some(slice) = key.downcast::<Slice>() {
+            return self.change_slice(list, slice, value);
+        }
+        match (self.sequence_index(key, list.len(), "list")?.filter(|&index| index < list.len()), value) {
+            (Some(index), Some(value)) => list.set(index, value),
+            (Some(index), None) => self.remove_from_list(list, index).map(drop),
+            (None, _) => Err(Error::index_error("list assignment index out of range")),
+        }
+    }
+
+    /// Charges for shifting this many items of a list along.
+    pub(crate) fn charge_shift(&mut self, items: usize) -> Result<()> {
+        self.charge(items / 16)
+    }
+
+    /// `index` is in range.
+    pub(crate) fn remove_from_list(&mut self, list: &Rc<List>, index: usize) -> Result<Value> {
+        self.charge_shift(list.len() - index)?;
+        Ok(list.items_in_place().remove(index))
+    }
+
+    fn change_slice(&mut self, list: &Rc<List>, slice: &Slice, value: Option<Value>) -> Result<()> {
+        let is_assignment = value.is_some();
+        let mut new = match value {
+            Some(value) if self.try_iterate(&value)?.is_none() => {
+                return Err(Error::type_error("must assign iterable to extended slice"));
+            }
+            Some(value) => self.collect(&value)?,
+            None => Items::new(),
+        };
+        let len = list.len();
+        let stride = slice.stride(self, len)?;
+        if list.len() != len {
+            return Err(Error::runtime_error("list changed size while it was being sliced"));
+        }
+        self.charge(stride.len / 2)?;
+        let mut items = list.edit()?;
+        if stride.step == 1 {
+            let start = stride.start as usize;
+            self.charge_shift(if new.len() == stride.len { 0 } else { len - start })?;
+            items.splice(start..start + stride.len, new.drain_from(0))?;
+        } else if !is_assignment {
+            self.charge(len / 4)?;
+            stride.positions().for_each(|position| items[position] = Value::UNBOUND);
+            items.retain(|item| !item.is_unbound());
+        } else if new.len() == stride.len {
+            stride.positions().zip(new.drain_from(0)).for_each(|(position, item)| items[position] = item);
+        } else {
+            return Err(Error::value_error(format!(
+                "attempt to assign sequence of size {} to extended slice of size {}",
+                new.len(),
+                stride.len
+            )));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn extend_list(&mut self, list: &Rc<List>, iterable: &Value) -> Result<()> {
+        if iterable.as_list().is_some_and(|other| Rc::ptr_eq(list, other)) {
+            return self.collect(iterable)?.drain_from(0).try_for_each(|item| list.push(item));
+        }
+        self.for_each(iterable, |vm, item| list.push(vm.adopt(item)))
+    }
+
+    /// Calls `visit` with each key and value of a dict, or of anything with `keys()`. False for anything else.
+    pub(crate) fn for_each_entry(
+        &mut self,
+        mapping: &Value,
+        mut visit: impl FnMut(&mut Self, Value, Value) -> Result<()>,
+    ) -> Result<bool> {
+        if let Some(dict) = mapping.as_dict() {
+            dict.for_each(self, |vm, key, value| visit(vm, key, value.inheriting(mapping.origin())))?;
+        } else if mapping.as_object().is_some()
+            && let Some(keys) = self.find_attr(mapping, "keys")?
+        {
+            let keys = self.call(&keys, Args::of(&[]))?;
+            self.for_each(&keys, |vm, key| vm.get_item(mapping, &key).and_then(|value| visit(vm, key, value)))?;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// Calls `visit` with each entry of a mapping, or each pair of an iterable: what `dict()` accepts.
+    pub(crate) fn for_each_pair(
+        &mut self,
+        source: &Value,
+        mut visit: impl FnMut(&mut Self, Value, Value) -> Result<()>,
+    ) -> Result<()> {
+        if self.for_each_entry(source, &mut visit)? {
+            return Ok(());
+        }
+        let mut number = 0;
+        self.for_each(source, |vm, pair| {
+            let collected;
+            let items = match &pair {
+                Value::Tuple(_, items) => &items[..],
+                _ if vm.try_iterate(&pair)?.is_none() => {
+                    return Err(Error::type_error(format!(
+                        "cannot convert dictionary update sequence element #{number} to a sequence"
+                    )));
+                }
+                _ => {
+                    collected = vm.collect(&pair)?;
+                    &collected[..]
+                }
+            };
+            let [key, value] = items else {
+                return Err(Error::value_error(format!(
+                    "dictionary update sequence element #{number} has length {}; 2 is required",
+                    items.len()
+                )));
+            };
+            number += 1;
+            visit(vm, key.clone().inheriting(pair.origin()), value.clone().inheriting(pair.origin()))
+        })
+    }
+
+    pub(crate) fn update_dict(&mut self, dict: Dict, source: &Value) -> Result<()> {
+        self.for_each_pair(source, |vm, key, value| dict.insert(vm, &key, vm.adopt(value)))
+    }
+}

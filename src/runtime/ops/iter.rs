@@ -1,0 +1,328 @@
+//! Iteration. Every item costs a step, so no loop over an iterable goes uncharged.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crate::runtime::eval::GeneratorExpression;
+use crate::runtime::prelude::*;
+use crate::runtime::value::{DictPart, Stride};
+
+/// A position in an iterable. It advances through `&self`, so that it can be re-entered while it runs script code.
+pub(crate) struct Iter {
+    source: Source,
+    cursor: Cell<usize>,
+}
+
+enum Source {
+    List(Rc<List>, Origin),
+    Tuple(Value),
+    /// A list or a tuple from its end. The cursor is the number of items left.
+    Backwards(Value),
+    Numbers(Stride),
+    /// The cursor is a byte offset.
+    Text {
+        text: Value,
+        backwards: bool,
+    },
+    Dict {
+        dict: Value,
+        part: DictPart,
+        backwards: bool,
+        len: usize,
+    },
+    Set {
+        set: Rc<Set>,
+        origin: Origin,
+        len: usize,
+    },
+    /// An object that is an iterator.
+    Object(Value),
+}
+
+/// The cursor of an iterator over a list that has ended, and stays ended if the list grows.
+const EXHAUSTED: usize = usize::MAX;
+
+impl Iter {
+    fn at(cursor: usize, source: Source) -> Self {
+        Self { source, cursor: Cell::new(cursor) }
+    }
+
+    pub(crate) fn numbers(stride: Stride) -> Self {
+        Self::at(0, Source::Numbers(stride))
+    }
+
+    pub(crate) fn dict(dict: &Value, part: DictPart, backwards: bool) -> Self {
+        let len = dict.as_dict().map_or(0, Dict::len);
+        Self::at(if backwards { usize::MAX } else { 0 }, Source::Dict { dict: dict.clone(), part, backwards, len })
+    }
+
+    /// Iterates by calling an object's [`Object::next`].
+    pub(crate) fn object(iterator: Value) -> Self {
+        Self::at(0, Source::Object(iterator))
+    }
+
+    /// The iterator as a value, which is what `iter()` returns.
+    pub(crate) fn into_object(self) -> Result<Value> {
+        static NAMES: [NativeType; 10] = {
+            const fn named(name: &'static str) -> NativeType {
+                NativeType::subclass("builtins", name, &types::ITERATOR)
+            }
+            [
+                named("list_iterator"),
+                named("tuple_iterator"),
+                named("list_reverseiterator"),
+                named("reversed"),
+                named("range_iterator"),
+                named("str_ascii_iterator"),
+                named("set_iterator"),
+                named("dict_keyiterator"),
+                named("dict_valueiterator"),
+                named("dict_itemiterator"),
+            ]
+        };
+        let name = match &self.source {
+            Source::Object(iterator) => return Ok(iterator.clone()),
+            Source::List(..) => 0,
+            Source::Tuple(_) => 1,
+            Source::Backwards(Value::List(..)) => 2,
+            Source::Backwards(_) | Source::Text { backwards: true, .. } => 3,
+            Source::Numbers(_) => 4,
+            Source::Text { .. } => 5,
+            Source::Set { .. } => 6,
+            Source::Dict { part, .. } => 7 + *part as usize,
+        };
+        Value::object_of(&NAMES[name], IterObject(self))
+    }
+
+    /// The iterator object being driven, if there is one.
+    pub(in crate::runtime) fn as_object(&self) -> Option<&Value> {
+        match &self.source {
+            Source::Object(iterator) => Some(iterator),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn next(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        vm.charge(1)?;
+        let cursor = self.cursor.get();
+        let item = match &self.source {
+            Source::List(list, origin) => list.get(cursor).map(|item| item.inheriting(*origin)),
+            Source::Numbers(stride) => (cursor < stride.len).then(|| Value::int(stride.at(cursor))),
+            _ => return self.next_of_other(vm),
+        };
+        self.cursor.set(if item.is_some() { cursor + 1 } else { EXHAUSTED });
+        Ok(item)
+    }
+
+    #[inline(never)]
+    fn next_of_other(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        let mut cursor = self.cursor.get();
+        let (item, origin) = match &self.source {
+            Source::Object(iterator) => {
+                let Some(object) = iterator.as_object() else { return Ok(None) };
+                return Ok(vm.nested(|vm| object.next(vm, iterator))?.map(|item| item.or_origin(iterator.origin())));
+            }
+            Source::Tuple(tuple) => {
+                cursor = cursor.saturating_add(1);
+                (tuple.item_at(cursor - 1), tuple.origin())
+            }
+            Source::Backwards(sequence) => {
+                let item = cursor.checked_sub(1).and_then(|index| sequence.item_at(index));
+                cursor = if item.is_some() { cursor - 1 } else { 0 };
+                (item, sequence.origin())
+            }
+            Source::Text { text, backwards } => {
+                let (before, after) = text.as_str().and_then(|text| text.split_at_checked(cursor)).unwrap_or_default();
+                let c = if *backwards { before.chars().next_back() } else { after.chars().next() };
+                let width = c.map_or(0, char::len_utf8);
+                cursor = if *backwards { cursor - width } else { cursor + width };
+                (c.map(Value::char).transpose()?, text.origin())
+            }
+            Source::Dict { dict, part, backwards, len } => {
+                let Some(entries) = dict.as_dict() else { return Ok(None) };
+                if entries.len() != *len {
+                    return Err(Error::runtime_error("dictionary changed size during iteration"));
+                }
+                let entry = if *backwards {
+                    entries.previous_entry(vm, &mut cursor)?
+                } else {
+                    entries.next_entry(vm, &mut cursor)?
+                };
+                let item = entry.map(|(key, value)| match part {
+                    DictPart::Keys => Ok(vm.label(key, &value)),
+                    DictPart::Values => Ok(value),
+                    DictPart::Items => {
+                        Value::pair(vm.label(key, &value).inheriting(dict.origin()), value.inheriting(dict.origin()))
+                    }
+                });
+                (item.transpose()?, dict.origin())
+            }
+            Source::Set { set, origin, len } => {
+                if set.len() != *len {
+                    return Err(Error::runtime_error("Set changed size during iteration"));
+                }
+                (set.next_member(vm, &mut cursor)?.map(|(_, member)| member), *origin)
+            }
+            Source::List(..) | Source::Numbers(_) => return Ok(None),
+        };
+        self.cursor.set(cursor);
+        Ok(item.map(|item| item.inheriting(origin)))
+    }
+}
+
+struct IterObject(Iter);
+
+impl Object for IterObject {
+    fn class() -> &'static NativeType {
+        &types::ITERATOR
+    }
+
+    fn is_iterator(&self) -> bool {
+        true
+    }
+
+    fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
+        self.0.next(vm)
+    }
+}
+
+impl Vm {
+    /// `None` if the value is not iterable.
+    #[inline]
+    pub(crate) fn try_iterate(&mut self, value: &Value) -> Hook<Iter> {
+        match value {
+            Value::List(origin, list) => Ok(Some(Iter::at(0, Source::List(list.clone(), *origin)))),
+            Value::Object(_, object) if object.is_iterator() => Ok(Some(Iter::object(value.clone()))),
+            _ => match self.ask(value, |vm, object| object.iter(vm, value))? {
+                Some(iter) => Ok(Some(iter)),
+                None => Ok(Self::iterate_core(value)),
+            },
+        }
+    }
+
+    /// Iterates over a value of a core type, or the base of an object.
+    pub(crate) fn iterate_core(value: &Value) -> Option<Iter> {
+        let base = value.base_or_self().clone().or_origin(value.origin());
+        let source = match base {
+            Value::List(origin, list) => Source::List(list, origin),
+            Value::Tuple(..) => Source::Tuple(base),
+            Value::Str(..) | Value::InputStr(..) => Source::Text { text: base, backwards: false },
+            Value::Dict(..) | Value::Record(..) => return Some(Iter::dict(&base, DictPart::Keys, false)),
+            Value::Set(origin, set) => Source::Set { len: set.len(), set, origin },
+            _ => return None,
+        };
+        Some(Iter::at(0, source))
+    }
+
+    #[inline]
+    pub(crate) fn iterate(&mut self, value: &Value) -> Result<Iter> {
+        self.try_iterate(value)?
+            .ok_or_else(|| Error::type_error(format!("'{}' object is not iterable", value.type_name())))
+    }
+
+    /// Python's `reversed`.
+    pub(crate) fn iterate_backwards(&mut self, value: &Value) -> Result<Iter> {
+        if let Some(iter) = self.ask(value, |vm, object| object.reversed(vm, value))? {
+            return Ok(iter);
+        }
+        let base = value.base_or_self().clone().or_origin(value.origin());
+        match (base.with_items(<[_]>::len), base.as_str().map(str::len)) {
+            (Some(len), _) => Ok(Iter::at(len, Source::Backwards(base))),
+            (_, Some(end)) => Ok(Iter::at(end, Source::Text { text: base, backwards: true })),
+            _ if base.as_dict().is_some() => Ok(Iter::dict(&base, DictPart::Keys, true)),
+            _ => Err(Error::type_error(format!("'{}' object is not reversible", value.type_name()))),
+        }
+    }
+
+    /// Hands each item to `visit` until it returns false. This is how natives consume their arguments:
+    /// for one that cites its operands, it gathers what the items of a lazy iterator cite.
+    #[inline]
+    pub(crate) fn for_each_while(
+        &mut self,
+        iterable: &Value,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<bool>,
+    ) -> Result<()> {
+        if iterable.as_object().is_some() {
+            return self.drive_object(iterable, &mut visit);
+        }
+        let iter = self.iterate(iterable)?;
+        while let Some(item) = iter.next(self)? {
+            if !visit(self, item)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn drive_object(
+        &mut self,
+        iterable: &Value,
+        visit: &mut dyn FnMut(&mut Self, Value) -> Result<bool>,
+    ) -> Result<()> {
+        // Taken, so that natives called by the iterator's own code add nothing.
+        let Some(mut gathered) = self.gathered.take() else { return self.drain_object(iterable, visit) };
+        let result = self.drain_object(iterable, &mut |vm, item| {
+            let origin = vm.cited_by(&item);
+            gathered = vm.join(gathered, origin);
+            visit(vm, item)
+        });
+        self.gathered = Some(gathered);
+        result
+    }
+
+    fn drain_object(
+        &mut self,
+        iterable: &Value,
+        visit: &mut dyn FnMut(&mut Self, Value) -> Result<bool>,
+    ) -> Result<()> {
+        // With no other handle to a generator, `visit` cannot reach it, so it can run without suspending for each item.
+        if let Some(generator) = iterable.downcast::<GeneratorExpression>().filter(|_| !iterable.is_shared()) {
+            return self.nested(|vm| generator.run(vm, visit));
+        }
+        let iter = self.iterate(iterable)?;
+        while let Some(item) = iter.next(self)? {
+            if !visit(self, item)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn for_each(
+        &mut self,
+        iterable: &Value,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each_while(iterable, |vm, item| visit(vm, item).map(|()| true))
+    }
+
+    /// The first item that `is_wanted`.
+    pub(crate) fn find_item(
+        &mut self,
+        iterable: &Value,
+        mut is_wanted: impl FnMut(&mut Self, &Value) -> Result<bool>,
+    ) -> Result<Option<Value>> {
+        let mut found = None;
+        self.for_each_while(iterable, |vm, item| {
+            found = is_wanted(vm, &item)?.then_some(item);
+            Ok(found.is_none())
+        })?;
+        Ok(found)
+    }
+
+    /// All the items of an iterable.
+    pub(crate) fn collect(&mut self, iterable: &Value) -> Result<Items> {
+        let copy =
+            |items: &[Value]| Items::from_exact(items.iter().map(|item| item.clone().inheriting(iterable.origin())));
+        if iterable.as_object().is_none()
+            && let Some(items) = iterable.with_items(copy).transpose()?
+        {
+            return self.charge(items.len() / 2).map(|()| items);
+        }
+        let mut items = Items::new();
+        self.for_each(iterable, |_, item| Ok(items.push(item)?))?;
+        Ok(items)
+    }
+}

@@ -1,0 +1,21 @@
+//! Python's operators and protocols, as methods of the `Vm`.
+//!
+//! Each tries the core types first, then an object's hook, then the object's base value.
+
+mod arithmetic;
+mod attributes;
+mod compare;
+mod convert;
+pub(crate) mod floats;
+mod hash;
+pub(crate) mod integers;
+mod items;
+mod iter;
+mod merge_sort;
+mod sets;
+mod sort;
+
+pub(super) use arithmetic::quick_arithmetic;
+pub(crate) use compare::{quick_equal, quick_order};
+pub(crate) use hash::hash_text;
+pub(crate) use iter::Iter;

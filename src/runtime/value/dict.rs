@@ -1,0 +1,328 @@
+//! Dicts: the script's own, and one view over those and input records.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use super::Record;
+use super::release::{self, Breakable};
+use super::table::DictTable;
+use crate::runtime::citing::Counted;
+use crate::runtime::ops::{hash_text, quick_equal};
+use crate::runtime::prelude::*;
+
+pub(crate) struct OwnDict {
+    pub(in crate::runtime) table: RefCell<DictTable>,
+    pub(in crate::runtime) counted: Cell<Counted>,
+    is_tracked: Cell<bool>,
+}
+
+impl OwnDict {
+    pub(super) fn new(table: DictTable) -> Result<Rc<Self>> {
+        memory::charge(memory::shared::<Self>())?;
+        Ok(Rc::new(Self { table: RefCell::new(table), counted: Cell::default(), is_tracked: Cell::new(false) }))
+    }
+
+    /// The hash of `key`, and the position of its entry if there is one.
+    #[inline]
+    pub(in crate::runtime) fn locate(&self, vm: &mut Vm, key: &Value) -> Result<(i64, Option<usize>)> {
+        let hash = vm.hash(key)?;
+        let table = self.table.borrow();
+        match table.find(hash, |_| true) {
+            None => Ok((hash, None)),
+            Some(position) if quick_equal(&table.entries[position].key, key) == Some(true) => {
+                Ok((hash, Some(position)))
+            }
+            Some(_) => {
+                drop(table);
+                Ok((hash, self.locate_by_comparing(vm, hash, key)?))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn locate_by_comparing(&self, vm: &mut Vm, hash: i64, key: &Value) -> Result<Option<usize>> {
+        let mut rejected = 0;
+        loop {
+            vm.charge(1 + rejected / 4)?;
+            let mut to_skip = 0..rejected;
+            let Some(position) = self.table.borrow().find(hash, |_| to_skip.next().is_none()) else { return Ok(None) };
+            let candidate = self.table.borrow().entries[position].key.clone();
+            if !vm.same_or_equal(&candidate, key)? {
+                rejected += 1;
+            } else if self.table.borrow().entries.get(position).is_some_and(|entry| entry.key.is(&candidate)) {
+                return Ok(Some(position));
+            } else {
+                // The comparison changed the dict.
+                rejected = 0;
+            }
+        }
+    }
+
+    #[inline]
+    pub(in crate::runtime) fn value_at(&self, position: usize) -> Value {
+        self.table.borrow().entries[position].value.clone()
+    }
+
+    /// Stores at what [`locate`](Self::locate) returned, with no script code run in between.
+    #[inline]
+    pub(in crate::runtime) fn store(
+        self: &Rc<Self>,
+        (hash, position): (i64, Option<usize>),
+        key: &Value,
+        value: Value,
+    ) -> Result<()> {
+        if !self.is_tracked.get() && (value.can_hold_values() || key.can_hold_values()) {
+            release::track_once(self, &self.is_tracked)?;
+        }
+        let mut table = self.table.borrow_mut();
+        match position {
+            Some(position) => table.entries[position].value.set(value),
+            None => table.push(hash, key.clone(), value)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn get_text(&self, key: &str) -> Option<Value> {
+        let table = self.table.borrow();
+        table
+            .find(hash_text(key), |other| other.as_str() == Some(key))
+            .map(|position| table.entries[position].value.clone())
+    }
+
+    /// Looks up a constant key. Dicts built by one display keep it at one position, which `cache` remembers.
+    #[inline]
+    pub(in crate::runtime) fn get_cached(&self, cache: &mut [u32; 2], key: &str) -> Option<Value> {
+        let table = self.table.borrow();
+        if let Some(entry) = table.entries.get(cache[1] as usize).filter(|entry| entry.key.as_exact_str() == Some(key))
+        {
+            return Some(entry.value.clone());
+        }
+        let position = table.find(hash_text(key), |other| other.as_str() == Some(key))?;
+        *cache = [0, position as u32];
+        Some(table.entries[position].value.clone())
+    }
+
+    fn remove_at(&self, position: usize) -> (Value, Value) {
+        self.counted.take();
+        self.table.borrow_mut().remove(position)
+    }
+
+    /// The first entry at or after `position`, with its own position.
+    pub(super) fn entry_from(&self, position: usize) -> Option<(usize, Value, Value)> {
+        let table = self.table.borrow();
+        let (position, entry) = table
+            .entries
+            .iter()
+            .enumerate()
+            .skip(position.max(table.start()))
+            .find(|(_, entry)| !entry.key.is_unbound())?;
+        Some((position, entry.key.clone(), entry.value.clone()))
+    }
+
+    fn entry_before(&self, end: usize) -> Option<(usize, Value, Value)> {
+        let table = self.table.borrow();
+        let position = table.entries[..end.min(table.end())].iter().rposition(|entry| !entry.key.is_unbound())?;
+        Some((position, table.entries[position].key.clone(), table.entries[position].value.clone()))
+    }
+}
+
+impl Breakable for OwnDict {
+    fn break_cycles(&self) {
+        drop(self.table.take());
+    }
+}
+
+impl Drop for OwnDict {
+    fn drop(&mut self) {
+        memory::refund(memory::shared::<Self>());
+        release::drop_nested(std::mem::take(self.table.get_mut()));
+    }
+}
+
+/// A borrowed dict of either representation. Keys and values come back as they were stored;
+/// the citation rules for looking up and for labels are applied by the operators.
+#[derive(Clone, Copy)]
+pub(crate) enum Dict<'a> {
+    Own(&'a Rc<OwnDict>),
+    Record(Record<'a>),
+}
+
+impl Dict<'_> {
+    pub(crate) fn len(self) -> usize {
+        match self {
+            Self::Own(own) => own.table.borrow().len(),
+            Self::Record(record) => record.len(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(self, vm: &mut Vm, key: &Value) -> Result<Option<Value>> {
+        match self {
+            Self::Own(own) => Ok(own.locate(vm, key)?.1.map(|position| own.value_at(position))),
+            Self::Record(record) => record.get(vm, key),
+        }
+    }
+
+    pub(crate) fn get_text(self, key: &str) -> Result<Option<Value>> {
+        match self {
+            Self::Own(own) => Ok(own.get_text(key)),
+            Self::Record(record) => record.get_text(key),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn insert(self, vm: &mut Vm, key: &Value, value: Value) -> Result<()> {
+        match self {
+            Self::Own(own) => {
+                let place = own.locate(vm, key)?;
+                own.store(place, key, value)
+            }
+            Self::Record(record) => record.insert(vm, key, value),
+        }
+    }
+
+    pub(crate) fn insert_text(self, vm: &mut Vm, key: &str, value: Value) -> Result<()> {
+        self.insert(vm, &Value::str(key)?, value)
+    }
+
+    /// The table that holds every entry. A record gets one by being copied.
+    fn whole(self, vm: &mut Vm) -> Result<Rc<OwnDict>> {
+        match self {
+            Self::Own(own) => Ok(own.clone()),
+            Self::Record(record) => record.detach(vm),
+        }
+    }
+
+    pub(crate) fn remove(self, vm: &mut Vm, key: &Value) -> Result<Option<Value>> {
+        if matches!(self, Self::Record(_)) && self.get(vm, key)?.is_none() {
+            return Ok(None);
+        }
+        let own = self.whole(vm)?;
+        Ok(own.locate(vm, key)?.1.map(|position| own.remove_at(position).1))
+    }
+
+    /// Removes the newest entry, or the oldest.
+    pub(crate) fn pop_entry(self, vm: &mut Vm, newest: bool) -> Result<Option<(Value, Value)>> {
+        let own = self.whole(vm)?;
+        let entry = if newest { own.entry_before(usize::MAX) } else { own.entry_from(0) };
+        Ok(entry.map(|(position, ..)| own.remove_at(position)))
+    }
+
+    pub(crate) fn clear(self, vm: &mut Vm) -> Result<()> {
+        let own = self.whole(vm)?;
+        own.counted.take();
+        own.break_cycles();
+        Ok(())
+    }
+
+    /// The next key and value. Start `cursor` at zero. It charges a step.
+    #[inline]
+    pub(crate) fn next_entry(self, vm: &mut Vm, cursor: &mut usize) -> Result<Option<(Value, Value)>> {
+        let (entry, start) = match self {
+            Self::Own(own) => (own.entry_from(*cursor), own.table.borrow().start()),
+            Self::Record(record) => (record.entry_from(*cursor)?, 0),
+        };
+        let Some((position, key, value)) = entry else { return Ok(None) };
+        vm.charge(1 + (position - start.max(*cursor)) / 8)?;
+        *cursor = position + 1;
+        Ok(Some((key, value)))
+    }
+
+    /// The same from the other end. Start `cursor` at `usize::MAX`.
+    pub(crate) fn previous_entry(self, vm: &mut Vm, cursor: &mut usize) -> Result<Option<(Value, Value)>> {
+        let own = self.whole(vm)?;
+        let Some((position, key, value)) = own.entry_before(*cursor) else { return Ok(None) };
+        vm.charge(1 + (own.table.borrow().end().min(*cursor) - position) / 8)?;
+        *cursor = position;
+        Ok(Some((key, value)))
+    }
+
+    /// Calls `visit` with each key and value. It may change the dict.
+    pub(crate) fn for_each(
+        self,
+        vm: &mut Vm,
+        mut visit: impl FnMut(&mut Vm, Value, Value) -> Result<()>,
+    ) -> Result<()> {
+        let mut cursor = 0;
+        while let Some((key, value)) = self.next_entry(vm, &mut cursor)? {
+            visit(vm, key, value)?;
+        }
+        Ok(())
+    }
+
+    /// A new `dict` with the same entries.
+    pub(crate) fn copy(self, vm: &mut Vm) -> Result<Value> {
+        Ok(Value::Dict(Origin::NONE, self.copy_entries(vm)?))
+    }
+
+    pub(super) fn copy_entries(self, vm: &mut Vm) -> Result<Rc<OwnDict>> {
+        if let Self::Own(own) = self {
+            vm.charge(own.table.borrow().end())?;
+            return OwnDict::new(own.table.borrow().try_clone()?);
+        }
+        let copy = OwnDict::new(DictTable::with_capacity(self.len())?)?;
+        self.for_each(vm, |vm, key, value| Dict::Own(&copy).insert(vm, &key, value))?;
+        Ok(copy)
+    }
+}
+
+impl Value {
+    /// A new dict, which `fill` gives its entries.
+    pub(crate) fn dict(capacity: usize, fill: impl FnOnce(Dict) -> Result<()>) -> Result<Self> {
+        let own = OwnDict::new(DictTable::with_capacity(capacity)?)?;
+        // Nothing can refer to the dict yet, so filling it closes no cycle.
+        own.is_tracked.set(true);
+        fill(Dict::Own(&own))?;
+        own.is_tracked.set(false);
+        Ok(Self::Dict(Origin::NONE, own))
+    }
+
+    pub(crate) fn empty_dict() -> Result<Self> {
+        Self::dict(0, |_| Ok(()))
+    }
+
+    /// A `dict` itself, not an instance of a subclass.
+    #[inline(always)]
+    pub(crate) fn as_exact_dict(&self) -> Option<Dict<'_>> {
+        match self {
+            Self::Dict(_, own) => Some(Dict::Own(own)),
+            _ => self.as_record().map(Dict::Record),
+        }
+    }
+
+    /// A `dict`, or an instance of a subclass.
+    #[inline]
+    pub(crate) fn as_dict(&self) -> Option<Dict<'_>> {
+        self.base_or_self().as_exact_dict()
+    }
+}
+
+/// The attributes that a script has set on an object. The dict is made on first use.
+#[derive(Default)]
+pub(crate) struct Attributes(OnceCell<Value>);
+
+impl Attributes {
+    pub(crate) fn get(&self, name: &str) -> Option<Value> {
+        match self.0.get()? {
+            Value::Dict(_, own) => own.get_text(name),
+            _ => None,
+        }
+    }
+
+    /// The object's `__dict__`.
+    pub(crate) fn dict(&self) -> Result<&Value> {
+        match self.0.get() {
+            Some(dict) => Ok(dict),
+            None => Value::empty_dict().map(|dict| self.0.get_or_init(|| dict)),
+        }
+    }
+
+    /// Sets an attribute, or with no `value` deletes it. `None` if there was none to delete.
+    pub(crate) fn set(&self, vm: &mut Vm, name: &str, value: Option<&Value>) -> Hook<()> {
+        let Some(dict) = self.dict()?.as_dict() else { return Ok(None) };
+        match value {
+            Some(value) => dict.insert_text(vm, name, value.clone()).map(Some),
+            None => Ok(dict.remove(vm, &Value::str(name)?)?.map(drop)),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Functions that scripts define, the variables they capture, and bound methods.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Attributes;
+use super::release::{self, Breakable};
+use crate::runtime::prelude::*;
+use crate::syntax::tree::Code;
+
+pub(crate) struct Function {
+    pub(crate) code: Arc<Code>,
+    /// One for each named parameter, `Unbound` where there is none. Empty if there are none at all.
+    pub(crate) defaults: Items,
+    /// Cells, in the order of the code's captures.
+    pub(in crate::runtime) captures: Items,
+    pub(crate) attributes: Attributes,
+}
+
+impl Function {
+    pub(in crate::runtime) fn create(code: Arc<Code>, defaults: Items, captures: Items) -> Result<Value> {
+        memory::charge(memory::shared::<Self>())?;
+        Ok(Value::Function(Origin::NONE, Rc::new(Self { code, defaults, captures, attributes: Attributes::default() })))
+    }
+}
+
+impl Drop for Function {
+    fn drop(&mut self) {
+        memory::refund(memory::shared::<Self>());
+        release::drop_nested((std::mem::take(&mut self.defaults), std::mem::take(&mut self.captures)));
+    }
+}
+
+/// A variable that outlives its frame.
+pub(crate) struct Variable {
+    value: RefCell<Value>,
+    is_tracked: Cell<bool>,
+}
+
+impl Variable {
+    pub(in crate::runtime) fn create(value: Value) -> Result<Value> {
+        memory::charge(memory::shared::<Self>())?;
+        Ok(Value::Cell(Origin::NONE, Rc::new(Self { value: RefCell::new(value), is_tracked: Cell::new(false) })))
+    }
+
+    #[inline]
+    pub(in crate::runtime) fn get(&self) -> Value {
+        self.value.borrow().clone()
+    }
+
+    #[inline]
+    pub(in crate::runtime) fn replace(self: &Rc<Self>, value: Value) -> Result<Value> {
+        if value.can_hold_values() {
+            release::track_once(self, &self.is_tracked)?;
+        }
+        Ok(self.value.replace(value))
+    }
+}
+
+impl Breakable for Variable {
+    fn break_cycles(&self) {
+        drop(self.value.replace(Value::UNBOUND));
+    }
+}
+
+impl Drop for Variable {
+    fn drop(&mut self) {
+        memory::refund(memory::shared::<Self>());
+    }
+}
+
+/// A function together with its first argument.
+pub(crate) struct BoundMethod {
+    pub(crate) receiver: Value,
+    pub(crate) function: Value,
+}
+
+impl BoundMethod {
+    pub(crate) fn create(receiver: Value, function: Value) -> Result<Value> {
+        let class = if matches!(function, Value::Native(..)) { &types::BUILTIN_FUNCTION } else { &types::METHOD };
+        Value::object_of(class, Self { receiver, function })
+    }
+}
+
+impl Object for BoundMethod {
+    fn class() -> &'static NativeType {
+        &types::METHOD
+    }
+
+    fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
+        if let Value::Native(_, native) = &self.function {
+            return Ok(Some(write!(out, "<built-in method {} of {} object>", native.name, self.receiver.type_name())?));
+        }
+        let name = vm.get_attr(&self.function, "__qualname__")?;
+        write!(out, "<bound method {} of ", name.as_str().unwrap_or("?"))?;
+        vm.write_repr(out, &self.receiver)?;
+        Ok(Some(out.push('>')?))
+    }
+
+    fn hash(&self, vm: &mut Vm, _: &Value) -> Hook<i64> {
+        vm.hash(&self.function).map(Some)
+    }
+
+    fn compare(&self, _: &mut Vm, _: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        Ok(other
+            .downcast::<Self>()
+            .and_then(|other| op.of_equality(self.receiver.is(&other.receiver) && self.function.is(&other.function))))
+    }
+
+    fn is_callable(&self) -> bool {
+        true
+    }
+
+    fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Hook<Value> {
+        vm.call_with_receiver(&self.function, &self.receiver, args).map(Some)
+    }
+
+    fn get_attr(&self, vm: &mut Vm, _: &Value, name: &str) -> Hook<Value> {
+        if name == "__class__" { Ok(None) } else { vm.find_attr(&self.function, name) }
+    }
+}

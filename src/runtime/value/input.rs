@@ -1,0 +1,351 @@
+//! A response as one run sees it. Strings and records are handles into the shared document.
+//!
+//! An array becomes an ordinary list when it is first touched. A write to a record stores only the
+//! written keys, here, where no other run can see them.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::OwnDict;
+use super::table::DictTable;
+use crate::budget::Limit;
+use crate::response::{Document, Node, Response};
+use crate::runtime::prelude::*;
+
+/// A handle has room for 24 bits of a node or container number; its page supplies the rest.
+/// Unit tests use small pages, so that they cross them.
+const PAGE_BITS: u32 = if cfg!(test) { 4 } else { 24 };
+
+/// What an entry costs in one of the maps of an [`Input`], with the slack of a hash table.
+const BYTES_PER_MAP_ENTRY: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(crate) struct PageIndex([u8; 3]);
+
+pub(crate) struct Input {
+    pub(crate) name: String,
+    pub(crate) response: Response,
+    /// The record number of the document's first container.
+    first_record: u32,
+    pages: RefCell<Vec<Rc<Page>>>,
+    lists: RefCell<HashMap<u32, Value>>,
+    edits: RefCell<HashMap<u32, Edit>>,
+    held: RefCell<Held>,
+}
+
+/// What a script has written to one record.
+#[derive(Clone)]
+struct Edit {
+    written: Rc<OwnDict>,
+    /// How many of the written keys the record did not have.
+    added: u32,
+    /// `written` holds every entry and the document no longer counts, because a key was removed.
+    detached: bool,
+}
+
+/// What handles point to. It repeats what they need most from the input, to save them a step.
+pub(crate) struct Page {
+    response: Response,
+    base: u32,
+    first_record: u32,
+    has_edits: Cell<bool>,
+    input: Rc<Input>,
+}
+
+impl Input {
+    pub(crate) fn open(name: &str, response: &Response, first_record: u32) -> Result<Rc<Self>> {
+        if response.0.container_count() >= Origin::LAST_RECORD - first_record {
+            return Err(Limit::Memory.into());
+        }
+        let (pages, lists, edits, held) = Default::default();
+        let input =
+            Rc::new(Self { name: name.into(), response: response.clone(), first_record, pages, lists, edits, held });
+        let page = |number: u32| {
+            Rc::new(Page {
+                response: response.clone(),
+                base: number << PAGE_BITS,
+                first_record,
+                has_edits: Cell::new(false),
+                input: input.clone(),
+            })
+        };
+        // The unreachable containers of duplicate keys can outnumber the nodes.
+        let numbers = response.0.container_count().max(response.0.node_count() as u32);
+        *input.pages.borrow_mut() = (0..=numbers >> PAGE_BITS).map(page).collect();
+        Ok(input)
+    }
+
+    /// The record numbers that belong to this input. A document that is one scalar has one too.
+    pub(crate) fn records(&self) -> Range<u32> {
+        self.first_record..self.first_record + self.response.0.container_count().max(1)
+    }
+
+    pub(crate) fn root(&self) -> Result<Value> {
+        let page = self.pages.borrow()[0].clone();
+        page.read(self.response.0.root(), Origin::record(self.first_record))
+    }
+
+    /// Breaks the cycles between the input, its pages and its values.
+    pub(crate) fn close(&self) {
+        drop((self.lists.take(), self.edits.take(), self.pages.take(), self.held.take()));
+    }
+}
+
+impl Page {
+    #[inline(always)]
+    fn document(&self) -> &Document {
+        &self.response.0
+    }
+
+    #[inline(always)]
+    fn number(&self, PageIndex([low, middle, high]): PageIndex) -> u32 {
+        self.base | u32::from_le_bytes([low, middle, high, 0])
+    }
+
+    #[inline(always)]
+    fn handle(self: &Rc<Self>, number: u32) -> (PageIndex, Rc<Self>) {
+        let [low, middle, high, _] = (number & ((1 << PAGE_BITS) - 1)).to_le_bytes();
+        let page = if (number ^ self.base) >> PAGE_BITS == 0 { self.clone() } else { self.other_page(number) };
+        (PageIndex([low, middle, high]), page)
+    }
+
+    #[cold]
+    fn other_page(&self, number: u32) -> Rc<Self> {
+        self.input.pages.borrow()[(number >> PAGE_BITS) as usize].clone()
+    }
+
+    #[inline(always)]
+    pub(super) fn text(&self, index: PageIndex) -> (&str, bool) {
+        self.document().text_of(self.document().node(self.number(index)))
+    }
+
+    pub(super) fn node_address(&self, index: PageIndex) -> usize {
+        self.text(index).0.as_ptr().addr().wrapping_mul(2) + usize::from(self.text(index).0.is_empty())
+    }
+
+    /// Odd, so that it is not the address of any allocation.
+    pub(super) fn container_address(&self, index: PageIndex) -> usize {
+        (self.first_record + self.number(index)) as usize * 2 + 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_edits(&self) -> bool {
+        self.has_edits.get()
+    }
+
+    #[inline(always)]
+    fn origin_of(&self, container: u32) -> Origin {
+        Origin::record(self.first_record + self.document().container(container).owner)
+    }
+
+    /// The value of a node. A scalar cites `holder`, the record around it.
+    #[inline(always)]
+    fn read(self: &Rc<Self>, index: u32, holder: Origin) -> Result<Value> {
+        let document = self.document();
+        Ok(match document.node(index) {
+            Node::Null => Value::None(holder),
+            Node::Bool(flag) => Value::Bool(holder, flag),
+            Node::Int(int) => Value::Int(holder, int.into()),
+            Node::WideInt(word) => Value::Int(holder, document.wide_int(word)),
+            Node::Float(word) => Value::Float(holder, document.float(word)),
+            Node::Text { .. } | Node::LongText { .. } => {
+                let (index, page) = self.handle(index);
+                Value::InputStr(index, holder, page)
+            }
+            Node::Object(number) => {
+                let (index, page) = self.handle(number);
+                Value::Record(index, self.origin_of(number), page)
+            }
+            Node::Array(number) => return self.list(number),
+            Node::BigInt(index) => return self.big_int(index, holder),
+        })
+    }
+
+    #[cold]
+    fn big_int(&self, index: u32, holder: Origin) -> Result<Value> {
+        Ok(Value::big(self.document().big_int(index).clone())?.with_origin(holder))
+    }
+
+    /// The work is not charged as steps: it happens once for each array, so the input's size bounds it.
+    #[inline(never)]
+    fn list(self: &Rc<Self>, number: u32) -> Result<Value> {
+        if let Some(list) = self.input.lists.borrow().get(&number) {
+            return Ok(list.clone());
+        }
+        let (children, origin) = (self.document().children(Node::Array(number)), self.origin_of(number));
+        let mut items = Items::with_capacity(children.len())?;
+        for child in children {
+            items.push(self.read(child, origin)?)?;
+        }
+        let list = Value::list(items)?.with_origin(origin);
+        self.input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
+        self.input.lists.borrow_mut().insert(number, list.clone());
+        Ok(list)
+    }
+}
+
+/// A borrowed object of an input.
+#[derive(Clone, Copy)]
+pub(crate) struct Record<'a> {
+    page: &'a Rc<Page>,
+    number: u32,
+}
+
+impl Record<'_> {
+    #[inline(always)]
+    fn shape(self) -> u32 {
+        self.page.document().container(self.number).len_or_shape
+    }
+
+    fn keys(self) -> Range<u32> {
+        self.page.document().keys(self.shape())
+    }
+
+    fn position(self, key: &str) -> Option<u32> {
+        self.page.document().key_position(self.shape(), key)
+    }
+
+    #[inline(always)]
+    fn value_at(self, position: u32) -> Result<Value> {
+        let container = self.page.document().container(self.number);
+        self.page.read(container.first + position, Origin::record(self.page.first_record + container.owner))
+    }
+
+    #[inline(always)]
+    fn edit(self) -> Option<Edit> {
+        if self.page.has_edits() { self.page.input.edits.borrow().get(&self.number).cloned() } else { None }
+    }
+
+    /// The entries that the script has written.
+    pub(in crate::runtime) fn written(self) -> Option<Rc<OwnDict>> {
+        self.edit().map(|edit| edit.written)
+    }
+
+    /// What each value in the document's version of the record cites, without what is nested in it.
+    pub(in crate::runtime) fn member_origins(self) -> impl Iterator<Item = Origin> {
+        let document = self.page.document();
+        document.children(Node::Object(self.number)).map(move |child| match document.node(child) {
+            Node::Array(number) | Node::Object(number) => self.page.origin_of(number),
+            _ => self.page.origin_of(self.number),
+        })
+    }
+
+    /// Looks up a constant key. `cache` holds the last shape seen at this site and the key's position in it.
+    #[inline(always)]
+    pub(in crate::runtime) fn get_cached<'k>(
+        self,
+        cache: &mut [u32; 2],
+        key: impl FnOnce() -> &'k str,
+    ) -> Result<Option<Value>> {
+        if self.page.has_edits() {
+            return self.get_text(key());
+        }
+        // A document has no more shapes than containers, so this is unique across inputs, and never zero.
+        let shape = self.page.first_record + self.shape();
+        if cache[0] != shape {
+            *cache = [shape, self.position(key()).unwrap_or(u32::MAX)];
+        }
+        if cache[1] == u32::MAX { Ok(None) } else { self.value_at(cache[1]).map(Some) }
+    }
+
+    #[inline(never)]
+    pub(super) fn get_text(self, key: &str) -> Result<Option<Value>> {
+        match self.edit().map(|edit| (edit.written.get_text(key), edit.detached)) {
+            Some((found @ Some(_), _) | (found, true)) => Ok(found),
+            _ => self.position(key).map(|position| self.value_at(position)).transpose(),
+        }
+    }
+
+    pub(super) fn get(self, vm: &mut Vm, key: &Value) -> Result<Option<Value>> {
+        match (key.as_str(), self.edit()) {
+            (Some(text), _) => vm.charge_bytes(text.len()).and_then(|()| self.get_text(text)),
+            (None, Some(edit)) => Dict::Own(&edit.written).get(vm, key),
+            (None, None) => vm.hash(key).map(|_| None),
+        }
+    }
+
+    pub(super) fn len(self) -> usize {
+        match self.edit() {
+            Some(edit) if edit.detached => Dict::Own(&edit.written).len(),
+            edit => self.keys().len() + edit.map_or(0, |edit| edit.added as usize),
+        }
+    }
+
+    fn is_in_document(self, key: &Value) -> bool {
+        key.as_str().and_then(|key| self.position(key)).is_some()
+    }
+
+    fn save(self, edit: Edit) -> Result<()> {
+        let input = &self.page.input;
+        if self.edit().is_none() {
+            input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
+        }
+        if !self.page.has_edits() {
+            input.pages.borrow().iter().for_each(|page| page.has_edits.set(true));
+        }
+        input.edits.borrow_mut().insert(self.number, edit);
+        Ok(())
+    }
+
+    pub(super) fn insert(self, vm: &mut Vm, key: &Value, value: Value) -> Result<()> {
+        // Comparing any other key could run script code that edits the record halfway through this.
+        if key.as_exact_str().is_none() {
+            return Dict::Own(&self.detach(vm)?).insert(vm, key, value);
+        }
+        vm.charge(2)?;
+        let mut edit = match self.edit() {
+            Some(edit) if edit.detached => return Dict::Own(&edit.written).insert(vm, key, value),
+            Some(edit) => edit,
+            None => Edit { written: OwnDict::new(DictTable::with_capacity(1)?)?, added: 0, detached: false },
+        };
+        let place = edit.written.locate(vm, key)?;
+        edit.added += u32::from(place.1.is_none() && !self.is_in_document(key));
+        edit.written.store(place, key, value)?;
+        self.save(edit)
+    }
+
+    /// Copies the record into a table of its own, for changes that a list of written keys cannot express.
+    pub(super) fn detach(self, vm: &mut Vm) -> Result<Rc<OwnDict>> {
+        if let Some(edit) = self.edit().filter(|edit| edit.detached) {
+            return Ok(edit.written);
+        }
+        let written = Dict::Record(self).copy_entries(vm)?;
+        self.save(Edit { written: written.clone(), added: 0, detached: true })?;
+        Ok(written)
+    }
+
+    /// The first entry at or after `position`. The document's keys come first, then the added ones.
+    pub(super) fn entry_from(self, mut position: usize) -> Result<Option<(usize, Value, Value)>> {
+        let (keys, edit) = (self.keys(), self.edit());
+        if let Some(edit) = edit.as_ref().filter(|edit| edit.detached) {
+            return Ok(edit.written.entry_from(position));
+        }
+        if position < keys.len() {
+            let key = self.page.read(keys.start + position as u32, self.page.origin_of(self.number))?;
+            let written = edit.and_then(|edit| edit.written.get_text(key.as_str()?));
+            return Ok(Some((position, key, written.map_or_else(|| self.value_at(position as u32), Ok)?)));
+        }
+        while let Some((found, key, value)) =
+            edit.as_ref().and_then(|edit| edit.written.entry_from(position - keys.len()))
+        {
+            if !self.is_in_document(&key) {
+                return Ok(Some((keys.len() + found, key, value)));
+            }
+            position = keys.len() + found + 1;
+        }
+        Ok(None)
+    }
+}
+
+impl Value {
+    #[inline(always)]
+    pub(in crate::runtime) fn as_record(&self) -> Option<Record<'_>> {
+        match self {
+            Self::Record(index, _, page) => Some(Record { page, number: page.number(*index) }),
+            _ => None,
+        }
+    }
+}

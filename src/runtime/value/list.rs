@@ -1,0 +1,191 @@
+//! Lists and tuples.
+
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::release::{self, Breakable};
+use crate::runtime::citing::Counted;
+use crate::runtime::prelude::*;
+
+/// Values in a buffer that is charged to the run.
+pub(crate) type Items = MeteredVec<Value>;
+
+pub(crate) struct List {
+    items: RefCell<Items>,
+    pub(in crate::runtime) counted: Cell<Counted>,
+    is_tracked: Cell<bool>,
+}
+
+impl List {
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.items.borrow().len()
+    }
+
+    /// The items. Let go of them before anything that can run script code.
+    #[inline(always)]
+    pub(crate) fn items(&self) -> Ref<'_, Items> {
+        self.items.borrow()
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, index: usize) -> Option<Value> {
+        self.items.borrow().get(index).cloned()
+    }
+
+    /// The items, for any change. Let go of them before anything that can run script code.
+    pub(crate) fn edit<'a>(self: &'a Rc<Self>) -> Result<RefMut<'a, Items>> {
+        release::track_once(self, &self.is_tracked)?;
+        Ok(self.items_in_place())
+    }
+
+    /// The items, for a change that brings in no new value.
+    pub(crate) fn items_in_place(&self) -> RefMut<'_, Items> {
+        self.counted.take();
+        self.items.borrow_mut()
+    }
+
+    #[inline(always)]
+    fn admit(self: &Rc<Self>, value: &Value) -> Result<()> {
+        // A record's own values are freed with its input, so it closes no cycle.
+        if value.can_hold_values() && !matches!(value, Value::Record(..)) {
+            release::track_once(self, &self.is_tracked)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    pub(crate) fn push(self: &Rc<Self>, value: Value) -> Result<()> {
+        self.admit(&value)?;
+        Ok(self.items.borrow_mut().push(value)?)
+    }
+
+    /// Replaces an item, if there is one at `index`.
+    #[inline]
+    pub(crate) fn set(self: &Rc<Self>, index: usize, value: Value) -> Result<()> {
+        self.admit(&value)?;
+        if let Some(item) = self.items.borrow_mut().get_mut(index) {
+            item.set(value);
+        }
+        Ok(())
+    }
+}
+
+impl Breakable for List {
+    fn break_cycles(&self) {
+        drop(self.items.take());
+    }
+}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        memory::refund(memory::shared::<Self>());
+        release::drop_nested(std::mem::take(self.items.get_mut()));
+    }
+}
+
+const INLINE_ITEMS: usize = 3;
+
+pub(crate) struct Tuple(SmallVec<[Value; INLINE_ITEMS]>);
+
+impl Tuple {
+    fn cost(len: usize) -> usize {
+        let spilled = if len > INLINE_ITEMS { memory::block(len.saturating_mul(size_of::<Value>())) } else { 0 };
+        spilled.saturating_add(memory::shared::<Self>())
+    }
+
+    pub(in crate::runtime) fn items_mut(&mut self) -> &mut [Value] {
+        &mut self.0
+    }
+}
+
+impl Deref for Tuple {
+    type Target = [Value];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Value] {
+        &self.0
+    }
+}
+
+impl Drop for Tuple {
+    fn drop(&mut self) {
+        memory::refund(Self::cost(self.0.len()));
+        if self.0.iter().any(Value::can_hold_values) {
+            release::drop_nested(std::mem::take(&mut self.0));
+        }
+    }
+}
+
+impl Value {
+    pub(crate) fn list(items: Items) -> Result<Self> {
+        memory::charge(memory::shared::<List>())?;
+        let list = List { items: RefCell::new(items), counted: Cell::default(), is_tracked: Cell::new(false) };
+        Ok(Self::List(Origin::NONE, Rc::new(list)))
+    }
+
+    pub(crate) fn tuple(items: impl IntoIterator<Item = Self, IntoIter: ExactSizeIterator>) -> Result<Self> {
+        let items = items.into_iter();
+        memory::charge(Tuple::cost(items.len()))?;
+        let mut stored = SmallVec::with_capacity(items.len());
+        stored.extend(items);
+        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple(stored))))
+    }
+
+    #[inline]
+    pub(crate) fn pair(first: Self, second: Self) -> Result<Self> {
+        memory::charge(Tuple::cost(2))?;
+        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple(SmallVec::from_buf_and_len([first, second, Self::UNBOUND], 2)))))
+    }
+
+    pub(crate) fn tuple_from(mut items: Items) -> Result<Self> {
+        Self::tuple(items.drain_from(0))
+    }
+
+    /// A list of `items` if this is a list, and otherwise a tuple.
+    pub(crate) fn same_kind_with(&self, items: Items) -> Result<Self> {
+        if self.as_list().is_some() { Self::list(items) } else { Self::tuple_from(items) }
+    }
+
+    /// A `list`, or an instance of a subclass.
+    #[inline]
+    pub(crate) fn as_list(&self) -> Option<&Rc<List>> {
+        match self.base_or_self() {
+            Self::List(_, list) => Some(list),
+            _ => None,
+        }
+    }
+
+    /// A `tuple`, or an instance of a subclass.
+    #[inline]
+    pub(crate) fn as_tuple(&self) -> Option<&[Self]> {
+        match self.base_or_self() {
+            Self::Tuple(_, tuple) => Some(tuple),
+            _ => None,
+        }
+    }
+
+    /// One item of a list or a tuple, for a loop that may run script code between items.
+    #[inline]
+    pub(crate) fn item_at(&self, index: usize) -> Option<Self> {
+        match self.base_or_self() {
+            Self::List(_, list) => list.get(index),
+            Self::Tuple(_, tuple) => tuple.get(index).cloned(),
+            _ => None,
+        }
+    }
+
+    /// Lends the items of a list or a tuple to `read`, which must not run script code.
+    #[inline]
+    pub(crate) fn with_items<T>(&self, read: impl FnOnce(&[Self]) -> T) -> Option<T> {
+        match self.base_or_self() {
+            Self::List(_, list) => Some(read(&list.items())),
+            Self::Tuple(_, tuple) => Some(read(tuple)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! The one trait through which every other type takes part in the language.
+
+use std::any::Any;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+use super::release::{self, Breakable};
+use crate::runtime::prelude::*;
+
+/// The answer of an operation that a type need not have. `None` passes it on: to the object's
+/// [`base`](Object::base), to the other operand, or to Python's `TypeError`.
+pub(crate) type Hook<T> = Result<Option<T>>;
+
+/// Which operand of a binary operator an object is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Left,
+    Right,
+    /// The target of an augmented assignment. If it declines, it is asked again as `Left`.
+    InPlace,
+}
+
+/// `this` is the value that holds the object. The caller guards against recursion and passes origins on.
+/// No `RefCell` may stay borrowed across a call that can run script code.
+#[allow(unused_variables, reason = "the names document the defaults")]
+pub(crate) trait Object: Any {
+    fn class() -> &'static NativeType
+    where
+        Self: Sized;
+
+    /// Whether the object can come to hold a value that refers back to it, other than inside a list or a dict.
+    /// If so, [`release`](Self::release) is called when the run ends.
+    fn may_form_cycles() -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+
+    /// Lets go of the values that were stored in the object after it was made.
+    fn release(&self) {}
+
+    /// The object's class, if it was made at run time.
+    fn script_class(&self) -> Option<&Value> {
+        None
+    }
+
+    /// The name for error messages, if it is not the name of the native type.
+    fn type_name(&self) -> Option<&str> {
+        None
+    }
+
+    /// For an instance of a subclass of a built-in type, the built-in value. Whatever the object
+    /// does not answer itself is done to that, and natives take it in the object's place.
+    fn base(&self) -> Option<&Value> {
+        None
+    }
+
+    /// The values that the object cites. If it shows none, it cites what its handle does.
+    fn contents(&self, visit: &mut dyn FnMut(&Value)) {
+        self.base().into_iter().for_each(visit);
+    }
+
+    fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
+        Ok(None)
+    }
+
+    /// Python's `str`. It defaults to `repr`.
+    fn text(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
+        Ok(None)
+    }
+
+    fn format(&self, vm: &mut Vm, this: &Value, spec: &str, out: &mut TextBuffer) -> Hook<()> {
+        Ok(None)
+    }
+
+    /// What stands for the object in a run's result. It defaults to the base, and then to `repr`.
+    fn to_result(&self, vm: &mut Vm, this: &Value) -> Hook<Value> {
+        Ok(None)
+    }
+
+    /// It defaults to whether `len` is above zero.
+    fn truth(&self, vm: &mut Vm, this: &Value) -> Hook<bool> {
+        Ok(None)
+    }
+
+    /// It defaults to identity. An unhashable type returns [`Vm::unhashable`].
+    fn hash(&self, vm: &mut Vm, this: &Value) -> Hook<i64> {
+        Ok(None)
+    }
+
+    /// `this <op> other`. It is also asked with the operands swapped.
+    fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        Ok(None)
+    }
+
+    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        Ok(None)
+    }
+
+    fn unary(&self, vm: &mut Vm, this: &Value, op: UnaryOp) -> Hook<Value> {
+        Ok(None)
+    }
+
+    /// `__index__`: the object is an integer.
+    fn index(&self, vm: &mut Vm, this: &Value) -> Hook<Value> {
+        Ok(None)
+    }
+
+    fn float(&self, vm: &mut Vm, this: &Value) -> Hook<f64> {
+        Ok(None)
+    }
+
+    /// The numerator and the positive denominator of a finite number.
+    fn exact_ratio(&self, vm: &mut Vm) -> Hook<(BigInt, BigInt)> {
+        Ok(None)
+    }
+
+    fn len(&self, vm: &mut Vm, this: &Value) -> Hook<usize> {
+        Ok(None)
+    }
+
+    fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
+        Ok(None)
+    }
+
+    /// With no `value`, deletes the item.
+    fn set_item(&self, vm: &mut Vm, this: &Value, key: &Value, value: Option<&Value>) -> Hook<()> {
+        Ok(None)
+    }
+
+    /// It defaults to iterating.
+    fn contains(&self, vm: &mut Vm, this: &Value, item: &Value) -> Hook<bool> {
+        Ok(None)
+    }
+
+    /// An iterator needs only [`is_iterator`](Self::is_iterator) and [`next`](Self::next).
+    fn iter(&self, vm: &mut Vm, this: &Value) -> Hook<Iter> {
+        Ok(None)
+    }
+
+    fn reversed(&self, vm: &mut Vm, this: &Value) -> Hook<Iter> {
+        Ok(None)
+    }
+
+    fn is_iterator(&self) -> bool {
+        false
+    }
+
+    /// The next item of an iterator, or `None` at its end. The caller charges one step.
+    fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
+        Ok(None)
+    }
+
+    fn is_callable(&self) -> bool {
+        false
+    }
+
+    fn call(&self, vm: &mut Vm, this: &Value, args: Args) -> Hook<Value> {
+        Ok(None)
+    }
+
+    /// Attributes that are not in the type's table. It is asked first.
+    fn get_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
+        Ok(None)
+    }
+
+    /// With no `value`, deletes the attribute.
+    fn set_attr(&self, vm: &mut Vm, this: &Value, name: &str, value: Option<&Value>) -> Hook<()> {
+        Ok(None)
+    }
+}
+
+/// Makes the pointer to an object thin, and charges for it.
+pub(crate) struct ObjectBox {
+    pub(super) class: &'static NativeType,
+    object: Box<dyn Object>,
+    /// Zero until it is first hashed.
+    identity: std::cell::Cell<i64>,
+    _held: Held,
+}
+
+impl ObjectBox {
+    /// A number that no other object of the run has. Unlike an address, it is the same in every run.
+    pub(in crate::runtime) fn identity(&self, vm: &mut Vm) -> i64 {
+        if self.identity.get() == 0 {
+            vm.identities += 1;
+            self.identity.set(vm.identities);
+        }
+        self.identity.get()
+    }
+}
+
+impl Deref for ObjectBox {
+    type Target = dyn Object;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &*self.object
+    }
+}
+
+impl Breakable for ObjectBox {
+    fn break_cycles(&self) {
+        self.object.release();
+    }
+}
+
+/// A bare `object()`.
+struct Plain;
+
+impl Object for Plain {
+    fn class() -> &'static NativeType {
+        &types::OBJECT
+    }
+}
+
+impl Drop for ObjectBox {
+    fn drop(&mut self) {
+        release::drop_nested(std::mem::replace(&mut self.object, Box::new(Plain)));
+    }
+}
+
+impl Value {
+    /// Whatever the object allocates itself needs a charge of its own, such as a [`Held`] or [`Items`] field.
+    pub(crate) fn object<T: Object>(object: T) -> Result<Self> {
+        Self::object_of(T::class(), object)
+    }
+
+    /// For a Rust type that serves several Python types.
+    pub(crate) fn object_of<T: Object>(class: &'static NativeType, object: T) -> Result<Self> {
+        let held = Held::new(memory::shared::<ObjectBox>() + memory::block(size_of::<T>()))?;
+        let boxed = Rc::new(ObjectBox { class, object: Box::new(object), identity: 0.into(), _held: held });
+        if T::may_form_cycles() {
+            release::track(&boxed)?;
+        }
+        Ok(Self::Object(Origin::NONE, boxed))
+    }
+
+    pub(crate) fn plain_object() -> Result<Self> {
+        Self::object(Plain)
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_object(&self) -> Option<&dyn Object> {
+        match self {
+            Self::Object(_, boxed) => Some(&*boxed.object),
+            _ => None,
+        }
+    }
+
+    /// The object, or else its base, as a `T`.
+    #[inline]
+    pub(crate) fn downcast<T: Object>(&self) -> Option<&T> {
+        let object = self.as_object()?;
+        (object as &dyn Any).downcast_ref().or_else(|| object.base()?.downcast())
+    }
+
+    /// The built-in value inside an instance of a subclass. Any other value is its own base.
+    #[inline(always)]
+    pub(crate) fn base_or_self(&self) -> &Self {
+        let mut value = self;
+        while let Some(base) = value.as_object().and_then(Object::base) {
+            value = base;
+        }
+        value
+    }
+}

@@ -1,0 +1,349 @@
+//! Sets and frozen sets.
+//!
+//! Scripts print `list(set(years))`, so a set of numbers must iterate in CPython's order. That fixes the
+//! hash values, the probe sequence and the moments at which the table grows. Scripts can therefore make
+//! keys collide, and every probe is charged.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
+
+use super::release::{self, Breakable};
+use crate::runtime::citing::Counted;
+use crate::runtime::ops::quick_equal;
+use crate::runtime::prelude::*;
+
+const MIN_SLOTS: usize = 8;
+/// Neighbouring slots that are tried before each jump.
+const LINEAR_PROBES: usize = 9;
+/// No value hashes to this, so it marks a slot whose member was removed.
+const REMOVED: i64 = -1;
+
+#[derive(Clone)]
+struct Slot {
+    hash: i64,
+    member: Value,
+}
+
+impl Slot {
+    const EMPTY: Self = Self { hash: 0, member: Value::UNBOUND };
+
+    fn is_live(&self) -> bool {
+        !self.member.is_unbound()
+    }
+}
+
+/// The slots that a hash visits, in order and without end.
+struct Probes {
+    start: usize,
+    offset: usize,
+    perturbation: u64,
+    mask: usize,
+}
+
+impl Probes {
+    #[inline(always)]
+    fn new(hash: i64, slots: usize) -> Self {
+        Self { start: hash as usize & (slots - 1), offset: 0, perturbation: hash as u64, mask: slots - 1 }
+    }
+
+    #[inline(always)]
+    fn next(&mut self) -> usize {
+        let run = if self.start + LINEAR_PROBES <= self.mask { LINEAR_PROBES } else { 0 };
+        if self.offset > run {
+            self.perturbation >>= 5;
+            self.start = (self.start * 5 + 1).wrapping_add(self.perturbation as usize) & self.mask;
+            self.offset = 0;
+        }
+        self.offset += 1;
+        self.start + self.offset - 1
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct SetTable {
+    /// Empty until the first member arrives.
+    slots: MeteredVec<Slot>,
+    /// Live and removed slots.
+    filled: usize,
+    len: usize,
+    /// Where `pop` resumes its search.
+    finger: usize,
+}
+
+impl SetTable {
+    pub(crate) fn members(&self) -> impl Iterator<Item = &Value> {
+        self.slots.iter().filter(|slot| slot.is_live()).map(|slot| &slot.member)
+    }
+
+    fn mask(&self) -> usize {
+        self.slots.len().max(MIN_SLOTS) - 1
+    }
+
+    /// Adds a member that is not there to a table with no removed slots.
+    fn place(&mut self, vm: &mut Vm, slot: Slot) -> Result<()> {
+        let mut probes = Probes::new(slot.hash, self.slots.len());
+        loop {
+            vm.charge(1)?;
+            let free = &mut self.slots[probes.next()];
+            if !free.is_live() {
+                *free = slot;
+                self.filled += 1;
+                self.len += 1;
+                return Ok(());
+            }
+        }
+    }
+
+    fn resize(&mut self, vm: &mut Vm, more_than: usize) -> Result<()> {
+        let count = (more_than + 1).next_power_of_two().max(MIN_SLOTS);
+        vm.charge((count + self.slots.len()) / 8)?;
+        let mut resized =
+            Self { slots: MeteredVec::filled(Slot::EMPTY, count)?, finger: self.finger, ..Self::default() };
+        for slot in self.slots.iter().filter(|slot| slot.is_live()) {
+            resized.place(vm, slot.clone())?;
+        }
+        *self = resized;
+        Ok(())
+    }
+
+    fn resize_for_growth(&mut self, vm: &mut Vm) -> Result<()> {
+        self.resize(vm, if self.len > 50_000 { self.len * 2 } else { self.len * 4 })
+    }
+
+    fn take(&mut self, position: usize) -> Value {
+        self.len -= 1;
+        std::mem::replace(&mut self.slots[position], Slot { hash: REMOVED, member: Value::UNBOUND }).member
+    }
+}
+
+pub(crate) struct Set {
+    table: RefCell<SetTable>,
+    frozen: bool,
+    pub(in crate::runtime) counted: Cell<Counted>,
+    is_tracked: Cell<bool>,
+}
+
+/// Where a member is, or else where it would go.
+enum Found {
+    At(usize),
+    Vacancy(usize),
+}
+
+impl Set {
+    pub(crate) fn new(frozen: bool) -> Result<Rc<Self>> {
+        memory::charge(memory::shared::<Self>())?;
+        Ok(Rc::new(Self { table: RefCell::default(), frozen, counted: Cell::default(), is_tracked: Cell::new(false) }))
+    }
+
+    pub(crate) fn into_value(self: Rc<Self>) -> Value {
+        Value::Set(Origin::NONE, self)
+    }
+
+    pub(crate) fn is_frozen(&self) -> bool {
+        self.frozen
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.table.borrow().len
+    }
+
+    pub(in crate::runtime) fn capacity(&self) -> usize {
+        self.table.borrow().slots.len()
+    }
+
+    pub(in crate::runtime) fn table(&self) -> Ref<'_, SetTable> {
+        self.table.borrow()
+    }
+
+    fn find(&self, vm: &mut Vm, hash: i64, key: &Value) -> Result<Found> {
+        'search: loop {
+            let mut table = self.table.borrow();
+            let slot_count = table.slots.len();
+            if slot_count == 0 {
+                return Ok(Found::Vacancy(hash as usize & (MIN_SLOTS - 1)));
+            }
+            let (mut probes, mut reusable) = (Probes::new(hash, slot_count), None);
+            loop {
+                let position = probes.next();
+                let slot = &table.slots[position];
+                if !slot.is_live() {
+                    if slot.hash != REMOVED {
+                        return Ok(Found::Vacancy(
+                            reusable.filter(|&removed: &usize| !table.slots[removed].is_live()).unwrap_or(position),
+                        ));
+                    }
+                    reusable = Some(position);
+                } else if slot.hash == hash {
+                    if quick_equal(&slot.member, key) == Some(true) {
+                        return Ok(Found::At(position));
+                    }
+                    let candidate = slot.member.clone();
+                    drop(table);
+                    vm.charge(1)?;
+                    let is_equal = vm.same_or_equal(&candidate, key)?;
+                    table = self.table.borrow();
+                    if table.slots.len() != slot_count || !table.slots[position].member.is(&candidate) {
+                        // The comparison changed the set.
+                        continue 'search;
+                    }
+                    if is_equal {
+                        return Ok(Found::At(position));
+                    }
+                }
+                vm.charge(1)?;
+            }
+        }
+    }
+
+    /// A `set` is looked up as the frozen set that it equals.
+    fn hash_for_lookup(vm: &mut Vm, key: &Value) -> Result<i64> {
+        match key {
+            Value::Set(_, set) => vm.hash_set(set),
+            _ => vm.hash(key),
+        }
+    }
+
+    pub(crate) fn contains(&self, vm: &mut Vm, key: &Value) -> Result<bool> {
+        let hash = Self::hash_for_lookup(vm, key)?;
+        self.contains_hashed(vm, hash, key)
+    }
+
+    pub(crate) fn contains_hashed(&self, vm: &mut Vm, hash: i64, key: &Value) -> Result<bool> {
+        Ok(matches!(self.find(vm, hash, key)?, Found::At(_)))
+    }
+
+    pub(crate) fn add(self: &Rc<Self>, vm: &mut Vm, member: Value) -> Result<()> {
+        let hash = vm.hash(&member)?;
+        self.add_hashed(vm, hash, member)
+    }
+
+    pub(crate) fn add_hashed(self: &Rc<Self>, vm: &mut Vm, hash: i64, member: Value) -> Result<()> {
+        let Found::Vacancy(position) = self.find(vm, hash, &member)? else { return Ok(()) };
+        if member.can_hold_values() {
+            release::track_once(self, &self.is_tracked)?;
+        }
+        let counted = self.counted.get();
+        if counted.len > 0 && counted.len as usize == self.len() {
+            let origin = vm.cited_by(&member);
+            self.counted.set(Counted { origin: vm.join(counted.origin, origin), len: counted.len + 1 });
+        }
+        let mut table = self.table.borrow_mut();
+        if table.slots.is_empty() {
+            table.resize(vm, 0)?;
+        }
+        let was_empty = std::mem::replace(&mut table.slots[position], Slot { hash, member }).hash != REMOVED;
+        table.len += 1;
+        table.filled += usize::from(was_empty);
+        if was_empty && table.filled * 5 >= table.mask() * 3 {
+            table.resize_for_growth(vm)?;
+        }
+        Ok(())
+    }
+
+    /// Removes a member, and tells whether it was there.
+    pub(crate) fn discard(&self, vm: &mut Vm, key: &Value) -> Result<bool> {
+        let hash = Self::hash_for_lookup(vm, key)?;
+        let Found::At(position) = self.find(vm, hash, key)? else { return Ok(false) };
+        self.counted.take();
+        self.table.borrow_mut().take(position);
+        Ok(true)
+    }
+
+    pub(crate) fn pop(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        let mut table = self.table.borrow_mut();
+        if table.len == 0 {
+            return Ok(None);
+        }
+        let mut position = table.finger & table.mask();
+        while !table.slots[position].is_live() {
+            vm.charge(1)?;
+            position = (position + 1) & table.mask();
+        }
+        table.finger = position + 1;
+        self.counted.take();
+        Ok(Some(table.take(position)))
+    }
+
+    pub(crate) fn clear(&self) {
+        self.counted.take();
+        let finger = self.table.take().finger;
+        self.table.borrow_mut().finger = finger;
+    }
+
+    /// Takes over the members of `other`, which is left with this set's.
+    pub(crate) fn swap(self: &Rc<Self>, other: &Self) -> Result<()> {
+        release::track_once(self, &self.is_tracked)?;
+        self.counted.take();
+        self.table.swap(&other.table);
+        Ok(())
+    }
+
+    /// The next member with its hash. Start `cursor` at zero. It charges a step.
+    #[inline]
+    pub(crate) fn next_member(&self, vm: &mut Vm, cursor: &mut usize) -> Result<Option<(i64, Value)>> {
+        let table = self.table.borrow();
+        let rest = table.slots.get(*cursor..).unwrap_or_default();
+        let skipped = rest.iter().position(Slot::is_live);
+        vm.charge(1 + skipped.unwrap_or(rest.len()) / 8)?;
+        *cursor += skipped.map_or(rest.len(), |skipped| skipped + 1);
+        Ok(skipped.map(|skipped| (rest[skipped].hash, rest[skipped].member.clone())))
+    }
+
+    /// Grows once, ahead of adding `count` members whose number is known.
+    pub(crate) fn reserve(&self, vm: &mut Vm, count: usize) -> Result<()> {
+        let mut table = self.table.borrow_mut();
+        let wanted = (table.len + count) * 2;
+        if (table.filled + count) * 5 >= table.mask() * 3 { table.resize(vm, wanted) } else { Ok(()) }
+    }
+
+    /// Adds all the members of another set.
+    pub(crate) fn merge(self: &Rc<Self>, vm: &mut Vm, other: &Rc<Self>) -> Result<()> {
+        if Rc::ptr_eq(self, other) || other.len() == 0 {
+            return Ok(());
+        }
+        self.reserve(vm, other.len())?;
+        let (own, theirs) = (self.table.borrow(), other.table.borrow());
+        if own.filled == 0 && own.mask() == theirs.mask() && theirs.filled == theirs.len {
+            vm.charge(theirs.slots.len() / 2)?;
+            let copy = SetTable { slots: MeteredVec::from_slice(&theirs.slots)?, finger: own.finger, ..*theirs };
+            drop(own);
+            self.table.replace(copy);
+            return if other.is_tracked.get() { release::track_once(self, &self.is_tracked) } else { Ok(()) };
+        }
+        drop((own, theirs));
+        let mut cursor = 0;
+        while let Some((hash, member)) = other.next_member(vm, &mut cursor)? {
+            self.add_hashed(vm, hash, member)?;
+        }
+        Ok(())
+    }
+
+    /// Rebuilds the table if more than a quarter of its slots are removed ones.
+    pub(crate) fn tidy(&self, vm: &mut Vm) -> Result<()> {
+        let mut table = self.table.borrow_mut();
+        if table.filled - table.len > table.mask() / 4 { table.resize_for_growth(vm) } else { Ok(()) }
+    }
+}
+
+impl Breakable for Set {
+    fn break_cycles(&self) {
+        self.clear();
+    }
+}
+
+impl Drop for Set {
+    fn drop(&mut self) {
+        memory::refund(memory::shared::<Self>());
+        release::drop_nested(std::mem::take(self.table.get_mut()));
+    }
+}
+
+impl Value {
+    /// A `set`, a `frozenset`, or an instance of a subclass.
+    pub(crate) fn as_set(&self) -> Option<&Rc<Set>> {
+        match self.base_or_self() {
+            Self::Set(_, set) => Some(set),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The storage of a dict: entries in insertion order, with an index once there are more than a few.
+//!
+//! The table only compares hashes. Comparing keys can run script code, so that is the caller's job.
+
+use std::hash::BuildHasher;
+
+use crate::runtime::prelude::*;
+
+const UNINDEXED_ENTRIES: usize = 8;
+const EMPTY: u32 = u32::MAX;
+const REMOVED: u32 = u32::MAX - 1;
+
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub(super) hash: i64,
+    /// `Unbound` once the entry is removed.
+    pub(super) key: Value,
+    pub(super) value: Value,
+}
+
+#[derive(Default)]
+pub(crate) struct DictTable {
+    pub(super) entries: MeteredVec<Entry>,
+    /// Positions in `entries`, by linear probing.
+    index: MeteredVec<u32>,
+    /// Index slots that are not `EMPTY`.
+    filled: u32,
+    len: u32,
+    /// No entry before this one is live, which keeps a queue-like dict from rescanning its removed front.
+    first: u32,
+}
+
+impl DictTable {
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    /// The position after the last entry.
+    pub(crate) fn end(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(super) fn start(&self) -> usize {
+        self.first as usize
+    }
+
+    pub(crate) fn pairs_from(&self, position: usize) -> impl Iterator<Item = (&Value, &Value)> {
+        self.entries
+            .iter()
+            .skip(position)
+            .filter(|entry| !entry.key.is_unbound())
+            .map(|entry| (&entry.key, &entry.value))
+    }
+
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.entries.iter_mut().map(|entry| &mut entry.value)
+    }
+
+    /// Scripts can choose hashes but cannot see the seed, so they cannot crowd one part of the index.
+    #[inline(always)]
+    fn home(&self, hash: i64) -> usize {
+        static SEED: std::sync::LazyLock<foldhash::fast::RandomState> = std::sync::LazyLock::new(Default::default);
+        SEED.hash_one(hash) as usize & (self.index.len() - 1)
+    }
+
+    /// The first entry with this hash that `accept`s. Entries with one hash are offered in insertion order.
+    #[inline(always)]
+    pub(super) fn find(&self, hash: i64, mut accept: impl FnMut(&Value) -> bool) -> Option<usize> {
+        if self.index.is_empty() {
+            return self
+                .entries
+                .iter()
+                .position(|entry| entry.hash == hash && !entry.key.is_unbound() && accept(&entry.key));
+        }
+        let mut slot = self.home(hash);
+        loop {
+            let position = self.index[slot];
+            if position == EMPTY {
+                return None;
+            }
+            if self.entries.get(position as usize).is_some_and(|entry| entry.hash == hash && accept(&entry.key)) {
+                return Some(position as usize);
+            }
+            slot = (slot + 1) & (self.index.len() - 1);
+        }
+    }
+
+    /// Adds an entry for a key that is not in the table.
+    pub(super) fn push(&mut self, hash: i64, key: Value, value: Value) -> Result<()> {
+        let is_full = match self.index.len() {
+            0 => self.entries.len() >= UNINDEXED_ENTRIES,
+            slots => self.filled as usize * 2 >= slots,
+        };
+        if is_full {
+            self.rebuild()?;
+        }
+        self.entries.push(Entry { hash, key, value })?;
+        self.len += 1;
+        self.link(self.entries.len() - 1);
+        Ok(())
+    }
+
+    fn link(&mut self, position: usize) {
+        if !self.index.is_empty() {
+            let slot = self.slot_holding(self.entries[position].hash, EMPTY);
+            self.index[slot] = position as u32;
+            self.filled += 1;
+        }
+    }
+
+    fn slot_holding(&self, hash: i64, wanted: u32) -> usize {
+        let mut slot = self.home(hash);
+        while self.index[slot] != wanted {
+            slot = (slot + 1) & (self.index.len() - 1);
+        }
+        slot
+    }
+
+    /// Drops removed entries and sizes the index for those that are left.
+    fn rebuild(&mut self) -> Result<()> {
+        if self.len >= REMOVED / 8 {
+            return Err(crate::budget::Limit::Memory.into());
+        }
+        let slots = if self.len() < UNINDEXED_ENTRIES { 0 } else { (self.len() * 3).next_power_of_two() };
+        self.index = MeteredVec::filled(EMPTY, slots)?;
+        self.entries.retain(|entry| !entry.key.is_unbound());
+        (self.filled, self.first) = (0, 0);
+        (0..self.entries.len()).for_each(|position| self.link(position));
+        Ok(())
+    }
+
+    pub(super) fn remove(&mut self, position: usize) -> (Value, Value) {
+        if !self.index.is_empty() {
+            let slot = self.slot_holding(self.entries[position].hash, position as u32);
+            self.index[slot] = REMOVED;
+        }
+        let entry = &mut self.entries[position];
+        let removed =
+            (std::mem::replace(&mut entry.key, Value::UNBOUND), std::mem::replace(&mut entry.value, Value::UNBOUND));
+        self.len -= 1;
+        while self.entries.last().is_some_and(|entry| entry.key.is_unbound()) {
+            self.entries.pop();
+        }
+        self.first = self.first.min(self.entries.len() as u32);
+        while self.entries.get(self.start()).is_some_and(|entry| entry.key.is_unbound()) {
+            self.first += 1;
+        }
+        removed
+    }
+
+    pub(super) fn try_clone(&self) -> Result<Self> {
+        Ok(Self {
+            entries: MeteredVec::from_slice(&self.entries)?,
+            index: MeteredVec::from_slice(&self.index)?,
+            ..*self
+        })
+    }
+
+    pub(super) fn with_capacity(entries: usize) -> Result<Self> {
+        Ok(Self { entries: MeteredVec::with_capacity(entries)?, ..Self::default() })
+    }
+}

@@ -1,0 +1,162 @@
+//! Strings: UTF-8, indexed by code point.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use compact_str::CompactString;
+
+use crate::runtime::prelude::*;
+
+pub(crate) struct Text {
+    text: CompactString,
+    chars: usize,
+}
+
+impl Text {
+    fn cost(capacity: usize) -> usize {
+        memory::shared::<Self>()
+            + if capacity > size_of::<CompactString>() { memory::block(capacity.max(32)) } else { 0 }
+    }
+
+    fn into_value(text: CompactString) -> Result<Value> {
+        memory::charge(Self::cost(text.capacity()))?;
+        let chars = if text.is_ascii() { text.len() } else { text.chars().count() };
+        Ok(Value::Str(Origin::NONE, Rc::new(Self { text, chars })))
+    }
+}
+
+impl Drop for Text {
+    fn drop(&mut self) {
+        memory::refund(Self::cost(self.text.capacity()));
+    }
+}
+
+/// A borrowed string that knows how to find its code points.
+#[derive(Clone, Copy)]
+pub(crate) struct Str<'a> {
+    text: &'a str,
+    /// Unknown for input text that is not ASCII.
+    chars: Option<usize>,
+}
+
+impl<'a> Str<'a> {
+    #[inline(always)]
+    pub(crate) fn as_str(self) -> &'a str {
+        self.text
+    }
+
+    #[inline(always)]
+    fn is_one_byte_a_char(self) -> bool {
+        self.chars == Some(self.text.len())
+    }
+
+    /// Python's `len`.
+    #[inline]
+    pub(crate) fn char_count(self, vm: &mut Vm) -> Result<usize> {
+        match self.chars {
+            Some(chars) => Ok(chars),
+            None => vm.charge_bytes(self.text.len()).map(|()| self.text.chars().count()),
+        }
+    }
+
+    /// The code points from `start` up to `end`, as far as there are any.
+    #[inline]
+    pub(crate) fn substring(self, vm: &mut Vm, start: usize, end: usize) -> Result<&'a str> {
+        if self.is_one_byte_a_char() {
+            return Ok(self.text.get(start..end.min(self.text.len())).unwrap_or_default());
+        }
+        vm.charge(end.min(self.text.len()) / 16)?;
+        let offset = |text: &str, chars| text.char_indices().nth(chars).map_or(text.len(), |(offset, _)| offset);
+        let rest = &self.text[offset(self.text, start)..];
+        Ok(&rest[..offset(rest, end.saturating_sub(start))])
+    }
+}
+
+impl Deref for Str<'_> {
+    type Target = str;
+
+    #[inline(always)]
+    fn deref(&self) -> &str {
+        self.text
+    }
+}
+
+impl Value {
+    pub(crate) fn str(text: &str) -> Result<Self> {
+        if text.len() > 1024 {
+            memory::check(text.len())?;
+        }
+        Text::into_value(CompactString::new(text))
+    }
+
+    pub(crate) fn char(c: char) -> Result<Self> {
+        Self::str(c.encode_utf8(&mut [0; 4]))
+    }
+
+    pub(crate) fn concatenated(first: &str, second: &str) -> Result<Self> {
+        memory::check(first.len() + second.len())?;
+        let mut text = CompactString::with_capacity(first.len() + second.len());
+        text.push_str(first);
+        text.push_str(second);
+        Text::into_value(text)
+    }
+
+    /// Takes over a large buffer rather than copy it.
+    pub(crate) fn from_buffer(buffer: TextBuffer) -> Result<Self> {
+        if buffer.len() <= 1024 {
+            return Self::str(&buffer);
+        }
+        let mut text = buffer.into_string();
+        text.shrink_to_fit();
+        Text::into_value(text.into())
+    }
+
+    /// A `str` itself, not an instance of a subclass.
+    #[inline(always)]
+    pub(crate) fn as_exact_str(&self) -> Option<&str> {
+        match self {
+            Self::Str(_, own) => Some(&own.text),
+            Self::InputStr(index, _, page) => Some(page.text(*index).0),
+            _ => None,
+        }
+    }
+
+    /// A `str`, or an instance of a subclass.
+    #[inline]
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        self.base_or_self().as_exact_str()
+    }
+
+    /// The same, for indexing by code point.
+    #[inline]
+    pub(crate) fn as_indexed_str(&self) -> Option<Str<'_>> {
+        match self.base_or_self() {
+            Self::Str(_, own) => Some(Str { text: &own.text, chars: Some(own.chars) }),
+            Self::InputStr(index, _, page) => {
+                let (text, ascii) = page.text(*index);
+                Some(Str { text, chars: ascii.then_some(text.len()) })
+            }
+            _ => None,
+        }
+    }
+
+    /// Appends to a string that nothing else refers to, which keeps `text += piece` linear. False if something does.
+    pub(crate) fn append_in_place(&mut self, suffix: &str) -> Result<bool> {
+        let Self::Str(_, own) = self else { return Ok(false) };
+        let Some(Text { text, chars }) = Rc::get_mut(own) else { return Ok(false) };
+        let (before, needed) = (Text::cost(text.capacity()), text.len() + suffix.len());
+        if needed > text.capacity() {
+            let mut grown = {
+                memory::check(Text::cost(needed + needed / 2))?;
+                CompactString::with_capacity(needed + needed / 2)
+            };
+            memory::charge(Text::cost(grown.capacity()))?;
+            memory::refund(before);
+            grown.push_str(text);
+            *text = grown;
+        }
+        text.push_str(suffix);
+        *chars += suffix.chars().count();
+        Ok(true)
+    }
+}

@@ -1,0 +1,166 @@
+//! The state of one run.
+
+use std::any::Any;
+use std::rc::Rc;
+use std::time::{Duration, SystemTime};
+
+use foldhash::HashMap;
+
+use super::citing::Focus;
+use super::eval::{Position, SiteCache};
+use super::prelude::*;
+use super::value::{Input, release};
+use super::{Library, Printed};
+use crate::budget::{BYTES_PER_STEP, CancelHandle, Steps, stack};
+use crate::origin::Unions;
+use crate::response::Response;
+use crate::syntax::tree::Name;
+
+/// How deep a walk of a value may recurse: `repr`, comparison, hashing, chained iterators and the like.
+const MAX_NESTING: u32 = 3000;
+
+pub(crate) struct Settings {
+    pub(crate) steps: u64,
+    pub(crate) memory_bytes: usize,
+    pub(crate) call_depth: u32,
+    pub(crate) output_bytes: usize,
+    pub(crate) timeout: Duration,
+    pub(crate) cancel: Option<CancelHandle>,
+    pub(crate) now: SystemTime,
+}
+
+/// Create it inside a [`memory::Scope`] and [`stack::with_room`]. Dropping it frees every value of the run.
+pub(crate) struct Vm {
+    /// The program's statics, then one frame for each active call.
+    pub(super) stack: MeteredVec<Value>,
+    pub(super) frame_base: u32,
+    pub(super) focus: Focus,
+    pub(crate) steps: Steps,
+    pub(crate) unions: Unions,
+    pub(super) sites: Vec<SiteCache>,
+    /// What `return` or `yield` is handing out, or what is being sent into a generator.
+    pub(super) passed: Value,
+    /// The way back into the generator that is being suspended or resumed, innermost first.
+    pub(super) positions: Vec<Position>,
+    /// The exceptions whose `except` blocks are running.
+    pub(super) handling: Vec<Value>,
+    /// How many `try` blocks with handlers are running. Errors inside one are usually caught, so they get no hints.
+    pub(super) handlers_active: u32,
+    /// Origins of the items that the running native has drawn from lazy iterators, if it cites its operands.
+    pub(super) gathered: Option<Origin>,
+    /// Values visited to work out what containers cite.
+    pub(super) walked: u64,
+    /// How many objects have been hashed by identity.
+    pub(super) identities: i64,
+    pub(super) call_depth: u32,
+    pub(super) calls_left: u32,
+    nesting: u32,
+    pub(super) stack_guard: stack::Guard,
+    /// The addresses of the containers whose `repr` is being written.
+    pub(super) being_written: Vec<usize>,
+    pub(crate) printed: Printed,
+    pub(super) output_left: usize,
+    pub(super) library: &'static Library,
+    pub(super) global_slots: HashMap<Name, u32>,
+    pub(crate) inputs: Vec<Rc<Input>>,
+    constants: HashMap<usize, Value>,
+    library_state: Vec<Rc<dyn Any>>,
+    /// The time of day as scripts see it, which stands still.
+    pub(crate) now: SystemTime,
+    // Last, so that it runs when every other field has let go of its values.
+    _cycles: release::Scope,
+}
+
+impl Vm {
+    pub(crate) fn new(library: &'static Library, settings: Settings) -> Self {
+        Self {
+            stack: MeteredVec::new(),
+            frame_base: 0,
+            focus: Focus::default(),
+            steps: Steps::new(settings.steps, settings.timeout, settings.cancel),
+            unions: Unions::within(settings.memory_bytes / 4),
+            sites: Vec::new(),
+            passed: Value::UNBOUND,
+            positions: Vec::new(),
+            handling: Vec::new(),
+            gathered: None,
+            walked: 0,
+            handlers_active: 0,
+            identities: 0,
+            call_depth: settings.call_depth,
+            calls_left: settings.call_depth,
+            nesting: 0,
+            stack_guard: stack::Guard::new(),
+            being_written: Vec::new(),
+            printed: Printed::default(),
+            output_left: settings.output_bytes,
+            library,
+            global_slots: HashMap::default(),
+            inputs: Vec::new(),
+            constants: HashMap::default(),
+            library_state: Vec::new(),
+            now: settings.now,
+            _cycles: release::Scope::enter(),
+        }
+    }
+
+    /// Makes a response part of the run, and returns its root value.
+    pub(crate) fn add_input(&mut self, name: &str, response: &Response) -> Result<Value> {
+        let first_record = self.inputs.last().map_or(1, |input| input.records().end);
+        let input = Input::open(name, response, first_record)?;
+        self.inputs.push(input.clone());
+        input.root()
+    }
+
+    #[inline(always)]
+    pub(crate) fn charge(&mut self, steps: usize) -> Result<()> {
+        Ok(self.steps.charge(steps as u64)?)
+    }
+
+    /// Charges for scanning or copying this much text.
+    #[inline]
+    pub(crate) fn charge_bytes(&mut self, bytes: usize) -> Result<()> {
+        self.charge(bytes / BYTES_PER_STEP)
+    }
+
+    /// Runs one level of a recursive walk, or raises `RecursionError`.
+    #[inline]
+    pub(crate) fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting >= MAX_NESTING || self.stack_guard.is_spent() {
+            return Err(Self::recursion_error());
+        }
+        self.nesting += 1;
+        let result = work(self);
+        self.nesting -= 1;
+        result
+    }
+
+    pub(super) fn recursion_error() -> Error {
+        Error::new(&exceptions::RECURSION_ERROR, "maximum recursion depth exceeded")
+    }
+
+    /// A value that is made once a run, so that it keeps its identity. `key` is the address of a static.
+    pub(crate) fn constant(&mut self, key: usize, make: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+        if let Some(value) = self.constants.get(&key) {
+            return Ok(value.clone());
+        }
+        let value = make(self)?;
+        self.constants.insert(key, value.clone());
+        Ok(value)
+    }
+
+    /// A library module's own state for this run, such as a cache or a random generator.
+    pub(crate) fn state<T: Any + Default>(&mut self) -> Rc<T> {
+        self.library_state.iter().find_map(|state| state.clone().downcast().ok()).unwrap_or_else(|| {
+            let state = Rc::new(T::default());
+            self.library_state.push(state.clone());
+            state
+        })
+    }
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        self.inputs.iter().for_each(|input| input.close());
+    }
+}

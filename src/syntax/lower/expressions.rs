@@ -1,0 +1,329 @@
+//! Lowers expressions, and picks the specialised nodes.
+
+use rustpython_parser::ast;
+
+use super::scopes::{Place, Role, ScopeKind};
+use super::{Lowerer, span_of};
+use crate::syntax::tree::{
+    Arguments, BinaryOp, Branch, Call, CompareOp, Comparison, Expr, ExprKind, Field, MethodCall, Shortcut, Static,
+    TextPart, UnaryOp, Variable,
+};
+use crate::syntax::{Refusal, Result, Span, tokens};
+
+impl Lowerer<'_> {
+    pub(super) fn expr(&mut self, expr: &ast::Expr) -> Result<Expr> {
+        self.cost += 1;
+        let span = span_of(expr);
+        Ok(Expr { kind: self.expr_kind(expr, span)?, span })
+    }
+
+    fn expr_kind(&mut self, expr: &ast::Expr, span: Span) -> Result<ExprKind> {
+        use ast::Expr as E;
+        Ok(match expr {
+            E::Constant(constant) => self.literal(&constant.value, span)?,
+            E::Name(name) => match self.variable(&name.id, Role::Used) {
+                (variable, true) => ExprKind::LoadCell(variable),
+                (variable, false) => ExprKind::Load(variable),
+            },
+            E::BinOp(node) => ExprKind::Binary(binary_op(node.op), self.pair(&node.left, &node.right)?),
+            E::UnaryOp(node) => self.unary(node)?,
+            E::BoolOp(node) => {
+                let operands = self.each(&node.values, Self::branch)?;
+                if node.op == ast::BoolOp::And { ExprKind::And(operands) } else { ExprKind::Or(operands) }
+            }
+            E::Compare(node) => self.comparison(node)?,
+            E::IfExp(node) => {
+                let test = self.condition(&node.test)?;
+                self.cost += test.cost;
+                ExprKind::Conditional(Box::new((test.expr, self.branch(&node.body)?, self.branch(&node.orelse)?)))
+            }
+            E::NamedExpr(node) => {
+                let value = self.expr(&node.value)?;
+                let E::Name(name) = &*node.target else { return Err(Refusal::invalid(span, "invalid syntax")) };
+                self.scopes.bind_walrus(&name.id, span)?;
+                ExprKind::Walrus(Box::new((self.name_target(&name.id, Role::Used), value)))
+            }
+            E::Subscript(node) => {
+                let [container, key] = *self.pair(&node.value, &node.slice)?;
+                match self.constant_of(&key) {
+                    Some((key, Static::Text(_))) => {
+                        ExprKind::Field(Box::new(Field { container, key, site: self.site() }))
+                    }
+                    _ => ExprKind::Item(Box::new([container, key])),
+                }
+            }
+            E::Slice(node) => {
+                let [lower, upper, step] =
+                    [&node.lower, &node.upper, &node.step].map(|bound| self.optional(bound.as_deref()));
+                ExprKind::Slice(Box::new([lower?, upper?, step?]))
+            }
+            E::Attribute(node) => {
+                ExprKind::Attribute(self.site(), Box::new(self.expr(&node.value)?), node.attr.as_str().into())
+            }
+            E::Call(node) => self.call(node)?,
+            E::List(node) => ExprKind::List(self.each(&node.elts, Self::item)?),
+            E::Tuple(node) => {
+                let items = self.each(&node.elts, Self::item)?;
+                match self.constant_slots(&items) {
+                    Some(slots) => self.constant(Static::Tuple(slots)),
+                    None => ExprKind::Tuple(items),
+                }
+            }
+            E::Set(node) => {
+                let items = self.each(&node.elts, Self::item)?;
+                ExprKind::Set { constant: items.len() > 2 && self.constant_slots(&items).is_some(), items }
+            }
+            E::Dict(node) => {
+                let entries = node
+                    .keys
+                    .iter()
+                    .zip(&node.values)
+                    .map(|(key, value)| Ok((self.optional(key.as_ref())?, self.expr(value)?)));
+                ExprKind::Dict(entries.collect::<Result<_>>()?)
+            }
+            E::ListComp(_) | E::SetComp(_) | E::DictComp(_) => self.comprehension(expr)?,
+            E::GeneratorExp(node) => self.generator_expr(node)?,
+            E::Lambda(node) => self.lambda(node)?,
+            E::Yield(node) => self.yield_expr(node.value.as_deref(), false, span)?,
+            E::YieldFrom(node) => self.yield_expr(Some(&node.value), true, span)?,
+            E::Starred(_) => return Err(Refusal::invalid(span, "can't use starred expression here")),
+            E::Await(_) => return Err(Refusal::unsupported(span, "`await`")),
+            E::JoinedStr(_) | E::FormattedValue(_) => return Err(Refusal::invalid(span, "invalid syntax")),
+        })
+    }
+
+    /// Resolves a name, and tells whether its slot holds a cell.
+    pub(super) fn variable(&mut self, name: &str, role: Role) -> (Variable, bool) {
+        let place = self.scopes.place(name, role);
+        let slot = match place {
+            Place::Global => self.static_slot(Static::Global(name.into())),
+            Place::Local(slot) | Place::Cell(slot) | Place::Free(slot) => slot,
+        };
+        (
+            Variable { slot, name: name.into(), is_free: matches!(place, Place::Free(_)) },
+            matches!(place, Place::Cell(_) | Place::Free(_)),
+        )
+    }
+
+    pub(super) fn pair(&mut self, first: &ast::Expr, second: &ast::Expr) -> Result<Box<[Expr; 2]>> {
+        Ok(Box::new([self.expr(first)?, self.expr(second)?]))
+    }
+
+    /// An item of a display or an argument list, which may be starred.
+    fn item(&mut self, item: &ast::Expr) -> Result<Expr> {
+        match item {
+            ast::Expr::Starred(node) => {
+                Ok(Expr { kind: ExprKind::Starred(Box::new(self.expr(&node.value)?)), span: span_of(item) })
+            }
+            _ => self.expr(item),
+        }
+    }
+
+    fn constant_slots(&self, items: &[Expr]) -> Option<Box<[u32]>> {
+        items.iter().map(|item| self.constant_of(item).map(|(slot, _)| slot.index)).collect()
+    }
+
+    pub(super) fn literal(&mut self, constant: &ast::Constant, span: Span) -> Result<ExprKind> {
+        let value = match constant {
+            ast::Constant::None => Static::None,
+            ast::Constant::Ellipsis => Static::Ellipsis,
+            ast::Constant::Bool(value) => Static::Bool(*value),
+            ast::Constant::Int(value) => Static::Int(value.clone()),
+            ast::Constant::Float(value) => Static::Float { bits: value.to_bits() },
+            ast::Constant::Str(text) => Static::Text(text.as_str().into()),
+            ast::Constant::Bytes(_) => return Err(Refusal::unsupported(span, "a bytes literal")),
+            ast::Constant::Complex { .. } => return Err(Refusal::unsupported(span, "a complex literal")),
+            ast::Constant::Tuple(_) => return Err(Refusal::invalid(span, "invalid syntax")),
+        };
+        Ok(self.constant(value))
+    }
+
+    fn unary(&mut self, node: &ast::ExprUnaryOp) -> Result<ExprKind> {
+        let operand = Box::new(self.expr(&node.operand)?);
+        Ok(match (node.op, self.constant_of(&operand)) {
+            (ast::UnaryOp::USub, Some((_, Static::Int(value)))) => self.constant(Static::Int(-value)),
+            (ast::UnaryOp::USub, Some((_, &Static::Float { bits }))) => {
+                self.constant(Static::Float { bits: (-f64::from_bits(bits)).to_bits() })
+            }
+            (ast::UnaryOp::USub, _) => ExprKind::Unary(UnaryOp::Negate, operand),
+            (ast::UnaryOp::UAdd, _) => ExprKind::Unary(UnaryOp::Plus, operand),
+            (ast::UnaryOp::Invert, _) => ExprKind::Unary(UnaryOp::Invert, operand),
+            (ast::UnaryOp::Not, _) => ExprKind::Not(operand),
+        })
+    }
+
+    fn comparison(&mut self, node: &ast::ExprCompare) -> Result<ExprKind> {
+        if let ([op], [right]) = (&node.ops[..], &node.comparators[..]) {
+            let mut operands = self.pair(&node.left, right)?;
+            // Nothing can change a list that is only searched, so a constant one is built once.
+            if let (ast::CmpOp::In | ast::CmpOp::NotIn, ExprKind::List(items)) = (op, &operands[1].kind)
+                && let Some(slots) = self.constant_slots(items)
+            {
+                operands[1].kind = self.constant(Static::Tuple(slots));
+            }
+            return Ok(ExprKind::Compare(compare_op(*op), operands));
+        }
+        let first = Box::new(self.expr(&node.left)?);
+        let links =
+            node.ops.iter().zip(&node.comparators).map(|(op, operand)| Ok((compare_op(*op), self.branch(operand)?)));
+        Ok(ExprKind::CompareChain(first, links.collect::<Result<_>>()?))
+    }
+
+    /// Lowers an expression that is only tested. Inside a loop such an expression cites nothing.
+    pub(super) fn condition(&mut self, test: &ast::Expr) -> Result<Branch> {
+        let mut test = self.branch(test)?;
+        if self.loops > 0 {
+            skip_citing_counts(&mut test.expr);
+        }
+        Ok(test)
+    }
+
+    fn call(&mut self, node: &ast::ExprCall) -> Result<ExprKind> {
+        if marker(&node.func) == Some(tokens::JOIN) {
+            return Ok(ExprKind::FormattedText(self.text_parts(&node.args)?));
+        }
+        if let ast::Expr::Attribute(method) = &*node.func {
+            let (receiver, arguments) = (self.expr(&method.value)?, self.arguments(node)?);
+            let site = self.site();
+            let shortcut = match (method.attr.as_str(), &*arguments.positional) {
+                _ if !arguments.plain => Shortcut::None,
+                ("append", [_]) => Shortcut::Append,
+                ("get", [key] | [key, _]) => match self.constant_of(key) {
+                    Some((key, Static::Text(_))) => Shortcut::GetField(key),
+                    _ => Shortcut::Get,
+                },
+                _ => Shortcut::None,
+            };
+            return Ok(ExprKind::MethodCall(Box::new(MethodCall {
+                receiver,
+                name: method.attr.as_str().into(),
+                arguments,
+                shortcut,
+                site,
+            })));
+        }
+        let mut call = Call { callee: self.expr(&node.func)?, arguments: self.arguments(node)? };
+        if calls_global(&call, "range") {
+            // The numbers of a range cite nothing.
+            call.arguments.positional.iter_mut().for_each(skip_citing_counts);
+        }
+        Ok(ExprKind::Call(Box::new(call)))
+    }
+
+    fn arguments(&mut self, call: &ast::ExprCall) -> Result<Arguments> {
+        if call.args.len() + call.keywords.len() > 1 {
+            // A generator expression's range covers its parentheses only if it has its own.
+            let is_bare = |argument: &&ast::Expr| matches!(argument, ast::Expr::GeneratorExp(node) if span_of(node).start == span_of(&*node.elt).start);
+            if let Some(bare) = call.args.iter().find(is_bare) {
+                return Err(Refusal::invalid(span_of(bare), "Generator expression must be parenthesized"));
+            }
+        }
+        let positional = self.each(&call.args, Self::item)?;
+        let keywords = self.each(&call.keywords, |this, keyword| {
+            let name = keyword.arg.as_ref().map(|name| this.static_slot(Static::Text(name.as_str().into())));
+            Ok((name, this.expr(&keyword.value)?))
+        })?;
+        let plain = keywords.is_empty() && !call.args.iter().any(ast::Expr::is_starred_expr);
+        Ok(Arguments { positional, keywords, plain })
+    }
+
+    /// Reads back the arguments of a `JOIN` call, which stands for an f-string or a format spec.
+    fn text_parts(&mut self, parts: &[ast::Expr]) -> Result<Box<[TextPart]>> {
+        self.each(parts, |this, part| {
+            if let Some(text) = string_literal(part) {
+                return Ok(TextPart::Literal(text.into()));
+            }
+            let field = part.as_call_expr().filter(|call| marker(&call.func) == Some(tokens::FIELD));
+            let Some([value, conversion, spec @ ..]) = field.map(|call| &call.args[..]) else {
+                return Err(Refusal::invalid(span_of(part), "invalid syntax"));
+            };
+            let spec = spec.first().and_then(ast::Expr::as_call_expr).map_or(&[][..], |join| &join.args);
+            let conversion = string_literal(conversion).and_then(|text| text.chars().next());
+            Ok(TextPart::Field { value: this.expr(value)?, conversion, spec: this.text_parts(spec)? })
+        })
+    }
+
+    fn yield_expr(&mut self, value: Option<&ast::Expr>, delegates: bool, span: Span) -> Result<ExprKind> {
+        match self.scopes.kind() {
+            ScopeKind::Module => return Err(Refusal::invalid(span, "'yield' outside function")),
+            ScopeKind::Generator => return Err(Refusal::invalid(span, "'yield' inside generator expression")),
+            ScopeKind::Comprehension => return Err(Refusal::invalid(span, "'yield' inside comprehension")),
+            ScopeKind::Function => self.yields += 1,
+        }
+        Ok(ExprKind::Yield { value: Box::new(self.expr_or_none(value, span)?), delegates })
+    }
+}
+
+/// Marks the calls of `len` in an expression whose citation will be thrown away.
+fn skip_citing_counts(expr: &mut Expr) {
+    match &mut expr.kind {
+        ExprKind::Binary(_, operands) | ExprKind::Compare(_, operands) => {
+            operands.iter_mut().for_each(skip_citing_counts)
+        }
+        ExprKind::Unary(_, operand) | ExprKind::Not(operand) => skip_citing_counts(operand),
+        ExprKind::And(operands) | ExprKind::Or(operands) => {
+            operands.iter_mut().for_each(|operand| skip_citing_counts(&mut operand.expr))
+        }
+        ExprKind::CompareChain(first, links) => {
+            skip_citing_counts(first);
+            links.iter_mut().for_each(|(_, operand)| skip_citing_counts(&mut operand.expr));
+        }
+        ExprKind::Call(call)
+            if calls_global(call, "len") && call.arguments.plain && call.arguments.positional.len() == 1 =>
+        {
+            if let ExprKind::Call(call) = std::mem::replace(&mut expr.kind, ExprKind::List(Box::default())) {
+                expr.kind = ExprKind::UncitedLen(call);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn calls_global(call: &Call, wanted: &str) -> bool {
+    matches!(&call.callee.kind, ExprKind::Load(Variable { slot, name, .. }) if slot.is_static() && &**name == wanted)
+}
+
+/// The real part of a complex constant, which only the markers in rewritten f-strings have.
+fn marker(expr: &ast::Expr) -> Option<f64> {
+    match expr.as_constant_expr()?.value {
+        ast::Constant::Complex { real, .. } => Some(real),
+        _ => None,
+    }
+}
+
+pub(super) fn string_literal(expr: &ast::Expr) -> Option<&str> {
+    expr.as_constant_expr()?.value.as_str().map(String::as_str)
+}
+
+pub(super) fn binary_op(op: ast::Operator) -> BinaryOp {
+    match op {
+        ast::Operator::Add => BinaryOp::Add,
+        ast::Operator::Sub => BinaryOp::Subtract,
+        ast::Operator::Mult => BinaryOp::Multiply,
+        ast::Operator::MatMult => BinaryOp::MatrixMultiply,
+        ast::Operator::Div => BinaryOp::Divide,
+        ast::Operator::Mod => BinaryOp::Modulo,
+        ast::Operator::Pow => BinaryOp::Power,
+        ast::Operator::LShift => BinaryOp::ShiftLeft,
+        ast::Operator::RShift => BinaryOp::ShiftRight,
+        ast::Operator::BitOr => BinaryOp::BitOr,
+        ast::Operator::BitXor => BinaryOp::BitXor,
+        ast::Operator::BitAnd => BinaryOp::BitAnd,
+        ast::Operator::FloorDiv => BinaryOp::FloorDivide,
+    }
+}
+
+fn compare_op(op: ast::CmpOp) -> CompareOp {
+    match op {
+        ast::CmpOp::Eq => CompareOp::Rich(Comparison::Equal),
+        ast::CmpOp::NotEq => CompareOp::Rich(Comparison::NotEqual),
+        ast::CmpOp::Lt => CompareOp::Rich(Comparison::Less),
+        ast::CmpOp::LtE => CompareOp::Rich(Comparison::LessEqual),
+        ast::CmpOp::Gt => CompareOp::Rich(Comparison::Greater),
+        ast::CmpOp::GtE => CompareOp::Rich(Comparison::GreaterEqual),
+        ast::CmpOp::Is => CompareOp::Is,
+        ast::CmpOp::IsNot => CompareOp::IsNot,
+        ast::CmpOp::In => CompareOp::In,
+        ast::CmpOp::NotIn => CompareOp::NotIn,
+    }
+}

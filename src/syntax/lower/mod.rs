@@ -1,0 +1,107 @@
+//! The parser's tree to ours: resolves names, counts steps, and refuses what the parser lets through.
+//!
+//! Whether a variable needs a cell depends on code that comes after it, so lowering runs twice.
+//! The first pass only fills in the [`Scopes`]; its tree is thrown away.
+
+mod expressions;
+mod functions;
+mod patterns;
+mod scopes;
+mod statements;
+mod targets;
+mod yields;
+
+use indexmap::IndexSet;
+use rustpython_parser::ast::{self, Ranged};
+
+use super::tree::{Branch, Expr, ExprKind, Program, Site, Slot, Static, Variable};
+use super::{Result, Span};
+use scopes::Scopes;
+
+pub(super) fn program(suite: &[ast::Stmt], depth: usize) -> Result<Program> {
+    let mut scopes = Scopes::new();
+    Lowerer::new(&mut scopes).program(suite, depth)?;
+    scopes.resolve()?;
+    Lowerer::new(&mut scopes).program(suite, depth)
+}
+
+struct Lowerer<'a> {
+    scopes: &'a mut Scopes,
+    statics: IndexSet<Static>,
+    sites: Site,
+    /// Steps for the nodes lowered since the current statement or branch began.
+    cost: u32,
+    /// The loops of the current function that enclose the position.
+    loops: usize,
+    /// The yields lowered so far in the current function.
+    yields: usize,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(scopes: &'a mut Scopes) -> Self {
+        Self { scopes, statics: IndexSet::new(), sites: 0, cost: 0, loops: 0, yields: 0 }
+    }
+
+    fn program(mut self, suite: &[ast::Stmt], depth: usize) -> Result<Program> {
+        let (body, result) = match suite {
+            [body @ .., ast::Stmt::Expr(last)] => (self.block(body)?, Some(self.branch(&last.value)?)),
+            body => (self.block(body)?, None),
+        };
+        Ok(Program { body, result, frame: self.scopes.frame_layout(), statics: self.statics, sites: self.sites, depth })
+    }
+
+    /// Runs `lower` and returns what it made with its cost, which is not added to the cost around it.
+    fn costed<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, u32)> {
+        let outer = std::mem::take(&mut self.cost);
+        let lowered = lower(self)?;
+        Ok((lowered, std::mem::replace(&mut self.cost, outer)))
+    }
+
+    fn branch(&mut self, expr: &ast::Expr) -> Result<Branch> {
+        self.costed(|this| this.expr(expr)).map(|(expr, cost)| Branch { cost, expr })
+    }
+
+    /// Lowers each of `items`.
+    fn each<'i, I: 'i, T>(
+        &mut self,
+        items: impl IntoIterator<Item = &'i I>,
+        mut lower: impl FnMut(&mut Self, &'i I) -> Result<T>,
+    ) -> Result<Box<[T]>> {
+        items.into_iter().map(|item| lower(self, item)).collect()
+    }
+
+    fn optional(&mut self, expr: Option<&ast::Expr>) -> Result<Option<Expr>> {
+        expr.map(|expr| self.expr(expr)).transpose()
+    }
+
+    fn expr_or_none(&mut self, expr: Option<&ast::Expr>, span: Span) -> Result<Expr> {
+        Ok(self.optional(expr)?.unwrap_or_else(|| Expr { kind: self.constant(Static::None), span }))
+    }
+
+    fn static_slot(&mut self, value: Static) -> Slot {
+        Slot::in_statics(self.statics.insert_full(value).0 as u32)
+    }
+
+    fn constant(&mut self, value: Static) -> ExprKind {
+        ExprKind::Load(Variable::nameless(self.static_slot(value)))
+    }
+
+    /// The constant that an expression loads, if it is one.
+    fn constant_of(&self, expr: &Expr) -> Option<(Slot, &Static)> {
+        match &expr.kind {
+            ExprKind::Load(Variable { slot, name, .. }) if slot.is_static() && name.is_empty() => {
+                Some((*slot, &self.statics[slot.index as usize]))
+            }
+            _ => None,
+        }
+    }
+
+    fn site(&mut self) -> Site {
+        self.sites += 1;
+        self.sites - 1
+    }
+}
+
+fn span_of(node: &impl Ranged) -> Span {
+    node.range().into()
+}

@@ -1,0 +1,218 @@
+//! Turns each `yield` into a statement, so that a generator only ever resumes between statements.
+//!
+//! `f(a(), (yield b))` becomes `t1 = f; t2 = a(); t3 = yield b; t1(t2, t3)`: whatever Python
+//! evaluates before a yield is saved in a temporary, so the order stays the same.
+
+use super::Lowerer;
+use crate::syntax::tree::{
+    Arguments, Block, Branch, Expr, ExprKind, Slot, Static, Stmt, StmtKind, Target, TextPart, Variable,
+};
+use crate::syntax::{Refusal, Result, Span};
+
+impl Lowerer<'_> {
+    /// Moves the yields in `statement`'s own expressions to statements at the end of `block`.
+    pub(super) fn hoist_yields(&mut self, statement: &mut Stmt, block: &mut Vec<Stmt>) -> Result<()> {
+        let span = statement.span;
+        match &mut statement.kind {
+            StmtKind::Expr(value)
+            | StmtKind::Return(value)
+            | StmtKind::Match(value, _)
+            | StmtKind::Assert(value, _) => self.hoist(value, block)?,
+            StmtKind::Assign(_, value) | StmtKind::AssignMany(_, value) => self.hoist(value, block)?,
+            StmtKind::Update(target, _, value) => {
+                self.hoist_all(target_operands(target).into_iter().chain([value]).collect(), block)?
+            }
+            StmtKind::Raise { exception, cause } => {
+                self.hoist_all([exception, cause].into_iter().filter_map(|part| part.as_deref_mut()).collect(), block)?
+            }
+            StmtKind::For(node) => self.hoist(&mut node.iterable, block)?,
+            StmtKind::If(arms, _) => {
+                arms.iter_mut().take(1).try_for_each(|(test, _)| self.hoist(&mut test.expr, block))?
+            }
+            StmtKind::While(node) if node.otherwise.is_empty() => {
+                if !has_yield(&mut node.test.expr) {
+                    return Ok(());
+                }
+                // The test moves into the body: `while True: <yields>; if test: <body> else: break`.
+                let always = Branch { cost: 1, expr: Expr { kind: self.constant(Static::Bool(true)), span } };
+                let mut test = std::mem::replace(&mut node.test, always);
+                let mut body = Vec::new();
+                self.hoist(&mut test.expr, &mut body)?;
+                let arms = Box::new([(test, std::mem::take(&mut node.body))]);
+                body.push(simple(StmtKind::If(arms, Box::new([simple(StmtKind::Break, span)])), span));
+                node.body = body.into();
+            }
+            _ => {}
+        }
+        match conditional_operands(&mut statement.kind)
+            .into_iter()
+            .find_map(|operand| has_yield(operand).then_some(operand.span))
+        {
+            Some(span) => Err(Refusal::unsupported(span, "`yield` in this position")),
+            None => Ok(()),
+        }
+    }
+
+    fn hoist(&mut self, expr: &mut Expr, block: &mut Vec<Stmt>) -> Result<()> {
+        if !has_yield(expr) {
+            return Ok(());
+        }
+        let span = expr.span;
+        match &mut expr.kind {
+            ExprKind::Yield { value, delegates } => {
+                self.hoist(value, block)?;
+                let result = self.scopes.temporary();
+                let value = std::mem::replace(&mut **value, load(result, span));
+                block.push(simple(StmtKind::Yield { value, delegates: *delegates, result }, span));
+                *expr = load(result, span);
+            }
+            ExprKind::Conditional(_) | ExprKind::And(_) | ExprKind::Or(_) => {
+                let result = self.scopes.temporary();
+                let choice = std::mem::replace(expr, load(result, span));
+                self.assign_choice(choice, result, block)?;
+            }
+            ExprKind::CompareChain(..) => return Err(Refusal::unsupported(span, "`yield` in a chained comparison")),
+            _ => self.hoist_all(operands(expr), block)?,
+        }
+        Ok(())
+    }
+
+    /// Hoists from operands that are evaluated in this order.
+    fn hoist_all(&mut self, mut operands: Vec<&mut Expr>, block: &mut Vec<Stmt>) -> Result<()> {
+        let Some(last) = operands.iter_mut().rposition(|operand| has_yield(operand)) else { return Ok(()) };
+        for operand in &mut operands[..last] {
+            let saved = self.scopes.temporary();
+            let value = std::mem::replace(*operand, load(saved, operand.span));
+            self.assign(value, saved, block)?;
+        }
+        self.hoist(operands[last], block)
+    }
+
+    fn assign(&mut self, mut value: Expr, slot: Slot, block: &mut Vec<Stmt>) -> Result<()> {
+        self.hoist(&mut value, block)?;
+        let span = value.span;
+        block.push(simple(StmtKind::Assign(Target::Store(Variable::nameless(slot)), value), span));
+        Ok(())
+    }
+
+    fn assignment(&mut self, value: Branch, slot: Slot) -> Result<Block> {
+        let mut block = Vec::new();
+        self.assign(value.expr, slot, &mut block)?;
+        block.iter_mut().take(1).for_each(|first| first.cost += value.cost);
+        Ok(block.into())
+    }
+
+    /// Rewrites a conditional expression, `and` or `or` as `if` statements that assign to `result`.
+    fn assign_choice(&mut self, choice: Expr, result: Slot, block: &mut Vec<Stmt>) -> Result<()> {
+        let span = choice.span;
+        let when = |test, body, otherwise| {
+            simple(StmtKind::If(Box::new([(Branch { cost: 1, expr: test }, body)]), otherwise), span)
+        };
+        let goes_on_while_true = matches!(choice.kind, ExprKind::And(_));
+        match choice.kind {
+            ExprKind::Conditional(parts) => {
+                let (mut test, chosen, otherwise) = *parts;
+                self.hoist(&mut test, block)?;
+                block.push(when(test, self.assignment(chosen, result)?, self.assignment(otherwise, result)?));
+            }
+            ExprKind::And(operands) | ExprKind::Or(operands) => {
+                for (position, operand) in operands.into_iter().enumerate() {
+                    let next = self.assignment(operand, result)?;
+                    match position {
+                        0 => block.extend(next),
+                        _ if goes_on_while_true => block.push(when(load(result, span), next, Block::default())),
+                        _ => block.push(when(load(result, span), Block::default(), next)),
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn simple(kind: StmtKind, span: Span) -> Stmt {
+    Stmt { kind, span, cost: 1 }
+}
+
+fn load(slot: Slot, span: Span) -> Expr {
+    Expr { kind: ExprKind::Load(Variable::nameless(slot)), span }
+}
+
+fn has_yield(expr: &mut Expr) -> bool {
+    matches!(expr.kind, ExprKind::Yield { .. }) || operands(expr).into_iter().any(has_yield)
+}
+
+/// The expressions of a statement that `hoist_yields` does not rewrite.
+fn conditional_operands(statement: &mut StmtKind) -> Vec<&mut Expr> {
+    match statement {
+        StmtKind::Assign(target, _) | StmtKind::Delete(target) => target_operands(target),
+        StmtKind::AssignMany(targets, _) => targets.iter_mut().flat_map(target_operands).collect(),
+        StmtKind::For(node) => target_operands(&mut node.target),
+        StmtKind::While(node) => vec![&mut node.test.expr],
+        StmtKind::If(arms, _) => arms.iter_mut().map(|(test, _)| &mut test.expr).collect(),
+        StmtKind::Try(node) => {
+            node.handlers.iter_mut().filter_map(|handler| Some(&mut handler.class.as_mut()?.expr)).collect()
+        }
+        StmtKind::Match(_, cases) => cases.iter_mut().filter_map(|case| Some(&mut case.guard.as_mut()?.expr)).collect(),
+        StmtKind::Assert(_, Some(message)) => vec![&mut message.expr],
+        _ => Vec::new(),
+    }
+}
+
+fn target_operands(target: &mut Target) -> Vec<&mut Expr> {
+    match target {
+        Target::Store(_) | Target::StoreCell(_) => Vec::new(),
+        Target::Item(operands) => operands.iter_mut().collect(),
+        Target::Attribute(owner, _) => vec![owner],
+        Target::Unpack { targets, .. } => targets.iter_mut().flat_map(target_operands).collect(),
+    }
+}
+
+/// The subexpressions that are evaluated in the same scope, in order. A starred one stands for its operand.
+fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
+    fn unstarred(item: &mut Expr) -> &mut Expr {
+        match item {
+            Expr { kind: ExprKind::Starred(inner), .. } => inner,
+            item => item,
+        }
+    }
+    fn with_arguments<'a>(first: &'a mut Expr, arguments: &'a mut Arguments) -> Vec<&'a mut Expr> {
+        let keywords = arguments.keywords.iter_mut().map(|(_, value)| value);
+        [first].into_iter().chain(arguments.positional.iter_mut().map(unstarred)).chain(keywords).collect()
+    }
+    fn fields(parts: &mut [TextPart]) -> Vec<&mut Expr> {
+        let of_part = |part| match part {
+            &mut TextPart::Literal(_) => Vec::new(),
+            TextPart::Field { value, spec, .. } => [value].into_iter().chain(fields(spec)).collect(),
+        };
+        parts.iter_mut().flat_map(of_part).collect()
+    }
+    match &mut expr.kind {
+        ExprKind::Load(_) | ExprKind::LoadCell(_) => Vec::new(),
+        ExprKind::Binary(_, pair) | ExprKind::Compare(_, pair) | ExprKind::Item(pair) => pair.iter_mut().collect(),
+        ExprKind::Unary(_, only) | ExprKind::Not(only) | ExprKind::Attribute(_, only, _) | ExprKind::Starred(only) => {
+            vec![only]
+        }
+        ExprKind::Generator(only, _) | ExprKind::Yield { value: only, .. } => vec![only],
+        ExprKind::CompareChain(first, links) => {
+            [&mut **first].into_iter().chain(links.iter_mut().map(|(_, link)| &mut link.expr)).collect()
+        }
+        ExprKind::And(branches) | ExprKind::Or(branches) => {
+            branches.iter_mut().map(|branch| &mut branch.expr).collect()
+        }
+        ExprKind::Conditional(parts) => vec![&mut parts.0, &mut parts.1.expr, &mut parts.2.expr],
+        ExprKind::Walrus(parts) => vec![&mut parts.1],
+        ExprKind::Field(field) => vec![&mut field.container],
+        ExprKind::Slice(bounds) => bounds.iter_mut().flatten().collect(),
+        ExprKind::Call(call) | ExprKind::UncitedLen(call) => with_arguments(&mut call.callee, &mut call.arguments),
+        ExprKind::MethodCall(call) => with_arguments(&mut call.receiver, &mut call.arguments),
+        ExprKind::List(items) | ExprKind::Tuple(items) | ExprKind::Set { items, .. } => {
+            items.iter_mut().map(unstarred).collect()
+        }
+        ExprKind::Dict(entries) => entries.iter_mut().flat_map(|(key, value)| key.iter_mut().chain([value])).collect(),
+        ExprKind::FormattedText(parts) => fields(parts),
+        ExprKind::Comprehension(node) => vec![&mut node.iterable],
+        ExprKind::Function(node) => node.decorators.iter_mut().chain(node.defaults.iter_mut().flatten()).collect(),
+    }
+}

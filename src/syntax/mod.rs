@@ -1,0 +1,70 @@
+//! Source text to a checked tree with names resolved to slots. The only user of `rustpython-parser`.
+//!
+//! The stages are [`fstrings`] and [`tokens`] (lexing), [`depth`] (a bound on nesting, before anything
+//! recurses), the parser, and [`lower`].
+
+mod depth;
+mod fstrings;
+mod lower;
+mod messages;
+mod source;
+mod tokens;
+pub(crate) mod tree;
+
+use rustpython_parser::{Parse, ast};
+
+use crate::budget::stack;
+pub(crate) use source::{Source, Span};
+use tree::Program;
+
+pub(crate) const MAX_SOURCE_BYTES: usize = 256 << 10;
+
+/// Why source was not compiled.
+#[derive(Clone, Debug)]
+pub(crate) struct Refusal {
+    pub(crate) kind: RefusalKind,
+    pub(crate) message: String,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RefusalKind {
+    /// Not valid Python. Holds the name of CPython's exception.
+    Invalid(&'static str),
+    Unsupported,
+    TooLarge,
+}
+
+impl Refusal {
+    fn invalid(span: impl Into<Span>, message: impl Into<String>) -> Self {
+        Self { kind: RefusalKind::Invalid("SyntaxError"), message: message.into(), span: span.into() }
+    }
+
+    fn unsupported(span: impl Into<Span>, what: &str) -> Self {
+        Self { kind: RefusalKind::Unsupported, message: format!("{what} is not supported"), span: span.into() }
+    }
+
+    fn too_large(span: impl Into<Span>, message: String) -> Self {
+        Self { kind: RefusalKind::TooLarge, message, span: span.into() }
+    }
+}
+
+type Result<T> = std::result::Result<T, Refusal>;
+
+pub(crate) fn compile(source: &Source) -> Result<Program> {
+    if source.text().len() > MAX_SOURCE_BYTES {
+        return Err(Refusal::too_large(0, format!("the script is longer than {} KiB", MAX_SOURCE_BYTES >> 10)));
+    }
+    stack::with_room(|| {
+        let tokens = tokens::tokenize(source.text())?;
+        let depth = depth::bound(&tokens)?;
+        let suite = ast::Suite::parse_tokens(tokens.into_iter().map(Ok), "").map_err(messages::parse_error)?;
+        lower::program(&suite, depth)
+    })
+}
+
+/// Whether a script can refer to a variable by this name.
+pub(crate) fn is_variable_name(name: &str) -> bool {
+    use rustpython_parser::Tok;
+    matches!(tokens::tokenize(name).as_deref(), Ok([(Tok::Name { name: read }, _), (Tok::Newline, _)]) if read == name)
+}
