@@ -54,7 +54,7 @@ fn int(vm: &mut Vm, Omittable(value): Omittable<&Value>, Omittable(base): Omitta
     match (value, value.and_then(Value::as_str), base) {
         (None, _, None) => Ok(Value::int(0)),
         (None, _, Some(_)) => Err(Error::type_error("int() missing string argument")),
-        (.., Some(..0 | 1 | 37..)) => Err(Error::value_error("int() base must be >= 2 and <= 36, or 0")),
+        (.., Some(..=-1 | 1 | 37..)) => Err(Error::value_error("int() base must be >= 2 and <= 36, or 0")),
         (Some(value), Some(text), base) => match parse(vm, text, base.unwrap_or(10) as u32)? {
             Some(int) => Ok(int),
             None => Err(Error::value_error(format!(
