@@ -27,7 +27,8 @@ fn fault_in(path: &Path) -> Option<String> {
     let case = std::fs::read_to_string(path).unwrap();
     let expected = std::fs::read_to_string(path.with_extension("out")).expect("every case has a recorded output");
     let inputs = case.lines().filter_map(|line| line.strip_prefix("# input: ")?.split_once('='));
-    let interpreter = inputs.fold(Interpreter::new(), |interpreter, (name, file)| interpreter.input(name, sample_response(file)));
+    let interpreter =
+        inputs.fold(Interpreter::new(), |interpreter, (name, file)| interpreter.input(name, sample_response(file)));
     let report = interpreter.run(&expand(&case));
     let different = report.stdout().lines().zip(expected.lines()).find(|(got, want)| got != want);
     let fault = match (different, report.error()) {

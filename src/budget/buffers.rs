@@ -78,8 +78,14 @@ impl<T> MeteredVec<T> {
         self.0.remove(index)
     }
 
-    pub(crate) fn truncate(&mut self, len: usize) {
-        self.0.truncate(len);
+    /// Appends items until there are `len`.
+    #[inline(always)]
+    pub(crate) fn grow_with(&mut self, len: usize, item: impl Fn() -> T) -> Result<(), Limit> {
+        self.reserve(len.saturating_sub(self.0.len()))?;
+        while self.0.len() < len {
+            self.0.push(item());
+        }
+        Ok(())
     }
 
     pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {

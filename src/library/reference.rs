@@ -34,12 +34,18 @@ fn paragraphs(native: &Native) -> Vec<String> {
 
 fn write_rows(page: &mut String, natives: &[&Native]) {
     for native in natives {
-        let heading = if native.style == Style::Getter { native.name.into() } else { native.signature.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t") };
+        let heading = if native.style == Style::Getter {
+            native.name.into()
+        } else {
+            native.signature.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t")
+        };
         write!(page, "- `{heading}`").unwrap();
         for (position, paragraph) in paragraphs(native).iter().enumerate() {
             match position {
                 0 => writeln!(page, " {}", paragraph.replace('\n', " ")),
-                _ if paragraph.starts_with(">>>") => writeln!(page, "  ```pycon\n  {}\n  ```", paragraph.replace('\n', "\n  ")),
+                _ if paragraph.starts_with(">>>") => {
+                    writeln!(page, "  ```pycon\n  {}\n  ```", paragraph.replace('\n', "\n  "))
+                }
                 _ => writeln!(page, "  {}", paragraph.replace('\n', " ")),
             }
             .unwrap();
@@ -58,7 +64,8 @@ fn module_page(module: &'static Module) -> String {
     let mut page = format!("{NOTICE}\n# `{}`\n\n", module.name);
     write_rows(&mut page, &module.all_natives().collect::<Vec<_>>());
     write_lacks(&mut page, module.lacks);
-    let (bare, with_rows): (Vec<_>, Vec<_>) = types_of(module).partition(|class| class.table(&LIBRARY).natives.is_empty());
+    let (bare, with_rows): (Vec<_>, Vec<_>) =
+        types_of(module).partition(|class| class.table(&LIBRARY).natives.is_empty());
     for class in with_rows {
         writeln!(page, "\n## `{}`\n", class.name).unwrap();
         write_rows(&mut page, &class.table(&LIBRARY).all_natives().collect::<Vec<_>>());
@@ -79,7 +86,8 @@ fn index_page() -> String {
     for (owner, natives) in modules().flat_map(sections) {
         for native in natives {
             for difference in paragraphs(native).iter().filter_map(|paragraph| paragraph.strip_prefix("Differs: ")) {
-                writeln!(page, "| `{owner}.{}` | {} |", native.name, difference.replace('\n', " ").replace('|', "\\|")).unwrap();
+                writeln!(page, "| `{owner}.{}` | {} |", native.name, difference.replace('\n', " ").replace('|', "\\|"))
+                    .unwrap();
             }
         }
     }
@@ -119,8 +127,13 @@ fn no_name_is_declared_twice_or_also_lacking() {
 fn the_examples_hold() {
     for module in modules() {
         let import = if module.name == "builtins" { String::new() } else { format!("import {}", module.name) };
-        for example in sections(module).flat_map(|(_, natives)| natives).flat_map(paragraphs).filter(|text| text.starts_with(">>>")) {
-            let (code, expected): (Vec<_>, Vec<_>) = example.lines().partition(|line| line.starts_with(">>> ") || line.starts_with("... "));
+        for example in sections(module)
+            .flat_map(|(_, natives)| natives)
+            .flat_map(paragraphs)
+            .filter(|text| text.starts_with(">>>"))
+        {
+            let (code, expected): (Vec<_>, Vec<_>) =
+                example.lines().partition(|line| line.starts_with(">>> ") || line.starts_with("... "));
             let code: Vec<_> = code.iter().map(|line| &line[4..]).collect();
             let (last, setup) = code.split_last().unwrap();
             let report = Interpreter::new().run(&format!("{import}\n{}\nprint(repr(({last})))", setup.join("\n")));

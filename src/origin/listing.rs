@@ -12,14 +12,14 @@ pub(crate) enum Listing {
 /// Lists one place after another, reusing its scratch space.
 pub(crate) struct Lister<'a> {
     unions: &'a Unions,
-    /// One bit for each union, cleared after each listing.
-    seen: Vec<u64>,
+    seen_unions: BitSet,
+    records: BitSet,
     visited: usize,
 }
 
 impl<'a> Lister<'a> {
     pub(crate) fn new(unions: &'a Unions) -> Self {
-        Self { unions, seen: vec![0; unions.pairs.len().div_ceil(64)], visited: 0 }
+        Self { unions, seen_unions: BitSet::default(), records: BitSet::default(), visited: 0 }
     }
 
     /// The number of arena entries read so far, for callers that bound their total work.
@@ -31,31 +31,63 @@ impl<'a> Lister<'a> {
         if roots.contains(&Origin::EVERYTHING) {
             return Listing::Everything;
         }
-        let mut records = Vec::new();
-        let mut touched_words = Vec::new();
         let mut pending = roots.to_vec();
-        while let Some(origin) = pending.pop() {
-            let Some(index) = origin.union_index() else {
-                if !origin.is_none() && records.last() != Some(&origin.0) {
-                    records.push(origin.0);
+        while let Some(mut origin) = pending.pop() {
+            // A running total is a chain down the first of each pair, so that one is followed at once.
+            while let Some(index) = origin.union_index()
+                && self.seen_unions.insert(index)
+            {
+                let [first, second] = self.unions.pairs[index];
+                match second.as_record() {
+                    Some(number) => drop(self.records.insert(number as usize)),
+                    None => pending.push(second),
                 }
-                continue;
-            };
-            let (word, bit) = (&mut self.seen[index / 64], 1 << (index % 64));
-            if *word & bit == 0 {
-                if *word == 0 {
-                    touched_words.push(index / 64);
-                }
-                *word |= bit;
-                self.visited += 1;
-                pending.extend(self.unions.pairs[index]);
+                (origin, self.visited) = (first, self.visited + 1);
+            }
+            if let Some(number) = origin.as_record() {
+                self.records.insert(number as usize);
             }
         }
-        for word in touched_words {
-            self.seen[word] = 0;
-        }
-        records.sort_unstable();
-        records.dedup();
+        self.seen_unions.drain(drop);
+        let mut records = Vec::new();
+        self.records.drain(|number| records.push(number as u32));
         Listing::Records(records)
+    }
+}
+
+/// A set of numbers that takes time to empty only for the words in use.
+#[derive(Default)]
+struct BitSet {
+    words: Vec<u64>,
+    in_use: Vec<usize>,
+}
+
+impl BitSet {
+    /// Whether the number is new.
+    #[inline]
+    fn insert(&mut self, number: usize) -> bool {
+        let (index, bit) = (number / 64, 1 << (number % 64));
+        if index >= self.words.len() {
+            self.words.resize(index + 1, 0);
+        }
+        let before = self.words[index];
+        if before == 0 {
+            self.in_use.push(index);
+        }
+        self.words[index] |= bit;
+        before & bit == 0
+    }
+
+    /// Empties the set, and hands over its numbers in ascending order.
+    #[inline]
+    fn drain(&mut self, mut visit: impl FnMut(usize)) {
+        self.in_use.sort_unstable();
+        for index in self.in_use.drain(..) {
+            let mut word = std::mem::take(&mut self.words[index]);
+            while word != 0 {
+                visit(index * 64 + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+        }
     }
 }

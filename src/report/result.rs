@@ -77,7 +77,11 @@ impl Converter {
     }
 
     fn array(&mut self, vm: &mut Vm, container: &Value) -> Result<Answer> {
-        let (mut values, mut members, mut origin) = (Vec::new(), Vec::new(), Origin::NONE);
+        let len = vm.len(container.base_or_self())?;
+
+        self.held.grow(2 * memory::block(1))?;
+        memory::check(len * BYTES_PER_MEMBER)?;
+        let (mut values, mut members, mut origin) = (Vec::with_capacity(len), Vec::with_capacity(len), Origin::NONE);
         vm.for_each(&container.base_or_self().clone().or_origin(container.origin()), |vm, item| {
             let member = self.convert(vm, &item)?;
             origin = vm.join(origin, member.origins.origin);
@@ -92,7 +96,10 @@ impl Converter {
     }
 
     fn object(&mut self, vm: &mut Vm, container: &Value, dict: Dict) -> Result<Answer> {
-        let (mut values, mut members, mut origin) = (IndexMap::new(), Vec::new(), Origin::NONE);
+        self.held.grow(8 * memory::block(1))?;
+        memory::check(dict.len() * BYTES_PER_MEMBER)?;
+        let (mut values, mut members, mut origin) =
+            (IndexMap::with_capacity(dict.len()), Vec::with_capacity(dict.len()), Origin::NONE);
         dict.for_each(vm, |vm, key, value| {
             let name = self.key(vm, &key)?;
             if values.contains_key(&name) {

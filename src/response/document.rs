@@ -25,7 +25,7 @@ pub(crate) enum Node {
         len: u16,
         start: u32,
     },
-    /// An index into `words`, which holds the start and the end.
+    /// An index into `words`, which holds the start and the length.
     LongText {
         ascii: bool,
         word: u32,
@@ -117,15 +117,25 @@ impl Document {
     /// The text of a node and whether it is ASCII. Empty for a node that is not text.
     #[inline(always)]
     pub(crate) fn text_of(&self, node: Node) -> (&str, bool) {
-        let (range, ascii) = match node {
-            Node::Text { ascii, len, start } => (start as usize..start as usize + usize::from(len), ascii),
+        let (start, len, ascii) = match node {
+            Node::Text { ascii, len, start } => (start as usize, usize::from(len), ascii),
             Node::LongText { ascii, word } => {
                 let bounds = self.words[word as usize];
-                ((bounds >> 32) as usize..bounds as u32 as usize, ascii)
+                ((bounds >> 32) as usize, bounds as u32 as usize, ascii)
             }
-            _ => (0..0, true),
+            _ => (0, 0, true),
         };
-        (self.text.get(range).unwrap_or_default(), ascii)
+        (self.text.get(start..).and_then(|rest| rest.get(..len)).unwrap_or_default(), ascii)
+    }
+
+    /// Reads a little of each cache line that holds an object's values, and returns something that depends on it.
+    #[inline]
+    pub(crate) fn touch(&self, object: u32) -> u32 {
+        const NODES_PER_LINE: usize = 8;
+        const LINES: usize = 5;
+        let values = self.children(Node::Object(object));
+        let lines = self.nodes[values.start as usize..values.end as usize].iter().step_by(NODES_PER_LINE).take(LINES);
+        lines.map(|node| u32::from(matches!(node, Node::Null))).sum()
     }
 
     #[inline(always)]
@@ -139,9 +149,14 @@ impl Document {
         self.shapes[shape as usize].keys.clone()
     }
 
+    #[inline]
     pub(crate) fn key_position(&self, shape: u32, key: &str) -> Option<u32> {
         let Shape { keys, index } = &self.shapes[shape as usize];
-        let is_key = |position: &u32| self.text(keys.start + position) == key;
+        // The length is in the node, so most keys are passed over without a look at their text.
+        let is_key = |position: &u32| match self.node(keys.start + position) {
+            Node::Text { len, .. } if usize::from(len) != key.len() => false,
+            node => same_text(self.text_of(node).0, key),
+        };
         match index {
             Some(index) => index.find(self.hasher.hash_one(key), is_key).copied(),
             None => (0..keys.end - keys.start).find(is_key),
@@ -149,6 +164,7 @@ impl Document {
     }
 
     /// The node indexes of the values in an array or object. Empty for other nodes.
+    #[inline]
     pub(crate) fn children(&self, node: Node) -> Range<u32> {
         let (Node::Array(number) | Node::Object(number)) = node else { return 0..0 };
         let Container { first, len_or_shape, .. } = self.container(number);
@@ -226,7 +242,7 @@ impl Document {
         self.text.push_str(text);
         match u16::try_from(text.len()) {
             Ok(len) => Node::Text { ascii, len, start },
-            Err(_) => Node::LongText { ascii, word: self.add_word(u64::from(start) << 32 | self.text.len() as u64) },
+            Err(_) => Node::LongText { ascii, word: self.add_word(u64::from(start) << 32 | text.len() as u64) },
         }
     }
 
@@ -244,4 +260,22 @@ impl Document {
         self.big_ints.shrink_to_fit();
         self.text.shrink_to_fit();
     }
+}
+
+/// `a == b`, without a call for short text.
+#[inline(always)]
+pub(crate) fn same_text(a: &str, b: &str) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.len() == b.len()
+        && match a.len() {
+            8..=16 => same_ends::<8>(a, b),
+            4..8 => same_ends::<4>(a, b),
+            2..4 => same_ends::<2>(a, b),
+            0..2 => a.first() == b.first(),
+            _ => a == b,
+        }
 }

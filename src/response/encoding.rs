@@ -41,7 +41,7 @@ pub(super) fn replace_lone_surrogates(text: &[u8]) -> Option<Vec<u8>> {
     };
     let mut mended: Option<Vec<u8>> = None;
     let mut at = 0;
-    while let Some(distance) = text.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+    while let Some(distance) = text.get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\')) {
         at += distance;
         at += match (escape_at(at), escape_at(at + 6)) {
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 12,

@@ -8,7 +8,7 @@ mod shapes;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use document::{Document, Node};
+pub(crate) use document::{Document, Node, same_text};
 
 /// A parsed JSON response. Cheap to clone, and safe to share between runs and threads.
 ///
@@ -88,8 +88,8 @@ impl InputError {
     /// An error at byte `offset` of the UTF-8 `text`.
     fn at(text: &[u8], offset: usize, cause: impl fmt::Display) -> Self {
         let before = &text[..offset.min(text.len())];
-        let line = 1 + memchr::memchr_iter(b'\n', before).count();
-        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        let line_start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
         let column = 1 + before[line_start..].iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
         Self { message: format!("{cause} at line {line}, column {column}"), position: Some((line, column)) }
     }

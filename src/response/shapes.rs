@@ -8,10 +8,10 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use super::document::{Document, Node, Shape};
+use super::document::{Document, Node, Shape, same_text};
 
 /// Shapes with more keys than this get a hash index.
-const SEARCHED_KEYS: usize = 6;
+const SEARCHED_KEYS: usize = 8;
 
 /// A sequence of keys. The empty sequence is [`Shapes::EMPTY`].
 pub(super) type State = u32;
@@ -53,7 +53,7 @@ impl Shapes {
         state
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, document: &mut Document, from: State, guess: State, key: &str) -> State {
         if self.steps[guess as usize].is(document, from, key) { guess } else { self.look_up(document, from, key) }
     }
@@ -139,6 +139,6 @@ impl Shapes {
 impl Step {
     #[inline]
     fn is(&self, document: &Document, from: State, key: &str) -> bool {
-        self.previous == from && document.text_of(self.key).0 == key
+        self.previous == from && same_text(document.text_of(self.key).0, key)
     }
 }

@@ -51,11 +51,27 @@ impl Vm {
     pub(crate) fn cited_by(&mut self, value: &Value) -> Origin {
         match value {
             Value::Record(_, origin, page) if !page.has_edits() => *origin,
-            _ if value.can_hold_values() => self.walk(|walk| walk.value(value)),
+            _ if value.can_hold_values() => self.cited_by_container(value),
             _ => value.origin(),
         }
     }
 
+    #[inline(never)]
+    fn cited_by_container(&mut self, container: &Value) -> Origin {
+        match container {
+            // Loops over `zip`, `enumerate` and `items` ask this of a pair on every pass.
+            Value::Tuple(origin, pair)
+                if let [a, b] = &***pair
+                    && !a.can_hold_values()
+                    && !b.can_hold_values() =>
+            {
+                self.join(a.origin(), b.origin()).or(*origin)
+            }
+            _ => self.walk(|walk| walk.value(container)),
+        }
+    }
+
+    #[inline]
     pub(crate) fn cited_by_all(&mut self, values: &[Value]) -> Origin {
         values.iter().fold(Origin::NONE, |all, value| {
             let origin = self.cited_by(value);
@@ -63,7 +79,7 @@ impl Vm {
         })
     }
 
-    #[inline(never)]
+    #[inline]
     fn walk(&mut self, visit: impl FnOnce(&mut Walk) -> Origin) -> Origin {
         if self.inputs.is_empty() {
             return Origin::NONE;
@@ -117,12 +133,14 @@ impl Vm {
 
     /// Gives the current record to a value with no citation that is added, stored, yielded or returned.
     #[inline(always)]
-    pub(crate) fn adopt(&self, value: Value) -> Value {
-        if value.origin().is_none() {
-            value.with_origin_unless_zero(self.focus.record, self.focus.in_loop)
-        } else {
-            value
-        }
+    pub(crate) fn adopt(&self, mut value: Value) -> Value {
+        self.adopt_in_place(&mut value);
+        value
+    }
+
+    #[inline(always)]
+    pub(super) fn adopt_in_place(&self, value: &mut Value) {
+        value.fill_origin_unless_zero(self.focus.record, self.focus.in_loop);
     }
 
     /// What a value with no citation would take here.
@@ -145,18 +163,18 @@ impl Vm {
         }
     }
 
-    /// Starts a pass of a loop over `item`.
+    /// Starts a pass of a loop over an item that cites `item`.
     #[inline(always)]
-    pub(super) fn begin_pass(&mut self, item: &Value, enclosing: Origin) {
-        self.focus.in_loop = true;
-        let origin = self.cited_by(item);
-        self.focus = Focus { record: origin.or(enclosing), in_loop: true, awaits_index: origin.is_none() };
+    pub(super) fn begin_pass(&mut self, item: Origin, enclosing: Origin) {
+        self.focus = Focus { record: item.or(enclosing), in_loop: true, awaits_index: item.is_none() };
     }
 
     /// Runs `work` as one pass of a loop over `item`, for natives such as `map` that call back once an item.
     pub(crate) fn as_pass(&mut self, item: &Value, work: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
         let outer = self.focus;
-        self.begin_pass(item, outer.enclosing_record());
+        self.focus.in_loop = true;
+        let origin = self.cited_by(item);
+        self.begin_pass(origin, outer.enclosing_record());
         let result = work(self).map(|value| self.adopt(value));
         self.focus = outer;
         result
@@ -164,40 +182,34 @@ impl Vm {
 
     /// Makes `value`, which was computed from `origin`, cite it. Members of a new container cite it too.
     #[inline(always)]
-    pub(crate) fn computed(&mut self, value: Value, origin: Origin) -> Value {
+    pub(crate) fn cite(&mut self, value: &mut Value, origin: Origin) {
         if origin.is_none() {
-            return value;
+        } else if value.can_hold_values() {
+            cite_members(value, origin, 0);
+        } else {
+            value.set_origin(self.join(origin, value.origin()));
         }
-        if value.can_hold_values() {
-            return self.computed_container(value, origin, 0);
-        }
-        let origin = self.join(origin, value.origin());
-        value.with_origin(origin)
     }
 
-    fn computed_container(&mut self, mut value: Value, origin: Origin, depth: u32) -> Value {
-        let mut stamp = |member: &mut Value| {
-            let taken = std::mem::replace(member, Value::UNBOUND);
-            *member = if taken.can_hold_values() {
-                self.computed_container(taken, origin, depth + 1)
-            } else {
-                taken.or_origin(origin)
-            };
-        };
-        // A container that something else also holds was not made by this computation.
-        match &mut value {
-            _ if depth > MAX_WALK_DEPTH => {}
-            Value::List(_, list) if Rc::strong_count(list) == 1 => list.items_in_place().iter_mut().for_each(stamp),
-            Value::Tuple(_, tuple) => {
-                Rc::get_mut(tuple).into_iter().flat_map(|tuple| tuple.items_mut()).for_each(stamp)
-            }
-            Value::Dict(_, dict) if Rc::strong_count(dict) == 1 => {
-                dict.table.borrow_mut().values_mut().for_each(&mut stamp)
-            }
-            _ => {}
-        }
-        value.or_origin(origin)
+    pub(crate) fn computed(&mut self, mut value: Value, origin: Origin) -> Value {
+        self.cite(&mut value, origin);
+        value
     }
+}
+
+fn cite_members(value: &mut Value, origin: Origin, depth: u32) {
+    let cite = |member: &mut Value| {
+        if member.can_hold_values() { cite_members(member, origin, depth + 1) } else { member.fill_origin(origin) }
+    };
+    // A container that something else also holds was not made by this computation.
+    match value {
+        _ if depth > MAX_WALK_DEPTH => {}
+        Value::List(_, list) if Rc::strong_count(list) == 1 => list.items_in_place().iter_mut().for_each(cite),
+        Value::Tuple(_, tuple) => Rc::get_mut(tuple).into_iter().flat_map(|tuple| tuple.items_mut()).for_each(cite),
+        Value::Dict(_, dict) if Rc::strong_count(dict) == 1 => dict.table.borrow_mut().values_mut().for_each(cite),
+        _ => {}
+    }
+    value.fill_origin(origin);
 }
 
 /// One search of a value's contents. It runs no script code, so it may hold borrows.

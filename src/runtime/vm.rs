@@ -63,9 +63,11 @@ pub(crate) struct Vm {
     pub(super) library: &'static Library,
     pub(super) global_slots: HashMap<Name, u32>,
     pub(crate) inputs: Vec<Rc<Input>>,
+    pub(super) ascii_chars: Vec<Value>,
     constants: HashMap<usize, Value>,
     library_state: Vec<Rc<dyn Any>>,
     /// The time of day as scripts see it, which stands still.
+    #[allow(dead_code, reason = "for the library")]
     pub(crate) now: SystemTime,
     // Last, so that it runs when every other field has let go of its values.
     _cycles: release::Scope,
@@ -97,6 +99,7 @@ impl Vm {
             library,
             global_slots: HashMap::default(),
             inputs: Vec::new(),
+            ascii_chars: vec![Value::UNBOUND; 128],
             constants: HashMap::default(),
             library_state: Vec::new(),
             now: settings.now,

@@ -12,6 +12,7 @@ use super::Span;
 use crate::budget::stack;
 
 pub(crate) type Name = Box<str>;
+pub(crate) type Statics = IndexSet<Static, foldhash::fast::RandomState>;
 pub(crate) type Block = Box<[Stmt]>;
 
 /// Numbers a node that keeps a cache in the run's site table.
@@ -23,7 +24,7 @@ pub(crate) struct Program {
     pub(crate) result: Option<Branch>,
     /// Slots for the variables of top-level comprehensions.
     pub(crate) frame: FrameLayout,
-    pub(crate) statics: IndexSet<Static>,
+    pub(crate) statics: Statics,
     pub(crate) sites: Site,
     pub(super) depth: usize,
 }

@@ -8,6 +8,11 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use puffadder::RunError;
 
+/// A short-lived process spends much of its time faulting in fresh memory, which this allocator does in large pages.
+/// The library itself sets no allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Runs Python over JSON responses, within budgets, and cites the records behind the answer.
 #[derive(Parser)]
 #[command(version)]

@@ -91,7 +91,7 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
         if !matches!(item, Value::Bool(_, false)) {
             cited = vm.join(cited, item.origin());
         }
-        item.discard();
+
         Ok(())
     })?;
     Ok(total.to_value().with_origin(cited))
@@ -105,6 +105,7 @@ fn max(vm: &mut Vm, Rest(args): Rest, key: Option<&Value>, Omittable(default): O
     extreme(vm, Comparison::Greater, args, key, default)
 }
 
+#[inline(always)]
 fn extreme(
     vm: &mut Vm,
     beats: Comparison,
@@ -112,18 +113,32 @@ fn extreme(
     key: Option<&Value>,
     default: Option<&Value>,
 ) -> Result<Value> {
-    let name = if beats == Comparison::Less { "min" } else { "max" };
     if let ([first, others @ ..], None, None) = (args, key, default)
         && !others.is_empty()
     {
         vm.charge(others.len())?;
-        let best = others
-            .iter()
-            .try_fold(first, |best, item| vm.holds(item, beats, best).map(|wins| if wins { item } else { best }))?;
+        let mut best = first;
+        for item in others {
+            if vm.holds(item, beats, best)? {
+                best = item;
+            }
+        }
         // A constant that won, as in `max(x, 0)`, was chosen by comparing the others.
         let is_chosen_constant = best.origin().is_none() && !best.can_hold_values() && !vm.is_in_loop();
         return Ok(if is_chosen_constant { best.clone().with_origin(vm.cited_by_all(args)) } else { best.clone() });
     }
+    search(vm, beats, args, key, default)
+}
+
+#[inline(never)]
+fn search(
+    vm: &mut Vm,
+    beats: Comparison,
+    args: &[Value],
+    key: Option<&Value>,
+    default: Option<&Value>,
+) -> Result<Value> {
+    let name = if beats == Comparison::Less { "min" } else { "max" };
     let mut best: Option<(Value, Option<Value>)> = None;
     let mut consider = |vm: &mut Vm, item: Value| {
         let rank = key.map(|key| vm.call_with(key, &item)).transpose()?;

@@ -75,8 +75,9 @@ static ZIP: NativeType = NativeType::new(
 static CALLABLE_ITERATOR: NativeType = NativeType::subclass("builtins", "callable_iterator", &types::ITERATOR);
 
 /// Implements [`Object`] for a type that is only an iterator, from its `advance` method.
+/// After a semicolon may come the method that does [`Object::next_pair`].
 macro_rules! iterator_object {
-    ($($type:ty => $class:expr),* $(,)?) => {$(
+    ($($type:ty => $class:expr $(; $pairs:ident)?),* $(,)?) => {$(
         impl Object for $type {
             fn class() -> &'static NativeType {
                 &$class
@@ -89,11 +90,15 @@ macro_rules! iterator_object {
             fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
                 self.advance(vm)
             }
+
+            $(fn next_pair(&self, vm: &mut Vm, out: &mut [Value; 2]) -> Hook<bool> {
+                self.$pairs(vm, out)
+            })?
         }
     )*};
 }
 
-iterator_object!(Enumerate => ENUMERATE, Filter => FILTER, Map => MAP, Zip => ZIP, UntilSentinel => CALLABLE_ITERATOR);
+iterator_object!(Enumerate => ENUMERATE; advance_pair, Filter => FILTER, Map => MAP, Zip => ZIP; advance_pair, UntilSentinel => CALLABLE_ITERATOR);
 
 fn iter(vm: &mut Vm, source: &Value, Omittable(sentinel): Omittable<&Value>) -> Result<Value> {
     match sentinel {
@@ -155,12 +160,21 @@ fn enumerate(_: &mut Vm, items: Iter, start: Int) -> Result<Enumerate> {
 
 impl Enumerate {
     fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        let Some(item) = self.items.next(vm)? else { return Ok(None) };
-        let following = match *self.count.borrow() {
-            Value::Int(_, count) => Value::wide(i128::from(count) + 1)?,
-            ref big => vm.binary(BinaryOp::Add, big, &Value::int(1))?.with_origin(Origin::NONE),
-        };
-        Value::pair(self.count.replace(following), item).map(Some)
+        let mut pair = [Value::UNBOUND; 2];
+        self.advance_pair(vm, &mut pair)?.filter(|&found| found).map(|_| Value::tuple(pair)).transpose()
+    }
+
+    fn advance_pair(&self, vm: &mut Vm, [index, item]: &mut [Value; 2]) -> Hook<bool> {
+        if !self.items.next_into(vm, item)? {
+            return Ok(Some(false));
+        }
+        let count = &mut *self.count.borrow_mut();
+        index.put_copy(count);
+        match count {
+            Value::Int(_, small) if *small < i64::MAX => *small += 1,
+            big => *big = vm.binary(BinaryOp::Add, big, &Value::int(1))?.with_origin(Origin::NONE),
+        }
+        Ok(Some(true))
     }
 }
 
@@ -237,11 +251,12 @@ fn zip(vm: &mut Vm, Rest(iterables): Rest, strict: bool) -> Result<Zip> {
 }
 
 impl Zip {
+    fn advance_pair(&self, vm: &mut Vm, out: &mut [Value; 2]) -> Hook<bool> {
+        let ([first, second], false) = (&*self.sources, self.strict) else { return Ok(None) };
+        Ok(Some(first.next_into(vm, &mut out[0])? && second.next_into(vm, &mut out[1])?))
+    }
+
     fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        if let ([first, second], false) = (&*self.sources, self.strict) {
-            let Some(first) = first.next(vm)? else { return Ok(None) };
-            return second.next(vm)?.map(|second| Value::pair(first, second)).transpose();
-        }
         let items = next_of_each(vm, &self.sources)?;
         let uneven = |position: usize, how| {
             let others = if position == 1 { "argument 1".into() } else { format!("arguments 1-{position}") };

@@ -14,7 +14,6 @@ static SEARCHES: &[Native] = natives! {
 
 pub(super) static LIST: Table = Table {
     natives: &[
-        SEARCHES,
         natives! {
             /// A new list of the items.
             C "list(iterable=..., /)" => |_: &mut Vm, Omittable(items): Omittable<Items>| Ok(items.unwrap_or_default()), Itself;
@@ -39,6 +38,7 @@ pub(super) static LIST: Table = Table {
             /// Differs: when a comparison fails, the list is left as it was, not partly sorted.
             C "sort(self, /, *, key=None, reverse=False)" => sort, Itself;
         },
+        SEARCHES,
     ],
     operators: "len getitem setitem delitem contains iter reversed add mul rmul class_getitem match_sequence",
     lacks: "__iadd__ __imul__",
@@ -46,11 +46,11 @@ pub(super) static LIST: Table = Table {
 
 pub(super) static TUPLE: Table = Table {
     natives: &[
-        SEARCHES,
         natives! {
             /// A tuple of the items.
             C "tuple(iterable=..., /)" => tuple, Itself;
         },
+        SEARCHES,
     ],
     operators: "len getitem contains iter add mul rmul class_getitem match_sequence",
     lacks: "",

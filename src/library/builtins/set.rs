@@ -28,11 +28,11 @@ const OPERATORS: &str = "len contains iter and rand or ror sub rsub xor rxor cla
 
 pub(super) static FROZENSET: Table = Table {
     natives: &[
-        SHARED,
         natives! {
             /// A set that cannot change, and so can be hashed.
             C "frozenset(iterable=..., /)" => |vm: &mut Vm, members| new(vm, true, members), Itself;
         },
+        SHARED,
     ],
     operators: OPERATORS,
     lacks: "",
@@ -40,7 +40,6 @@ pub(super) static FROZENSET: Table = Table {
 
 pub(super) static SET: Table = Table {
     natives: &[
-        SHARED,
         natives! {
             /// A new set of the items. A set of numbers iterates in CPython's order.
             ///
@@ -66,6 +65,7 @@ pub(super) static SET: Table = Table {
             /// Keeps the members that are in exactly one of the two.
             C "symmetric_difference_update(self, other, /)" => |vm: &mut Vm, Mutable(set), other| vm.update_set(set, BitXor, other), Itself;
         },
+        SHARED,
     ],
     operators: OPERATORS,
     lacks: "__iand__ __ior__ __isub__ __ixor__",

@@ -1,15 +1,16 @@
 //! Assignment, augmented assignment and `del`.
 
-use crate::runtime::ops::quick_arithmetic;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Expr, Target, Variable};
 
 impl Vm {
+    /// Moves `value` to a target.
     #[inline(always)]
-    pub(super) fn assign(&mut self, target: &Target, value: Value) -> Result<()> {
+    pub(super) fn assign(&mut self, target: &Target, value: &mut Value) -> Result<()> {
         match target {
             Target::Store(variable) => {
-                self.slot_mut(variable.slot).set(value);
+                self.slot_mut(variable.slot).set_from(value);
                 Ok(())
             }
             _ => self.assign_other(target, value),
@@ -17,40 +18,70 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn assign_other(&mut self, target: &Target, value: Value) -> Result<()> {
+    fn assign_other(&mut self, target: &Target, value: &mut Value) -> Result<()> {
+        let [container, key] = &mut *Scratch::new();
         match target {
-            Target::Store(variable) | Target::StoreCell(variable) => {
-                self.replace_variable(variable, value).map(Value::discard)
-            }
+            Target::Store(variable) | Target::StoreCell(variable) => self.set_variable(variable, value)?,
             Target::Item(operands) => {
-                let (container, key) = (self.eval(&operands[0])?, self.eval(&operands[1])?);
-                let result = self.set_item(&container, &key, value);
-                key.discard();
-                container.discard();
-                result
+                self.eval_into(&operands[0], container)?;
+                self.eval_into(&operands[1], key)?;
+                self.move_to_item(container, key, value)?;
             }
             Target::Attribute(owner, name) => {
-                self.eval(owner).and_then(|owner| self.set_attr(&owner, name, Some(&value)))
+                self.eval_into(owner, container)?;
+                self.set_attr(container, name, Some(value))?;
             }
-            Target::Unpack { targets, starred } => match &value {
+            Target::Unpack { targets, starred } => match &*value {
                 Value::Tuple(origin, items) if starred.is_none() && items.len() == targets.len() => {
                     self.charge(items.len() / 2)?;
-                    targets
-                        .iter()
-                        .zip(items.iter())
-                        .try_for_each(|(target, item)| self.assign(target, item.clone().inheriting(*origin)))
+                    for (target, item) in targets.iter().zip(items.iter()) {
+                        key.put_copy(item);
+                        key.inherit(*origin);
+                        self.assign(target, key)?;
+                    }
                 }
-                _ => self.unpack(targets, starred.map(|position| position as usize), &value),
+                _ => self.unpack(targets, starred.map(|position| position as usize), value)?,
             },
         }
+        value.vacate();
+        Ok(())
     }
 
-    /// Stores in a slot, or in the cell that it holds, and returns what was there.
-    fn replace_variable(&mut self, variable: &Variable, value: Value) -> Result<Value> {
+    /// Moves a value to a slot, or to the cell that the slot holds.
+    #[inline]
+    fn set_variable(&mut self, variable: &Variable, value: &mut Value) -> Result<()> {
         match self.slot_mut(variable.slot) {
-            Value::Cell(_, cell) => cell.replace(value),
-            slot => Ok(std::mem::replace(slot, value)),
+            Value::Cell(_, cell) => cell.set(value)?,
+            slot => slot.set_from(value),
         }
+        Ok(())
+    }
+
+    /// Starts the next pass of a loop, with its item assigned to `target`. False if there is none.
+    #[inline(always)]
+    pub(super) fn next_pass(&mut self, iter: &Iter, target: &Target, enclosing: Origin) -> Result<bool> {
+        let items = &mut *Scratch::new();
+        if let Target::Unpack { targets, starred: None } = target
+            && let [first, second] = &**targets
+            && let Some(found) = iter.next_pair_into(self, items)?
+        {
+            if found {
+                let origin = self.cited_by_all(items);
+                self.begin_pass(origin, enclosing);
+                self.assign(first, &mut items[0])?;
+                self.assign(second, &mut items[1])?;
+            }
+            return Ok(found);
+        }
+        let item = &mut items[0];
+        let found = iter.next_into(self, item)?;
+        if found {
+            self.focus.in_loop = true;
+            let origin = self.cited_by(item);
+            self.begin_pass(origin, enclosing);
+            self.assign(target, item)?;
+        }
+        Ok(found)
     }
 
     #[inline(never)]
@@ -76,94 +107,81 @@ impl Vm {
         if let Some(position) = starred {
             gather_starred(&mut items, position, expected)?;
         }
-        targets.iter().zip(items.drain_from(0)).try_for_each(|(target, item)| self.assign(target, item))
+        targets.iter().zip(items.iter_mut()).try_for_each(|(target, item)| self.assign(target, item))
     }
 
     /// `target <op>= operand`
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn update(&mut self, target: &Target, op: BinaryOp, operand: &Expr) -> Result<()> {
-        match target {
-            Target::Store(variable) => {
-                let current = self.slot(variable.slot).clone();
-                if current.is_unbound() {
-                    return Err(self.unbound(variable));
-                }
-                let operand = self.eval(operand)?;
-                match quick_arithmetic(op, &current, &operand) {
-                    Some(result) => {
-                        let origin = self.cited_by_operands(op, &current, &operand);
-                        // Both are machine numbers.
-                        std::mem::forget((current, operand));
-                        self.slot_mut(variable.slot).set(result.with_origin(origin));
-                        Ok(())
-                    }
-                    None => self.update_variable(variable, current, op, operand),
-                }
-            }
-            _ => self.update_other(target, op, operand),
+        let [current, result] = &mut *Scratch::new();
+        let Target::Store(variable) = target else { return self.update_other(target, op, operand) };
+        current.put_copy(self.slot(variable.slot));
+        match current {
+            Value::Unbound(_) => return Err(self.unbound(variable)),
+            Value::Str(..) if op == BinaryOp::Add => return self.append_to_variable(variable, current, operand),
+            _ => self.updated(current, op, operand, result)?,
         }
+        self.slot_mut(variable.slot).set_from(result);
+        Ok(())
     }
 
+    /// `text += operand`, in place if nothing else refers to the text, which keeps a loop of them linear.
     #[inline(never)]
-    fn update_variable(&mut self, variable: &Variable, current: Value, op: BinaryOp, operand: Value) -> Result<()> {
-        let result = match (&current, op, operand.as_exact_str()) {
-            (Value::Str(..), BinaryOp::Add, Some(suffix)) if self.slot(variable.slot).is(&current) => {
-                let origin = self.cited_by_operands(op, &current, &operand);
-                self.charge_bytes(suffix.len())?;
-                // With this handle gone, the variable's may be the only one.
-                drop(current);
-                let slot = self.slot_mut(variable.slot);
-                if slot.append_in_place(suffix)? {
-                    std::mem::replace(slot, Value::UNBOUND).with_origin(origin)
-                } else {
-                    let current = slot.clone();
-                    self.in_place(op, &current, &operand)?
-                }
+    fn append_to_variable(&mut self, variable: &Variable, current: &mut Value, operand: &Expr) -> Result<()> {
+        let operand = self.eval(operand)?;
+        if let Some(suffix) = operand.as_exact_str().filter(|_| self.slot(variable.slot).is(current)) {
+            let origin = self.cited_by_operands(BinaryOp::Add, current, &operand);
+            self.charge_bytes(suffix.len())?;
+            // With this handle gone, the variable's may be the only one.
+            current.vacate();
+            let text = self.slot_mut(variable.slot);
+            if text.append_in_place(suffix)? {
+                text.set_origin(origin);
+                return Ok(());
             }
-            _ => self.in_place(op, &current, &operand)?,
-        };
+            current.put_copy(text);
+        }
+        let result = self.in_place(BinaryOp::Add, current, &operand)?;
         self.slot_mut(variable.slot).set(result);
         Ok(())
     }
 
     #[inline(always)]
-    fn updated(&mut self, current: Value, op: BinaryOp, operand: &Expr) -> Result<Value> {
-        let operand = self.eval(operand)?;
-        let result = match quick_arithmetic(op, &current, &operand) {
-            Some(result) => Ok(result.with_origin(self.cited_by_operands(op, &current, &operand))),
-            None => self.in_place(op, &current, &operand),
-        };
-        current.discard();
-        operand.discard();
-        result
+    fn updated(&mut self, current: &Value, op: BinaryOp, operand: &Expr, out: &mut Value) -> Result<()> {
+        let [value] = &mut *Scratch::new();
+        self.eval_into(operand, value)?;
+        if !self.quick_binary(op, current, value, out) {
+            out.put(self.in_place(op, current, value)?);
+        }
+        Ok(())
     }
 
     #[inline(never)]
     fn update_other(&mut self, target: &Target, op: BinaryOp, operand: &Expr) -> Result<()> {
+        let [container, key, current, result] = &mut *Scratch::new();
+        let mut key_origin = Origin::NONE;
         match target {
             Target::Item(operands) => {
-                let (container, key) = (self.eval(&operands[0])?, self.eval(&operands[1])?);
+                self.eval_into(&operands[0], container)?;
+                self.eval_into(&operands[1], key)?;
                 // A running total does not take its key's citation: only what is added to it counts.
-                let current = match container.as_exact_dict() {
-                    Some(dict) => dict.get(self, &key)?.ok_or_else(|| self.missing_key(dict, &key))?,
-                    None => self.get_item(&container, &key.clone().with_origin(Origin::NONE))?,
-                };
-                let result = self.updated(current, op, operand)?;
-                self.set_item(&container, &key, result)?;
-                key.discard();
-                container.discard();
-                Ok(())
+                key_origin = key.origin();
+                key.set_origin(Origin::NONE);
+                self.read_any_item(container, key, current)?;
             }
             Target::Attribute(owner, name) => {
-                let owner = self.eval(owner)?;
-                let result = self.get_attr(&owner, name).and_then(|current| self.updated(current, op, operand))?;
-                self.set_attr(&owner, name, Some(&result))
+                self.eval_into(owner, container)?;
+                current.put(self.get_attr(container, name)?);
             }
-            Target::Store(variable) | Target::StoreCell(variable) => {
-                let result = self.load_cell(variable).and_then(|current| self.updated(current, op, operand))?;
-                self.replace_variable(variable, result).map(Value::discard)
-            }
-            Target::Unpack { .. } => Ok(()),
+            Target::Store(variable) | Target::StoreCell(variable) => self.load_cell(variable, current)?,
+            Target::Unpack { .. } => return Ok(()),
+        }
+        self.updated(current, op, operand, result)?;
+        key.set_origin(key_origin);
+        match target {
+            Target::Attribute(_, name) => self.set_attr(container, name, Some(result)),
+            Target::Store(variable) | Target::StoreCell(variable) => self.set_variable(variable, result),
+            _ => self.move_to_item(container, key, result),
         }
     }
 
@@ -171,9 +189,14 @@ impl Vm {
         match target {
             Target::Store(variable) | Target::StoreCell(variable) => {
                 // A built-in that the global was hiding shows again.
-                let hidden = if variable.slot.is_static() { self.predefined(&variable.name)? } else { Value::UNBOUND };
-                let deleted = self.replace_variable(variable, hidden.clone())?;
-                if deleted.is_unbound() || deleted.is(&hidden) { Err(self.unbound(variable)) } else { Ok(()) }
+                let mut hidden =
+                    if variable.slot.is_static() { self.predefined(&variable.name)? } else { Value::UNBOUND };
+                match target {
+                    Target::StoreCell(_) => self.load_cell(variable, &mut Value::UNBOUND.clone())?,
+                    _ if self.slot(variable.slot).is(&hidden) => return Err(self.unbound(variable)),
+                    _ => {}
+                }
+                self.set_variable(variable, &mut hidden)
             }
             Target::Item(operands) => {
                 let (container, key) = (self.eval(&operands[0])?, self.eval(&operands[1])?);

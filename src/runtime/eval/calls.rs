@@ -8,7 +8,7 @@ use super::{Flow, Generator};
 use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
 use crate::runtime::native::{Parameters, Receiver, Style, bind};
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Function, Variable};
+use crate::runtime::value::{Function, Scratch, Variable};
 use crate::syntax::tree::{
     Arguments, Arity, Call, Expr, FrameLayout, FunctionDef, MethodCall, Shortcut, Stmt, StmtKind,
 };
@@ -32,10 +32,13 @@ impl Parameters for Function {
 }
 
 impl Function {
-    /// Whether `count` positional arguments fill the parameters exactly, so that nothing needs binding.
+    /// Whether `count` positional arguments and the defaults fill the parameters, so that nothing needs binding.
     #[inline(always)]
-    fn takes_exactly(&self, count: usize) -> bool {
-        self.code.arity.positional == count && self.code.parameters.len() == count
+    fn takes(&self, count: usize) -> bool {
+        let Arity { positional, named, .. } = self.code.arity;
+        let has_defaults =
+            || !self.defaults.is_empty() && self.defaults[count..].iter().all(|default| !default.is_unbound());
+        self.code.parameters.len() == named && count <= positional && (count == named || has_defaults())
     }
 }
 
@@ -51,14 +54,23 @@ impl Vm {
     }
 
     /// Calls any value. It charges a step, so that a native's loop of callbacks is charged.
+    #[inline]
     pub(crate) fn call(&mut self, callee: &Value, args: Args) -> Result<Value> {
+        let mut result = Value::UNBOUND;
+        self.call_into(callee, args, &mut result).map(|()| result)
+    }
+
+    pub(crate) fn call_into(&mut self, callee: &Value, args: Args, out: &mut Value) -> Result<()> {
         self.charge(1)?;
         match callee {
-            Value::Function(_, function) => self.call_function(function, args),
-            Value::Native(_, native) => self.nested(|vm| vm.call_native(native, args)),
-            Value::Type(_, class) => self.nested(|vm| vm.construct(class, args)),
+            Value::Function(_, function) => self.call_function(function, args, out),
+            Value::Native(_, native) => self.nested(|vm| vm.call_native_into(native, args, out)),
+            Value::Type(_, class) => self.nested(|vm| vm.construct(class, args, out)),
             _ => match self.ask(callee, |vm, object| object.call(vm, callee, args))? {
-                Some(result) => Ok(result.or_origin(callee.origin())),
+                Some(result) => {
+                    out.put(result.or_origin(callee.origin()));
+                    Ok(())
+                }
                 None => Err(Error::type_error(format!("'{}' object is not callable", callee.type_name()))),
             },
         }
@@ -90,28 +102,43 @@ impl Vm {
         self.call(&method, Args::of(arguments))
     }
 
-    fn construct(&mut self, class: &'static NativeType, args: Args) -> Result<Value> {
+    fn construct(&mut self, class: &'static NativeType, args: Args, out: &mut Value) -> Result<()> {
         match self.find_constructor(class) {
-            Some(constructor) => self.call_native(constructor, args),
+            Some(constructor) => self.call_native_into(constructor, args, out),
             None if !class.extends(&BASE_EXCEPTION) => {
                 Err(Error::type_error(format!("cannot create '{}' instances", class.name)))
             }
             None if args.keywords.is_empty() => {
-                self.charge(args.positional.len()).and_then(|()| Exception::create(class, args.positional))
+                self.charge(args.positional.len())?;
+                Exception::create(class, args.positional).map(|exception| out.put(exception))
             }
             None => Err(Error::type_error(format!("{}() takes no keyword arguments", class.name))),
         }
     }
 
-    fn call_function(&mut self, function: &Rc<Function>, args: Args) -> Result<Value> {
+    fn call_function(&mut self, function: &Rc<Function>, args: Args, out: &mut Value) -> Result<()> {
         let base = self.stack.len();
-        if args.keywords.is_empty() && function.takes_exactly(args.positional.len()) {
-            self.stack.reserve(args.positional.len())?;
-            args.positional.iter().try_for_each(|argument| self.stack.push(argument.clone()))?;
+        if args.keywords.is_empty() && function.takes(args.positional.len()) {
+            self.reserve_frame(function)?;
+            self.stack[base..].iter_mut().zip(args.positional).for_each(|(slot, argument)| slot.put_copy(argument));
+            self.fill_defaults(function, base, args.positional.len());
         } else {
             self.push_bound(function, args)?;
         }
-        self.enter(function, base)
+        self.enter(function, base, out)
+    }
+
+    /// Puts an empty frame for `function` on the stack.
+    #[inline(always)]
+    fn reserve_frame(&mut self, function: &Function) -> Result<()> {
+        self.grow_stack_to(self.stack.len() + function.code.frame.size as usize)
+    }
+
+    #[inline(always)]
+    fn fill_defaults(&mut self, function: &Function, base: usize, given: usize) {
+        for (index, default) in function.defaults.iter().enumerate().skip(given) {
+            self.stack[base + index].put_copy(default);
+        }
     }
 
     #[inline(never)]
@@ -128,23 +155,25 @@ impl Vm {
     }
 
     /// Runs a function whose arguments are on the stack from `base` up.
-    #[inline(always)]
-    fn enter(&mut self, function: &Rc<Function>, base: usize) -> Result<Value> {
+    #[inline(never)]
+    fn enter(&mut self, function: &Rc<Function>, base: usize, out: &mut Value) -> Result<()> {
         let code = &*function.code;
         self.in_frame(base, &code.name, |vm| {
             vm.open_frame(&code.frame, &function.captures)?;
             if code.is_generator {
-                return Generator::create(vm, function.code.clone(), base);
+                return Generator::create(vm, function.code.clone(), base).map(|generator| out.put(generator));
             }
-            vm.counted_call(|vm| match &*code.body {
-                [Stmt { kind: StmtKind::Return(value), cost, .. }] => {
+            vm.counted_call(|vm| {
+                if let [Stmt { kind: StmtKind::Return(value), cost, .. }] = &*code.body {
                     vm.charge(*cost as usize)?;
-                    vm.eval(value).map(|value| vm.adopt(value))
+                    vm.eval_into(value, out)?;
+                    vm.adopt_in_place(out);
+                } else if vm.block::<false>(&code.body)? == Flow::Return {
+                    out.set_from(&mut vm.passed);
+                } else {
+                    out.put(Value::NONE);
                 }
-                body => Ok(match vm.block::<false>(body)? {
-                    Flow::Return => std::mem::replace(&mut vm.passed, Value::UNBOUND),
-                    _ => Value::NONE,
-                }),
+                Ok(())
             })
         })
     }
@@ -172,7 +201,7 @@ impl Vm {
             self.stack[base + cell as usize] = Variable::create(initial)?;
         }
         for (capture, cell) in layout.captures.iter().zip(captures) {
-            self.stack[base + capture.inner as usize].set(cell.clone());
+            self.stack[base + capture.inner as usize].put_copy(cell);
         }
         Ok(())
     }
@@ -200,86 +229,92 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn eval_call(&mut self, Call { callee, arguments }: &Call) -> Result<Value> {
-        let callee = self.eval(callee)?;
-        let result = self.eval_call_of(&callee, None, arguments);
-        callee.discard();
-        result
+    pub(super) fn eval_call(&mut self, call: &Call, out: &mut Value) -> Result<()> {
+        let [callee] = &mut *Scratch::new();
+        match self.peek(&call.callee) {
+            Some(Value::Native(_, native)) => callee.put(Value::Native(Origin::NONE, native)),
+            Some(Value::Type(_, class)) if let Some(constructor) = self.find_constructor(class) => {
+                callee.put(Value::Native(Origin::NONE, constructor))
+            }
+            _ => self.eval_into(&call.callee, callee)?,
+        }
+        self.eval_call_of(callee, None, &call.arguments, out)
     }
 
-    /// Evaluates the arguments and calls `callee`, with `receiver` first if there is one.
-    #[inline]
+    /// Evaluates the arguments and calls `callee`. A `receiver` is taken as the first argument.
+    #[inline(always)]
     pub(super) fn eval_call_of(
         &mut self,
         callee: &Value,
-        receiver: Option<Value>,
+        receiver: Option<&mut Value>,
         arguments: &Arguments,
-    ) -> Result<Value> {
+        out: &mut Value,
+    ) -> Result<()> {
         match callee {
             Value::Function(_, function)
-                if arguments.plain
-                    && function.takes_exactly(arguments.positional.len() + usize::from(receiver.is_some())) =>
+                if arguments.plain && function.takes(arguments.positional.len() + usize::from(receiver.is_some())) =>
             {
                 let base = self.stack.len();
-                if let Err(error) = self.push_arguments(receiver, &arguments.positional) {
+                if let Err(error) = self.push_arguments(function, receiver, &arguments.positional) {
                     self.shrink_stack_to(base);
                     return Err(error);
                 }
-                self.enter(function, base)
+                self.enter(function, base, out)
             }
-            Value::Native(_, native) => {
-                self.with_arguments(receiver, arguments, &mut |vm, args| vm.call_native(native, args))
-            }
-            _ => self.with_arguments(receiver, arguments, &mut |vm, args| vm.call(callee, args)),
+            _ => self.call_with_arguments(callee, receiver, arguments, out),
         }
     }
 
     #[inline(always)]
-    fn push_arguments(&mut self, receiver: Option<Value>, arguments: &[Expr]) -> Result<()> {
-        receiver.map(|receiver| self.stack.push(receiver)).transpose()?;
-        for argument in arguments {
-            let value = self.eval(argument)?;
-            self.stack.push(value)?;
+    fn push_arguments(&mut self, function: &Function, receiver: Option<&mut Value>, arguments: &[Expr]) -> Result<()> {
+        let base = self.stack.len();
+        self.reserve_frame(function)?;
+        let first = receiver.map(|receiver| self.stack[base].set_from(receiver)).map_or(0, |()| 1);
+        let [value] = &mut *Scratch::new();
+        for (index, argument) in (base + first..).zip(arguments) {
+            self.eval_into(argument, value)?;
+            self.stack[index].set_from(value);
         }
+        self.fill_defaults(function, base, first + arguments.len());
         Ok(())
     }
 
-    /// Evaluates arguments and lends them to `call`. Up to three plain ones need no allocation.
+    /// A few plain arguments need no allocation.
     #[inline(never)]
-    fn with_arguments(
+    fn call_with_arguments(
         &mut self,
-        receiver: Option<Value>,
+        callee: &Value,
+        receiver: Option<&mut Value>,
         arguments: &Arguments,
-        call: &mut dyn FnMut(&mut Self, Args) -> Result<Value>,
-    ) -> Result<Value> {
-        const INLINE: usize = 3;
-        let mut count = usize::from(receiver.is_some());
-        if !arguments.plain || count + arguments.positional.len() > INLINE {
-            return self.with_any_arguments(receiver, arguments, call);
+        out: &mut Value,
+    ) -> Result<()> {
+        let values = &mut *Scratch::<3>::new();
+        let first = usize::from(receiver.is_some());
+        let Some(values) = values.get_mut(..first + arguments.positional.len()).filter(|_| arguments.plain) else {
+            return self.call_with_any_arguments(callee, receiver, arguments, out);
+        };
+        if let Some(receiver) = receiver {
+            values[0].set_from(receiver);
         }
-        let mut values: [Value; INLINE] = [receiver.unwrap_or(Value::UNBOUND), Value::UNBOUND, Value::UNBOUND];
-        for argument in &arguments.positional {
-            let value = self.eval(argument)?;
-            std::mem::forget(std::mem::replace(&mut values[count], value));
-            count += 1;
+        for (argument, value) in arguments.positional.iter().zip(&mut values[first..]) {
+            self.eval_into(argument, value)?;
         }
-        let result = call(self, Args::of(&values[..count]));
-        let [first, second, third] = values;
-        first.discard();
-        second.discard();
-        third.discard();
-        result
+        match callee {
+            Value::Native(_, native) => self.call_native_into(native, Args::of(values), out),
+            _ => self.call_into(callee, Args::of(values), out),
+        }
     }
 
     #[inline(never)]
-    fn with_any_arguments(
+    fn call_with_any_arguments(
         &mut self,
-        receiver: Option<Value>,
+        callee: &Value,
+        receiver: Option<&mut Value>,
         arguments: &Arguments,
-        call: &mut dyn FnMut(&mut Self, Args) -> Result<Value>,
-    ) -> Result<Value> {
+        out: &mut Value,
+    ) -> Result<()> {
         let mut positional = self.eval_items(&arguments.positional)?;
-        receiver.map(|receiver| positional.insert(0, receiver)).transpose()?;
+        receiver.map(|receiver| positional.insert(0, receiver.take())).transpose()?;
         let mut keywords = MeteredVec::with_capacity(arguments.keywords.len())?;
         for (name, value) in &arguments.keywords {
             let value = self.eval(value)?;
@@ -295,7 +330,7 @@ impl Vm {
         if arguments.keywords.iter().any(|(name, _)| name.is_none()) {
             self.check_keywords(&keywords)?;
         }
-        call(self, Args { positional: &positional, keywords: &keywords })
+        self.call_into(callee, Args { positional: &positional, keywords: &keywords }, out)
     }
 
     /// Keywords that come from `**mapping` may repeat, or not be strings.
@@ -312,75 +347,58 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn eval_uncited_len(&mut self, call: &Call) -> Result<Value> {
+    pub(super) fn eval_uncited_len(&mut self, call: &Call, out: &mut Value) -> Result<()> {
         match (self.peek(&call.callee), &*call.arguments.positional) {
             (Some(Value::Native(_, native)), [argument]) if std::ptr::eq(*native, self.library.len) => {
-                let container = self.eval(argument)?;
-                let len = self.len(&container)?;
-                container.discard();
-                Value::wide(len as i128)
+                let [container] = &mut *Scratch::new();
+                self.eval_into(argument, container)?;
+                Value::wide(self.len(container)? as i128).map(|len| out.put(len))
             }
-            _ => self.eval_call(call),
+            _ => self.eval_call(call, out),
         }
     }
 
     #[inline(never)]
-    pub(super) fn eval_method_call(&mut self, call: &MethodCall) -> Result<Value> {
-        let receiver = self.eval(&call.receiver)?;
-        let result = match (call.shortcut, &receiver, &*call.arguments.positional) {
-            (Shortcut::Append, Value::List(_, list), [item]) => {
-                let item = self.eval(item)?;
-                list.push(self.adopt(item)).map(|()| Value::NONE)
+    pub(super) fn eval_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
+        let [receiver, method] = &mut *Scratch::new();
+        self.eval_into(&call.receiver, receiver)?;
+        match (call.shortcut, &*receiver) {
+            (Shortcut::Append, Value::List(_, list)) => {
+                self.eval_into(&call.arguments.positional[0], out)?;
+                self.adopt_in_place(out);
+                list.push(std::mem::replace(out, Value::NONE))
             }
-            (Shortcut::Get | Shortcut::GetField(_), Value::Dict(..) | Value::Record(..), [key, default @ ..]) => {
-                self.eval_get(call, &receiver, key, default.first())
+            (Shortcut::Get | Shortcut::GetField(_), Value::Dict(..) | Value::Record(..)) => {
+                self.eval_get(call, receiver, out)
             }
-            _ => return self.eval_any_method_call(call, receiver),
-        };
-        receiver.discard();
-        result
+            _ => {
+                let takes_receiver = self.find_method(call, receiver, method)?;
+                self.eval_call_of(method, takes_receiver.then_some(receiver), &call.arguments, out)
+            }
+        }
     }
 
-    /// `dict.get(key)` and `dict.get(key, default)`
-    #[inline(always)]
-    fn eval_get(&mut self, call: &MethodCall, dict: &Value, key: &Expr, default: Option<&Expr>) -> Result<Value> {
-        let key = if call.shortcut == Shortcut::Get { self.eval(key)? } else { Value::NONE };
-        let default = default.map_or(Ok(Value::NONE), |default| self.eval(default))?;
-        let found = match (call.shortcut, dict.as_exact_dict()) {
-            (Shortcut::GetField(key), _) => {
-                Self::look_up_field(&self.stack, &mut self.sites[call.site as usize].field, dict, key)?.flatten()
-            }
-            (_, Some(entries)) => entries.get(self, &key)?,
-            _ => None,
-        };
-        let chosen = match found {
-            Some(found) => {
-                default.discard();
-                found
-            }
-            None => default,
-        };
-        let chosen = self.selected(chosen, dict, &key);
-        key.discard();
-        Ok(chosen)
-    }
-
-    #[inline(never)]
-    fn eval_any_method_call(
+    /// Writes what a method call is to call, and tells whether it still needs the receiver as its first argument.
+    #[inline]
+    fn find_method(
         &mut self,
-        MethodCall { name, arguments, site, .. }: &MethodCall,
-        receiver: Value,
-    ) -> Result<Value> {
-        let method = match self.own_attr(&receiver, name)? {
-            Some(method) => method,
-            None => match self.cached_member(*site, &receiver, name) {
-                Some(native) if native.receiver == Receiver::Instance && native.style != Style::Getter => {
-                    return self
-                        .with_arguments(Some(receiver), arguments, &mut |vm, args| vm.call_native(native, args));
-                }
-                _ => self.type_attr(&receiver, name)?.ok_or_else(|| self.no_such_attribute(&receiver, name))?,
-            },
-        };
-        self.eval_call_of(&method, None, arguments)
+        MethodCall { name, site, .. }: &MethodCall,
+        receiver: &Value,
+        out: &mut Value,
+    ) -> Result<bool> {
+        if receiver.as_object().is_some()
+            && let Some(method) = self.own_attr(receiver, name)?
+        {
+            out.put(method);
+            return Ok(false);
+        }
+        let native = self
+            .cached_member(*site, receiver, name)
+            .filter(|native| native.receiver == Receiver::Instance && native.style != Style::Getter);
+        match native {
+            Some(native) => out.put(Value::Native(Origin::NONE, native)),
+            None => out.put(self.type_attr(receiver, name)?.ok_or_else(|| self.no_such_attribute(receiver, name))?),
+        }
+        Ok(native.is_some())
     }
 }

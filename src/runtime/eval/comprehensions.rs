@@ -37,14 +37,11 @@ impl Vm {
         let mut run = |vm: &mut Self| {
             'items: while let (Some(level), Some(clause)) = (levels.last(), clauses.get(levels.len().wrapping_sub(1))) {
                 vm.focus = outer;
-                let item = level.iter.next(vm);
-                let Some(item) = vm.located(item, clause.span)? else {
+                let found = vm.next_pass(&level.iter, &clause.target, level.enclosing.or(outer.enclosing_record()));
+                if !vm.located(found, clause.span)? {
                     levels.pop();
                     continue;
-                };
-                vm.begin_pass(&item, level.enclosing.or(outer.enclosing_record()));
-                let assigned = vm.assign(&clause.target, item);
-                vm.located(assigned, clause.span)?;
+                }
                 for condition in &clause.conditions {
                     if !vm.test_branch(condition)? {
                         continue 'items;

@@ -4,6 +4,7 @@
 
 use crate::runtime::ops::{quick_equal, quick_order};
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Branch, CompareOp, Expr, ExprKind};
 
 /// The answer of a comparison that needs no charge and runs no code.
@@ -69,10 +70,9 @@ impl Vm {
                 return Ok(!stops_at);
             }
             _ => {
-                let value = self.eval(expr)?;
-                let truth = self.truth(&value);
-                value.discard();
-                truth
+                let [value] = &mut *Scratch::new();
+                self.eval_into(expr, value)?;
+                self.truth(value)
             }
         };
         self.located(truth, expr.span)
@@ -80,34 +80,33 @@ impl Vm {
 
     #[inline(always)]
     fn test_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2]) -> Result<bool> {
-        let a = self.eval(left)?;
-        let truth = match self.peek(right).and_then(|b| quick_comparison(&a, op, b)) {
+        let [a] = &mut *Scratch::new();
+        self.eval_into(left, a)?;
+        match self.peek(right).and_then(|b| quick_comparison(a, op, b)) {
             Some(truth) => Ok(truth),
-            None => self.test_against(&a, op, right),
-        };
-        a.discard();
-        truth
+            None => self.test_against(a, op, right),
+        }
     }
 
     #[inline(never)]
     fn test_against(&mut self, a: &Value, op: CompareOp, right: &Expr) -> Result<bool> {
-        let b = self.eval(right)?;
-        let answer = self.apply_comparison(a, op, &b)?;
-        b.discard();
-        let truth = self.truth(&answer);
-        answer.discard();
-        truth
+        let [b, answer] = &mut *Scratch::new();
+        self.eval_into(right, b)?;
+        self.apply_comparison(a, op, b, answer)?;
+        self.truth(answer)
     }
 
     #[inline(always)]
-    fn apply_comparison(&mut self, a: &Value, op: CompareOp, b: &Value) -> Result<Value> {
+    fn apply_comparison(&mut self, a: &Value, op: CompareOp, b: &Value, out: &mut Value) -> Result<()> {
         match (quick_comparison(a, op, b), op) {
-            (Some(truth), _) => Ok(Value::bool(truth)),
-            (None, CompareOp::Rich(op)) => self.compare(a, op, b),
-            (None, _) => Ok(Value::bool(self.contains(b, a)? == (op == CompareOp::In))),
+            (Some(truth), _) => out.put(Value::bool(truth)),
+            (None, CompareOp::Rich(op)) => out.put(self.compare(a, op, b)?),
+            (None, _) => out.put(Value::bool(self.contains(b, a)? == (op == CompareOp::In))),
         }
+        Ok(())
     }
 
+    #[inline(always)]
     fn cited_by_comparison(&mut self, a: &Value, op: CompareOp, b: &Value) -> Origin {
         let (a, b) = match op {
             CompareOp::Rich(_) => (self.cited_by(a), self.cited_by(b)),
@@ -118,12 +117,13 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn eval_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2]) -> Result<Value> {
-        let (a, b) = (self.eval(left)?, self.eval(right)?);
-        let answer = self.apply_comparison(&a, op, &b)?.or_origin(self.cited_by_comparison(&a, op, &b));
-        a.discard();
-        b.discard();
-        Ok(answer)
+    pub(super) fn eval_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2], out: &mut Value) -> Result<()> {
+        let [a, b] = &mut *Scratch::new();
+        self.eval_into(left, a)?;
+        self.eval_into(right, b)?;
+        self.apply_comparison(a, op, b, out)?;
+        out.fill_origin(self.cited_by_comparison(a, op, b));
+        Ok(())
     }
 
     pub(super) fn eval_chain(&mut self, first: &Expr, links: &[(CompareOp, Branch)]) -> Result<Value> {
@@ -133,7 +133,8 @@ impl Vm {
                 break;
             }
             let right = self.eval_branch(operand)?;
-            answer.set(self.apply_comparison(&left, *op, &right)?);
+            answer.vacate();
+            self.apply_comparison(&left, *op, &right, &mut answer)?;
             let origin = self.cited_by_comparison(&left, *op, &right);
             cited = self.join(cited, origin);
             left.set(right);
@@ -143,38 +144,37 @@ impl Vm {
 
     /// `or` stops at a true operand, and `and` at a false one.
     #[inline(never)]
-    pub(super) fn eval_logical(&mut self, operands: &[Branch], stops_at: bool) -> Result<Value> {
-        let Some((last, others)) = operands.split_last() else { return Ok(Value::NONE) };
+    pub(super) fn eval_logical(&mut self, operands: &[Branch], stops_at: bool, out: &mut Value) -> Result<()> {
         let mut passed_over = Origin::NONE;
-        let mut chosen = None;
-        for operand in others {
-            let value = self.eval_branch(operand)?;
-            if self.truth(&value)? == stops_at {
-                chosen = Some(value);
+        for (position, operand) in operands.iter().enumerate() {
+            self.eval_branch_into(operand, out)?;
+            if position + 1 == operands.len() || self.truth(out)? == stops_at {
                 break;
             }
-            passed_over = self.join(passed_over, value.origin());
-            value.discard();
+            passed_over = self.join(passed_over, out.origin());
+            out.set(Value::UNBOUND);
         }
-        let chosen = chosen.map_or_else(|| self.eval_branch(last), Ok)?;
-        Ok(match chosen {
-            // A truth value was computed from all the operands so far. Any other value was chosen by them.
-            Value::Bool(origin, truth) => Value::Bool(self.join(passed_over, origin), truth),
-            _ if chosen.origin().is_none() => chosen.with_origin_unless_zero(passed_over, self.focus.in_loop),
-            _ => chosen,
-        })
+        // A truth value was computed from all the operands so far. Any other value was chosen by them.
+        match out {
+            Value::Bool(origin, _) => *origin = self.join(passed_over, *origin),
+            _ => out.fill_origin_unless_zero(passed_over, self.focus.in_loop),
+        }
+        Ok(())
     }
 
     #[inline(never)]
-    pub(super) fn eval_conditional(&mut self, (test, chosen, otherwise): &(Expr, Branch, Branch)) -> Result<Value> {
+    pub(super) fn eval_conditional(
+        &mut self,
+        (test, chosen, otherwise): &(Expr, Branch, Branch),
+        out: &mut Value,
+    ) -> Result<()> {
         let outer = self.focus;
         let branch = if self.decide(test)? { chosen } else { otherwise };
-        let value = self.eval_branch(branch)?;
-        if outer.in_loop {
-            return Ok(value);
+        self.eval_branch_into(branch, out)?;
+        if !outer.in_loop {
+            self.adopt_in_place(out);
+            self.focus = outer;
         }
-        let value = self.adopt(value);
-        self.focus = outer;
-        Ok(value)
+        Ok(())
     }
 }

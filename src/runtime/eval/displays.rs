@@ -33,15 +33,16 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn eval_tuple(&mut self, items: &[Expr]) -> Result<Value> {
+    pub(super) fn eval_tuple(&mut self, items: &[Expr], out: &mut Value) -> Result<()> {
         let is_plain = !items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)));
-        match items {
+        let tuple = match items {
             [first, second] if is_plain => Value::pair(self.eval(first)?, self.eval(second)?),
             [first, second, third] if is_plain => {
                 Value::tuple([self.eval(first)?, self.eval(second)?, self.eval(third)?])
             }
             _ => Value::tuple_from(self.eval_items(items)?),
-        }
+        };
+        tuple.map(|tuple| out.put(tuple))
     }
 
     pub(super) fn eval_set(&mut self, items: &[Expr], constant: bool) -> Result<Value> {

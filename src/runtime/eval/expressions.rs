@@ -1,24 +1,39 @@
-//! Evaluates expressions: the dispatch, arithmetic, subscripts and attributes.
+//! Evaluates expressions: the dispatch, variables, arithmetic and attributes.
+//!
+//! The common nodes write their result to `out`, which owns nothing when they are called.
 
 use crate::runtime::ops::quick_arithmetic;
 use crate::runtime::prelude::*;
-use crate::runtime::value::Slice;
-use crate::syntax::tree::{Branch, Expr, ExprKind, Field, Site, Slot, Target, Variable};
+use crate::runtime::value::Scratch;
+use crate::syntax::tree::{Branch, Expr, ExprKind, Site, Target, Variable};
 
 impl Vm {
-    #[inline(always)]
     pub(super) fn eval(&mut self, expr: &Expr) -> Result<Value> {
-        match self.peek(expr) {
-            Some(value) => Ok(value.clone()),
-            None => self.eval_node(expr),
-        }
+        let mut value = Value::UNBOUND;
+        self.eval_into(expr, &mut value).map(|()| value)
     }
 
     #[inline(always)]
+    pub(super) fn eval_into(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        match self.peek(expr) {
+            Some(value) => {
+                out.put_copy(value);
+                Ok(())
+            }
+            None => self.eval_node(expr, out),
+        }
+    }
+
     pub(super) fn eval_branch(&mut self, branch: &Branch) -> Result<Value> {
+        let mut value = Value::UNBOUND;
+        self.eval_branch_into(branch, &mut value).map(|()| value)
+    }
+
+    #[inline(always)]
+    pub(super) fn eval_branch_into(&mut self, branch: &Branch, out: &mut Value) -> Result<()> {
         let charged = self.charge(branch.cost as usize);
         self.located(charged, branch.expr.span)?;
-        self.eval(&branch.expr)
+        self.eval_into(&branch.expr, out)
     }
 
     /// The value of a bound variable or a constant, without a copy.
@@ -30,30 +45,30 @@ impl Vm {
         }
     }
 
-    fn eval_node(&mut self, expr: &Expr) -> Result<Value> {
+    #[inline(never)]
+    fn eval_node(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         let result = match &expr.kind {
-            ExprKind::Field(field) => self.eval_field(field),
-            ExprKind::Binary(op, operands) => self.eval_binary(*op, operands),
-            ExprKind::Item(operands) => self.eval_item(operands),
-            ExprKind::Call(call) => self.eval_call(call),
-            ExprKind::MethodCall(call) => self.eval_method_call(call),
-            ExprKind::LoadCell(variable) => self.load_cell(variable),
-            ExprKind::Compare(op, operands) => self.eval_comparison(*op, operands),
-            ExprKind::And(operands) => self.eval_logical(operands, false),
-            ExprKind::Or(operands) => self.eval_logical(operands, true),
-            ExprKind::Conditional(parts) => self.eval_conditional(parts),
-            ExprKind::Tuple(items) => self.eval_tuple(items),
-            ExprKind::Attribute(site, owner, name) => self.eval_attribute(*site, owner, name),
-            ExprKind::FormattedText(parts) => self.eval_formatted(parts),
-            ExprKind::UncitedLen(call) => self.eval_uncited_len(call),
-            kind => self.eval_rarer(kind),
+            ExprKind::Field(field) => self.eval_field(field, out),
+            ExprKind::Binary(op, operands) => self.eval_binary(*op, operands, out),
+            ExprKind::Item(operands) => self.eval_item(operands, out),
+            ExprKind::Call(call) => self.eval_call(call, out),
+            ExprKind::MethodCall(call) => self.eval_method_call(call, out),
+            ExprKind::LoadCell(variable) => self.load_cell(variable, out),
+            ExprKind::Compare(op, operands) => self.eval_comparison(*op, operands, out),
+            ExprKind::And(operands) => self.eval_logical(operands, false, out),
+            ExprKind::Or(operands) => self.eval_logical(operands, true, out),
+            ExprKind::Conditional(parts) => self.eval_conditional(parts, out),
+            ExprKind::Tuple(items) => self.eval_tuple(items, out),
+            ExprKind::Attribute(site, owner, name) => self.eval_attribute(*site, owner, name, out),
+            ExprKind::UncitedLen(call) => self.eval_uncited_len(call, out),
+            kind => self.eval_rarer(kind, out),
         };
         self.located(result, expr.span)
     }
 
     #[inline(never)]
-    fn eval_rarer(&mut self, kind: &ExprKind) -> Result<Value> {
-        match kind {
+    fn eval_rarer(&mut self, kind: &ExprKind, out: &mut Value) -> Result<()> {
+        let value = match kind {
             ExprKind::Load(variable) => Err(self.unbound(variable)),
             ExprKind::Unary(op, operand) => self.eval(operand).and_then(|operand| self.unary(*op, &operand)),
             ExprKind::Not(operand) => {
@@ -66,24 +81,21 @@ impl Vm {
             ExprKind::List(items) => Value::list(self.eval_items(items)?),
             ExprKind::Set { items, constant } => self.eval_set(items, *constant),
             ExprKind::Dict(entries) => self.eval_dict(entries),
+            ExprKind::FormattedText(parts) => self.eval_formatted(parts),
             ExprKind::Comprehension(node) => self.eval_comprehension(node),
             ExprKind::Generator(iterable, code) => self.eval_generator(iterable, code),
             ExprKind::Function(definition) => self.eval_function(definition),
             _ => Err(Error::unsupported("`yield` in this position")),
-        }
+        };
+        value.map(|value| out.put(value))
     }
 
     #[inline(never)]
-    pub(super) fn load_cell(&mut self, variable: &Variable) -> Result<Value> {
-        match self.slot(variable.slot) {
-            Value::Cell(_, cell)
-                if let value = cell.get()
-                    && !value.is_unbound() =>
-            {
-                Ok(value)
-            }
-            _ => Err(self.unbound_cell(variable)),
+    pub(super) fn load_cell(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
+        if let Value::Cell(_, cell) = self.slot(variable.slot) {
+            cell.read(out);
         }
+        if out.is_unbound() { Err(self.unbound_cell(variable)) } else { Ok(()) }
     }
 
     #[cold]
@@ -100,117 +112,31 @@ impl Vm {
 
     fn eval_walrus(&mut self, target: &Target, value: &Expr) -> Result<Value> {
         let value = self.eval(value)?;
-        self.assign(target, self.adopt(value.clone()))?;
+        self.assign(target, &mut self.adopt(value.clone()))?;
         Ok(value)
     }
 
     #[inline(never)]
-    fn eval_binary(&mut self, op: BinaryOp, [left, right]: &[Expr; 2]) -> Result<Value> {
-        let a = self.eval(left)?;
-        let b = self.eval(right)?;
-        if let Some(result) = quick_arithmetic(op, &a, &b) {
-            let origin = self.cited_by_operands(op, &a, &b);
-            // Both are machine numbers.
-            std::mem::forget((a, b));
-            return Ok(result.with_origin(origin));
-        }
-        self.binary_on_owned(op, a, b)
+    fn eval_binary(&mut self, op: BinaryOp, [left, right]: &[Expr; 2], out: &mut Value) -> Result<()> {
+        let [a, b] = &mut *Scratch::new();
+        self.eval_into(left, a)?;
+        self.eval_into(right, b)?;
+        if self.quick_binary(op, a, b, out) { Ok(()) } else { self.general_binary(op, a, b, out) }
     }
 
-    #[inline(never)]
-    fn binary_on_owned(&mut self, op: BinaryOp, a: Value, b: Value) -> Result<Value> {
-        self.binary(op, &a, &b)
-    }
-
-    /// Looks up a constant key in a dict of either kind. `None` if `container` is not one.
+    /// Does arithmetic on machine numbers. False if it takes more than that.
     #[inline(always)]
-    pub(super) fn look_up_field(
-        stack: &[Value],
-        cache: &mut [u32; 2],
-        container: &Value,
-        key: Slot,
-    ) -> Hook<Option<Value>> {
-        let key = || stack[key.index as usize].as_exact_str().unwrap_or_default();
-        match (container.as_record(), container) {
-            (Some(record), _) => record.get_cached(cache, key).map(Some),
-            (None, Value::Dict(origin, dict)) => {
-                Ok(Some(dict.get_cached(cache, key()).map(|found| found.inheriting(*origin))))
-            }
-            _ => Ok(None),
+    pub(super) fn quick_binary(&mut self, op: BinaryOp, a: &Value, b: &Value, out: &mut Value) -> bool {
+        let done = quick_arithmetic(op, a, b, out);
+        if done {
+            out.set_origin(self.cited_by_operands(op, a, b));
         }
+        done
     }
 
     #[inline(never)]
-    fn eval_field(&mut self, Field { container, key, site }: &Field) -> Result<Value> {
-        if let ExprKind::Load(variable) = &container.kind {
-            let (stack, cache) = (&self.stack, &mut self.sites[*site as usize].field);
-            if let Some(Some(found)) =
-                Self::look_up_field(stack, cache, &stack[variable.slot.position(self.frame_base)], *key)?
-            {
-                return Ok(found);
-            }
-        }
-        let container = self.eval(container)?;
-        let found = match Self::look_up_field(&self.stack, &mut self.sites[*site as usize].field, &container, *key)? {
-            Some(Some(found)) => found,
-            _ => self.get_item(&container, &self.slot(*key).clone())?,
-        };
-        container.discard();
-        Ok(found)
-    }
-
-    #[inline(never)]
-    fn eval_item(&mut self, [container, key]: &[Expr; 2]) -> Result<Value> {
-        let found = match self
-            .peek(container)
-            .zip(self.peek(key))
-            .and_then(|(container, key)| Self::quick_item(container, key))
-        {
-            Some(found) => found,
-            None => {
-                let container = self.eval(container)?;
-                if let ExprKind::Slice(bounds) = &key.kind {
-                    return self.eval_sliced(&container, bounds);
-                }
-                let key = self.eval(key)?;
-                let found = Self::quick_item(&container, &key).map_or_else(|| self.get_item(&container, &key), Ok)?;
-                key.discard();
-                container.discard();
-                found
-            }
-        };
-        if self.focus.awaits_index && !matches!(&key.kind, ExprKind::Load(variable) if variable.name.is_empty()) {
-            self.note_indexed(&found);
-        }
-        Ok(found)
-    }
-
-    /// In an index loop, the first cited item that a pass indexes is the current record.
-    #[inline]
-    fn note_indexed(&mut self, item: &Value) {
-        // A list that is indexed is a row of a table, about to be indexed in its turn.
-        if !matches!(item, Value::List(..)) {
-            let origin = self.cited_by(item);
-            if !origin.is_none() {
-                (self.focus.record, self.focus.awaits_index) = (origin, false);
-            }
-        }
-    }
-
-    fn eval_slice(&mut self, [start, stop, step]: &[Option<Expr>; 3]) -> Result<Slice> {
-        let mut bound = |bound: &Option<Expr>| bound.as_ref().map_or(Ok(Value::NONE), |bound| self.eval(bound));
-        Ok(Slice([bound(start)?, bound(stop)?, bound(step)?]))
-    }
-
-    #[inline(never)]
-    fn eval_sliced(&mut self, container: &Value, bounds: &[Option<Expr>; 3]) -> Result<Value> {
-        let slice = self.eval_slice(bounds)?;
-        if container.as_object().is_none()
-            && let Some(part) = self.slice_of(container, &slice)?
-        {
-            return Ok(part);
-        }
-        self.get_item(container, &Value::object(slice)?)
+    fn general_binary(&mut self, op: BinaryOp, a: &Value, b: &Value, out: &mut Value) -> Result<()> {
+        self.binary(op, a, b).map(|result| out.put(result))
     }
 
     /// The member of the value's type with this name, if the value is an instance and the type has one.
@@ -227,14 +153,17 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn eval_attribute(&mut self, site: Site, owner: &Expr, name: &str) -> Result<Value> {
-        let owner = self.eval(owner)?;
-        if let Some(found) = self.own_attr(&owner, name)? {
-            return Ok(found);
-        }
-        match self.cached_member(site, &owner, name) {
-            Some(native) => self.bind_member(native, &owner, true),
-            None => self.type_attr(&owner, name)?.ok_or_else(|| self.no_such_attribute(&owner, name)),
-        }
+    fn eval_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, out: &mut Value) -> Result<()> {
+        let [owner] = &mut *Scratch::new();
+        self.eval_into(owner_expr, owner)?;
+        let found = match self.own_attr(owner, name)? {
+            Some(found) => found,
+            None => match self.cached_member(site, owner, name) {
+                Some(native) => self.bind_member(native, owner, true)?,
+                None => self.type_attr(owner, name)?.ok_or_else(|| self.no_such_attribute(owner, name))?,
+            },
+        };
+        out.put(found);
+        Ok(())
     }
 }

@@ -90,7 +90,7 @@ impl Vm {
                     continue;
                 }
             }
-            handler.target.as_ref().map(|target| self.assign(target, exception)).transpose()?;
+            handler.target.as_ref().map(|target| self.assign(target, &mut exception.clone())).transpose()?;
             return Ok(Some(index));
         }
         Ok(None)
@@ -116,7 +116,7 @@ impl Vm {
             }
             _ => {}
         }
-        handler.target.as_ref().map(|target| self.assign(target, Value::UNBOUND)).transpose()?;
+        handler.target.as_ref().map(|target| self.assign(target, &mut Value::UNBOUND.clone())).transpose()?;
         outcome
     }
 

@@ -10,17 +10,19 @@ impl Vm {
         self.charge(8)?;
         let module = self.find_module(name)?;
         match binding {
-            ImportBinding::Module(target) => self.module_object(module).and_then(|object| self.assign(target, object)),
+            ImportBinding::Module(target) => {
+                self.module_object(module).and_then(|mut object| self.assign(target, &mut object))
+            }
             ImportBinding::Package(target) => {
                 let package = self.find_module(name.split('.').next().unwrap_or(name))?;
-                self.module_object(package).and_then(|object| self.assign(target, object))
+                self.module_object(package).and_then(|mut object| self.assign(target, &mut object))
             }
             ImportBinding::Members(members) => members.iter().try_for_each(|(member, target)| {
-                let value = self.module_member(module, member)?.ok_or_else(|| {
+                let mut value = self.module_member(module, member)?.ok_or_else(|| {
                     Error::new(&exceptions::IMPORT_ERROR, format!("cannot import name '{member}' from '{name}'"))
                         .with_hint(suggest(member, module.names()))
                 })?;
-                self.assign(target, value)
+                self.assign(target, &mut value)
             }),
             ImportBinding::Everything => {
                 module.names().filter(|member| !member.starts_with('_')).try_for_each(|member| {

@@ -14,6 +14,7 @@ mod handlers;
 mod imports;
 mod patterns;
 mod statements;
+mod subscripts;
 
 use super::prelude::*;
 use super::text::suggest;
@@ -117,18 +118,14 @@ impl Vm {
 
     #[inline(always)]
     fn grow_stack_to(&mut self, len: usize) -> Result<()> {
-        while self.stack.len() < len {
-            self.stack.push(Value::UNBOUND)?;
-        }
-        Ok(())
+        Ok(self.stack.grow_with(len, || Value::UNBOUND)?)
     }
 
     #[inline(always)]
     fn shrink_stack_to(&mut self, len: usize) {
         while self.stack.len() > len {
-            if let Some(value) = self.stack.pop() {
-                value.discard();
-            }
+            self.stack.last_mut().into_iter().for_each(Value::vacate);
+            std::mem::forget(self.stack.pop());
         }
     }
 

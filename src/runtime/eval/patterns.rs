@@ -43,7 +43,7 @@ impl Vm {
         for (index, case) in cases.iter().enumerate() {
             let mut captures = Captures::new();
             if self.matches(&case.pattern, &subject, &mut captures)? {
-                captures.into_iter().try_for_each(|(target, value)| self.assign(target, value))?;
+                captures.into_iter().try_for_each(|(target, mut value)| self.assign(target, &mut value))?;
                 if case.guard.as_ref().map_or(Ok(true), |guard| {
                     self.charge(guard.cost as usize).and_then(|()| self.decide(&guard.expr))
                 })? {

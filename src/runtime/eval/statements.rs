@@ -6,6 +6,7 @@
 
 use super::{Flow, Generator, Position};
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Block, Branch, Expr, For, Stmt, StmtKind, Target, While};
 
 impl Vm {
@@ -50,10 +51,12 @@ impl Vm {
         // Going back into a statement costs a step, like any other node on the way.
         self.charge(if RESUMABLE && !self.positions.is_empty() { 1 } else { statement.cost as usize })?;
         match &statement.kind {
-            StmtKind::Expr(expr) => self.eval(expr)?.discard(),
-            StmtKind::Assign(target, value) => {
-                let value = self.eval(value)?;
-                self.assign(target, self.adopt(value))?;
+            StmtKind::Expr(expr) => self.eval_into(expr, &mut Scratch::<1>::new()[0])?,
+            StmtKind::Assign(target, expr) => {
+                let [value] = &mut *Scratch::new();
+                self.eval_into(expr, value)?;
+                self.adopt_in_place(value);
+                self.assign(target, value)?;
             }
             StmtKind::Update(target, op, operand) => self.update(target, *op, operand)?,
             StmtKind::If(arms, otherwise) => return self.if_statement::<RESUMABLE>(arms, otherwise),
@@ -62,9 +65,11 @@ impl Vm {
             StmtKind::Try(node) => return self.try_statement::<RESUMABLE>(node),
             StmtKind::Match(subject, cases) => return self.match_statement::<RESUMABLE>(subject, cases),
             StmtKind::Yield { value, delegates, result } => return self.yield_statement(value, *delegates, *result),
-            StmtKind::Return(value) => {
-                let value = self.eval(value)?;
-                self.passed.set(self.adopt(value));
+            StmtKind::Return(expr) => {
+                let [value] = &mut *Scratch::new();
+                self.eval_into(expr, value)?;
+                self.adopt_in_place(value);
+                self.passed.set_from(value);
                 return Ok(Flow::Return);
             }
             StmtKind::Break => return Ok(Flow::Break),
@@ -82,7 +87,7 @@ impl Vm {
     #[inline(never)]
     fn assign_many(&mut self, targets: &[Target], value: &Expr) -> Result<()> {
         let value = self.eval(value).map(|value| self.adopt(value))?;
-        targets.iter().try_for_each(|target| self.assign(target, value.clone()))
+        targets.iter().try_for_each(|target| self.assign(target, &mut value.clone()))
     }
 
     #[inline(always)]
@@ -129,12 +134,10 @@ impl Vm {
                 self.focus = focus;
             } else {
                 self.focus = outer;
-                let item = iter.next(self);
-                let Some(item) = self.located(item, node.iterable.span)? else {
+                let found = self.next_pass(&iter, &node.target, outer.enclosing_record());
+                if !self.located(found, node.iterable.span)? {
                     return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0));
-                };
-                self.begin_pass(&item, outer.enclosing_record());
-                self.assign(&node.target, item)?;
+                }
             }
             match self.block::<RESUMABLE>(&node.body)? {
                 Flow::Next | Flow::Continue => {}
@@ -163,7 +166,7 @@ impl Vm {
             if RESUMABLE && let Some(focus) = resumed_focus.take() {
                 self.focus = focus;
             } else {
-                self.begin_pass(&Value::NONE, outer.enclosing_record());
+                self.begin_pass(Origin::NONE, outer.enclosing_record());
                 if !self.test_branch(&node.test)? {
                     self.focus = outer;
                     return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0));

@@ -31,6 +31,7 @@ impl<'a> Slots<'a> {
         self.named.get(self.taken - 1).unwrap_or_else(|| self.default())
     }
 
+    #[inline]
     fn default(&self) -> &'static Value {
         self.native
             .parameters
@@ -242,7 +243,7 @@ impl<A: IntoValue, B: IntoValue, C: IntoValue> IntoValue for (A, B, C) {
 pub(crate) trait Body<'a, Arguments> {
     const ARITY: usize;
 
-    fn invoke(self, vm: &mut Vm, slots: &mut Slots<'a>) -> Result<Value>;
+    fn invoke(self, vm: &mut Vm, slots: &mut Slots<'a>, out: &mut Value) -> Result<()>;
 }
 
 pub(crate) const fn arity_of<'a, Arguments, F: Body<'a, Arguments>>(_: &F) -> usize {
@@ -265,9 +266,9 @@ macro_rules! body_for_each_arity {
 
             #[inline(always)]
             #[allow(non_snake_case, unused_variables)]
-            fn invoke(self, vm: &mut Vm, slots: &mut Slots<'a>) -> Result<Value> {
+            fn invoke(self, vm: &mut Vm, slots: &mut Slots<'a>, out: &mut Value) -> Result<()> {
                 $(let $argument = $argument::take(vm, slots)?;)*
-                self(vm, $($argument),*)?.into_value(vm)
+                self(vm, $($argument),*)?.into_value(vm).map(|result| out.put(result))
             }
         }
     };

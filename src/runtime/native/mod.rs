@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::prelude::*;
 use crate::syntax::tree::Arity;
 pub(crate) use bind::{Parameters, bind};
-pub(crate) use convert::{Body, FromArg, IntoValue, Omittable, Rest, Slots, arity_of};
+pub(crate) use convert::{Body, FromArg, Omittable, Rest, Slots, arity_of};
 pub(crate) use signature::{Literal, Parameter, count_named, parse_parameters};
 
 /// Declares a table of natives.
@@ -43,7 +43,7 @@ macro_rules! natives {
                     doc: concat!($($doc, "\n"),+),
                     style: native::Style::$style,
                     cites: [$(native::Cites::$cites,)? native::Cites::Operands][0],
-                    call: |vm, slots| native::Body::invoke($body, vm, slots),
+                    call: |vm, slots, out| native::Body::invoke($body, vm, slots, out),
                 },
                 &const { native::parse_parameters::<{ native::count_named($signature) }>($signature) },
                 native::arity_of(&$body),
@@ -88,7 +88,7 @@ pub(crate) struct Declaration {
     pub(crate) doc: &'static str,
     pub(crate) style: Style,
     pub(crate) cites: Cites,
-    pub(crate) call: for<'a> fn(&mut Vm, &mut Slots<'a>) -> Result<Value>,
+    pub(crate) call: for<'a> fn(&mut Vm, &mut Slots<'a>, &mut Value) -> Result<()>,
 }
 
 pub(crate) struct Native {
@@ -168,40 +168,46 @@ impl Parameters for Native {
 
 impl Vm {
     /// Calls a native and makes its result cite what the native declares.
-    #[inline]
     pub(crate) fn call_native(&mut self, native: &'static Native, args: Args) -> Result<Value> {
+        let mut result = Value::UNBOUND;
+        self.call_native_into(native, args, &mut result).map(|()| result)
+    }
+
+    pub(super) fn call_native_into(&mut self, native: &'static Native, args: Args, out: &mut Value) -> Result<()> {
         let mut origin = Origin::NONE;
         match native.cites {
-            Cites::Itself => return self.bind_and_call(native, args),
-            Cites::First => origin = self.cited_by_all(args.positional.get(..1).unwrap_or_default()),
+            Cites::Itself => return self.bind_and_call(native, args, out),
+            Cites::First => origin = args.positional.first().map_or(origin, |first| self.cited_by(first)),
             Cites::Operands => {
-                for value in args.positional.iter().chain(args.keywords.iter().map(|(_, value)| value)) {
+                origin = self.cited_by_all(args.positional);
+                for (_, value) in args.keywords {
                     let cited = self.cited_by(value);
                     origin = self.join(origin, cited);
                 }
             }
         }
         let outer = self.gathered.replace(origin);
-        let result = self.bind_and_call(native, args);
+        let result = self.bind_and_call(native, args, out);
         let origin = std::mem::replace(&mut self.gathered, outer).unwrap_or(origin);
-        Ok(self.computed(result?, origin))
+        self.cite(out, origin);
+        result
     }
 
-    #[inline]
-    fn bind_and_call(&mut self, native: &'static Native, args: Args) -> Result<Value> {
+    #[inline(always)]
+    fn bind_and_call(&mut self, native: &'static Native, args: Args, out: &mut Value) -> Result<()> {
         let (Arity { positional, rest, keywords, .. }, given) = (native.arity, args.positional.len());
         if args.keywords.is_empty() && !keywords && given >= native.fewest_positional && (rest || given <= positional) {
             let (named, rest) = args.positional.split_at(given.min(positional));
-            return (native.call)(self, &mut Slots::new(native, named, rest));
+            return (native.call)(self, &mut Slots::new(native, named, rest), out);
         }
-        self.bind_slowly_and_call(native, args)
+        self.bind_slowly_and_call(native, args, out)
     }
 
     #[inline(never)]
-    fn bind_slowly_and_call(&mut self, native: &'static Native, args: Args) -> Result<Value> {
+    fn bind_slowly_and_call(&mut self, native: &'static Native, args: Args, out: &mut Value) -> Result<()> {
         let mut named: SmallVec<[Value; 6]> = smallvec::smallvec![Value::UNBOUND; native.arity.named];
         let extra = bind(self, native, args, &mut named)?;
         named.extend(extra.keywords);
-        (native.call)(self, &mut Slots::new(native, &named, extra.positional))
+        (native.call)(self, &mut Slots::new(native, &named, extra.positional), out)
     }
 }

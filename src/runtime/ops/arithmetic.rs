@@ -26,29 +26,35 @@ impl BinaryOp {
     }
 }
 
-/// The result of arithmetic on two machine numbers, where nothing can go wrong. It has no origin yet.
+/// Writes the result of arithmetic on two machine numbers, with no origin yet. False where anything can go wrong.
 #[inline(always)]
-pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: &Value, b: &Value) -> Option<Value> {
+pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: &Value, b: &Value, out: &mut Value) -> bool {
+    let mut on_ints = |a, b| integers::small(op, a, b).map(|result| out.put(Value::int(result))).is_some();
     let (a, b) = match (a, b) {
+        (Value::Int(_, a), Value::Int(_, b)) if op != BinaryOp::Divide => return on_ints(*a, *b),
         (Value::Float(_, a), Value::Float(_, b)) => (*a, *b),
-        (Value::Int(_, a), Value::Int(_, b)) if op != BinaryOp::Divide => {
-            return integers::small(op, *a, *b).map(Value::int);
-        }
         (Value::Int(_, a), Value::Int(_, b)) if (a.unsigned_abs() | b.unsigned_abs()) < 1 << 53 => {
             (*a as f64, *b as f64)
         }
         (Value::Float(_, a), Value::Int(_, b)) => (*a, *b as f64),
         (Value::Int(_, a), Value::Float(_, b)) => (*a as f64, *b),
-        _ => return None,
+        (Value::Int(_, a), Value::Bool(_, b)) if op == BinaryOp::Add => return on_ints(*a, i64::from(*b)),
+        _ => return false,
     };
-    Some(Value::float(match op {
+    out.put(Value::float(match op {
         BinaryOp::Add => a + b,
         BinaryOp::Subtract => a - b,
         BinaryOp::Multiply => a * b,
         BinaryOp::Divide if b != 0.0 => a / b,
-        BinaryOp::Power => Some(a.powf(b)).filter(|power| power.is_finite())?,
-        _ => return None,
-    }))
+        BinaryOp::Power
+            if let power = a.powf(b)
+                && power.is_finite() =>
+        {
+            power
+        }
+        _ => return false,
+    }));
+    true
 }
 
 impl Vm {
@@ -64,12 +70,12 @@ impl Vm {
     }
 
     /// `a <op> b`
-    #[inline]
     pub(crate) fn binary(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
-        match quick_arithmetic(op, a, b) {
-            Some(result) => Ok(result.with_origin(self.cited_by_operands(op, a, b))),
-            None => self.binary_or_refuse(op, a, b, ""),
+        let mut result = Value::UNBOUND;
+        if !quick_arithmetic(op, a, b, &mut result) {
+            return self.binary_or_refuse(op, a, b, "");
         }
+        Ok(result.with_origin(self.cited_by_operands(op, a, b)))
     }
 
     /// `a <op>= b`, which changes `a` if it is mutable.

@@ -1,6 +1,7 @@
 //! Attributes. The ones that exist are those in the tables and the few named here, so nothing leads
 //! from a value to the interpreter's insides.
 
+use crate::response::same_text;
 use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
 use crate::runtime::text::suggest;
@@ -40,8 +41,9 @@ impl Vm {
     }
 
     /// The constructor of a native type, if scripts can make one.
+    #[inline]
     pub(crate) fn find_constructor(&self, class: &'static NativeType) -> Option<&'static Native> {
-        class.table(self.library).all_natives().find(|native| native.name == class.name)
+        class.table(self.library).natives.first()?.first().filter(|native| same_text(native.name, class.name))
     }
 
     /// A member of a type as it is read from `owner`, which is an instance or the type itself.

@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 use num_traits::FromPrimitive;
 
 use crate::budget::BYTES_PER_STEP;
+use crate::response::same_text;
 use crate::runtime::prelude::*;
 
 /// Longer strings are not compared without a charge.
@@ -68,7 +69,7 @@ pub(crate) fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
         (Value::None(_), other) | (other, Value::None(_)) => other.as_object().is_none().then_some(false),
         _ => {
             let (a, b) = (a.as_exact_str()?, b.as_exact_str()?);
-            (a.len() != b.len() || a.len() <= QUICK_TEXT_BYTES).then(|| a == b)
+            if a.len() != b.len() || a.len() <= QUICK_TEXT_BYTES { Some(same_text(a, b)) } else { None }
         }
     }
 }
@@ -110,12 +111,17 @@ impl Vm {
     }
 
     /// Whether `a <op> b` is true.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
         match quick_order(a, b) {
             Some(order) => Ok(op.holds_for(Some(order))),
-            None => self.compare(a, op, b).and_then(|answer| self.truth(&answer)),
+            None => self.holds_in_general(a, op, b),
         }
+    }
+
+    #[inline(never)]
+    fn holds_in_general(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
+        self.compare(a, op, b).and_then(|answer| self.truth(&answer))
     }
 
     /// `a <op> b`, which an object may answer with any value. The answer is not given an origin here.

@@ -11,13 +11,13 @@ impl Vm {
         match value {
             Value::Bool(_, flag) => Ok(*flag),
             Value::None(_) => Ok(false),
+            Value::Int(_, int) => Ok(*int != 0),
             _ => self.truth_of_other(value),
         }
     }
 
     fn truth_of_other(&mut self, value: &Value) -> Result<bool> {
         Ok(match value {
-            Value::Int(_, int) => *int != 0,
             Value::Float(_, float) => *float != 0.0,
             Value::Str(..) | Value::InputStr(..) => value.as_exact_str() != Some(""),
             Value::List(..) | Value::Tuple(..) | Value::Dict(..) | Value::Record(..) | Value::Set(..) => {

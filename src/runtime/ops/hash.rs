@@ -66,7 +66,7 @@ pub(crate) fn hash_text(text: &str) -> i64 {
 }
 
 impl Vm {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hash(&mut self, value: &Value) -> Result<i64> {
         if let Value::Int(_, int) = value {
             return Ok(hash_small(*int));

@@ -11,7 +11,7 @@ const KEYS_SEARCHED_FOR_HINT: usize = 64;
 
 /// The position that an index, which may count from the end, refers to.
 #[inline(always)]
-fn position(index: i64, len: usize) -> Option<usize> {
+pub(in crate::runtime) fn position_of(index: i64, len: usize) -> Option<usize> {
     let position = if index < 0 { len.wrapping_add(index as usize) } else { index as usize };
     (position < len).then_some(position)
 }
@@ -23,7 +23,7 @@ impl Vm {
             Some(_) if matches!(key, Value::BigInt(..)) && sequence != "range" => {
                 Err(Error::index_error("cannot fit 'int' into an index-sized integer"))
             }
-            Some(index) => Ok(position(index, len)),
+            Some(index) => Ok(position_of(index, len)),
             None if sequence == "string" => {
                 Err(Error::type_error(format!("string indices must be integers, not '{}'", key.type_name())))
             }
@@ -35,25 +35,10 @@ impl Vm {
     }
 
     /// Hands on a value that was looked up: with its own citation, or else its key's.
-    #[inline(always)]
-    pub(crate) fn selected(&mut self, found: Value, container: &Value, key: &Value) -> Value {
-        if found.origin().is_none() { found.with_origin(key.origin()).inheriting(container.origin()) } else { found }
-    }
-
-    /// `sequence[index]` for a list or a tuple and an index in range.
-    #[inline(always)]
-    pub(in crate::runtime) fn quick_item(container: &Value, key: &Value) -> Option<Value> {
-        let pick = |items: &[Value], index| position(index, items.len()).map(|position| items[position].clone());
-        let found = match (container, key) {
-            (Value::List(_, list), Value::Int(_, index)) => pick(&list.items(), *index)?,
-            (Value::Tuple(_, tuple), Value::Int(_, index)) => pick(tuple, *index)?,
-            _ => return None,
-        };
-        Some(if found.origin().is_none() {
-            found.with_origin(key.origin()).inheriting(container.origin())
-        } else {
-            found
-        })
+    #[inline]
+    pub(crate) fn selected(&mut self, mut found: Value, container: &Value, key: &Value) -> Value {
+        found.mark_selected(container.origin(), key.origin());
+        found
     }
 
     /// `container[key]`
@@ -149,14 +134,18 @@ impl Vm {
     }
 
     /// `container[key] = value`
-    #[inline]
-    pub(crate) fn set_item(&mut self, container: &Value, key: &Value, value: Value) -> Result<()> {
+    pub(crate) fn set_item(&mut self, container: &Value, key: &Value, mut value: Value) -> Result<()> {
+        self.move_to_item(container, key, &mut value)
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn move_to_item(&mut self, container: &Value, key: &Value, value: &mut Value) -> Result<()> {
         match (container, key) {
-            (Value::Dict(_, dict), _) => Dict::Own(dict).insert(self, key, value),
-            (Value::List(_, list), Value::Int(_, index)) if let Some(position) = position(*index, list.len()) => {
+            (Value::Dict(_, dict), _) => dict.store(dict.locate(self, key)?, key, value),
+            (Value::List(_, list), Value::Int(_, index)) if let Some(position) = position_of(*index, list.len()) => {
                 list.set(position, value)
             }
-            _ => self.change_item(container, key, Some(value)),
+            _ => self.change_item(container, key, Some(value.take())),
         }
     }
 
@@ -185,7 +174,7 @@ impl Vm {
             return self.change_slice(list, slice, value);
         }
         match (self.sequence_index(key, list.len(), "list")?.filter(|&index| index < list.len()), value) {
-            (Some(index), Some(value)) => list.set(index, value),
+            (Some(index), Some(mut value)) => list.set(index, &mut value),
             (Some(index), None) => self.remove_from_list(list, index).map(drop),
             (None, _) => Err(Error::index_error("list assignment index out of range")),
         }

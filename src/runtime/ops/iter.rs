@@ -42,6 +42,9 @@ enum Source {
 /// The cursor of an iterator over a list that has ended, and stays ended if the list grows.
 const EXHAUSTED: usize = usize::MAX;
 
+/// How many records a loop brings into the cache at a time.
+const WARMED_AHEAD: usize = 16;
+
 impl Iter {
     fn at(cursor: usize, source: Source) -> Self {
         Self { source, cursor: Cell::new(cursor) }
@@ -102,20 +105,99 @@ impl Iter {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn next(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        let mut item = Value::UNBOUND;
+        Ok(self.next_into(vm, &mut item)?.then_some(item))
+    }
+
+    #[inline(always)]
+    fn drain(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Value) -> Result<bool>) -> Result<()> {
+        let mut item = Value::UNBOUND;
+        while self.next_into(vm, &mut item)? && visit(vm, item.take())? {}
+        Ok(())
+    }
+
+    /// Writes the next item to a place that owns nothing, and tells whether there was one.
+    #[inline(always)]
+    pub(crate) fn next_into(&self, vm: &mut Vm, out: &mut Value) -> Result<bool> {
         vm.charge(1)?;
         let cursor = self.cursor.get();
-        let item = match &self.source {
-            Source::List(list, origin) => list.get(cursor).map(|item| item.inheriting(*origin)),
-            Source::Numbers(stride) => (cursor < stride.len).then(|| Value::int(stride.at(cursor))),
-            _ => return self.next_of_other(vm),
+        let found = match &self.source {
+            Source::List(list, origin) => {
+                let items = list.items();
+                if cursor.is_multiple_of(WARMED_AHEAD)
+                    && let Some(ahead @ [Value::Record(..), ..]) = items.get(cursor..cursor + WARMED_AHEAD)
+                {
+                    Value::warm_records(ahead);
+                }
+                items.get(cursor).map(|item| out.put_copy(item)).map(|()| out.inherit(*origin))
+            }
+            Source::Numbers(stride) => (cursor < stride.len).then(|| out.put(Value::int(stride.at(cursor)))),
+            _ => return self.next_of_other_into(vm, out),
         };
-        self.cursor.set(if item.is_some() { cursor + 1 } else { EXHAUSTED });
-        Ok(item)
+        self.cursor.set(if found.is_some() { cursor + 1 } else { EXHAUSTED });
+        Ok(found.is_some())
+    }
+
+    /// Writes the two halves of the next item, for an iterator that can spare making the pair. `None` for any other.
+    #[inline]
+    pub(in crate::runtime) fn next_pair_into(&self, vm: &mut Vm, out: &mut [Value; 2]) -> Hook<bool> {
+        match &self.source {
+            Source::Object(iterator @ Value::Object(_, object)) if iterator.origin().is_none() => {
+                vm.nested(|vm| object.next_pair(vm, out))
+            }
+            Source::Dict { part: DictPart::Items, .. } => {
+                Ok(Some(self.next_entry(vm)?.map(|entry| *out = entry).is_some()))
+            }
+            _ => Ok(None),
+        }
     }
 
     #[inline(never)]
+    fn next_of_other_into(&self, vm: &mut Vm, out: &mut Value) -> Result<bool> {
+        let mut cursor = self.cursor.get();
+        match &self.source {
+            Source::Tuple(Value::Tuple(origin, items)) => {
+                let Some(item) = items.get(cursor) else { return Ok(false) };
+                out.put_copy(item);
+                out.inherit(*origin);
+                cursor += 1;
+            }
+            Source::Text { text, backwards } => {
+                let (before, after) =
+                    text.as_exact_str().and_then(|text| text.split_at_checked(cursor)).unwrap_or_default();
+                let Some(c) = (if *backwards { before.chars().next_back() } else { after.chars().next() }) else {
+                    return Ok(false);
+                };
+                vm.put_char(c, out)?;
+                out.set_origin(text.origin());
+                cursor = if *backwards { cursor - c.len_utf8() } else { cursor + c.len_utf8() };
+            }
+            _ => return Ok(self.next_of_other(vm)?.map(|item| out.put(item)).is_some()),
+        }
+        self.cursor.set(cursor);
+        Ok(true)
+    }
+
+    /// The next key and value of a dict.
+    fn next_entry(&self, vm: &mut Vm) -> Result<Option<[Value; 2]>> {
+        let Source::Dict { dict, part, backwards, len } = &self.source else { return Ok(None) };
+        let Some(entries) = dict.as_dict() else { return Ok(None) };
+        if entries.len() != *len {
+            return Err(Error::runtime_error("dictionary changed size during iteration"));
+        }
+        let mut cursor = self.cursor.get();
+        let entry =
+            if *backwards { entries.previous_entry(vm, &mut cursor)? } else { entries.next_entry(vm, &mut cursor)? };
+        self.cursor.set(cursor);
+        Ok(entry.map(|(key, value)| {
+            let key = if *part == DictPart::Values { key } else { vm.label(key, &value) };
+            [key.inheriting(dict.origin()), value.inheriting(dict.origin())]
+        }))
+    }
+
+    #[inline(always)]
     fn next_of_other(&self, vm: &mut Vm) -> Result<Option<Value>> {
         let mut cursor = self.cursor.get();
         let (item, origin) = match &self.source {
@@ -123,40 +205,18 @@ impl Iter {
                 let Some(object) = iterator.as_object() else { return Ok(None) };
                 return Ok(vm.nested(|vm| object.next(vm, iterator))?.map(|item| item.or_origin(iterator.origin())));
             }
-            Source::Tuple(tuple) => {
-                cursor = cursor.saturating_add(1);
-                (tuple.item_at(cursor - 1), tuple.origin())
-            }
             Source::Backwards(sequence) => {
                 let item = cursor.checked_sub(1).and_then(|index| sequence.item_at(index));
                 cursor = if item.is_some() { cursor - 1 } else { 0 };
                 (item, sequence.origin())
             }
-            Source::Text { text, backwards } => {
-                let (before, after) = text.as_str().and_then(|text| text.split_at_checked(cursor)).unwrap_or_default();
-                let c = if *backwards { before.chars().next_back() } else { after.chars().next() };
-                let width = c.map_or(0, char::len_utf8);
-                cursor = if *backwards { cursor - width } else { cursor + width };
-                (c.map(Value::char).transpose()?, text.origin())
-            }
-            Source::Dict { dict, part, backwards, len } => {
-                let Some(entries) = dict.as_dict() else { return Ok(None) };
-                if entries.len() != *len {
-                    return Err(Error::runtime_error("dictionary changed size during iteration"));
-                }
-                let entry = if *backwards {
-                    entries.previous_entry(vm, &mut cursor)?
-                } else {
-                    entries.next_entry(vm, &mut cursor)?
-                };
-                let item = entry.map(|(key, value)| match part {
-                    DictPart::Keys => Ok(vm.label(key, &value)),
+            Source::Dict { part, .. } => {
+                let pick = |[key, value]: [Value; 2]| match part {
+                    DictPart::Keys => Ok(key),
                     DictPart::Values => Ok(value),
-                    DictPart::Items => {
-                        Value::pair(vm.label(key, &value).inheriting(dict.origin()), value.inheriting(dict.origin()))
-                    }
-                });
-                (item.transpose()?, dict.origin())
+                    DictPart::Items => Value::pair(key, value),
+                };
+                return self.next_entry(vm)?.map(pick).transpose();
             }
             Source::Set { set, origin, len } => {
                 if set.len() != *len {
@@ -164,7 +224,7 @@ impl Iter {
                 }
                 (set.next_member(vm, &mut cursor)?.map(|(_, member)| member), *origin)
             }
-            Source::List(..) | Source::Numbers(_) => return Ok(None),
+            Source::List(..) | Source::Numbers(_) | Source::Tuple(_) | Source::Text { .. } => return Ok(None),
         };
         self.cursor.set(cursor);
         Ok(item.map(|item| item.inheriting(origin)))
@@ -246,13 +306,7 @@ impl Vm {
         if iterable.as_object().is_some() {
             return self.drive_object(iterable, &mut visit);
         }
-        let iter = self.iterate(iterable)?;
-        while let Some(item) = iter.next(self)? {
-            if !visit(self, item)? {
-                break;
-            }
-        }
-        Ok(())
+        self.iterate(iterable)?.drain(self, visit)
     }
 
     fn drive_object(
@@ -280,13 +334,7 @@ impl Vm {
         if let Some(generator) = iterable.downcast::<GeneratorExpression>().filter(|_| !iterable.is_shared()) {
             return self.nested(|vm| generator.run(vm, visit));
         }
-        let iter = self.iterate(iterable)?;
-        while let Some(item) = iter.next(self)? {
-            if !visit(self, item)? {
-                break;
-            }
-        }
-        Ok(())
+        self.iterate(iterable)?.drain(self, visit)
     }
 
     #[inline]

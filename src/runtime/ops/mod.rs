@@ -18,4 +18,5 @@ mod sort;
 pub(super) use arithmetic::quick_arithmetic;
 pub(crate) use compare::{quick_equal, quick_order};
 pub(crate) use hash::hash_text;
+pub(super) use items::position_of;
 pub(crate) use iter::Iter;

@@ -1,6 +1,8 @@
 //! Sorting script values.
 
-use super::merge_sort;
+use std::cmp::Ordering;
+
+use super::{merge_sort, quick_order};
 use crate::runtime::prelude::*;
 
 impl Vm {
@@ -30,10 +32,13 @@ impl Vm {
         let passes = count.checked_ilog2().unwrap_or(0) as usize;
         if keys.iter().all(|key| number_key(key).is_some()) {
             self.charge(keys.len() * (1 + passes / 4))?;
-            sort_by_total_order(&mut order, |index| number_key(&keys[index]))?;
+            sort_by_total_order(&mut order, |index| number_key(&keys[index]), Ord::cmp)?;
         } else if let Some(bytes) = keys.iter().map(|key| key.as_exact_str().map(str::len)).sum::<Option<usize>>() {
             self.charge((keys.len() + bytes / 64) * (1 + passes))?;
-            sort_by_total_order(&mut order, |index| keys[index].as_exact_str())?;
+            sort_by_total_order(&mut order, |index| keys[index].as_exact_str(), Ord::cmp)?;
+        } else if keys.len() > 64 && keys.iter().all(|key| is_row_like(key, &keys[0])) {
+            self.charge(keys.len() * (1 + passes))?;
+            sort_by_total_order(&mut order, |index| Row::of(&keys[index]), Row::order)?;
         } else {
             merge_sort::sort(&mut order, |a, b| {
                 self.charge(1)?;
@@ -44,6 +49,31 @@ impl Vm {
             order.reverse();
         }
         Ok(order)
+    }
+}
+
+/// Whether a key is a short tuple of numbers and short strings, of the same kinds as `model`. Such keys have a total order.
+fn is_row_like(key: &Value, model: &Value) -> bool {
+    let (Value::Tuple(_, key), Value::Tuple(_, model)) = (key, model) else { return false };
+    let is_alike = |(item, model): (&Value, &Value)| match item.as_exact_str() {
+        Some(_) => quick_order(item, model).is_some(),
+        None => number_key(item).is_some() && number_key(model).is_some(),
+    };
+    key.len() == model.len() && key.len() <= 4 && key.iter().zip(model.iter()).all(is_alike)
+}
+
+/// A key that [`is_row_like`], with its first item at hand if that is a number.
+struct Row<'a>(Option<i64>, &'a [Value]);
+
+impl<'a> Row<'a> {
+    fn of(key: &'a Value) -> Option<Self> {
+        key.as_tuple().map(|items| Self(items.first().and_then(number_key), items))
+    }
+
+    #[inline]
+    fn order(&self, other: &Self) -> Ordering {
+        let by_items = || self.1.iter().zip(other.1).filter_map(|(a, b)| quick_order(a, b)).find(|order| order.is_ne());
+        self.0.cmp(&other.0).then_with(|| by_items().unwrap_or(Ordering::Equal))
     }
 }
 
@@ -60,11 +90,15 @@ fn number_key(value: &Value) -> Option<i64> {
 }
 
 /// Every stable sort gives the same result under a total order, so the standard library's will do.
-fn sort_by_total_order<K: Ord>(order: &mut [u32], key: impl Fn(usize) -> Option<K>) -> Result<()> {
+fn sort_by_total_order<K>(
+    order: &mut [u32],
+    key: impl Fn(usize) -> Option<K>,
+    compare: impl Fn(&K, &K) -> Ordering,
+) -> Result<()> {
     let mut keyed = MeteredVec::with_capacity(order.len())?;
     order.iter().filter_map(|&index| Some((key(index as usize)?, index))).try_for_each(|pair| keyed.push(pair))?;
     let _scratch = Held::items::<(K, u32)>(order.len())?;
-    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    keyed.sort_by(|a, b| compare(&a.0, &b.0));
     order.iter_mut().zip(keyed.iter()).for_each(|(index, keyed)| *index = keyed.1);
     Ok(())
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Record;
 use super::release::{self, Breakable};
 use super::table::DictTable;
+use crate::response::same_text;
 use crate::runtime::citing::Counted;
 use crate::runtime::ops::{hash_text, quick_equal};
 use crate::runtime::prelude::*;
@@ -23,7 +24,7 @@ impl OwnDict {
     }
 
     /// The hash of `key`, and the position of its entry if there is one.
-    #[inline]
+    #[inline(always)]
     pub(in crate::runtime) fn locate(&self, vm: &mut Vm, key: &Value) -> Result<(i64, Option<usize>)> {
         let hash = vm.hash(key)?;
         let table = self.table.borrow();
@@ -58,26 +59,27 @@ impl OwnDict {
         }
     }
 
+    /// Copies the value of `key` to `out`, and tells whether there is one.
     #[inline]
-    pub(in crate::runtime) fn value_at(&self, position: usize) -> Value {
-        self.table.borrow().entries[position].value.clone()
+    pub(in crate::runtime) fn read(&self, vm: &mut Vm, key: &Value, out: &mut Value) -> Result<bool> {
+        Ok(self.locate(vm, key)?.1.map(|position| out.put_copy(&self.table.borrow().entries[position].value)).is_some())
     }
 
-    /// Stores at what [`locate`](Self::locate) returned, with no script code run in between.
+    /// Moves `value` to what [`locate`](Self::locate) returned, with no script code run in between.
     #[inline]
     pub(in crate::runtime) fn store(
         self: &Rc<Self>,
         (hash, position): (i64, Option<usize>),
         key: &Value,
-        value: Value,
+        value: &mut Value,
     ) -> Result<()> {
-        if !self.is_tracked.get() && (value.can_hold_values() || key.can_hold_values()) {
+        if !self.is_tracked.get() && (value.can_nest() || key.can_nest()) {
             release::track_once(self, &self.is_tracked)?;
         }
         let mut table = self.table.borrow_mut();
         match position {
-            Some(position) => table.entries[position].value.set(value),
-            None => table.push(hash, key.clone(), value)?,
+            Some(position) => table.entries[position].value.set_from(value),
+            None => table.push(hash, key.clone(), value.take())?,
         }
         Ok(())
     }
@@ -90,16 +92,19 @@ impl OwnDict {
     }
 
     /// Looks up a constant key. Dicts built by one display keep it at one position, which `cache` remembers.
-    #[inline]
-    pub(in crate::runtime) fn get_cached(&self, cache: &mut [u32; 2], key: &str) -> Option<Value> {
+    #[inline(never)]
+    pub(in crate::runtime) fn read_cached(&self, cache: &mut [u32; 2], key: &str, out: &mut Value) -> bool {
         let table = self.table.borrow();
-        if let Some(entry) = table.entries.get(cache[1] as usize).filter(|entry| entry.key.as_exact_str() == Some(key))
+        if table
+            .entries
+            .get(cache[1] as usize)
+            .is_none_or(|entry| !entry.key.as_exact_str().is_some_and(|other| same_text(other, key)))
         {
-            return Some(entry.value.clone());
+            let Some(position) = table.find(hash_text(key), |other| other.as_str() == Some(key)) else { return false };
+            *cache = [0, position as u32];
         }
-        let position = table.find(hash_text(key), |other| other.as_str() == Some(key))?;
-        *cache = [0, position as u32];
-        Some(table.entries[position].value.clone())
+        out.put_copy(&table.entries[cache[1] as usize].value);
+        true
     }
 
     fn remove_at(&self, position: usize) -> (Value, Value) {
@@ -158,11 +163,14 @@ impl Dict<'_> {
     #[inline]
     pub(crate) fn get(self, vm: &mut Vm, key: &Value) -> Result<Option<Value>> {
         match self {
-            Self::Own(own) => Ok(own.locate(vm, key)?.1.map(|position| own.value_at(position))),
+            Self::Own(own) => {
+                Ok(own.locate(vm, key)?.1.map(|position| own.table.borrow().entries[position].value.clone()))
+            }
             Self::Record(record) => record.get(vm, key),
         }
     }
 
+    #[allow(dead_code, reason = "for the library")]
     pub(crate) fn get_text(self, key: &str) -> Result<Option<Value>> {
         match self {
             Self::Own(own) => Ok(own.get_text(key)),
@@ -171,11 +179,11 @@ impl Dict<'_> {
     }
 
     #[inline]
-    pub(crate) fn insert(self, vm: &mut Vm, key: &Value, value: Value) -> Result<()> {
+    pub(crate) fn insert(self, vm: &mut Vm, key: &Value, mut value: Value) -> Result<()> {
         match self {
             Self::Own(own) => {
                 let place = own.locate(vm, key)?;
-                own.store(place, key, value)
+                own.store(place, key, &mut value)
             }
             Self::Record(record) => record.insert(vm, key, value),
         }

@@ -44,17 +44,18 @@ impl Variable {
         Ok(Value::Cell(Origin::NONE, Rc::new(Self { value: RefCell::new(value), is_tracked: Cell::new(false) })))
     }
 
-    #[inline]
-    pub(in crate::runtime) fn get(&self) -> Value {
-        self.value.borrow().clone()
+    #[inline(always)]
+    pub(in crate::runtime) fn read(&self, out: &mut Value) {
+        out.put_copy(&self.value.borrow());
     }
 
     #[inline]
-    pub(in crate::runtime) fn replace(self: &Rc<Self>, value: Value) -> Result<Value> {
+    pub(in crate::runtime) fn set(self: &Rc<Self>, value: &mut Value) -> Result<()> {
         if value.can_hold_values() {
             release::track_once(self, &self.is_tracked)?;
         }
-        Ok(self.value.replace(value))
+        self.value.borrow_mut().set_from(value);
+        Ok(())
     }
 }
 

@@ -141,27 +141,33 @@ impl Page {
         Origin::record(self.first_record + self.document().container(container).owner)
     }
 
-    /// The value of a node. A scalar cites `holder`, the record around it.
-    #[inline(always)]
     fn read(self: &Rc<Self>, index: u32, holder: Origin) -> Result<Value> {
+        let mut value = Value::UNBOUND;
+        self.read_into(index, holder, &mut value).map(|()| value)
+    }
+
+    /// Writes the value of a node. A scalar cites `holder`, the record around it.
+    #[inline(always)]
+    fn read_into(self: &Rc<Self>, index: u32, holder: Origin, out: &mut Value) -> Result<()> {
         let document = self.document();
-        Ok(match document.node(index) {
-            Node::Null => Value::None(holder),
-            Node::Bool(flag) => Value::Bool(holder, flag),
-            Node::Int(int) => Value::Int(holder, int.into()),
-            Node::WideInt(word) => Value::Int(holder, document.wide_int(word)),
-            Node::Float(word) => Value::Float(holder, document.float(word)),
+        match document.node(index) {
+            Node::Null => out.put(Value::None(holder)),
+            Node::Bool(flag) => out.put(Value::Bool(holder, flag)),
+            Node::Int(int) => out.put(Value::Int(holder, int.into())),
+            Node::WideInt(word) => out.put(Value::Int(holder, document.wide_int(word))),
+            Node::Float(word) => out.put(Value::Float(holder, document.float(word))),
             Node::Text { .. } | Node::LongText { .. } => {
                 let (index, page) = self.handle(index);
-                Value::InputStr(index, holder, page)
+                out.put(Value::InputStr(index, holder, page));
             }
             Node::Object(number) => {
                 let (index, page) = self.handle(number);
-                Value::Record(index, self.origin_of(number), page)
+                out.put(Value::Record(index, self.origin_of(number), page));
             }
-            Node::Array(number) => return self.list(number),
-            Node::BigInt(index) => return self.big_int(index, holder),
-        })
+            Node::Array(number) => out.put(self.list(number)?),
+            Node::BigInt(index) => out.put(self.big_int(index, holder)?),
+        }
+        Ok(())
     }
 
     #[cold]
@@ -176,10 +182,8 @@ impl Page {
             return Ok(list.clone());
         }
         let (children, origin) = (self.document().children(Node::Array(number)), self.origin_of(number));
-        let mut items = Items::with_capacity(children.len())?;
-        for child in children {
-            items.push(self.read(child, origin)?)?;
-        }
+        let mut items = Items::from_exact(children.clone().map(|_| Value::UNBOUND))?;
+        children.zip(items.iter_mut()).try_for_each(|(child, item)| self.read_into(child, origin, item))?;
         let list = Value::list(items)?.with_origin(origin);
         self.input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
         self.input.lists.borrow_mut().insert(number, list.clone());
@@ -209,9 +213,11 @@ impl Record<'_> {
     }
 
     #[inline(always)]
-    fn value_at(self, position: u32) -> Result<Value> {
+    fn read_at(self, position: u32, out: &mut Value) -> Result<bool> {
         let container = self.page.document().container(self.number);
-        self.page.read(container.first + position, Origin::record(self.page.first_record + container.owner))
+        self.page
+            .read_into(container.first + position, Origin::record(self.page.first_record + container.owner), out)
+            .map(|()| true)
     }
 
     #[inline(always)]
@@ -235,28 +241,47 @@ impl Record<'_> {
 
     /// Looks up a constant key. `cache` holds the last shape seen at this site and the key's position in it.
     #[inline(always)]
-    pub(in crate::runtime) fn get_cached<'k>(
+    pub(in crate::runtime) fn read_cached<'k>(
         self,
         cache: &mut [u32; 2],
         key: impl FnOnce() -> &'k str,
-    ) -> Result<Option<Value>> {
-        if self.page.has_edits() {
-            return self.get_text(key());
-        }
+        out: &mut Value,
+    ) -> Result<bool> {
         // A document has no more shapes than containers, so this is unique across inputs, and never zero.
         let shape = self.page.first_record + self.shape();
-        if cache[0] != shape {
-            *cache = [shape, self.position(key()).unwrap_or(u32::MAX)];
+        if cache[0] == shape && !self.page.has_edits() {
+            return if cache[1] == u32::MAX { Ok(false) } else { self.read_at(cache[1], out) };
         }
-        if cache[1] == u32::MAX { Ok(None) } else { self.value_at(cache[1]).map(Some) }
+        self.read_and_cache(cache, shape, key(), out)
     }
 
     #[inline(never)]
-    pub(super) fn get_text(self, key: &str) -> Result<Option<Value>> {
-        match self.edit().map(|edit| (edit.written.get_text(key), edit.detached)) {
-            Some((found @ Some(_), _) | (found, true)) => Ok(found),
-            _ => self.position(key).map(|position| self.value_at(position)).transpose(),
+    fn read_and_cache(self, cache: &mut [u32; 2], shape: u32, key: &str, out: &mut Value) -> Result<bool> {
+        if cache[0] != shape {
+            *cache = [shape, self.position(key).unwrap_or(u32::MAX)];
         }
+        self.read_with_edits(key, Some(cache[1]).filter(|&position| position != u32::MAX), out)
+    }
+
+    pub(in crate::runtime) fn read_text(self, key: &str, out: &mut Value) -> Result<bool> {
+        match self.position(key) {
+            Some(position) if !self.page.has_edits() => self.read_at(position, out),
+            position => self.read_with_edits(key, position, out),
+        }
+    }
+
+    /// `position` is where the document has the key.
+    #[inline(never)]
+    fn read_with_edits(self, key: &str, position: Option<u32>, out: &mut Value) -> Result<bool> {
+        match self.edit().map(|edit| (edit.written.get_text(key), edit.detached)) {
+            Some((found @ Some(_), _) | (found, true)) => Ok(found.map(|value| out.put(value)).is_some()),
+            _ => position.map_or(Ok(false), |position| self.read_at(position, out)),
+        }
+    }
+
+    pub(super) fn get_text(self, key: &str) -> Result<Option<Value>> {
+        let mut value = Value::UNBOUND;
+        Ok(self.read_text(key, &mut value)?.then_some(value))
     }
 
     pub(super) fn get(self, vm: &mut Vm, key: &Value) -> Result<Option<Value>> {
@@ -290,7 +315,7 @@ impl Record<'_> {
         Ok(())
     }
 
-    pub(super) fn insert(self, vm: &mut Vm, key: &Value, value: Value) -> Result<()> {
+    pub(super) fn insert(self, vm: &mut Vm, key: &Value, mut value: Value) -> Result<()> {
         // Comparing any other key could run script code that edits the record halfway through this.
         if key.as_exact_str().is_none() {
             return Dict::Own(&self.detach(vm)?).insert(vm, key, value);
@@ -303,7 +328,7 @@ impl Record<'_> {
         };
         let place = edit.written.locate(vm, key)?;
         edit.added += u32::from(place.1.is_none() && !self.is_in_document(key));
-        edit.written.store(place, key, value)?;
+        edit.written.store(place, key, &mut value)?;
         self.save(edit)
     }
 
@@ -325,8 +350,9 @@ impl Record<'_> {
         }
         if position < keys.len() {
             let key = self.page.read(keys.start + position as u32, self.page.origin_of(self.number))?;
-            let written = edit.and_then(|edit| edit.written.get_text(key.as_str()?));
-            return Ok(Some((position, key, written.map_or_else(|| self.value_at(position as u32), Ok)?)));
+            let mut value = Value::UNBOUND;
+            self.read_with_edits(key.as_str().unwrap_or_default(), Some(position as u32), &mut value)?;
+            return Ok(Some((position, key, value)));
         }
         while let Some((found, key, value)) =
             edit.as_ref().and_then(|edit| edit.written.entry_from(position - keys.len()))
@@ -341,6 +367,14 @@ impl Record<'_> {
 }
 
 impl Value {
+    /// Brings the values of some records into the cache. A loop would wait for each record in turn,
+    /// whereas these loads do not depend on each other and so overlap.
+    #[inline(never)]
+    pub(in crate::runtime) fn warm_records(items: &[Self]) {
+        let records = items.iter().map_while(Self::as_record);
+        std::hint::black_box(records.map(|record| record.page.document().touch(record.number)).sum::<u32>());
+    }
+
     #[inline(always)]
     pub(in crate::runtime) fn as_record(&self) -> Option<Record<'_>> {
         match self {

@@ -50,12 +50,7 @@ impl List {
 
     #[inline(always)]
     fn admit(self: &Rc<Self>, value: &Value) -> Result<()> {
-        // A record's own values are freed with its input, so it closes no cycle.
-        if value.can_hold_values() && !matches!(value, Value::Record(..)) {
-            release::track_once(self, &self.is_tracked)
-        } else {
-            Ok(())
-        }
+        if value.can_nest() { release::track_once(self, &self.is_tracked) } else { Ok(()) }
     }
 
     #[inline]
@@ -64,12 +59,12 @@ impl List {
         Ok(self.items.borrow_mut().push(value)?)
     }
 
-    /// Replaces an item, if there is one at `index`.
-    #[inline]
-    pub(crate) fn set(self: &Rc<Self>, index: usize, value: Value) -> Result<()> {
-        self.admit(&value)?;
+    /// Moves `value` over an item, if there is one at `index`.
+    #[inline(always)]
+    pub(crate) fn set(self: &Rc<Self>, index: usize, value: &mut Value) -> Result<()> {
+        self.admit(value)?;
         if let Some(item) = self.items.borrow_mut().get_mut(index) {
-            item.set(value);
+            item.set_from(value);
         }
         Ok(())
     }
@@ -84,7 +79,9 @@ impl Breakable for List {
 impl Drop for List {
     fn drop(&mut self) {
         memory::refund(memory::shared::<Self>());
-        release::drop_nested(std::mem::take(self.items.get_mut()));
+        if self.items.get_mut().iter().any(Value::can_nest) {
+            release::drop_nested(std::mem::take(self.items.get_mut()));
+        }
     }
 }
 
@@ -115,7 +112,7 @@ impl Deref for Tuple {
 impl Drop for Tuple {
     fn drop(&mut self) {
         memory::refund(Self::cost(self.0.len()));
-        if self.0.iter().any(Value::can_hold_values) {
+        if self.0.iter().any(Value::can_nest) {
             release::drop_nested(std::mem::take(&mut self.0));
         }
     }

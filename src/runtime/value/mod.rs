@@ -11,6 +11,7 @@ mod list;
 mod object;
 mod range;
 pub(crate) mod release;
+mod scratch;
 mod set;
 mod table;
 mod text;
@@ -29,6 +30,7 @@ pub(crate) use int::{Big, Int};
 pub(crate) use list::{Items, List, Tuple};
 pub(crate) use object::{Hook, Object, ObjectBox, Side};
 pub(crate) use range::{Range, Slice, Stride};
+pub(crate) use scratch::Scratch;
 pub(crate) use set::Set;
 pub(crate) use text::Str;
 use text::Text;
@@ -119,26 +121,28 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(crate) fn with_origin(mut self, new: Origin) -> Self {
-        let any_variant!(origin) = &mut self;
+    pub(crate) fn set_origin(&mut self, new: Origin) {
+        let any_variant!(origin) = self;
         *origin = new;
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_origin(mut self, origin: Origin) -> Self {
+        self.set_origin(origin);
         self
     }
 
     #[inline(always)]
-    pub(crate) fn or_origin(self, fallback: Origin) -> Self {
-        if self.origin().is_none() { self.with_origin(fallback) } else { self }
+    pub(crate) fn or_origin(mut self, fallback: Origin) -> Self {
+        self.fill_origin(fallback);
+        self
     }
 
     /// For a value read out of a container whose handle has this origin.
     #[inline(always)]
-    pub(crate) fn inheriting(self, container: Origin) -> Self {
-        if self.origin().is_none() { self.with_origin_unless_zero(container, true) } else { self }
-    }
-
-    #[inline(always)]
-    pub(super) fn with_origin_unless_zero(self, origin: Origin, zero_matters: bool) -> Self {
-        if origin.is_none() || zero_matters && self.is_zero() { self } else { self.with_origin(origin) }
+    pub(crate) fn inheriting(mut self, container: Origin) -> Self {
+        self.inherit(container);
+        self
     }
 
     #[inline(always)]
@@ -168,20 +172,10 @@ impl Value {
         matches!(self, Record(..) | List(..) | Tuple(..) | Dict(..) | Set(..) | Function(..) | Cell(..) | Object(..))
     }
 
-    /// Drops the value, without a call in the common cases.
+    /// Whether the value can be a link in a chain or a cycle. A record cannot: its values are freed with its input.
     #[inline(always)]
-    pub(crate) fn discard(self) {
-        match self {
-            _ if self.owns_nothing() => std::mem::forget(self),
-            Self::InputStr(_, _, page) | Self::Record(_, _, page) => drop(page),
-            _ => drop(self),
-        }
-    }
-
-    /// Stores `value` here and discards what was here.
-    #[inline(always)]
-    pub(crate) fn set(&mut self, value: Self) {
-        std::mem::replace(self, value).discard();
+    fn can_nest(&self) -> bool {
+        self.can_hold_values() && !matches!(self, Self::Record(..))
     }
 
     /// Python's `is`. Equal small values have no identity to tell them apart.
@@ -238,40 +232,13 @@ impl Value {
             _ => None,
         }
     }
-
-    #[inline(never)]
-    fn clone_any(&self) -> Self {
-        match self {
-            Self::Unbound(origin) => Self::Unbound(*origin),
-            Self::None(origin) => Self::None(*origin),
-            Self::Bool(origin, value) => Self::Bool(*origin, *value),
-            Self::Int(origin, value) => Self::Int(*origin, *value),
-            Self::Float(origin, value) => Self::Float(*origin, *value),
-            Self::Native(origin, native) => Self::Native(*origin, native),
-            Self::Type(origin, class) => Self::Type(*origin, class),
-            Self::BigInt(origin, big) => Self::BigInt(*origin, big.clone()),
-            Self::Str(origin, text) => Self::Str(*origin, text.clone()),
-            Self::InputStr(index, origin, page) => Self::InputStr(*index, *origin, page.clone()),
-            Self::Record(index, origin, page) => Self::Record(*index, *origin, page.clone()),
-            Self::List(origin, list) => Self::List(*origin, list.clone()),
-            Self::Tuple(origin, tuple) => Self::Tuple(*origin, tuple.clone()),
-            Self::Dict(origin, dict) => Self::Dict(*origin, dict.clone()),
-            Self::Set(origin, set) => Self::Set(*origin, set.clone()),
-            Self::Function(origin, function) => Self::Function(*origin, function.clone()),
-            Self::Cell(origin, variable) => Self::Cell(*origin, variable.clone()),
-            Self::Object(origin, object) => Self::Object(*origin, object.clone()),
-        }
-    }
 }
 
 impl Clone for Value {
-    #[inline(always)]
+    #[inline]
     fn clone(&self) -> Self {
-        match self {
-            Self::Int(origin, value) => Self::Int(*origin, *value),
-            Self::Float(origin, value) => Self::Float(*origin, *value),
-            Self::Record(index, origin, page) => Self::Record(*index, *origin, page.clone()),
-            _ => self.clone_any(),
-        }
+        let mut copy = Self::UNBOUND;
+        copy.put_copy(self);
+        copy
     }
 }

@@ -154,6 +154,11 @@ pub(crate) trait Object: Any {
         Ok(None)
     }
 
+    /// Writes the two halves of the next item, for an iterator of pairs that a loop is about to unpack.
+    fn next_pair(&self, vm: &mut Vm, out: &mut [Value; 2]) -> Hook<bool> {
+        Ok(None)
+    }
+
     fn is_callable(&self) -> bool {
         false
     }

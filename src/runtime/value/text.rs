@@ -18,6 +18,19 @@ impl Text {
             + if capacity > size_of::<CompactString>() { memory::block(capacity.max(32)) } else { 0 }
     }
 
+    #[inline(never)]
+    fn copy(text: &str, edit: impl FnOnce(&mut str)) -> Result<Rc<Self>> {
+        memory::charge(Self::cost(text.len()))?;
+        let chars = if text.is_ascii() { text.len() } else { text.chars().count() };
+        // Filled in place: moving a short string just after writing it stalls the processor.
+        let mut own = Rc::new(Self { text: CompactString::with_capacity(text.len()), chars });
+        if let Some(own) = Rc::get_mut(&mut own) {
+            own.text.push_str(text);
+            edit(&mut own.text);
+        }
+        Ok(own)
+    }
+
     fn into_value(text: CompactString) -> Result<Value> {
         memory::charge(Self::cost(text.capacity()))?;
         let chars = if text.is_ascii() { text.len() } else { text.chars().count() };
@@ -81,12 +94,31 @@ impl Deref for Str<'_> {
     }
 }
 
-impl Value {
-    pub(crate) fn str(text: &str) -> Result<Self> {
-        if text.len() > 1024 {
-            memory::check(text.len())?;
+impl Vm {
+    /// Writes a string of one character. Those of ASCII are made once a run.
+    #[inline]
+    pub(in crate::runtime) fn put_char(&mut self, c: char, out: &mut Value) -> Result<()> {
+        let Some(cached) = self.ascii_chars.get_mut(c as usize) else {
+            return Value::char(c).map(|text| out.put(text));
+        };
+        if cached.is_unbound() {
+            *cached = Value::char(c)?;
         }
-        Text::into_value(CompactString::new(text))
+        out.put_copy(cached);
+        Ok(())
+    }
+}
+
+impl Value {
+    #[inline]
+    pub(crate) fn str(text: &str) -> Result<Self> {
+        Self::edited_str(text, |_| {})
+    }
+
+    /// A copy of `text`, with a change that keeps its length.
+    #[inline]
+    pub(crate) fn edited_str(text: &str, edit: impl FnOnce(&mut str)) -> Result<Self> {
+        Text::copy(text, edit).map(|own| Self::Str(Origin::NONE, own))
     }
 
     pub(crate) fn char(c: char) -> Result<Self> {

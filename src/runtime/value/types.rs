@@ -1,6 +1,7 @@
 //! Types that are written in Rust, and the ones that the runtime itself needs.
 
-use crate::runtime::native::Table;
+use std::sync::OnceLock;
+
 use crate::runtime::prelude::*;
 
 pub(crate) struct NativeType {
@@ -9,12 +10,13 @@ pub(crate) struct NativeType {
     pub(crate) base: Option<&'static NativeType>,
     /// `None` for a core type, whose table the library supplies.
     table: Option<&'static Table>,
+    supplied_table: OnceLock<&'static Table>,
 }
 
 impl NativeType {
-    /// A library type. A row of `table` with the type's own name is its constructor.
+    /// A library type. If the first row of `table` has the type's own name, it is the constructor.
     pub(crate) const fn new(module: &'static str, name: &'static str, table: &'static Table) -> Self {
-        Self { module, name, base: Some(&OBJECT), table: Some(table) }
+        Self { module, name, base: Some(&OBJECT), table: Some(table), supplied_table: OnceLock::new() }
     }
 
     /// A type that adds nothing to its base, such as an exception class.
@@ -22,12 +24,13 @@ impl NativeType {
         Self::new(module, name, &Table::EMPTY).extending(base)
     }
 
-    pub(crate) const fn extending(self, base: &'static NativeType) -> Self {
-        Self { base: Some(base), ..self }
+    pub(crate) const fn extending(mut self, base: &'static NativeType) -> Self {
+        self.base = Some(base);
+        self
     }
 
     pub(in crate::runtime) const fn core(name: &'static str, base: &'static NativeType) -> Self {
-        Self { module: "builtins", name, base: Some(base), table: None }
+        Self { module: "builtins", name, base: Some(base), table: None, supplied_table: OnceLock::new() }
     }
 
     #[inline]
@@ -46,11 +49,12 @@ impl NativeType {
     }
 
     pub(crate) fn table(&'static self, library: &crate::runtime::Library) -> &'static Table {
-        self.table.unwrap_or_else(|| (library.core_table)(self))
+        self.table.unwrap_or_else(|| self.supplied_table.get_or_init(|| (library.core_table)(self)))
     }
 }
 
-pub(crate) static OBJECT: NativeType = NativeType { module: "builtins", name: "object", base: None, table: None };
+pub(crate) static OBJECT: NativeType =
+    NativeType { module: "builtins", name: "object", base: None, table: None, supplied_table: OnceLock::new() };
 pub(crate) static BOOL: NativeType = NativeType::core("bool", &INT);
 
 macro_rules! core_types {

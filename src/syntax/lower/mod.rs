@@ -11,10 +11,9 @@ mod statements;
 mod targets;
 mod yields;
 
-use indexmap::IndexSet;
 use rustpython_parser::ast::{self, Ranged};
 
-use super::tree::{Branch, Expr, ExprKind, Program, Site, Slot, Static, Variable};
+use super::tree::{Branch, Expr, ExprKind, Program, Site, Slot, Static, Statics, Variable};
 use super::{Result, Span};
 use scopes::Scopes;
 
@@ -27,7 +26,7 @@ pub(super) fn program(suite: &[ast::Stmt], depth: usize) -> Result<Program> {
 
 struct Lowerer<'a> {
     scopes: &'a mut Scopes,
-    statics: IndexSet<Static>,
+    statics: Statics,
     sites: Site,
     /// Steps for the nodes lowered since the current statement or branch began.
     cost: u32,
@@ -39,7 +38,7 @@ struct Lowerer<'a> {
 
 impl<'a> Lowerer<'a> {
     fn new(scopes: &'a mut Scopes) -> Self {
-        Self { scopes, statics: IndexSet::new(), sites: 0, cost: 0, loops: 0, yields: 0 }
+        Self { scopes, statics: Statics::default(), sites: 0, cost: 0, loops: 0, yields: 0 }
     }
 
     fn program(mut self, suite: &[ast::Stmt], depth: usize) -> Result<Program> {

@@ -6,14 +6,14 @@ use crate::runtime::text::unicode::{self, is_cased, is_titlecase};
 
 pub(super) static METHODS: &[Native] = natives! {
     /// The text in lower case.
-    C "lower(self, /)" => |vm: &mut Vm, text| convert(vm, text, str::to_lowercase);
+    C "lower(self, /)" => |vm: &mut Vm, text| convert_simply(vm, text, str::make_ascii_lowercase, str::to_lowercase);
     /// The text in upper case.
-    C "upper(self, /)" => |vm: &mut Vm, text| convert(vm, text, str::to_uppercase);
+    C "upper(self, /)" => |vm: &mut Vm, text| convert_simply(vm, text, str::make_ascii_uppercase, str::to_uppercase);
     /// The text in a form for comparing without regard to case.
     ///
     /// >>> "Straße".casefold()
     /// 'strasse'
-    C "casefold(self, /)" => |vm: &mut Vm, text| convert(vm, text, fold);
+    C "casefold(self, /)" => |vm: &mut Vm, text| convert_simply(vm, text, str::make_ascii_lowercase, fold);
     /// The text with its first character in title case and the rest in lower case.
     C "capitalize(self, /)" => |vm: &mut Vm, text| convert(vm, text, |text| recase(text, |previous, _| previous.is_none().then_some(to_title)));
     /// The text with the first letter of each word in title case and the rest in lower case.
@@ -53,13 +53,17 @@ fn convert(vm: &mut Vm, text: &str, convert: impl Fn(&str) -> String) -> Result<
     Ok(convert(text))
 }
 
+/// For a conversion that can be done in place on ASCII.
+#[inline]
+fn convert_simply(vm: &mut Vm, text: &str, on_ascii: fn(&mut str), on_any: fn(&str) -> String) -> Result<Value> {
+    if text.is_ascii() { Value::edited_str(text, on_ascii) } else { Value::str(&convert(vm, text, on_any)?) }
+}
+
 fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
     let mut folded = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
+            ..='\x7f' => folded.push(c.to_ascii_lowercase()),
             'ı' => folded.push(c),
             // Cherokee folds to upper case, which it had first.
             '\u{13A0}'..='\u{13FD}' | '\u{AB70}'..='\u{ABBF}' => folded.extend(c.to_uppercase()),

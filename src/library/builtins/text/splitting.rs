@@ -26,7 +26,7 @@ fn non_empty(separator: &str) -> Result<&str> {
 }
 
 fn pieces<'a>(vm: &mut Vm, pieces: impl Iterator<Item = &'a str>) -> Result<Items> {
-    let mut items = Items::new();
+    let mut items = Items::with_capacity(4)?;
     for piece in pieces {
         vm.charge(2 + piece.len() / 16)?;
         items.push(Value::str(piece)?)?;

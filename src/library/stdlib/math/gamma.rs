@@ -10,7 +10,7 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
     /// The gamma function.
     ///
     /// >>> math.gamma(5), math.gamma(0.5)
-    /// (24.0, 1.772453850905516)
+    /// (24.0, 1.7724538509055159)
     C "gamma(x, /)" => gamma;
     /// The natural logarithm of the magnitude of the gamma function.
     C "lgamma(x, /)" => log_gamma;

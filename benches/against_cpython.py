@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+"""How many times faster than this Python puffadder runs the sample analyses, with budgets and citations on.
+
+Run it with an optimised CPython 3.13, after `cargo build --release`. Each figure is the best of five.
+`evaluate` is compiling and running on loaded data. `total` adds parsing the JSON and building the report.
+puffadder runs as a new process each time, and CPython stays warm.
+"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import io
+import json
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from statistics import geometric_mean
+
+ROOT = Path(__file__).resolve().parent.parent
+ROUNDS = 5
+# The records that are repeated to make each response larger.
+RECORD_LISTS = ("records", "result", "issues", "invoices", "Report_Entry", "history", "articles")
+
+
+def enlarge(folder: Path, scale: int) -> None:
+    for path in (ROOT / "examples" / "responses").glob("*.json"):
+        response = json.loads(path.read_bytes())
+        if isinstance(response, dict):
+            response |= {key: response[key] * scale for key in RECORD_LISTS if key in response}
+        (folder / path.name).write_text(json.dumps(response, ensure_ascii=False, separators=(",", ":")), "utf-8")
+
+
+def time_cpython(script: str, inputs: dict[str, Path]) -> tuple[float, float]:
+    contents = {name: path.read_bytes() for name, path in inputs.items()}
+    started = time.perf_counter()
+    names = {name: json.loads(content) for name, content in contents.items()}
+    loaded = time.perf_counter()
+    with contextlib.redirect_stdout(io.StringIO()):
+        exec(compile(script, "script.py", "exec", dont_inherit=True), names | {"__name__": "__main__"})
+    ended = time.perf_counter()
+    return ended - loaded, ended - started
+
+
+def time_puffadder(path: Path, inputs: dict[str, Path]) -> tuple[float, float]:
+    flags = [f"--input={name}={file}" for name, file in inputs.items()]
+    command = [str(ROOT / "target" / "release" / "puffadder"), "run", str(path), "--json", *flags]
+    usage = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["usage"]
+    evaluate = (usage["compile_us"] + usage["run_us"]) / 1e6
+    return evaluate, evaluate + (usage["load_us"] + usage["report_us"]) / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=int, default=25, help="25 gives responses of about 3 MB")
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        enlarge(Path(folder), parser.parse_args().scale)
+        for path in sorted((ROOT / "grammar_tests" / "cases" / "analyses").glob("*.py")):
+            script = path.read_text("utf-8")
+            inputs = {name: Path(folder, file) for name, file in re.findall(r"^# input: (\w+)=(\S+)", script, re.M)}
+            if not inputs:
+                continue
+            theirs = zip(*(time_cpython(script, inputs) for _ in range(ROUNDS)))
+            ours = zip(*(time_puffadder(path, inputs) for _ in range(ROUNDS)))
+            rows.append([min(slow) / min(fast) for slow, fast in zip(theirs, ours)])
+            print("{:36} evaluate {:5.2f}x  total {:5.2f}x".format(path.stem, *rows[-1]))
+    means = map(geometric_mean, zip(*rows))
+    print("geometric mean of {}: evaluate {:.2f}x, total {:.2f}x".format(len(rows), *means))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+//! The host's side: results, sharing, and the shape of the report.
+
+use std::collections::BTreeMap;
+
+use puffadder::{DeserializeError, ErrorKind, Interpreter, Limits, Report, Response, Script};
+
+use crate::{succeeded, with_small_inputs};
+
+#[track_caller]
+fn result_of(script: &str) -> String {
+    succeeded(Interpreter::new().run(script)).value().to_string()
+}
+
+#[test]
+fn the_result_is_the_last_expression_or_else_the_global_result() {
+    assert_eq!(result_of("result = 1\nprint('a')\n2"), "2");
+    assert_eq!(result_of("result = 1"), "1");
+    assert_eq!(result_of("result = 1\nprint('a')\nx = 2"), "null");
+    assert_eq!(result_of("result = 1\nexit()\n2"), "1");
+    assert_eq!(result_of(""), "null");
+    let named_result = Interpreter::new().input("result", "[1]".parse().unwrap());
+    assert_eq!(named_result.run("x = result[0]").value().to_string(), "null");
+}
+
+#[test]
+fn values_that_json_lacks_become_arrays_text_or_null() {
+    assert_eq!(result_of("{'b': (1, {2}), 'a': {'k': 1}.keys()}"), r#"{"b":[1,[2]],"a":["k"]}"#);
+    assert_eq!(
+        result_of("[float('nan'), float('-inf'), 2**64 - 1, 2**64, range(2)]"),
+        r#"[null,"-inf",18446744073709551615,"18446744073709551616","range(0, 2)"]"#
+    );
+    assert_eq!(
+        result_of("{1: 0, None: 0, False: 0, (1, 'a'): 0, 2.5: 0}"),
+        r#"{"1":0,"null":0,"false":0,"(1, 'a')":0,"2.5":0}"#
+    );
+    assert!(Interpreter::new().run("{1: 0, '1': 0}").error().unwrap().message().contains("two keys"));
+}
+
+#[test]
+fn the_result_deserializes_and_a_failure_does_not() {
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    enum Trend {
+        Up,
+    }
+    let report = Interpreter::new().run("{2024: (1, None, 'Up'), 2025: (0.1 + 0.2, 'x', 'Up')}");
+    let expected = BTreeMap::from([(2024, (1.0, None, Trend::Up)), (2025, (0.1 + 0.2, Some("x"), Trend::Up))]);
+    assert_eq!(report.deserialize::<BTreeMap<u16, (f64, Option<&str>, Trend)>>().unwrap(), expected);
+    assert!(matches!(report.deserialize::<Vec<u8>>(), Err(DeserializeError::Shape(_))));
+    assert!(matches!(Interpreter::new().run("1 / 0").deserialize::<Option<u8>>(), Err(DeserializeError::Run(_))));
+}
+
+#[test]
+fn a_script_may_change_its_inputs_and_no_other_run_sees_it() {
+    let interpreter = with_small_inputs();
+    let script = Script::compile("accounts[0]['arr'] += 1\ndel accounts[1]['id']\naccounts.pop()\n[accounts[0]['arr'], len(accounts[1]), len(accounts)]").unwrap();
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert_eq!(interpreter.run_script(&script).deserialize::<[u8; 3]>().unwrap(), [121, 5, 7]));
+        }
+    });
+}
+
+#[test]
+fn a_response_comes_from_anything_that_serializes() {
+    let response = Response::from_serialize(&serde_json::json!({"rate": 0.1, "ids": [u64::MAX]})).unwrap();
+    let report = succeeded(Interpreter::new().input("data", response).run("print(data['rate'], data['ids'][0] + 1)"));
+    assert_eq!(report.stdout(), "0.1 18446744073709551616\n");
+}
+
+#[test]
+fn an_input_name_must_be_a_variable_name() {
+    for name in ["my-data", "class", "", "a b"] {
+        let report = Interpreter::new().input(name, "1".parse().unwrap()).run("1");
+        assert_eq!(report.error().unwrap().kind(), ErrorKind::Input, "{name}");
+    }
+}
+
+#[test]
+fn the_public_types_cross_threads() {
+    fn assert_shareable<T: Send + Sync + Clone + 'static>() {}
+    assert_shareable::<(Interpreter, Limits, Report, Response, Script)>();
+}

@@ -1,0 +1,68 @@
+//! The citation rules, by the examples in `citations/`.
+
+use std::collections::BTreeMap;
+
+use puffadder::{Interpreter, Limits, Records};
+use serde::Deserialize;
+
+use crate::{project_path, read_cases, succeeded, with_small_inputs};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    script: String,
+    records: Option<String>,
+    #[serde(default)]
+    parts: BTreeMap<String, String>,
+    #[serde(default)]
+    lines: BTreeMap<String, String>,
+}
+
+fn names(records: Records) -> String {
+    records.map(|record| record.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn each_example_cites_its_records() {
+    let interpreter = with_small_inputs();
+    for file in std::fs::read_dir(project_path("grammar_tests/citations")).unwrap() {
+        for (name, case) in read_cases::<Case>(file.unwrap().path().to_str().unwrap()) {
+            let report = succeeded(interpreter.run(&case.script));
+            let cited = report.citations();
+            let whole = case.records.iter().map(|expected| (cited.records(), expected));
+            let parts = case.parts.iter().map(|(pointer, expected)| (cited.of_value(pointer), expected));
+            let lines = case.lines.iter().map(|(line, expected)| (cited.of_line(line.parse().unwrap()), expected));
+            for (records, expected) in whole.chain(parts).chain(lines) {
+                assert_eq!(&names(records), expected, "{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_record_has_an_escaped_pointer_and_its_original_json() {
+    let interpreter = Interpreter::new().input("data", r#"{"a/b~": [{"n": 1}]}"#.parse().unwrap());
+    let report = succeeded(interpreter.run("row = data['a/b~'][0]\nrow['n'] += 1\n{'x/y': [row['n']]}"));
+    let record = report.citations().of_value("/x~1y/0").next().unwrap();
+    assert_eq!((record.input(), record.pointer().as_str()), ("data", "/a~1b~0/0"));
+    assert_eq!(record.json().to_string(), r#"{"n":1}"#);
+    assert_eq!(report.citations().of_value("/missing").len(), 0);
+}
+
+#[test]
+fn past_its_share_of_memory_tracking_cites_more_and_the_run_goes_on() {
+    let script = "total = 0\nfor _ in range(5000):\n    for a in accounts[:4]: total += a['growth']\ntotal";
+    let report = succeeded(with_small_inputs().limits(Limits::default().with_memory_bytes(64 << 10)).run(script));
+    assert_eq!(report.deserialize::<i64>().unwrap(), 5000 * (10 + 5 + 25 + 12));
+    assert!(report.citations().is_approximate());
+    assert!(names(report.citations().records()).contains("accounts/0 accounts/1 accounts/2 accounts/3 accounts/4"));
+}
+
+#[test]
+fn a_list_that_is_cut_short_keeps_its_count() {
+    let interpreter = with_small_inputs().limits(Limits::default().with_listed_citations(2, 3));
+    let report = serde_json::to_value(interpreter.run("[a['id'] for a in accounts]")).unwrap();
+    assert_eq!(report["citations"]["records"], serde_json::json!({"accounts": {"count": 8, "pointers": ["/0", "/1"]}}));
+    assert_eq!(report["citations"]["value_parts"].as_object().unwrap().len(), 3);
+    assert_eq!(report["citations"]["truncated"], true);
+}

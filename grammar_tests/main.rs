@@ -1,0 +1,62 @@
+//! Every test that goes through the public API or the command.
+
+mod api;
+mod budgets;
+mod citations;
+#[cfg(feature = "cli")]
+mod command;
+mod conformance;
+mod diagnostics;
+mod properties;
+mod responses;
+
+use std::path::{Path, PathBuf};
+
+use puffadder::{Interpreter, Report, Response};
+
+fn project_path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+fn read_response(path: &str) -> Response {
+    Response::from_slice(&std::fs::read(project_path(path)).unwrap()).unwrap()
+}
+
+fn sample_response(file: &str) -> Response {
+    read_response(&format!("examples/responses/{file}"))
+}
+
+/// An interpreter with each response in `small/` bound to its own name.
+fn with_small_inputs() -> Interpreter {
+    let names = ["accounts", "deals", "invoices", "leads", "quote", "users"];
+    names.into_iter().fold(Interpreter::new(), |interpreter, name| {
+        interpreter.input(name, read_response(&format!("grammar_tests/small/{name}.json")))
+    })
+}
+
+#[track_caller]
+fn succeeded(report: Report) -> Report {
+    if let Some(error) = report.error() {
+        panic!("{error:#}");
+    }
+    report
+}
+
+/// The tables of a TOML file of cases.
+fn read_cases<T: serde::de::DeserializeOwned>(path: &str) -> std::collections::BTreeMap<String, T> {
+    toml::from_str(&std::fs::read_to_string(project_path(path)).unwrap()).unwrap()
+}
+
+/// Compares `text` with a stored file. `UPDATE_SNAPSHOTS=1` stores it first.
+#[track_caller]
+fn assert_snapshot(path: &str, text: &str) {
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        std::fs::write(project_path(path), text).unwrap();
+    }
+    let stored = std::fs::read_to_string(project_path(path)).unwrap_or_default();
+    let first_difference = stored.lines().zip(text.lines()).find(|(stored, new)| stored != new);
+    assert!(
+        stored == text,
+        "{path} differs: {first_difference:#?}\nIf that is intended, run `UPDATE_SNAPSHOTS=1 cargo test`."
+    );
+}

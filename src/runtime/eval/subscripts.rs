@@ -1,0 +1,168 @@
+//! Evaluates subscripts, slices and `dict.get`.
+
+use crate::runtime::ops::{position_of, quick_arithmetic};
+use crate::runtime::prelude::*;
+use crate::runtime::value::{Scratch, Slice};
+use crate::syntax::tree::{Expr, ExprKind, Field, MethodCall, Shortcut, Slot};
+
+/// Looks up a constant key in a dict of either kind. False if it is not there, or `container` is no dict.
+#[inline(always)]
+fn read_field(stack: &[Value], cache: &mut [u32; 2], container: &Value, key: Slot, out: &mut Value) -> Result<bool> {
+    let key = || stack[key.index as usize].as_exact_str().unwrap_or_default();
+    match (container.as_record(), container) {
+        (Some(record), _) => record.read_cached(cache, key, out),
+        (None, Value::Dict(origin, dict)) if dict.read_cached(cache, key(), out) => {
+            out.inherit(*origin);
+            Ok(true)
+        }
+        _ => Ok(false),
+    }
+}
+
+/// Reads an item of a list or a tuple. False for anything else, or an index out of range.
+#[inline(always)]
+fn read_item(sequence: &Value, handle: Origin, (cited, index): (Origin, i64), out: &mut Value) -> bool {
+    let mut pick =
+        |items: &[Value]| position_of(index, items.len()).map(|position| out.put_copy(&items[position])).is_some();
+    let found = match sequence {
+        Value::List(_, list) => pick(&list.items()),
+        Value::Tuple(_, tuple) => pick(tuple),
+        _ => false,
+    };
+    if found {
+        out.mark_selected(handle, cited);
+    }
+    found
+}
+
+impl Vm {
+    #[inline(never)]
+    pub(super) fn eval_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
+        if let ExprKind::Load(variable) = &field.container.kind {
+            let (stack, cache) = (&self.stack, &mut self.sites[field.site as usize].field);
+            if read_field(stack, cache, &stack[variable.slot.position(self.frame_base)], field.key, out)? {
+                return Ok(());
+            }
+        }
+        self.eval_any_field(field, out)
+    }
+
+    #[inline(never)]
+    fn eval_any_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
+        let [container] = &mut *Scratch::new();
+        self.eval_into(&field.container, container)?;
+        if !read_field(&self.stack, &mut self.sites[field.site as usize].field, container, field.key, out)? {
+            out.put(self.get_item(container, &self.slot(field.key).clone())?);
+        }
+        Ok(())
+    }
+
+    /// An index such as `i` or `i - 1`, which can be worked out with no side effect, and what it cites.
+    #[inline(always)]
+    fn peek_index(&self, index: &Expr) -> Option<(Origin, i64)> {
+        let ExprKind::Binary(op, operands) = &index.kind else {
+            return if let Value::Int(origin, index) = self.peek(index)? { Some((*origin, *index)) } else { None };
+        };
+        let (a, b) = (self.peek(&operands[0])?, self.peek(&operands[1])?);
+        let [result] = &mut *Scratch::new();
+        quick_arithmetic(*op, a, b, result);
+        if let Value::Int(_, index) = result { Some((a.origin().or(b.origin()), *index)) } else { None }
+    }
+
+    /// Reads `items[i]` or `rows[i][j]` without taking a handle to either list.
+    #[inline(always)]
+    fn peek_item(&self, [container, index]: &[Expr; 2], out: &mut Value) -> Option<bool> {
+        let ExprKind::Item(outer) = &container.kind else {
+            let sequence = self.peek(container)?;
+            return Some(read_item(sequence, sequence.origin(), self.peek_index(index)?, out));
+        };
+        let Value::List(table_origin, rows) = self.peek(&outer[0])? else { return None };
+        let (rows, (cited, row)) = (rows.items(), self.peek_index(&outer[1])?);
+        let row @ Value::List(..) = &rows[position_of(row, rows.len())?] else { return None };
+        Some(read_item(row, row.origin().or(cited).or(*table_origin), self.peek_index(index)?, out))
+    }
+
+    #[inline(never)]
+    pub(super) fn eval_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+        if self.peek_item(operands, out) != Some(true) {
+            self.eval_any_item(operands, out)?;
+        }
+        // In an index loop, the first cited item that a pass indexes is the current record.
+        // A list that is indexed is a row of a table, about to be indexed in its turn.
+        let is_variable_index = || !matches!(&operands[1].kind, ExprKind::Load(variable) if variable.name.is_empty());
+        if self.focus.awaits_index && !matches!(out, Value::List(..)) && is_variable_index() {
+            let origin = self.cited_by(out);
+            if !origin.is_none() {
+                (self.focus.record, self.focus.awaits_index) = (origin, false);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn eval_any_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+        let [container, key] = &mut *Scratch::new();
+        self.eval_into(&operands[0], container)?;
+        if let ExprKind::Slice(bounds) = &operands[1].kind {
+            return self.eval_sliced(container, bounds).map(|part| out.put(part));
+        }
+        self.eval_into(&operands[1], key)?;
+        self.read_any_item(container, key, out)
+    }
+
+    /// `container[key]`
+    #[inline(always)]
+    pub(super) fn read_any_item(&mut self, container: &Value, key: &Value, out: &mut Value) -> Result<()> {
+        match (container, key) {
+            (Value::Dict(origin, dict), _) if dict.read(self, key, out)? => out.mark_selected(*origin, key.origin()),
+            (_, Value::Int(cited, index)) if read_item(container, container.origin(), (*cited, *index), out) => {}
+            _ => out.put(self.get_item(container, key)?),
+        }
+        Ok(())
+    }
+
+    pub(super) fn eval_slice(&mut self, [start, stop, step]: &[Option<Expr>; 3]) -> Result<Slice> {
+        let mut bound = |bound: &Option<Expr>| bound.as_ref().map_or(Ok(Value::NONE), |bound| self.eval(bound));
+        Ok(Slice([bound(start)?, bound(stop)?, bound(step)?]))
+    }
+
+    #[inline(never)]
+    fn eval_sliced(&mut self, container: &Value, bounds: &[Option<Expr>; 3]) -> Result<Value> {
+        let slice = self.eval_slice(bounds)?;
+        if container.as_object().is_none()
+            && let Some(part) = self.slice_of(container, &slice)?
+        {
+            return Ok(part);
+        }
+        self.get_item(container, &Value::object(slice)?)
+    }
+
+    /// `dict.get(key)` and `dict.get(key, default)`, where `dict` is exactly a dict.
+    #[inline(always)]
+    pub(super) fn eval_get(&mut self, call: &MethodCall, dict: &Value, out: &mut Value) -> Result<()> {
+        let [key, default] = &mut *Scratch::new();
+        let arguments = &call.arguments.positional;
+        if call.shortcut == Shortcut::Get {
+            self.eval_into(&arguments[0], key)?;
+        }
+        match arguments.get(1) {
+            Some(given) => self.eval_into(given, default)?,
+            None => default.put(Value::NONE),
+        }
+        let cache = &mut self.sites[call.site as usize].field;
+        let found = match (call.shortcut, dict, dict.as_record(), key.as_exact_str()) {
+            (Shortcut::GetField(key), ..) => read_field(&self.stack, cache, dict, key, out)?,
+            (_, Value::Dict(_, own), ..) => own.read(self, key, out)?,
+            (.., Some(record), Some(key)) => self.charge_bytes(key.len()).and_then(|()| record.read_text(key, out))?,
+            (.., record, _) => record
+                .map_or(Ok(None), |record| Dict::Record(record).get(self, key))?
+                .map(|value| out.put(value))
+                .is_some(),
+        };
+        if !found {
+            out.set_from(default);
+        }
+        out.mark_selected(dict.origin(), key.origin());
+        Ok(())
+    }
+}

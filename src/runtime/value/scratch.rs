@@ -1,0 +1,159 @@
+//! Writing values in place, for the evaluator's hot paths.
+//!
+//! A value is written as a tag, an origin and a payload, but the compiler moves one with wider loads, which
+//! the processor cannot serve from stores that are still in flight. That stall costs more than evaluating
+//! a node. So a hot node writes its result where the caller wants it, and the caller reads it there.
+
+use std::mem::ManuallyDrop;
+use std::ops::{Deref, DerefMut};
+
+use super::Value;
+use crate::origin::Origin;
+
+/// Places for intermediate values, which cost no call to drop while they hold numbers.
+pub(crate) struct Scratch<const N: usize>(ManuallyDrop<[Value; N]>);
+
+impl<const N: usize> Scratch<N> {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self(ManuallyDrop::new([Value::UNBOUND; N]))
+    }
+}
+
+impl<const N: usize> Deref for Scratch<N> {
+    type Target = [Value; N];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Value; N] {
+        &self.0
+    }
+}
+
+impl<const N: usize> DerefMut for Scratch<N> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Value; N] {
+        &mut self.0
+    }
+}
+
+impl<const N: usize> Drop for Scratch<N> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.iter_mut().for_each(Value::vacate);
+    }
+}
+
+impl Value {
+    /// Lets go of whatever this place owns, so that it can be written with [`put`](Self::put).
+    #[inline(always)]
+    pub(crate) fn vacate(&mut self) {
+        #[inline(never)]
+        fn unbind(place: &mut Value) {
+            *place = Value::UNBOUND;
+        }
+        if !self.owns_nothing() {
+            unbind(self);
+        }
+    }
+
+    /// Writes to a place that owns nothing.
+    #[inline(always)]
+    pub(crate) fn put(&mut self, value: Self) {
+        debug_assert!(self.owns_nothing());
+        std::mem::forget(std::mem::replace(self, value));
+    }
+
+    /// Stores `value` here and drops what was here.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, value: Self) {
+        self.vacate();
+        self.put(value);
+    }
+
+    /// Writes a copy of `source` to a place that owns nothing.
+    #[inline(always)]
+    pub(crate) fn put_copy(&mut self, source: &Self) {
+        match source {
+            Self::Int(origin, int) => self.put(Self::Int(*origin, *int)),
+            Self::Float(origin, float) => self.put(Self::Float(*origin, *float)),
+            Self::Record(index, origin, page) => self.put(Self::Record(*index, *origin, page.clone())),
+            _ => self.put_any_copy(source),
+        }
+    }
+
+    #[inline(never)]
+    fn put_any_copy(&mut self, source: &Self) {
+        match source {
+            Self::Unbound(origin) => self.put(Self::Unbound(*origin)),
+            Self::None(origin) => self.put(Self::None(*origin)),
+            Self::Bool(origin, value) => self.put(Self::Bool(*origin, *value)),
+            Self::Int(origin, value) => self.put(Self::Int(*origin, *value)),
+            Self::Float(origin, value) => self.put(Self::Float(*origin, *value)),
+            Self::Native(origin, native) => self.put(Self::Native(*origin, native)),
+            Self::Type(origin, class) => self.put(Self::Type(*origin, class)),
+            Self::BigInt(origin, big) => self.put(Self::BigInt(*origin, big.clone())),
+            Self::Str(origin, text) => self.put(Self::Str(*origin, text.clone())),
+            Self::InputStr(index, origin, page) => self.put(Self::InputStr(*index, *origin, page.clone())),
+            Self::Record(index, origin, page) => self.put(Self::Record(*index, *origin, page.clone())),
+            Self::List(origin, list) => self.put(Self::List(*origin, list.clone())),
+            Self::Tuple(origin, tuple) => self.put(Self::Tuple(*origin, tuple.clone())),
+            Self::Dict(origin, dict) => self.put(Self::Dict(*origin, dict.clone())),
+            Self::Set(origin, set) => self.put(Self::Set(*origin, set.clone())),
+            Self::Function(origin, function) => self.put(Self::Function(*origin, function.clone())),
+            Self::Cell(origin, variable) => self.put(Self::Cell(*origin, variable.clone())),
+            Self::Object(origin, object) => self.put(Self::Object(*origin, object.clone())),
+        }
+    }
+
+    /// Replaces what is here with the value in `source`, which then owns nothing.
+    #[inline(always)]
+    pub(crate) fn set_from(&mut self, source: &mut Self) {
+        self.vacate();
+        match *source {
+            Self::Int(origin, int) => self.put(Self::Int(origin, int)),
+            Self::Float(origin, float) => self.put(Self::Float(origin, float)),
+            _ => self.put(std::mem::replace(source, Self::UNBOUND)),
+        }
+    }
+
+    /// Moves the value out, and leaves something that owns nothing.
+    #[inline(always)]
+    pub(crate) fn take(&mut self) -> Self {
+        match *self {
+            Self::Int(origin, int) => Self::Int(origin, int),
+            Self::Float(origin, float) => Self::Float(origin, float),
+            _ => std::mem::replace(self, Self::UNBOUND),
+        }
+    }
+
+    /// Gives an origin to a value that has none.
+    #[inline(always)]
+    pub(crate) fn fill_origin(&mut self, fallback: Origin) {
+        if self.origin().is_none() {
+            self.set_origin(fallback);
+        }
+    }
+
+    /// The same, except that a zero is left without one where `zero_matters`.
+    #[inline(always)]
+    pub(in crate::runtime) fn fill_origin_unless_zero(&mut self, fallback: Origin, zero_matters: bool) {
+        if self.origin().is_none() && !fallback.is_none() && !(zero_matters && self.is_zero()) {
+            self.set_origin(fallback);
+        }
+    }
+
+    /// For a value read out of a container whose handle has this origin.
+    #[inline(always)]
+    pub(crate) fn inherit(&mut self, container: Origin) {
+        self.fill_origin_unless_zero(container, true);
+    }
+
+    /// For a value that was looked up: it keeps its own citation, or else takes its key's.
+    #[inline(always)]
+    pub(in crate::runtime) fn mark_selected(&mut self, container: Origin, key: Origin) {
+        if self.origin().is_none() {
+            self.set_origin(key);
+            self.inherit(container);
+        }
+    }
+}
