@@ -12,7 +12,8 @@ fn errors_read_as_in_the_snapshot() {
     for script in scripts.split("\n----\n") {
         let report = interpreter.run(script);
         let error = report.error().unwrap_or_else(|| panic!("no error from:\n{script}"));
-        assert_ne!(error.kind(), puffadder::ErrorKind::Internal, "{script}"); writeln!(rendered, "[{:?}] {error:#}\n", error.kind()).unwrap();
+        assert_ne!(error.kind(), puffadder::ErrorKind::Internal, "{script}");
+        writeln!(rendered, "[{:?}] {error:#}\n", error.kind()).unwrap();
     }
     assert_snapshot("grammar_tests/diagnostics.snap", &rendered);
 }

@@ -67,10 +67,32 @@ impl Unions {
         }
     }
 
+    /// Adding one more record to a running total is by far the commonest union.
+    #[inline(never)]
     fn join_distinct(&mut self, a: Origin, b: Origin) -> Origin {
+        let count = self.pairs.len();
+        if b.0 < UNION_BIT
+            && a.0.wrapping_add(1) == UNION_BIT | count as u32
+            && count < self.pairs.capacity()
+            && let Some(last) = self.pairs.last()
+        {
+            if last[1] == b || last[0] == b {
+                return a;
+            }
+            self.pairs.push([a, b]);
+            return Origin(a.0 + 1);
+        }
+        self.join_any(a, b)
+    }
+
+    #[inline(never)]
+    fn join_any(&mut self, a: Origin, b: Origin) -> Origin {
         // Numeric loops combine the same few origins over and over. One level of lookup absorbs most of that.
         let holds = |union: Origin, member| {
-            union.union_index().and_then(|index| self.pairs.get(index)).is_some_and(|pair| pair.contains(&member))
+            union
+                .union_index()
+                .and_then(|index| self.pairs.get(index))
+                .is_some_and(|&[x, y]| x == member || y == member)
         };
         if holds(a, b) {
             return a;

@@ -128,14 +128,29 @@ impl Document {
         (self.text.get(start..).and_then(|rest| rest.get(..len)).unwrap_or_default(), ascii)
     }
 
-    /// Reads a little of each cache line that holds an object's values, and returns something that depends on it.
+    /// The same text as bytes, which spares checking its ends.
+    #[inline(always)]
+    pub(crate) fn bytes_of(&self, node: Node) -> &[u8] {
+        match node {
+            Node::Text { len, start, .. } => {
+                self.text.as_bytes().get(start as usize..start as usize + usize::from(len)).unwrap_or_default()
+            }
+            _ => self.long_text_bytes(node),
+        }
+    }
+
+    #[cold]
+    fn long_text_bytes(&self, node: Node) -> &[u8] {
+        self.text_of(node).0.as_bytes()
+    }
+
+    /// Reads a little of each cache line that may hold an object's values, and returns something that depends on it.
     #[inline]
     pub(crate) fn touch(&self, object: u32) -> u32 {
-        const NODES_PER_LINE: usize = 8;
-        const LINES: usize = 5;
-        let values = self.children(Node::Object(object));
-        let lines = self.nodes[values.start as usize..values.end as usize].iter().step_by(NODES_PER_LINE).take(LINES);
-        lines.map(|node| u32::from(matches!(node, Node::Null))).sum()
+        let first = self.container(object).first as usize;
+        self.nodes
+            .get(first..first + 25)
+            .map_or(0, |nodes| [0, 8, 16, 24].map(|index| u32::from(matches!(nodes[index], Node::Null))).iter().sum())
     }
 
     #[inline(always)]
@@ -155,7 +170,7 @@ impl Document {
         // The length is in the node, so most keys are passed over without a look at their text.
         let is_key = |position: &u32| match self.node(keys.start + position) {
             Node::Text { len, .. } if usize::from(len) != key.len() => false,
-            node => same_text(self.text_of(node).0, key),
+            node => same_text(self.bytes_of(node), key.as_bytes()),
         };
         match index {
             Some(index) => index.find(self.hasher.hash_one(key), is_key).copied(),
@@ -264,12 +279,12 @@ impl Document {
 
 /// `a == b`, without a call for short text.
 #[inline(always)]
-pub(crate) fn same_text(a: &str, b: &str) -> bool {
+pub(crate) fn same_text(a: &[u8], b: &[u8]) -> bool {
     #[inline(always)]
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
     }
-    let (a, b) = (a.as_bytes(), b.as_bytes());
+
     a.len() == b.len()
         && match a.len() {
             8..=16 => same_ends::<8>(a, b),

@@ -139,6 +139,6 @@ impl Shapes {
 impl Step {
     #[inline]
     fn is(&self, document: &Document, from: State, key: &str) -> bool {
-        self.previous == from && same_text(document.text_of(self.key).0, key)
+        self.previous == from && same_text(document.bytes_of(self.key), key.as_bytes())
     }
 }

@@ -73,10 +73,12 @@ impl Vm {
 
     #[inline]
     pub(crate) fn cited_by_all(&mut self, values: &[Value]) -> Origin {
-        values.iter().fold(Origin::NONE, |all, value| {
+        let mut all = Origin::NONE;
+        for value in values {
             let origin = self.cited_by(value);
-            self.join(all, origin)
-        })
+            all = self.join(all, origin);
+        }
+        all
     }
 
     #[inline]
@@ -197,6 +199,7 @@ impl Vm {
     }
 }
 
+#[inline(never)]
 fn cite_members(value: &mut Value, origin: Origin, depth: u32) {
     let cite = |member: &mut Value| {
         if member.can_hold_values() { cite_members(member, origin, depth + 1) } else { member.fill_origin(origin) }

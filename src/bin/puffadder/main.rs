@@ -28,6 +28,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // A thread of our own has a stack that is large enough on every platform, and whose bounds are
+    // known without reading the process's memory map.
+    let worker = std::thread::Builder::new().stack_size(16 << 20).spawn(dispatch);
+    worker.map_or_else(|_| dispatch(), |worker| worker.join().unwrap_or(ExitCode::from(4)))
+}
+
+fn dispatch() -> ExitCode {
     match Cli::try_parse() {
         Ok(Cli { command: Command::Run(arguments) }) => run::run(&arguments),
         // Whoever asked for JSON is going to parse what comes back, even after a mistake in the flags.

@@ -156,6 +156,22 @@ impl Vm {
         Ok(())
     }
 
+    /// `totals[key] += amount` with one lookup, where `amount` is a number in a variable or a constant.
+    #[inline(always)]
+    fn update_entry(&mut self, container: &Value, key: &Value, op: BinaryOp, operand: &Expr) -> Result<bool> {
+        let [amount, result] = &mut *Scratch::new();
+        let (Value::Dict(_, dict), Some(number @ (Value::Int(..) | Value::Float(..)))) =
+            (container, self.peek(operand))
+        else {
+            return Ok(false);
+        };
+        amount.put_copy(number);
+        let update = |vm: &mut Self, total: &mut Value| {
+            vm.quick_binary(op, total, amount, result).then(|| total.set_from(result))
+        };
+        Ok(key.as_object().is_none() && dict.with_value(self, key, update)?.flatten().is_some())
+    }
+
     #[inline(never)]
     fn update_other(&mut self, target: &Target, op: BinaryOp, operand: &Expr) -> Result<()> {
         let [container, key, current, result] = &mut *Scratch::new();
@@ -164,6 +180,9 @@ impl Vm {
             Target::Item(operands) => {
                 self.eval_into(&operands[0], container)?;
                 self.eval_into(&operands[1], key)?;
+                if self.update_entry(container, key, op, operand)? {
+                    return Ok(());
+                }
                 // A running total does not take its key's citation: only what is added to it counts.
                 key_origin = key.origin();
                 key.set_origin(Origin::NONE);

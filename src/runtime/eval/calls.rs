@@ -386,9 +386,18 @@ impl Vm {
         receiver: &Value,
         out: &mut Value,
     ) -> Result<bool> {
+        if let Some((_, function)) =
+            self.sites[*site as usize].module_function.filter(|&(module, _)| module == receiver.address())
+        {
+            out.put(Value::Native(Origin::NONE, function));
+            return Ok(false);
+        }
         if receiver.as_object().is_some()
             && let Some(method) = self.own_attr(receiver, name)?
         {
+            if let (Value::Native(_, function), true) = (&method, receiver.native_type().is(&types::MODULE)) {
+                self.sites[*site as usize].module_function = Some((receiver.address(), function));
+            }
             out.put(method);
             return Ok(false);
         }

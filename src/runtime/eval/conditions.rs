@@ -2,9 +2,10 @@
 //!
 //! Inside a loop a condition cites nothing, so [`Vm::test`] answers it without making a value.
 
-use crate::runtime::ops::{quick_equal, quick_order};
+use crate::response::same_text;
+use crate::runtime::ops::{QUICK_TEXT_BYTES, quick_equal, quick_order};
 use crate::runtime::prelude::*;
-use crate::runtime::value::Scratch;
+use crate::runtime::value::{Glimpse, Scratch};
 use crate::syntax::tree::{Branch, CompareOp, Expr, ExprKind};
 
 /// The answer of a comparison that needs no charge and runs no code.
@@ -55,8 +56,56 @@ impl Vm {
         self.test(&branch.expr)
     }
 
+    /// A variable, a constant or a field of a record, if it is a scalar that can be seen where it lies.
+    #[inline(always)]
+    fn glimpse(&self, expr: &Expr) -> Option<Glimpse<'_>> {
+        if let ExprKind::Field(field) = &expr.kind {
+            return self.peek(&field.container)?.as_record()?.glimpse_cached(self.sites[field.site as usize].field);
+        }
+        match *self.peek(expr)? {
+            Value::None(_) => Some(Glimpse::None),
+            Value::Bool(_, flag) => Some(Glimpse::Bool(flag)),
+            Value::Int(_, int) => i32::try_from(int).ok().map(|int| Glimpse::Number(int.into())),
+            Value::Float(_, float) => Some(Glimpse::Number(float)),
+            ref other => other.text_bytes().map(Glimpse::Text),
+        }
+    }
+
+    /// The answer of a test that only looks at scalars, which most filters do.
+    #[inline(always)]
+    fn quick_test(&self, expr: &Expr) -> Option<bool> {
+        let ExprKind::Compare(op, operands) = &expr.kind else {
+            return Some(match self.glimpse(expr)? {
+                Glimpse::None => false,
+                Glimpse::Bool(flag) => flag,
+                Glimpse::Number(number) => number != 0.0,
+                Glimpse::Text(text) => !text.is_empty(),
+            });
+        };
+        match (self.glimpse(&operands[0])?, *op, self.glimpse(&operands[1])?) {
+            (Glimpse::Text(a), CompareOp::Rich(op), Glimpse::Text(b)) if a.len().min(b.len()) <= QUICK_TEXT_BYTES => {
+                Some(if op.is_equality() {
+                    same_text(a, b) == (op == Comparison::Equal)
+                } else {
+                    op.holds_for(Some(a.cmp(b)))
+                })
+            }
+            (Glimpse::Number(a), CompareOp::Rich(op), Glimpse::Number(b)) => Some(op.holds_for(a.partial_cmp(&b))),
+            (a, CompareOp::Is | CompareOp::IsNot, Glimpse::None) => {
+                Some(matches!(a, Glimpse::None) == (*op == CompareOp::Is))
+            }
+            _ => None,
+        }
+    }
+
     /// The truth of an expression.
+    #[inline(never)]
     pub(super) fn test(&mut self, expr: &Expr) -> Result<bool> {
+        self.quick_test(expr).map_or_else(|| self.test_any(expr), Ok)
+    }
+
+    #[inline(never)]
+    fn test_any(&mut self, expr: &Expr) -> Result<bool> {
         let truth = match &expr.kind {
             ExprKind::Compare(op, operands) => self.test_comparison(*op, operands),
             ExprKind::Not(operand) => return self.test(operand).map(|truth| !truth),

@@ -30,6 +30,8 @@ pub(super) struct SiteCache {
     /// The shape of the last record that a constant key was looked up in, and the key's position.
     field: [u32; 2],
     member: Option<(&'static NativeType, &'static Native)>,
+    /// The address of a module's object, which lives as long as the run, and its function.
+    module_function: Option<(usize, &'static Native)>,
 }
 
 /// How a statement ended. A returned or yielded value is in `Vm::passed`.

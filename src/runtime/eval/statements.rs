@@ -32,7 +32,7 @@ impl Vm {
 
     pub(super) fn block<const RESUMABLE: bool>(&mut self, block: &[Stmt]) -> Result<Flow> {
         let start = self.resumed::<RESUMABLE>().map_or(0, Position::index);
-        for (index, statement) in block.iter().enumerate().skip(start) {
+        for (index, statement) in (start..).zip(block.get(start..).unwrap_or_default()) {
             let flow = self.statement::<RESUMABLE>(statement);
             match self.located(flow, statement.span)? {
                 Flow::Next => {}
@@ -107,8 +107,11 @@ impl Vm {
             }
         }
         let block = arms.get(chosen).map_or(otherwise, |(_, block)| block);
-        let flow =
-            if block.is_empty() { Flow::Next } else { self.block_at::<RESUMABLE>(block, || Position::Index(chosen))? };
+        let flow = match &**block {
+            [] => Flow::Next,
+            [Stmt { kind: StmtKind::Continue, .. }] => self.charge(1).map(|()| Flow::Continue)?,
+            _ => self.block_at::<RESUMABLE>(block, || Position::Index(chosen))?,
+        };
         // After `if ...: return`, the rest of the function is the other branch.
         if !outer.in_loop
             && !matches!(arms.first().and_then(|(_, block)| block.last()), Some(Stmt { kind: StmtKind::Return(_), .. }))

@@ -36,19 +36,22 @@ fn read_item(sequence: &Value, handle: Origin, (cited, index): (Origin, i64), ou
 }
 
 impl Vm {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn eval_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
+        match self.peek(&field.container).and_then(Value::as_record) {
+            Some(record) if record.read_quickly(self.sites[field.site as usize].field, out) => Ok(()),
+            _ => self.eval_any_field(field, out),
+        }
+    }
+
+    #[inline(never)]
+    fn eval_any_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
         if let ExprKind::Load(variable) = &field.container.kind {
             let (stack, cache) = (&self.stack, &mut self.sites[field.site as usize].field);
             if read_field(stack, cache, &stack[variable.slot.position(self.frame_base)], field.key, out)? {
                 return Ok(());
             }
         }
-        self.eval_any_field(field, out)
-    }
-
-    #[inline(never)]
-    fn eval_any_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
         let [container] = &mut *Scratch::new();
         self.eval_into(&field.container, container)?;
         if !read_field(&self.stack, &mut self.sites[field.site as usize].field, container, field.key, out)? {

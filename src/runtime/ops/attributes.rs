@@ -43,7 +43,12 @@ impl Vm {
     /// The constructor of a native type, if scripts can make one.
     #[inline]
     pub(crate) fn find_constructor(&self, class: &'static NativeType) -> Option<&'static Native> {
-        class.table(self.library).natives.first()?.first().filter(|native| same_text(native.name, class.name))
+        class
+            .table(self.library)
+            .natives
+            .first()?
+            .first()
+            .filter(|native| same_text(native.name.as_bytes(), class.name.as_bytes()))
     }
 
     /// A member of a type as it is read from `owner`, which is an instance or the type itself.

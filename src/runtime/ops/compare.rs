@@ -10,7 +10,7 @@ use crate::response::same_text;
 use crate::runtime::prelude::*;
 
 /// Longer strings are not compared without a charge.
-const QUICK_TEXT_BYTES: usize = 4 * BYTES_PER_STEP;
+pub(crate) const QUICK_TEXT_BYTES: usize = 4 * BYTES_PER_STEP;
 
 impl Comparison {
     pub(crate) fn symbol(self) -> &'static str {
@@ -68,7 +68,7 @@ pub(crate) fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
         (Value::None(_), Value::None(_)) => Some(true),
         (Value::None(_), other) | (other, Value::None(_)) => other.as_object().is_none().then_some(false),
         _ => {
-            let (a, b) = (a.as_exact_str()?, b.as_exact_str()?);
+            let (a, b) = (a.text_bytes()?, b.text_bytes()?);
             if a.len() != b.len() || a.len() <= QUICK_TEXT_BYTES { Some(same_text(a, b)) } else { None }
         }
     }
@@ -84,7 +84,7 @@ pub(crate) fn quick_order(a: &Value, b: &Value) -> Option<Ordering> {
         (Value::Float(_, a), Value::Int(_, b)) => a.partial_cmp(&exactly(*b)?),
         (Value::Int(_, a), Value::Float(_, b)) => exactly(*a)?.partial_cmp(b),
         _ => {
-            let (a, b) = (a.as_exact_str()?, b.as_exact_str()?);
+            let (a, b) = (a.text_bytes()?, b.text_bytes()?);
             (a.len() <= QUICK_TEXT_BYTES).then(|| a.cmp(b))
         }
     }

@@ -45,13 +45,16 @@ fn hash_float(float: f64) -> i64 {
 }
 
 /// A fixed function, so that sets of text have one order and one step count on every machine.
-#[inline]
 pub(crate) fn hash_text(text: &str) -> i64 {
+    hash_bytes(text.as_bytes())
+}
+
+#[inline(always)]
+pub(crate) fn hash_bytes(bytes: &[u8]) -> i64 {
     fn mix(state: u64, word: u64) -> u64 {
         let product = u128::from(state ^ word) * 0x9E37_79B9_7F4A_7C15;
         (product as u64 ^ (product >> 64) as u64).wrapping_add(state)
     }
-    let bytes = text.as_bytes();
     let seed = 0x243F_6A88_85A3_08D3_u64.wrapping_mul(bytes.len() as u64 + 1);
     // The last word may overlap the ones before it, which spares a byte-by-byte tail.
     let hash = if let Some(&last) = bytes.last_chunk() {
@@ -66,13 +69,13 @@ pub(crate) fn hash_text(text: &str) -> i64 {
 }
 
 impl Vm {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn hash(&mut self, value: &Value) -> Result<i64> {
         if let Value::Int(_, int) = value {
             return Ok(hash_small(*int));
         }
-        match value.as_exact_str() {
-            Some(text) => self.charge_bytes(text.len()).map(|()| hash_text(text)),
+        match value.text_bytes() {
+            Some(text) => self.charge_bytes(text.len()).map(|()| hash_bytes(text)),
             None => self.hash_other(value),
         }
     }

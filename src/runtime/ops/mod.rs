@@ -16,7 +16,7 @@ mod sets;
 mod sort;
 
 pub(super) use arithmetic::quick_arithmetic;
-pub(crate) use compare::{quick_equal, quick_order};
-pub(crate) use hash::hash_text;
+pub(crate) use compare::{QUICK_TEXT_BYTES, quick_equal, quick_order};
+pub(crate) use hash::{hash_bytes, hash_text};
 pub(super) use items::position_of;
 pub(crate) use iter::Iter;

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use super::Record;
 use super::release::{self, Breakable};
 use super::table::DictTable;
+use crate::budget::BYTES_PER_STEP;
 use crate::response::same_text;
 use crate::runtime::citing::Counted;
-use crate::runtime::ops::{hash_text, quick_equal};
+use crate::runtime::ops::{hash_bytes, hash_text, quick_equal};
 use crate::runtime::prelude::*;
 
 pub(crate) struct OwnDict {
@@ -26,6 +27,20 @@ impl OwnDict {
     /// The hash of `key`, and the position of its entry if there is one.
     #[inline(always)]
     pub(in crate::runtime) fn locate(&self, vm: &mut Vm, key: &Value) -> Result<(i64, Option<usize>)> {
+        if let Some(text) = key.text_bytes().filter(|text| text.len() < BYTES_PER_STEP) {
+            let (hash, table) = (hash_bytes(text), self.table.borrow());
+            let found = table.find(hash, |_| true);
+            if found.is_none_or(|position| {
+                table.entries[position].key.text_bytes().is_some_and(|other| same_text(other, text))
+            }) {
+                return Ok((hash, found));
+            }
+        }
+        self.locate_any(vm, key)
+    }
+
+    #[inline(never)]
+    fn locate_any(&self, vm: &mut Vm, key: &Value) -> Result<(i64, Option<usize>)> {
         let hash = vm.hash(key)?;
         let table = self.table.borrow();
         match table.find(hash, |_| true) {
@@ -38,6 +53,17 @@ impl OwnDict {
                 Ok((hash, self.locate_by_comparing(vm, hash, key)?))
             }
         }
+    }
+
+    /// Lends the value of `key` to `change`, which must not run script code or store a container. `None` if there is none.
+    #[inline(always)]
+    pub(in crate::runtime) fn with_value<T>(
+        &self,
+        vm: &mut Vm,
+        key: &Value,
+        change: impl FnOnce(&mut Vm, &mut Value) -> T,
+    ) -> Hook<T> {
+        Ok(self.locate(vm, key)?.1.map(|position| change(vm, &mut self.table.borrow_mut().entries[position].value)))
     }
 
     #[inline(never)]
@@ -98,7 +124,7 @@ impl OwnDict {
         if table
             .entries
             .get(cache[1] as usize)
-            .is_none_or(|entry| !entry.key.as_exact_str().is_some_and(|other| same_text(other, key)))
+            .is_none_or(|entry| !entry.key.text_bytes().is_some_and(|other| same_text(other, key.as_bytes())))
         {
             let Some(position) = table.find(hash_text(key), |other| other.as_str() == Some(key)) else { return false };
             *cache = [0, position as u32];

@@ -25,6 +25,14 @@ const BYTES_PER_MAP_ENTRY: usize = 64;
 #[derive(Clone, Copy)]
 pub(crate) struct PageIndex([u8; 3]);
 
+impl PageIndex {
+    #[inline(always)]
+    fn of(number: u32) -> Self {
+        let [low, middle, high, _] = (number & ((1 << PAGE_BITS) - 1)).to_le_bytes();
+        Self([low, middle, high])
+    }
+}
+
 pub(crate) struct Input {
     pub(crate) name: String,
     pub(crate) response: Response,
@@ -106,20 +114,18 @@ impl Page {
     }
 
     #[inline(always)]
-    fn handle(self: &Rc<Self>, number: u32) -> (PageIndex, Rc<Self>) {
-        let [low, middle, high, _] = (number & ((1 << PAGE_BITS) - 1)).to_le_bytes();
-        let page = if (number ^ self.base) >> PAGE_BITS == 0 { self.clone() } else { self.other_page(number) };
-        (PageIndex([low, middle, high]), page)
-    }
-
-    #[cold]
-    fn other_page(&self, number: u32) -> Rc<Self> {
-        self.input.pages.borrow()[(number >> PAGE_BITS) as usize].clone()
+    fn holds(&self, number: u32) -> bool {
+        (number ^ self.base) >> PAGE_BITS == 0
     }
 
     #[inline(always)]
     pub(super) fn text(&self, index: PageIndex) -> (&str, bool) {
         self.document().text_of(self.document().node(self.number(index)))
+    }
+
+    #[inline(always)]
+    pub(super) fn bytes(&self, index: PageIndex) -> &[u8] {
+        self.document().bytes_of(self.document().node(self.number(index)))
     }
 
     pub(super) fn node_address(&self, index: PageIndex) -> usize {
@@ -149,6 +155,12 @@ impl Page {
     /// Writes the value of a node. A scalar cites `holder`, the record around it.
     #[inline(always)]
     fn read_into(self: &Rc<Self>, index: u32, holder: Origin, out: &mut Value) -> Result<()> {
+        if self.read_quickly(index, holder, out) { Ok(()) } else { self.read_slowly(index, holder, out) }
+    }
+
+    /// The same for a value that needs no allocation and lies in this page. False for any other.
+    #[inline(always)]
+    fn read_quickly(self: &Rc<Self>, index: u32, holder: Origin, out: &mut Value) -> bool {
         let document = self.document();
         match document.node(index) {
             Node::Null => out.put(Value::None(holder)),
@@ -156,23 +168,27 @@ impl Page {
             Node::Int(int) => out.put(Value::Int(holder, int.into())),
             Node::WideInt(word) => out.put(Value::Int(holder, document.wide_int(word))),
             Node::Float(word) => out.put(Value::Float(holder, document.float(word))),
-            Node::Text { .. } | Node::LongText { .. } => {
-                let (index, page) = self.handle(index);
-                out.put(Value::InputStr(index, holder, page));
+            Node::Text { .. } | Node::LongText { .. } if self.holds(index) => {
+                out.put(Value::InputStr(PageIndex::of(index), holder, self.clone()))
             }
-            Node::Object(number) => {
-                let (index, page) = self.handle(number);
-                out.put(Value::Record(index, self.origin_of(number), page));
+            Node::Object(number) if self.holds(number) => {
+                out.put(Value::Record(PageIndex::of(number), self.origin_of(number), self.clone()))
             }
-            Node::Array(number) => out.put(self.list(number)?),
-            Node::BigInt(index) => out.put(self.big_int(index, holder)?),
+            _ => return false,
         }
-        Ok(())
+        true
     }
 
-    #[cold]
-    fn big_int(&self, index: u32, holder: Origin) -> Result<Value> {
-        Ok(Value::big(self.document().big_int(index).clone())?.with_origin(holder))
+    #[inline(never)]
+    fn read_slowly(self: &Rc<Self>, index: u32, holder: Origin, out: &mut Value) -> Result<()> {
+        let page_of = |number: u32| self.input.pages.borrow()[(number >> PAGE_BITS) as usize].clone();
+        out.put(match self.document().node(index) {
+            Node::Array(number) => self.list(number)?,
+            Node::BigInt(index) => Value::big(self.document().big_int(index).clone())?.with_origin(holder),
+            Node::Object(number) => Value::Record(PageIndex::of(number), self.origin_of(number), page_of(number)),
+            _ => Value::InputStr(PageIndex::of(index), holder, page_of(index)),
+        });
+        Ok(())
     }
 
     /// The work is not charged as steps: it happens once for each array, so the input's size bounds it.
@@ -198,7 +214,46 @@ pub(crate) struct Record<'a> {
     number: u32,
 }
 
-impl Record<'_> {
+/// A value seen where it lies, for a test that need not take a handle to it.
+#[derive(Clone, Copy)]
+pub(in crate::runtime) enum Glimpse<'a> {
+    None,
+    Bool(bool),
+    Number(f64),
+    Text(&'a [u8]),
+}
+
+impl<'a> Record<'a> {
+    /// The node of a constant key, if `cache` knows this record's shape to have it and nothing is edited.
+    #[inline(always)]
+    fn cached_node(self, cache: [u32; 2]) -> Option<(u32, Origin)> {
+        let container = self.page.document().container(self.number);
+        let is_hit = cache[0] == self.page.first_record + container.len_or_shape
+            && cache[1] != u32::MAX
+            && !self.page.has_edits();
+        is_hit
+            .then(|| (container.first.wrapping_add(cache[1]), Origin::record(self.page.first_record + container.owner)))
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn glimpse_cached(self, cache: [u32; 2]) -> Option<Glimpse<'a>> {
+        let document = self.page.document();
+        match document.node(self.cached_node(cache)?.0) {
+            Node::Null => Some(Glimpse::None),
+            Node::Bool(flag) => Some(Glimpse::Bool(flag)),
+            Node::Int(int) => Some(Glimpse::Number(int.into())),
+            Node::Float(word) => Some(Glimpse::Number(document.float(word))),
+            node @ Node::Text { .. } => Some(Glimpse::Text(document.bytes_of(node))),
+            _ => None,
+        }
+    }
+
+    /// Reads a constant key where that takes no call. False if it does.
+    #[inline(always)]
+    pub(in crate::runtime) fn read_quickly(self, cache: [u32; 2], out: &mut Value) -> bool {
+        self.cached_node(cache).is_some_and(|(index, holder)| self.page.read_quickly(index, holder, out))
+    }
+
     #[inline(always)]
     fn shape(self) -> u32 {
         self.page.document().container(self.number).len_or_shape

@@ -24,6 +24,7 @@ use super::native::Native;
 use crate::origin::Origin;
 pub(crate) use dict::{Attributes, Dict, OwnDict};
 pub(crate) use function::{BoundMethod, Function, Variable};
+pub(super) use input::Glimpse;
 pub(crate) use input::{Input, Record};
 use input::{Page, PageIndex};
 pub(crate) use int::{Big, Int};

@@ -23,6 +23,8 @@ pub(crate) struct DictTable {
     pub(super) entries: MeteredVec<Entry>,
     /// Positions in `entries`, by linear probing.
     index: MeteredVec<u32>,
+    /// Drawn at random for each index.
+    seed: u64,
     /// Index slots that are not `EMPTY`.
     filled: u32,
     len: u32,
@@ -60,8 +62,8 @@ impl DictTable {
     /// Scripts can choose hashes but cannot see the seed, so they cannot crowd one part of the index.
     #[inline(always)]
     fn home(&self, hash: i64) -> usize {
-        static SEED: std::sync::LazyLock<foldhash::fast::RandomState> = std::sync::LazyLock::new(Default::default);
-        SEED.hash_one(hash) as usize & (self.index.len() - 1)
+        let product = u128::from(hash as u64 ^ self.seed) * 0x9E37_79B9_7F4A_7C15;
+        ((product as u64 ^ (product >> 64) as u64).wrapping_mul(self.seed | 1) >> 32) as usize & (self.index.len() - 1)
     }
 
     /// The first entry with this hash that `accept`s. Entries with one hash are offered in insertion order.
@@ -124,6 +126,7 @@ impl DictTable {
         }
         let slots = if self.len() < UNINDEXED_ENTRIES { 0 } else { (self.len() * 3).next_power_of_two() };
         self.index = MeteredVec::filled(EMPTY, slots)?;
+        self.seed = foldhash::fast::RandomState::default().hash_one(slots);
         self.entries.retain(|entry| !entry.key.is_unbound());
         (self.filled, self.first) = (0, 0);
         (0..self.entries.len()).for_each(|position| self.link(position));

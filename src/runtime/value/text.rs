@@ -19,16 +19,10 @@ impl Text {
     }
 
     #[inline(never)]
-    fn copy(text: &str, edit: impl FnOnce(&mut str)) -> Result<Rc<Self>> {
+    fn copy(text: &str) -> Result<Rc<Self>> {
         memory::charge(Self::cost(text.len()))?;
         let chars = if text.is_ascii() { text.len() } else { text.chars().count() };
-        // Filled in place: moving a short string just after writing it stalls the processor.
-        let mut own = Rc::new(Self { text: CompactString::with_capacity(text.len()), chars });
-        if let Some(own) = Rc::get_mut(&mut own) {
-            own.text.push_str(text);
-            edit(&mut own.text);
-        }
-        Ok(own)
+        Ok(Rc::new(Self { text: CompactString::new(text), chars }))
     }
 
     fn into_value(text: CompactString) -> Result<Value> {
@@ -112,13 +106,15 @@ impl Vm {
 impl Value {
     #[inline]
     pub(crate) fn str(text: &str) -> Result<Self> {
-        Self::edited_str(text, |_| {})
+        Text::copy(text).map(|own| Self::Str(Origin::NONE, own))
     }
 
     /// A copy of `text`, with a change that keeps its length.
     #[inline]
-    pub(crate) fn edited_str(text: &str, edit: impl FnOnce(&mut str)) -> Result<Self> {
-        Text::copy(text, edit).map(|own| Self::Str(Origin::NONE, own))
+    pub(crate) fn edited_str(text: &str, edit: impl Fn(&mut str)) -> Result<Self> {
+        let mut own = Text::copy(text)?;
+        Rc::get_mut(&mut own).into_iter().map(|own| own.text.as_mut_str()).for_each(edit);
+        Ok(Self::Str(Origin::NONE, own))
     }
 
     pub(crate) fn char(c: char) -> Result<Self> {
@@ -149,6 +145,16 @@ impl Value {
         match self {
             Self::Str(_, own) => Some(&own.text),
             Self::InputStr(index, _, page) => Some(page.text(*index).0),
+            _ => None,
+        }
+    }
+
+    /// The UTF-8 of a `str` itself, for comparing and hashing.
+    #[inline(always)]
+    pub(in crate::runtime) fn text_bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Str(_, own) => Some(own.text.as_bytes()),
+            Self::InputStr(index, _, page) => Some(page.bytes(*index)),
             _ => None,
         }
     }

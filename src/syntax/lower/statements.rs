@@ -117,7 +117,9 @@ impl Lowerer<'_> {
 
     fn in_loop<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.loops += 1;
-        let lowered = lower(self)?; self.loops -= 1; Ok(lowered)
+        let lowered = lower(self)?;
+        self.loops -= 1;
+        Ok(lowered)
     }
 
     fn single_target(&mut self, target: &ast::Expr, complaint: impl FnOnce(&str) -> String) -> Result<Target> {

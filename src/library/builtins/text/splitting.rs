@@ -34,6 +34,15 @@ fn pieces<'a>(vm: &mut Vm, pieces: impl Iterator<Item = &'a str>) -> Result<Item
     Ok(items)
 }
 
+/// The pieces between the occurrences of an ASCII character.
+fn between(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    text.as_bytes().split(move |&byte| byte == separator).map(move |piece| {
+        start += piece.len() + 1;
+        &text[start - 1 - piece.len()..start - 1]
+    })
+}
+
 /// The runs of non-blank text from one end. The last of `count` is all the rest.
 fn words(mut rest: &str, mut count: usize, from_end: bool) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
@@ -53,10 +62,14 @@ fn words(mut rest: &str, mut count: usize, from_end: bool) -> impl Iterator<Item
 fn split(vm: &mut Vm, text: &str, separator: Option<&str>, most: i64, from_end: bool) -> Result<Items> {
     let count = usize::try_from(most).map_or(usize::MAX, |splits| splits + 1);
     let mut items = match separator.map(non_empty).transpose()? {
+        None if most < 0 && text.bytes().all(|byte| (b' '..0xC2).contains(&byte) || (0xC3..0xE1).contains(&byte)) => {
+            // No whitespace but the space starts with any of these bytes.
+            return pieces(vm, between(text, b' ').filter(|word| !word.is_empty()));
+        }
         None => pieces(vm, words(text, count, from_end))?,
         Some(separator) if from_end => pieces(vm, text.rsplitn(count, separator))?,
-        // Searching for a character needs no set-up, which is most of the time for short text.
-        Some(separator) if let Ok(c) = separator.parse::<char>() => pieces(vm, text.splitn(count, |other| other == c))?,
+        // Searching for a byte needs no set-up, which is most of the time for short text.
+        Some(separator) if let (&[byte], ..0) = (separator.as_bytes(), most) => pieces(vm, between(text, byte))?,
         Some(separator) => pieces(vm, text.splitn(count, separator))?,
     };
     if from_end {

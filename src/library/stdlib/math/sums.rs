@@ -149,6 +149,7 @@ pub(crate) fn sum_of_products(vm: &mut Vm, p: &[Value], q: &[Value]) -> Result<V
     }
     let as_float = |value: &Value| match value {
         Value::Float(_, float) => Some(*float),
+        Value::Int(_, int) => Some(*int as f64),
         _ => value.as_int()?.to_float().ok(),
     };
     let mut float_total: Option<DotProduct> = None;
