@@ -88,7 +88,7 @@ def check_reference(page: Path) -> bool:
     owners += [(getattr(module, name, None), rows) for name, rows in re.findall(r"^## `(\w+)`\n([^#]*)", text, re.M)]
     for owner, rows in owners:
         public = getattr(owner, "__all__", None) or [name for name in vars(owner or int) if not name.startswith("_")]
-        named = set(re.findall(r"`(\w+)", rows))
+        named = {"True", "False", *re.findall(r"`(\w+)", rows)}
         missing = [name for name in public if name not in named and not inspect.ismodule(getattr(owner, name, None))]
         if owner and missing:
             print(f"{page.name}: {getattr(owner, '__name__', owner)} neither has nor refuses: {' '.join(missing)}")

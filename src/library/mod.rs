@@ -1,6 +1,7 @@
 //! Everything that scripts can reach, as tables of natives, and the allowlist of them.
 
 mod builtins;
+mod iterator;
 mod named_tuple;
 #[cfg(test)]
 mod reference;

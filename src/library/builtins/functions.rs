@@ -102,7 +102,10 @@ fn ord(vm: &mut Vm, character: &Value) -> Result<i64> {
 
 /// The values that have been given an id. Holding them keeps their addresses from being used again.
 #[derive(Default)]
-struct Identities(RefCell<(HashMap<(std::mem::Discriminant<Value>, u64), (usize, Value)>, Held)>);
+struct Identities {
+    known: HashMap<(std::mem::Discriminant<Value>, u64), (usize, Value)>,
+    held: Held,
+}
 
 fn id(vm: &mut Vm, value: &Value) -> Result<usize> {
     const BYTES_PER_ENTRY: usize = 128;
@@ -113,8 +116,8 @@ fn id(vm: &mut Vm, value: &Value) -> Result<usize> {
         _ => value.address() as u64,
     };
     vm.charge(4)?;
-    let identities = vm.state::<Identities>();
-    let (known, held) = &mut *identities.0.borrow_mut();
+    let identities = vm.state::<RefCell<Identities>>();
+    let Identities { known, held } = &mut *identities.borrow_mut();
     let key = (std::mem::discriminant(value), bits);
     if !known.contains_key(&key) {
         held.grow(BYTES_PER_ENTRY)?;

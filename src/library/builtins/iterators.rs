@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use smallvec::SmallVec;
 
+use crate::library::iterator::{iterator_object, stop_as_end};
 use crate::runtime::Generator;
 use crate::runtime::prelude::*;
 
@@ -74,30 +75,6 @@ static ZIP: NativeType = NativeType::new(
 
 static CALLABLE_ITERATOR: NativeType = NativeType::subclass("builtins", "callable_iterator", &types::ITERATOR);
 
-/// Implements [`Object`] for a type that is only an iterator, from its `advance` method.
-/// After a semicolon may come the method that does [`Object::next_pair`].
-macro_rules! iterator_object {
-    ($($type:ty => $class:expr $(; $pairs:ident)?),* $(,)?) => {$(
-        impl Object for $type {
-            fn class() -> &'static NativeType {
-                &$class
-            }
-
-            fn is_iterator(&self) -> bool {
-                true
-            }
-
-            fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
-                self.advance(vm)
-            }
-
-            $(fn next_pair(&self, vm: &mut Vm, out: &mut [Value; 2]) -> Hook<bool> {
-                self.$pairs(vm, out)
-            })?
-        }
-    )*};
-}
-
 iterator_object!(Enumerate => ENUMERATE; advance_pair, Filter => FILTER, Map => MAP, Zip => ZIP; advance_pair, UntilSentinel => CALLABLE_ITERATOR);
 
 fn iter(vm: &mut Vm, source: &Value, Omittable(sentinel): Omittable<&Value>) -> Result<Value> {
@@ -138,14 +115,6 @@ impl UntilSentinel {
         }
         self.is_done.set(true);
         Ok(None)
-    }
-}
-
-/// A `StopIteration` from a callback ends the iterator that called it.
-fn stop_as_end(result: Result<Value>) -> Result<Option<Value>> {
-    match result {
-        Err(error) if error.is(&exceptions::STOP_ITERATION) => Ok(None),
-        result => result.map(Some),
     }
 }
 

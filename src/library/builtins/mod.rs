@@ -54,7 +54,7 @@ pub(super) static MODULE: Module = Module {
     lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray bytes classmethod compile complex dir eval exec globals help \
         input locals memoryview open property staticmethod super vars BaseExceptionGroup BlockingIOError BrokenPipeError \
         ChildProcessError ConnectionAbortedError ConnectionRefusedError ConnectionResetError EncodingWarning ExceptionGroup \
-        InterruptedError ProcessLookupError UnicodeTranslateError",
+        InterruptedError ProcessLookupError PythonFinalizationError copyright credits license UnicodeTranslateError",
 };
 
 pub(super) fn core_table(class: &'static NativeType) -> &'static Table {

@@ -28,7 +28,7 @@ pub(super) static LIST: Table = Table {
             /// Removes the first item equal to `value`.
             C "remove(self, value, /)" => remove, Itself;
             /// Removes every item.
-            C "clear(self, /)" => |_: &mut Vm, list: &Rc<List>| Ok(drop(std::mem::take(&mut *list.items_in_place()))), Itself;
+            C "clear(self, /)" => clear, Itself;
             /// A new list of the same items.
             C "copy(self, /)" => |vm: &mut Vm, (_, list): (&Rc<List>, &Value)| vm.collect(list.base_or_self()), Itself;
             /// Reverses the items in place.
@@ -142,6 +142,11 @@ fn remove(vm: &mut Vm, (list, this): (&Rc<List>, &Value), wanted: &Value) -> Res
         Some(_) => Ok(()),
         None => Err(Error::value_error("list.remove(x): x not in list")),
     }
+}
+
+fn clear(_: &mut Vm, list: &Rc<List>) -> Result<()> {
+    *list.items_in_place() = Items::new();
+    Ok(())
 }
 
 fn sort(vm: &mut Vm, list: &Rc<List>, key: Option<&Value>, reverse: bool) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::syntax::tree::{
 };
 
 impl Parameters for Function {
-    fn name(&self) -> &str {
+    fn display_name(&self) -> &str {
         &self.code.qualified_name
     }
 

@@ -99,8 +99,17 @@ impl Vm {
     }
 
     /// The truth of an expression.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn test(&mut self, expr: &Expr) -> Result<bool> {
+        if matches!(expr.kind, ExprKind::Compare(..) | ExprKind::Field(_) | ExprKind::Load(_)) {
+            self.test_simple(expr)
+        } else {
+            self.test_any(expr)
+        }
+    }
+
+    #[inline(never)]
+    fn test_simple(&mut self, expr: &Expr) -> Result<bool> {
         self.quick_test(expr).map_or_else(|| self.test_any(expr), Ok)
     }
 
@@ -127,7 +136,7 @@ impl Vm {
         self.located(truth, expr.span)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn test_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2]) -> Result<bool> {
         let [a] = &mut *Scratch::new();
         self.eval_into(left, a)?;

@@ -20,7 +20,7 @@ impl Vm {
                 out.put_copy(value);
                 Ok(())
             }
-            None => self.eval_node(expr, out),
+            None => self.eval_node(expr, out).map_err(|error| self.locate(error, expr.span)),
         }
     }
 
@@ -31,8 +31,7 @@ impl Vm {
 
     #[inline(always)]
     pub(super) fn eval_branch_into(&mut self, branch: &Branch, out: &mut Value) -> Result<()> {
-        let charged = self.charge(branch.cost as usize);
-        self.located(charged, branch.expr.span)?;
+        self.charge(branch.cost as usize).map_err(|error| self.locate(error, branch.expr.span))?;
         self.eval_into(&branch.expr, out)
     }
 
@@ -45,9 +44,10 @@ impl Vm {
         }
     }
 
+    /// Every arm is a tail call, so this needs no frame of its own.
     #[inline(never)]
     fn eval_node(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
-        let result = match &expr.kind {
+        match &expr.kind {
             ExprKind::Field(field) => self.eval_field(field, out),
             ExprKind::Binary(op, operands) => self.eval_binary(*op, operands, out),
             ExprKind::Item(operands) => self.eval_item(operands, out),
@@ -62,8 +62,7 @@ impl Vm {
             ExprKind::Attribute(site, owner, name) => self.eval_attribute(*site, owner, name, out),
             ExprKind::UncitedLen(call) => self.eval_uncited_len(call, out),
             kind => self.eval_rarer(kind, out),
-        };
-        self.located(result, expr.span)
+        }
     }
 
     #[inline(never)]
@@ -119,9 +118,28 @@ impl Vm {
     #[inline(never)]
     fn eval_binary(&mut self, op: BinaryOp, [left, right]: &[Expr; 2], out: &mut Value) -> Result<()> {
         let [a, b] = &mut *Scratch::new();
-        self.eval_into(left, a)?;
-        self.eval_into(right, b)?;
-        if self.quick_binary(op, a, b, out) { Ok(()) } else { self.general_binary(op, a, b, out) }
+        // A variable is used where it lies, unless evaluating the right operand could change it.
+        let (x, y) = match (self.peek(left), self.peek(right)) {
+            (Some(x), Some(y)) => (x, y),
+            _ => {
+                self.eval_into(left, a)?;
+                match self.peek(right) {
+                    Some(y) => (&*a, y),
+                    None => {
+                        self.eval_node(right, b).map(|()| (&*a, &*b)).map_err(|error| self.locate(error, right.span))?
+                    }
+                }
+            }
+        };
+        if !quick_arithmetic(op, x, y, out) {
+            let [left, right] = &mut *Scratch::new();
+            left.put_copy(x);
+            right.put_copy(y);
+            return self.general_binary(op, left, right, out);
+        }
+        let [first, second] = self.operand_origins(op, x, y);
+        out.set_origin(self.join(first, second));
+        Ok(())
     }
 
     /// Does arithmetic on machine numbers. False if it takes more than that.

@@ -143,11 +143,15 @@ impl Vm {
 
     /// Notes that an error, if there is one, happened at `span`.
     #[inline(always)]
-    fn located<T>(&self, mut result: Result<T>, span: Span) -> Result<T> {
-        if let Err(error) = &mut result {
-            error.locate(span, self.focus.enclosing_record());
-        }
-        result
+    fn located<T>(&self, result: Result<T>, span: Span) -> Result<T> {
+        result.map_err(|error| self.locate(error, span))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn locate(&self, mut error: Error, span: Span) -> Error {
+        error.locate(span, self.focus.enclosing_record());
+        error
     }
 
     #[cold]

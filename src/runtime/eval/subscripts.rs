@@ -1,6 +1,6 @@
 //! Evaluates subscripts, slices and `dict.get`.
 
-use crate::runtime::ops::{position_of, quick_arithmetic};
+use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Scratch, Slice};
 use crate::syntax::tree::{Expr, ExprKind, Field, MethodCall, Shortcut, Slot};
@@ -22,21 +22,23 @@ fn read_field(stack: &[Value], cache: &mut [u32; 2], container: &Value, key: Slo
 /// Reads an item of a list or a tuple. False for anything else, or an index out of range.
 #[inline(always)]
 fn read_item(sequence: &Value, handle: Origin, (cited, index): (Origin, i64), out: &mut Value) -> bool {
-    let mut pick =
-        |items: &[Value]| position_of(index, items.len()).map(|position| out.put_copy(&items[position])).is_some();
-    let found = match sequence {
-        Value::List(_, list) => pick(&list.items()),
-        Value::Tuple(_, tuple) => pick(tuple),
-        _ => false,
+    let borrowed;
+    let items: &[Value] = match sequence {
+        Value::List(_, list) => {
+            borrowed = list.items();
+            &borrowed
+        }
+        Value::Tuple(_, tuple) => tuple,
+        _ => return false,
     };
-    if found {
-        out.mark_selected(handle, cited);
-    }
-    found
+    let Some(position) = position_of(index, items.len()) else { return false };
+    out.put_copy(&items[position]);
+    out.mark_selected(handle, cited);
+    true
 }
 
 impl Vm {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn eval_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
         match self.peek(&field.container).and_then(Value::as_record) {
             Some(record) if record.read_quickly(self.sites[field.site as usize].field, out) => Ok(()),
@@ -66,10 +68,16 @@ impl Vm {
         let ExprKind::Binary(op, operands) = &index.kind else {
             return if let Value::Int(origin, index) = self.peek(index)? { Some((*origin, *index)) } else { None };
         };
-        let (a, b) = (self.peek(&operands[0])?, self.peek(&operands[1])?);
-        let [result] = &mut *Scratch::new();
-        quick_arithmetic(*op, a, b, result);
-        if let Value::Int(_, index) = result { Some((a.origin().or(b.origin()), *index)) } else { None }
+        let (&Value::Int(origin, base), &Value::Int(other, offset)) =
+            (self.peek(&operands[0])?, self.peek(&operands[1])?)
+        else {
+            return None;
+        };
+        match op {
+            BinaryOp::Add => Some((origin.or(other), base.checked_add(offset)?)),
+            BinaryOp::Subtract => Some((origin.or(other), base.checked_sub(offset)?)),
+            _ => None,
+        }
     }
 
     /// Reads `items[i]` or `rows[i][j]` without taking a handle to either list.

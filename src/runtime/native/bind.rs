@@ -7,7 +7,7 @@ use crate::syntax::tree::Arity;
 
 pub(crate) trait Parameters {
     /// The function's name in error messages.
-    fn name(&self) -> &str;
+    fn display_name(&self) -> &str;
     fn arity(&self) -> Arity;
     fn parameter(&self, index: usize) -> &str;
     fn default(&self, index: usize) -> Result<Option<Value>>;
@@ -93,14 +93,14 @@ impl Call<'_> {
     fn qualified_name(&self) -> String {
         match (self.function.c_receiver(), self.args.positional.first()) {
             (Some(Receiver::Instance), Some(receiver)) => {
-                format!("{}.{}", receiver.base_or_self().type_name(), self.function.name())
+                format!("{}.{}", receiver.base_or_self().type_name(), self.function.display_name())
             }
-            _ => self.function.name().to_owned(),
+            _ => self.function.display_name().to_owned(),
         }
     }
 
     fn given_twice(&self, index: usize) -> Error {
-        let (name, parameter) = (self.function.name(), self.function.parameter(index));
+        let (name, parameter) = (self.function.display_name(), self.function.parameter(index));
         Error::type_error(match self.function.c_receiver() {
             Some(_) => format!(
                 "argument for {name}() given by name ('{parameter}') and position ({})",
@@ -111,7 +111,7 @@ impl Call<'_> {
     }
 
     fn unexpected_keyword(&self, keyword: &str) -> Error {
-        let (name, arity) = (self.function.name(), self.function.arity());
+        let (name, arity) = (self.function.display_name(), self.function.arity());
         if self.takes_no_keywords() {
             return Error::type_error(format!("{}() takes no keyword arguments", self.qualified_name()));
         }
@@ -138,11 +138,15 @@ impl Call<'_> {
         };
         Error::type_error(match (bound, count) {
             _ if self.args.positional.len() < self.uncounted() => {
-                format!("unbound method {}() needs an argument", self.function.name())
+                format!("unbound method {}() needs an argument", self.function.display_name())
             }
             ("", 0) => format!("{}() takes no arguments ({given} given)", self.qualified_name()),
             ("", 1) => format!("{}() takes exactly one argument ({given} given)", self.qualified_name()),
-            _ => format!("{} expected {bound}{count} argument{}, got {given}", self.function.name(), plural(count)),
+            _ => format!(
+                "{} expected {bound}{count} argument{}, got {given}",
+                self.function.display_name(),
+                plural(count)
+            ),
         })
     }
 
@@ -150,7 +154,7 @@ impl Call<'_> {
         if self.takes_no_keywords() {
             return self.wrong_count();
         }
-        let (name, arity) = (self.function.name(), self.function.arity());
+        let (name, arity) = (self.function.display_name(), self.function.arity());
         let (least, most, given) =
             (self.required(), arity.positional - self.uncounted(), self.args.positional.len() - self.uncounted());
         let was = if given == 1 { "was" } else { "were" };
@@ -168,7 +172,7 @@ impl Call<'_> {
     }
 
     fn missing(&self, missing: &[usize]) -> Error {
-        let (name, arity, first) = (self.function.name(), self.function.arity(), missing[0]);
+        let (name, arity, first) = (self.function.display_name(), self.function.arity(), missing[0]);
         if self.function.c_receiver().is_some() {
             if first < arity.positional_only.max(self.uncounted()) {
                 return self.wrong_count();

@@ -145,7 +145,7 @@ impl<'a> Args<'a> {
 }
 
 impl Parameters for Native {
-    fn name(&self) -> &str {
+    fn display_name(&self) -> &str {
         self.name
     }
 

@@ -58,15 +58,20 @@ pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: &Value, b: &Value, o
 }
 
 impl Vm {
-    /// What the result of arithmetic on two scalars cites.
+    /// What each operand brings to the result of arithmetic.
+    #[inline(always)]
+    pub(in crate::runtime) fn operand_origins(&self, op: BinaryOp, a: &Value, b: &Value) -> [Origin; 2] {
+        if matches!(op, BinaryOp::Add | BinaryOp::Subtract) {
+            [self.cited_by_addend(a), self.cited_by_addend(b)]
+        } else {
+            [a.origin(), b.origin()]
+        }
+    }
+
     #[inline(always)]
     pub(in crate::runtime) fn cited_by_operands(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Origin {
-        if matches!(op, BinaryOp::Add | BinaryOp::Subtract) {
-            let (a, b) = (self.cited_by_addend(a), self.cited_by_addend(b));
-            self.join(a, b)
-        } else {
-            self.join(a.origin(), b.origin())
-        }
+        let [a, b] = self.operand_origins(op, a, b);
+        self.join(a, b)
     }
 
     /// `a <op> b`
@@ -189,8 +194,9 @@ impl Vm {
         let len = items.len().saturating_mul(count);
         let mut repeated = Items::with_capacity(len)?;
         self.charge(len / 2)?;
-        while repeated.len() < len {
-            repeated.extend_from_slice(items)?;
+        match items {
+            [only] => repeated.grow_with(len, || only.clone())?,
+            _ => (0..count.min(len)).try_for_each(|_| repeated.extend_from_slice(items))?,
         }
         Ok(repeated)
     }

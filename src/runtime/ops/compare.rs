@@ -65,6 +65,7 @@ impl Comparison {
 pub(crate) fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
     match (a, b) {
         (Value::Int(_, a), Value::Int(_, b)) => Some(a == b),
+        (Value::Bool(_, a), Value::Bool(_, b)) => Some(a == b),
         (Value::None(_), Value::None(_)) => Some(true),
         (Value::None(_), other) | (other, Value::None(_)) => other.as_object().is_none().then_some(false),
         _ => {

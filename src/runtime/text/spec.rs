@@ -100,7 +100,7 @@ impl Spec {
                 Err(Error::value_error(format!("Invalid format specifier '{text}' for object of type '{type_name}'")))
             }
             (_, Some(separator), Some(kind))
-                if !"deEfFgG%".contains(kind) && !(separator == '_' && "boxX".contains(kind)) =>
+                if !("deEfFgG%".contains(kind) || separator == '_' && "boxX".contains(kind)) =>
             {
                 Err(Error::value_error(format!("Cannot specify '{separator}' with '{kind}'.")))
             }

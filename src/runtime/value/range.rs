@@ -64,10 +64,11 @@ impl Object for Range {
     }
 
     fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
-        Ok(Some(match self.stride {
+        match self.stride {
             Stride { start, step: 1, .. } => write!(out, "range({start}, {})", self.stop)?,
             Stride { start, step, .. } => write!(out, "range({start}, {}, {step})", self.stop)?,
-        }))
+        }
+        Ok(Some(()))
     }
 
     fn hash(&self, vm: &mut Vm, _: &Value) -> Hook<i64> {

@@ -93,9 +93,10 @@ fn modes(vm: &mut Vm, data: &Value) -> Result<Items> {
             counts.insert(vm, &item, Value::int(count))
         })?;
         counts.for_each(vm, |_, item, count| {
-            Ok(if count_of(Some(count)) == highest {
-                modes.push(item.with_origin(Origin::NONE))?
-            })
+            if count_of(Some(count)) == highest {
+                modes.push(item.with_origin(Origin::NONE))?;
+            }
+            Ok(())
         })
     })?;
     Ok(modes)
