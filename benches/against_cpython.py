@@ -39,7 +39,8 @@ def time_cpython(script: str, inputs: dict[str, Path]) -> tuple[float, float]:
     names = {name: json.loads(content) for name, content in contents.items()}
     loaded = time.perf_counter()
     with contextlib.redirect_stdout(io.StringIO()):
-        exec(compile(script, "script.py", "exec", dont_inherit=True), names | {"__name__": "__main__"})
+        code = compile(script, "script.py", "exec", dont_inherit=True)
+        exec(code, names | {"__name__": "__main__"})  # noqa: S102 - running our own sample is the measurement
     ended = time.perf_counter()
     return ended - loaded, ended - started
 
@@ -60,7 +61,9 @@ def main() -> None:
         enlarge(Path(folder), parser.parse_args().scale)
         for path in sorted((ROOT / "grammar_tests" / "cases" / "analyses").glob("*.py")):
             script = path.read_text("utf-8")
-            inputs = {name: Path(folder, file) for name, file in re.findall(r"^# input: (\w+)=(\S+)", script, re.M)}
+            inputs = {
+                name: Path(folder, file) for name, file in re.findall(r"^# input: (\w+)=(\S+)", script, re.MULTILINE)
+            }
             if not inputs:
                 continue
             theirs = zip(*(time_cpython(script, inputs) for _ in range(ROUNDS)))

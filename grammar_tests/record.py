@@ -44,7 +44,7 @@ def expand(case: str) -> str:
 
 
 def inputs_of(case: str) -> list[tuple[str, Path]]:
-    return [(name, RESPONSES / file) for name, file in re.findall(r"^# input: (\w+)=(\S+)", case, re.M)]
+    return [(name, RESPONSES / file) for name, file in re.findall(r"^# input: (\w+)=(\S+)", case, re.MULTILINE)]
 
 
 def run(command: list[str], script: str) -> subprocess.CompletedProcess[str]:
@@ -85,7 +85,9 @@ def check_reference(page: Path) -> bool:
     )
     is_sound = not doctest.DocTestRunner().run(examples).failed
     owners: list[tuple[object, str]] = [(module, text)]
-    owners += [(getattr(module, name, None), rows) for name, rows in re.findall(r"^## `(\w+)`\n([^#]*)", text, re.M)]
+    owners += [
+        (getattr(module, name, None), rows) for name, rows in re.findall(r"^## `(\w+)`\n([^#]*)", text, re.MULTILINE)
+    ]
     for owner, rows in owners:
         public = getattr(owner, "__all__", None) or [name for name in vars(owner or int) if not name.startswith("_")]
         named = {"True", "False", *re.findall(r"`(\w+)", rows)}
