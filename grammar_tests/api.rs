@@ -80,3 +80,18 @@ fn the_public_types_cross_threads() {
     fn assert_shareable<T: Send + Sync + Clone + 'static>() {}
     assert_shareable::<(Interpreter, Limits, Report, Response, Script)>();
 }
+
+#[test]
+fn the_host_can_narrow_the_modules() {
+    let narrow = Interpreter::new().modules(["collections"]);
+    succeeded(narrow.run("import collections.abc"));
+    assert_eq!(narrow.run("import math").error().unwrap().type_name(), Some("ModuleNotFoundError"));
+    assert_eq!(Interpreter::new().modules(["maths"]).run("1").error().unwrap().kind(), ErrorKind::Input);
+}
+
+#[test]
+fn stderr_and_warnings_are_kept_apart_from_the_answer() {
+    let script = "import sys, warnings\nprint('note', file=sys.stderr)\nfor _ in range(2): warnings.warn('careful')\nresult = 1";
+    let report = succeeded(Interpreter::new().run(script));
+    assert_eq!((report.stdout(), report.stderr(), report.value().to_string().as_str()), ("", "note\nUserWarning: careful\n", "1"));
+}

@@ -8,7 +8,7 @@ use crate::budget::{memory, stack};
 use crate::library::LIBRARY;
 use crate::report::{Outcome, Report, RunError};
 use crate::runtime::value::Value;
-use crate::runtime::{self, Settings, Vm};
+use crate::runtime::{self, Module, Settings, Vm};
 use crate::syntax::is_variable_name;
 use crate::syntax::tree::Program;
 use crate::{CancelHandle, Limits, Response, Script};
@@ -20,7 +20,7 @@ pub struct Interpreter {
     limits: Limits,
     now: Option<SystemTime>,
     cancel: Option<CancelHandle>,
-}
+ modules: Option<Vec<String>>, }
 
 impl Interpreter {
     /// An interpreter with no inputs and the default limits.
@@ -39,6 +39,24 @@ impl Interpreter {
     #[must_use]
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Narrows what scripts may import. A package brings its submodules. Any other import raises
+    /// `ModuleNotFoundError`, and a name that is not among the [`available_modules`](Self::available_modules) is an `input` error.
+    #[must_use]
+    pub fn modules(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { modules: Some(names.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Every module that puffadder has, in alphabetical order.
+    pub fn available_modules() -> impl Iterator<Item = &'static str> {
+        LIBRARY.modules.iter().map(|module| module.name)
+    }
+
+    fn allowed_modules(&self) -> Vec<&'static Module> {
+        let is_within = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        let is_allowed = |name| self.modules.as_ref().is_none_or(|allowed| allowed.iter().any(|allowed| is_within(name, allowed)));
+        LIBRARY.modules.iter().copied().filter(|module| is_allowed(module.name)).collect()
     }
 
     /// Sets the time that scripts see. The default is the start of each run. The clock stands still either way.
@@ -63,7 +81,9 @@ impl Interpreter {
         if let Some(name) = self.inputs.keys().find(|name| !is_variable_name(name)) {
             return RunError::input(format!("the input name {name:?} is not a Python variable name")).into();
         }
-        let run = || {
+        if let Some(name) = self.modules.iter().flatten().find(|name| Self::available_modules().all(|known| known != *name)) {
+ return RunError::input(format!("there is no module {name:?} to allow")).into(); }
+ let run = || {
             let started = Instant::now();
             let outcome = stack::with_room(|| self.evaluate(script))?;
             Ok(Report::new(outcome, script, &self.limits, started.elapsed()))
@@ -76,7 +96,7 @@ impl Interpreter {
         let (cancel, now) = (self.cancel.clone(), self.now.unwrap_or_else(SystemTime::now));
         let meter = memory::Scope::enter(memory_bytes);
         let mut vm =
-            Vm::new(&LIBRARY, Settings { steps, memory_bytes, call_depth, output_bytes, timeout, cancel, now });
+            Vm::new(&LIBRARY, Settings { steps, memory_bytes, call_depth, output_bytes, timeout, cancel, now, modules: self.allowed_modules() });
         let result = self.bind_and_run(&mut vm, &script.0.program);
         let outcome = Outcome::collect(&mut vm, result, &script.0.source, &self.limits, &meter);
         drop(vm);

@@ -8,11 +8,12 @@ mod reference;
 mod stdlib;
 
 use crate::runtime::Library;
+use crate::runtime::value::Value;
 
 pub(crate) static LIBRARY: Library = Library {
     builtins: &builtins::MODULE,
     modules: stdlib::MODULES,
     core_table: builtins::core_table,
     operators: builtins::OPERATORS,
-    len: builtins::LEN,
+    len: builtins::LEN, bytes: |bytes| Value::object(builtins::Bytes::new(bytes)?), complex: |real, imaginary| Value::object(builtins::Complex(real, imaginary)),
 };

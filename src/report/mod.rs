@@ -24,6 +24,7 @@ use listed::Listed;
 /// What is taken from a run before its values are freed.
 pub(crate) struct Outcome {
     stdout: String,
+    stderr: String,
     error: Option<RunError>,
     citations: Citations,
     steps: u64,
@@ -46,7 +47,7 @@ impl Outcome {
         };
         let printed = std::mem::take(&mut vm.printed);
         let citations = Citations::new(inputs, std::mem::take(&mut vm.unions), answer, printed.lines);
-        Self { stdout: printed.text, error, citations, steps: vm.steps.used(), peak_memory_bytes: meter.peak() }
+        Self { stdout: printed.text, stderr: printed.errors, error, citations, steps: vm.steps.used(), peak_memory_bytes: meter.peak() }
     }
 }
 
@@ -56,6 +57,7 @@ impl Outcome {
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     stdout: String,
+    stderr: String,
     error: Option<RunError>,
     citations: Citations,
     listed: Listed,
@@ -95,16 +97,12 @@ pub enum DeserializeError {
 impl Report {
     pub(crate) fn new(outcome: Outcome, script: &Script, limits: &Limits, run_time: Duration) -> Self {
         let started = Instant::now();
-        let Outcome { stdout, error, citations, steps, peak_memory_bytes } = outcome;
+        let Outcome { stdout, stderr, error, citations, steps, peak_memory_bytes } = outcome;
         let listed = Listed::of(&citations, limits);
         let [load_us, compile_us, run_us, report_us] =
             [citations.inputs.load_time(), script.0.compile_time, run_time, started.elapsed()]
                 .map(|time| time.as_micros() as u64);
-        Self {
-            stdout,
-            error,
-            citations,
-            listed,
+        Self { stdout, stderr, error, citations, listed,
             usage: Usage { steps, peak_memory_bytes, load_us, compile_us, run_us, report_us },
         }
     }
@@ -131,6 +129,11 @@ impl Report {
     /// What the script printed, up to any error.
     pub fn stdout(&self) -> &str {
         &self.stdout
+    }
+
+    /// What the script wrote to `sys.stderr`, and the warnings that it issued.
+    pub fn stderr(&self) -> &str {
+        &self.stderr
     }
 
     /// Why the run failed, if it did.
@@ -164,10 +167,11 @@ impl From<InputError> for Report {
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(9))?;
+        let mut map = serializer.serialize_map(Some(10))?;
         map.serialize_entry("ok", &self.is_ok())?;
         map.serialize_entry("value", self.value())?;
         map.serialize_entry("stdout", &self.stdout)?;
+        map.serialize_entry("stderr", &self.stderr)?;
         map.serialize_entry("error", &self.error)?;
         map.serialize_entry("citations", &self.listed)?;
         for always_empty in ["explanation", "warnings", "artifacts"] {

@@ -94,7 +94,8 @@ fn write_answer(out: &mut impl Write, report: &Report) -> io::Result<()> {
 }
 
 fn write_remarks(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    if let Some(error) = report.error() {
+    out.write_all(report.stderr().as_bytes())?;
+ if let Some(error) = report.error() {
         return writeln!(out, "{error:#}");
     }
     let records: Vec<_> = report.citations().records().collect();

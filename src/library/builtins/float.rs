@@ -32,7 +32,7 @@ pub(super) static FLOAT: Table = Table {
 };
 
 fn float(vm: &mut Vm, value: &Value) -> Result<f64> {
-    let Some(text) = value.as_str() else {
+    let Some(text) = super::int::numeric_text(value) else {
         let complaint = || format!("float() argument must be a string or a real number, not '{}'", value.type_name());
         return vm.try_float(value)?.ok_or_else(|| Error::type_error(complaint()));
     };

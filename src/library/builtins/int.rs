@@ -44,14 +44,14 @@ pub(super) static INT: Table = Table {
         Getter "numerator(self)" => truncate;
         /// Always 1.
         Getter "denominator(self)" => |_: &mut Vm, _: Int| Ok(1_i64);
-    }],
+    }, super::bytes::codecs::INT_METHODS],
     operators: "add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod divmod rdivmod pow rpow lshift rlshift \
         rshift rrshift and rand or ror xor rxor neg pos invert abs bool int index float round",
-    lacks: "from_bytes to_bytes __ceil__ __floor__ __trunc__",
+    lacks: " __ceil__ __floor__ __trunc__",
 };
 
 fn int(vm: &mut Vm, Omittable(value): Omittable<&Value>, Omittable(base): Omittable<i64>) -> Result<Value> {
-    match (value, value.and_then(Value::as_str), base) {
+    match (value, value.and_then(numeric_text), base) {
         (None, _, None) => Ok(Value::int(0)),
         (None, _, Some(_)) => Err(Error::type_error("int() missing string argument")),
         (.., Some(..=-1 | 1 | 37..)) => Err(Error::value_error("int() base must be >= 2 and <= 36, or 0")),
@@ -72,6 +72,11 @@ fn int(vm: &mut Vm, Omittable(value): Omittable<&Value>, Omittable(base): Omitta
         }
         (Some(value), None, None) => truncate(vm, value),
     }
+}
+
+/// The text of a `str` or of `bytes`, which the number types both parse.
+pub(super) fn numeric_text(value: &Value) -> Option<&str> {
+    value.as_str().or_else(|| Some(std::str::from_utf8(value.downcast::<super::Bytes>()?).ok().filter(|text| text.is_ascii()).unwrap_or_default()))
 }
 
 /// The integer part of a float or an integer.

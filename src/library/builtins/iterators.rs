@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use smallvec::SmallVec;
 
-use crate::library::iterator::{iterator_object, stop_as_end};
+use crate::library::iterator::{iterate_each, iterator_object, stop_as_end};
 use crate::runtime::Generator;
 use crate::runtime::prelude::*;
 
@@ -169,12 +169,6 @@ impl Filter {
     }
 }
 
-fn iterate_each(vm: &mut Vm, iterables: &[Value]) -> Result<MeteredVec<Iter>> {
-    vm.charge(iterables.len())?;
-    let mut iters = MeteredVec::with_capacity(iterables.len())?;
-    iterables.iter().try_for_each(|iterable| Ok::<_, Error>(iters.push(vm.iterate(iterable)?)?))?;
-    Ok(iters)
-}
 
 /// One item from each iterator, up to the first that has ended.
 #[inline]

@@ -1,6 +1,16 @@
 //! The modules that scripts can import.
 
 mod classes;
+mod base64;
+mod bisect;
+mod collections;
+mod functools;
+mod heapq;
+mod itertools;
+mod operator;
+mod random;
+mod sys;
+mod warnings;
 mod dates;
 mod exact;
 mod json;
@@ -12,9 +22,11 @@ use crate::runtime::Module;
 
 /// The allowlist, in alphabetical order.
 pub(super) static MODULES: &[&Module] = &[
-    &classes::FUTURE,
     &classes::ABC,
+    &base64::MODULE,
+    &bisect::MODULE,
     &dates::CALENDAR,
+    &collections::MODULE,
     &classes::COLLECTIONS_ABC,
     &classes::CONTEXTLIB,
     &classes::COPY,
@@ -28,17 +40,25 @@ pub(super) static MODULES: &[&Module] = &[
     &strings::DIFFLIB,
     &classes::ENUM,
     &exact::FRACTIONS,
+    &functools::MODULE,
+    &classes::FUTURE,
+    &heapq::MODULE,
     &strings::IO,
+    &itertools::MODULE,
     &json::MODULE,
     &math::MODULE,
     &classes::NUMBERS,
+    &operator::MODULE,
     &strings::PPRINT,
+    &random::MODULE,
     &strings::RE,
     &statistics::MODULE,
     &strings::STRING,
+    &sys::MODULE,
     &strings::TEXTWRAP,
     &dates::TIME,
     &classes::TYPING,
     &strings::UNICODEDATA,
+    &warnings::MODULE,
     &dates::ZONEINFO,
 ];

@@ -1,7 +1,7 @@
 //! JSON text to values. The parser of responses cannot serve here: this one is charged, calls the
 //! script's hooks, and reports CPython's messages and positions.
 
-use crate::library::builtins::{parse_float, parse_int};
+use crate::library::builtins::{Bytes, decode, parse_float, parse_int};
 use crate::runtime::exceptions::Exception;
 use crate::runtime::prelude::*;
 use crate::runtime::text::numbers::code_point;
@@ -56,7 +56,9 @@ fn loads(
     strict: bool,
 ) -> Result<Value> {
     super::refuse_class(class)?;
-    let Some(text) = document.as_indexed_str() else {
+    let decoded = document.downcast::<Bytes>().map(|bytes| Value::from_buffer(decode(vm, bytes, "utf-8-sig", "strict")?)).transpose()?;
+ let document = &decoded.map_or_else(|| document.clone(), |text| text.with_origin(document.origin()));
+ let Some(text) = document.as_indexed_str() else {
         return Err(Error::type_error(format!(
             "the JSON object must be str, bytes or bytearray, not {}",
             document.type_name()

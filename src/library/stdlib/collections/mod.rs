@@ -1,0 +1,35 @@
+//! `collections`.
+
+mod chain_map;
+mod counter;
+mod default_dict;
+mod deque;
+mod ordered_dict;
+
+use crate::runtime::prelude::*;
+use crate::runtime::value::Side;
+
+pub(super) static MODULE: Module = Module {
+    name: "collections",
+    natives: &[super::classes::NAMEDTUPLE],
+    types: &[&[&chain_map::CHAIN_MAP, &counter::COUNTER, &default_dict::DEFAULT_DICT, &deque::DEQUE, &ordered_dict::ORDERED_DICT]],
+    lacks: "UserDict UserList UserString",
+};
+
+/// A new dict from what `dict()` accepts.
+fn new_dict(vm: &mut Vm, source: Option<&Value>, keywords: Option<Dict>) -> Result<Value> {
+    Value::dict(0, |dict| {
+        source.map(|source| vm.update_dict(dict, source)).transpose()?;
+        keywords.map_or(Ok(()), |keywords| keywords.for_each(vm, |vm, key, value| dict.insert(vm, &key, vm.adopt(value))))
+    })
+}
+
+/// The plain dict that `|` makes, for a subclass of `dict` to wrap.
+fn merged(vm: &mut Vm, dict: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+    match side {
+        _ if op != BinaryOp::BitOr => Ok(None),
+        Side::Left => vm.binary_core(op, dict, other),
+        Side::Right => vm.binary_core(op, other.base_or_self(), dict),
+        Side::InPlace => Ok(None),
+    }
+}

@@ -1,0 +1,80 @@
+//! `OrderedDict`.
+
+use super::{merged, new_dict};
+use crate::runtime::prelude::*;
+use crate::runtime::value::{DictPart, DictView, Side};
+
+pub(super) static ORDERED_DICT: NativeType = NativeType::new("collections", "OrderedDict", &Table {
+    natives: &[natives! {
+        /// A dict whose order counts in comparisons, and can be changed.
+        C "OrderedDict(source=..., /, **kwargs)" => |vm: &mut Vm, Omittable(source), keywords| new_dict(vm, source, Some(keywords)).map(OrderedDict), Itself;
+        /// Moves a key to the end, or to the front.
+        C "move_to_end(self, /, key, last=True)" => move_to_end, Itself;
+        /// Removes the last entry, or the first, and returns it.
+        C "popitem(self, /, last=True)" => pop_item, Itself;
+        /// A new `OrderedDict` with the same entries.
+        C "copy(self, /)" => |vm: &mut Vm, dict: Dict| dict.copy(vm).map(OrderedDict), Itself;
+        /// A live view of the keys.
+        C "keys(self, /)" => |_: &mut Vm, this| view(this, &KEYS, DictPart::Keys), Itself;
+        /// A live view of the values.
+        C "values(self, /)" => |_: &mut Vm, this| view(this, &VALUES, DictPart::Values), Itself;
+        /// A live view of the entries.
+        C "items(self, /)" => |_: &mut Vm, this| view(this, &ITEMS, DictPart::Items), Itself;
+    }],
+    ..Table::EMPTY
+}).extending(&types::DICT);
+
+static KEYS: NativeType = NativeType::subclass("builtins", "odict_keys", &types::DICT_KEYS);
+static VALUES: NativeType = NativeType::subclass("builtins", "odict_values", &types::DICT_VALUES);
+static ITEMS: NativeType = NativeType::subclass("builtins", "odict_items", &types::DICT_ITEMS);
+
+struct OrderedDict(Value);
+
+fn view(this: &OrderedDict, class: &'static NativeType, part: DictPart) -> Result<Value> {
+    Value::object_of(class, DictView { dict: this.0.clone(), part })
+}
+
+fn move_to_end(vm: &mut Vm, dict: Dict, key: &Value, last: bool) -> Result<()> {
+    let value = dict.remove(vm, key)?.ok_or_else(|| Error::key_error(key))?;
+    if last {
+        return dict.insert(vm, key, value);
+    }
+    let others = dict.copy(vm)?;
+    dict.clear(vm)?;
+    dict.insert(vm, key, value)?;
+    vm.for_each_entry(&others, |vm, key, value| dict.insert(vm, &key, value)).map(drop)
+}
+
+fn pop_item(vm: &mut Vm, dict: Dict, last: bool) -> Result<(Value, Value)> {
+    let (key, value) = dict.pop_entry(vm, last)?.ok_or_else(|| Error::new(&exceptions::KEY_ERROR, "dictionary is empty"))?;
+    Ok((vm.label(key, &value), value))
+}
+
+impl Object for OrderedDict {
+    fn class() -> &'static NativeType {
+        &ORDERED_DICT
+    }
+
+    fn base(&self) -> Option<&Value> {
+        Some(&self.0)
+    }
+
+    fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
+        vm.write_once(out, this, "...", |vm, out| {
+            out.push_str(this.type_name())?;
+            let entries = if vm.len(&self.0)? == 0 { &[] } else { std::slice::from_ref(&self.0) };
+            vm.write_items(out, "(", entries, ")")
+        })
+        .map(Some)
+    }
+
+    fn compare(&self, vm: &mut Vm, _: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        let Some(other) = other.downcast::<Self>().filter(|_| op.is_equality()) else { return Ok(None) };
+        let keys = [Value::list(vm.collect(&self.0)?)?, Value::list(vm.collect(&other.0)?)?];
+        Ok(op.of_equality(vm.same_or_equal(&keys[0], &keys[1])? && vm.same_or_equal(&self.0, &other.0)?))
+    }
+
+    fn binary(&self, vm: &mut Vm, _: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        merged(vm, &self.0, op, other, side)?.map(|dict| Value::object(Self(dict))).transpose()
+    }
+}
