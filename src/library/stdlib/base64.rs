@@ -14,7 +14,7 @@ pub(super) static MODULE: Module = Module {
         ///
         /// >>> base64.b64encode(b"hi?")
         /// b'aGk/'
-        Def "b64encode(s, altchars=None)" => |vm: &mut Vm, data, other: Option<&Bytes>| encode(vm, data, other.map_or(b"+/", |other| other));
+        Def "b64encode(s, altchars=None)" => |vm: &mut Vm, data, other: Option<&[u8]>| encode(vm, data, other.unwrap_or(b"+/"));
         /// The bytes that base 64 stands for. Other characters are skipped, unless `validate` is true.
         Def "b64decode(s, altchars=None, validate=False)" => decode_with;
         /// The same as `b64encode`.
@@ -62,7 +62,7 @@ fn ascii_of(value: &Value) -> Result<&[u8]> {
 }
 
 fn decode_with(vm: &mut Vm, text: &Value, characters: Option<&Value>, validate: bool) -> Result<Bytes> {
-    decode(vm, text, characters.map_or(Ok(b"+/"), ascii_of)?, validate)
+    decode(vm, text, characters.map_or(Ok(&b"+/"[..]), ascii_of)?, validate)
 }
 
 fn decode(vm: &mut Vm, text: &Value, characters: &[u8], validate: bool) -> Result<Bytes> {

@@ -8,7 +8,7 @@ use crate::runtime::prelude::*;
 
 pub(super) static BYTES_METHODS: &[Native] = natives! {
     /// The text that the bytes encode.
-    C "decode(self, /, encoding='utf-8', errors='strict')" => |vm: &mut Vm, bytes: &Bytes, encoding, errors| decode(vm, bytes, encoding, errors);
+    C "decode(self, /, encoding='utf-8', errors='strict')" => decode;
     /// Two hexadecimal digits for each byte.
     C "hex(self, /, sep='')" => hex;
     /// The bytes that hexadecimal digits stand for.
@@ -136,7 +136,7 @@ pub(crate) fn decode(vm: &mut Vm, bytes: &[u8], encoding: &str, errors: &str) ->
     Ok(text)
 }
 
-fn hex(vm: &mut Vm, bytes: &Bytes, separator: &str) -> Result<TextBuffer> {
+fn hex(vm: &mut Vm, bytes: &[u8], separator: &str) -> Result<TextBuffer> {
     if separator.len() > 1 {
         return Err(Error::value_error("sep must be length 1."));
     }

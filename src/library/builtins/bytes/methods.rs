@@ -30,7 +30,7 @@ pub(super) static METHODS: &[Native] = like_text! {
 const STAND_INS: u32 = 0xE000;
 
 pub(super) fn to_text(vm: &mut Vm, value: &Value) -> Result<Value> {
-    if let Some(bytes) = value.downcast::<Bytes>() {
+    if let Some(Bytes(bytes)) = value.downcast() {
         vm.charge(bytes.len() / 4)?;
         let stand_in = |byte: u8| char::from_u32(STAND_INS + u32::from(byte)).filter(|_| matches!(byte, 0x1C..=0x1F | 0x80..)).unwrap_or(byte.into());
         let mut text = TextBuffer::new();

@@ -5,6 +5,7 @@ mod methods;
 
 use std::ops::Deref;
 
+use crate::runtime::native::FromArg;
 use crate::runtime::ops::hash_bytes;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Side, Slice};
@@ -48,6 +49,11 @@ impl Bytes {
         value.downcast::<Self>().map(Deref::deref).ok_or_else(complaint)
     }
 }
+
+impl<'a> FromArg<'a> for &'a [u8] {
+ fn expected() -> &'static str { "bytes" }
+
+ fn from_arg(_: &mut Vm, value: &'a Value) -> Hook<Self> { Ok(value.downcast::<Bytes>().map(Deref::deref)) } }
 
 fn to_byte(vm: &mut Vm, value: &Value, complaint: &str) -> Result<u8> {
     u8::try_from(vm.try_index(value)?.ok_or_else(|| Vm::not_an_integer(value))?).map_err(|_| Error::value_error(complaint))

@@ -121,18 +121,11 @@ impl Object for Partial {
     fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Hook<Value> {
         let mut positional = Items::from_slice(&self.call[1..])?;
         positional.extend_from_slice(args.positional)?;
-        let mut keywords = MeteredVec::from_slice(args.keywords)?;
         vm.charge(1 + positional.len() / 2)?;
-        let mut kept = 0;
-        vm.for_each_entry(&self.keywords, |vm, name, value| {
-            vm.charge(keywords.len())?;
-            if !args.keywords.iter().any(|(given, _)| given.as_str() == name.as_str()) {
-                keywords.insert(kept, (name, value))?;
-                kept += 1;
-            }
-            Ok(())
-        })?;
-        vm.call(&self.call[0], Args { positional: &positional, keywords: &keywords }).map(Some)
+        let keywords = if args.keywords.is_empty() { self.keywords.clone() } else { vm.call_method(&self.keywords, "copy", &[])? };
+        let Some(keywords) = keywords.as_dict() else { return Ok(None) };
+        args.keywords.iter().try_for_each(|(name, value)| keywords.insert(vm, name, value.clone()))?;
+        vm.call_spreading(&self.call[0], &positional, keywords).map(Some)
     }
 
     fn get_attr(&self, _: &mut Vm, _: &Value, name: &str) -> Hook<Value> {

@@ -171,8 +171,8 @@ fn islice(vm: &mut Vm, items: Iter, first: &Value, Omittable(second): Omittable<
 fn star_map(_: &mut Vm, function: &Value, items: Iter) -> Result<Value> {
     let function = function.clone();
     Lazy::create(class!("starmap"), move |vm| {
-        let call = |item| vm.as_pass(&item, |vm| vm.collect(&item).and_then(|arguments| vm.call(&function, Args::of(&arguments))));
-        items.next(vm)?.map(call).transpose()
+        let item = items.next(vm)?; let call = |item| vm.as_pass(&item, |vm| vm.collect(&item).and_then(|arguments| vm.call(&function, Args::of(&arguments))));
+        item.map(call).transpose()
     })
 }
 
