@@ -91,7 +91,11 @@ fn the_host_can_narrow_the_modules() {
 
 #[test]
 fn stderr_and_warnings_are_kept_apart_from_the_answer() {
-    let script = "import sys, warnings\nprint('note', file=sys.stderr)\nfor _ in range(2): warnings.warn('careful')\nresult = 1";
+    let script =
+        "import sys, warnings\nprint('note', file=sys.stderr)\nfor _ in range(2): warnings.warn('careful')\nresult = 1";
     let report = succeeded(Interpreter::new().run(script));
-    assert_eq!((report.stdout(), report.stderr(), report.value().to_string().as_str()), ("", "note\nUserWarning: careful\n", "1"));
+    assert_eq!(
+        (report.stdout(), report.stderr(), report.value().to_string().as_str()),
+        ("", "note\nUserWarning: careful\n", "1")
+    );
 }

@@ -20,7 +20,8 @@ pub struct Interpreter {
     limits: Limits,
     now: Option<SystemTime>,
     cancel: Option<CancelHandle>,
- modules: Option<Vec<String>>, }
+    modules: Option<Vec<String>>,
+}
 
 impl Interpreter {
     /// An interpreter with no inputs and the default limits.
@@ -54,8 +55,11 @@ impl Interpreter {
     }
 
     fn allowed_modules(&self) -> Vec<&'static Module> {
-        let is_within = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-        let is_allowed = |name| self.modules.as_ref().is_none_or(|allowed| allowed.iter().any(|allowed| is_within(name, allowed)));
+        let is_within = |inner: &str, outer: &str| {
+            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let is_allowed =
+            |name| self.modules.as_ref().is_none_or(|allowed| allowed.iter().any(|allowed| is_within(name, allowed)));
         LIBRARY.modules.iter().copied().filter(|module| is_allowed(module.name)).collect()
     }
 
@@ -81,9 +85,12 @@ impl Interpreter {
         if let Some(name) = self.inputs.keys().find(|name| !is_variable_name(name)) {
             return RunError::input(format!("the input name {name:?} is not a Python variable name")).into();
         }
-        if let Some(name) = self.modules.iter().flatten().find(|name| Self::available_modules().all(|known| known != *name)) {
- return RunError::input(format!("there is no module {name:?} to allow")).into(); }
- let run = || {
+        if let Some(name) =
+            self.modules.iter().flatten().find(|name| Self::available_modules().all(|known| known != *name))
+        {
+            return RunError::input(format!("there is no module {name:?} to allow")).into();
+        }
+        let run = || {
             let started = Instant::now();
             let outcome = stack::with_room(|| self.evaluate(script))?;
             Ok(Report::new(outcome, script, &self.limits, started.elapsed()))
@@ -95,8 +102,19 @@ impl Interpreter {
         let Limits { steps, memory_bytes, call_depth, output_bytes, timeout, .. } = self.limits;
         let (cancel, now) = (self.cancel.clone(), self.now.unwrap_or_else(SystemTime::now));
         let meter = memory::Scope::enter(memory_bytes);
-        let mut vm =
-            Vm::new(&LIBRARY, Settings { steps, memory_bytes, call_depth, output_bytes, timeout, cancel, now, modules: self.allowed_modules() });
+        let mut vm = Vm::new(
+            &LIBRARY,
+            Settings {
+                steps,
+                memory_bytes,
+                call_depth,
+                output_bytes,
+                timeout,
+                cancel,
+                now,
+                modules: self.allowed_modules(),
+            },
+        );
         let result = self.bind_and_run(&mut vm, &script.0.program);
         let outcome = Outcome::collect(&mut vm, result, &script.0.source, &self.limits, &meter);
         drop(vm);

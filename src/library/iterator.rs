@@ -47,7 +47,10 @@ pub(crate) struct Lazy {
 }
 
 impl Lazy {
-    pub(crate) fn create(class: &'static NativeType, advance: impl FnMut(&mut Vm) -> Result<Option<Value>> + 'static) -> Result<Value> {
+    pub(crate) fn create(
+        class: &'static NativeType,
+        advance: impl FnMut(&mut Vm) -> Result<Option<Value>> + 'static,
+    ) -> Result<Value> {
         let held = Held::new(memory::block(size_of_val(&advance)))?;
         Value::object_of(class, Self { advance: RefCell::new(Some(Box::new(advance))), _held: held })
     }

@@ -15,5 +15,7 @@ pub(crate) static LIBRARY: Library = Library {
     modules: stdlib::MODULES,
     core_table: builtins::core_table,
     operators: builtins::OPERATORS,
-    len: builtins::LEN, bytes: |bytes| Value::object(builtins::Bytes::new(bytes)?), complex: |real, imaginary| Value::object(builtins::Complex(real, imaginary)),
+    len: builtins::LEN,
+    bytes: |bytes| Value::object(builtins::Bytes::new(bytes)?),
+    complex: |real, imaginary| Value::object(builtins::Complex(real, imaginary)),
 };

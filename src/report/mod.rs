@@ -47,7 +47,14 @@ impl Outcome {
         };
         let printed = std::mem::take(&mut vm.printed);
         let citations = Citations::new(inputs, std::mem::take(&mut vm.unions), answer, printed.lines);
-        Self { stdout: printed.text, stderr: printed.errors, error, citations, steps: vm.steps.used(), peak_memory_bytes: meter.peak() }
+        Self {
+            stdout: printed.text,
+            stderr: printed.errors,
+            error,
+            citations,
+            steps: vm.steps.used(),
+            peak_memory_bytes: meter.peak(),
+        }
     }
 }
 
@@ -102,7 +109,12 @@ impl Report {
         let [load_us, compile_us, run_us, report_us] =
             [citations.inputs.load_time(), script.0.compile_time, run_time, started.elapsed()]
                 .map(|time| time.as_micros() as u64);
-        Self { stdout, stderr, error, citations, listed,
+        Self {
+            stdout,
+            stderr,
+            error,
+            citations,
+            listed,
             usage: Usage { steps, peak_memory_bytes, load_us, compile_us, run_us, report_us },
         }
     }

@@ -16,8 +16,9 @@ pub struct Options {
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     now: Option<SystemTime>,
     /// The only modules that the script may import, separated by commas [default: all]
- #[arg(long, value_name = "NAMES", value_delimiter = ',')] modules: Option<Vec<String>>,
- /// The step budget [default: 500000000]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    modules: Option<Vec<String>>,
+    /// The step budget [default: 500000000]
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
     /// The memory budget, in bytes or with a unit such as MiB [default: 256MiB]
@@ -46,8 +47,10 @@ impl Options {
         if let Some(now) = self.now {
             interpreter = interpreter.now(now);
         }
-        if let Some(modules) = &self.modules { interpreter = interpreter.modules(modules.iter().filter(|name| !name.is_empty())); }
- for (position, (name, path)) in self.inputs.iter().enumerate() {
+        if let Some(modules) = &self.modules {
+            interpreter = interpreter.modules(modules.iter().filter(|name| !name.is_empty()));
+        }
+        for (position, (name, path)) in self.inputs.iter().enumerate() {
             if self.inputs[..position].iter().any(|(earlier, _)| earlier == name) {
                 return Err(RunError::input(format!("the input name {name} is given twice")));
             }

@@ -95,7 +95,7 @@ fn write_answer(out: &mut impl Write, report: &Report) -> io::Result<()> {
 
 fn write_remarks(out: &mut impl Write, report: &Report) -> io::Result<()> {
     out.write_all(report.stderr().as_bytes())?;
- if let Some(error) = report.error() {
+    if let Some(error) = report.error() {
         return writeln!(out, "{error:#}");
     }
     let records: Vec<_> = report.citations().records().collect();

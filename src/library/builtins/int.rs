@@ -20,31 +20,34 @@ pub(super) static BOOL: Table = Table {
 };
 
 pub(super) static INT: Table = Table {
-    natives: &[natives! {
-        /// An integer from text, or from a number with its fraction dropped.
-        ///
-        /// >>> int(" -1_000 "), int("ff", 16), int(-2.7)
-        /// (-1000, 255, -2)
-        C "int(x=..., /, base=...)" => int, First;
-        /// The number of binary digits, without the sign.
-        C "bit_length(self, /)" => |_: &mut Vm, int: Int| Ok(int.bits() as usize);
-        /// The number of ones in the binary digits.
-        C "bit_count(self, /)" => |vm: &mut Vm, int: Int| vm.charge_words(int.words()).map(|()| int.to_big().magnitude().count_ones() as usize);
-        /// The integer and 1.
-        C "as_integer_ratio(self, /)" => |vm: &mut Vm, int: &Value| Ok((truncate(vm, int)?, 1_i64));
-        /// Always true.
-        C "is_integer(self, /)" => |_: &mut Vm, _: Int| Ok(true);
-        /// The integer itself.
-        C "conjugate(self, /)" => truncate;
-        /// The integer itself.
-        Getter "real(self)" => truncate;
-        /// Always 0.
-        Getter "imag(self)" => |_: &mut Vm, _: Int| Ok(0_i64);
-        /// The integer itself.
-        Getter "numerator(self)" => truncate;
-        /// Always 1.
-        Getter "denominator(self)" => |_: &mut Vm, _: Int| Ok(1_i64);
-    }, super::bytes::codecs::INT_METHODS],
+    natives: &[
+        natives! {
+            /// An integer from text, or from a number with its fraction dropped.
+            ///
+            /// >>> int(" -1_000 "), int("ff", 16), int(-2.7)
+            /// (-1000, 255, -2)
+            C "int(x=..., /, base=...)" => int, First;
+            /// The number of binary digits, without the sign.
+            C "bit_length(self, /)" => |_: &mut Vm, int: Int| Ok(int.bits() as usize);
+            /// The number of ones in the binary digits.
+            C "bit_count(self, /)" => |vm: &mut Vm, int: Int| vm.charge_words(int.words()).map(|()| int.to_big().magnitude().count_ones() as usize);
+            /// The integer and 1.
+            C "as_integer_ratio(self, /)" => |vm: &mut Vm, int: &Value| Ok((truncate(vm, int)?, 1_i64));
+            /// Always true.
+            C "is_integer(self, /)" => |_: &mut Vm, _: Int| Ok(true);
+            /// The integer itself.
+            C "conjugate(self, /)" => truncate;
+            /// The integer itself.
+            Getter "real(self)" => truncate;
+            /// Always 0.
+            Getter "imag(self)" => |_: &mut Vm, _: Int| Ok(0_i64);
+            /// The integer itself.
+            Getter "numerator(self)" => truncate;
+            /// Always 1.
+            Getter "denominator(self)" => |_: &mut Vm, _: Int| Ok(1_i64);
+        },
+        super::bytes::codecs::INT_METHODS,
+    ],
     operators: "add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod divmod rdivmod pow rpow lshift rlshift \
         rshift rrshift and rand or ror xor rxor neg pos invert abs bool int index float round",
     lacks: " __ceil__ __floor__ __trunc__",
@@ -76,7 +79,14 @@ fn int(vm: &mut Vm, Omittable(value): Omittable<&Value>, Omittable(base): Omitta
 
 /// The text of a `str` or of `bytes`, which the number types both parse.
 pub(super) fn numeric_text(value: &Value) -> Option<&str> {
-    value.as_str().or_else(|| Some(std::str::from_utf8(value.downcast::<super::Bytes>()?).ok().filter(|text| text.is_ascii()).unwrap_or_default()))
+    value.as_str().or_else(|| {
+        Some(
+            std::str::from_utf8(value.downcast::<super::Bytes>()?)
+                .ok()
+                .filter(|text| text.is_ascii())
+                .unwrap_or_default(),
+        )
+    })
 }
 
 /// The integer part of a float or an integer.

@@ -169,7 +169,6 @@ impl Filter {
     }
 }
 
-
 /// One item from each iterator, up to the first that has ended.
 #[inline]
 fn next_of_each(vm: &mut Vm, iters: &[Iter]) -> Result<SmallVec<[Value; 3]>> {

@@ -35,7 +35,9 @@ static ERROR: NativeType = NativeType::subclass("binascii", "Error", &exceptions
 
 const ENGINE: GeneralPurpose = GeneralPurpose::new(
     &STANDARD,
-    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true).with_decode_padding_mode(DecodePaddingMode::Indifferent),
+    GeneralPurposeConfig::new()
+        .with_decode_allow_trailing_bits(true)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
 fn last_two(characters: &[u8]) -> Result<[u8; 2]> {
@@ -57,7 +59,10 @@ fn ascii_of(value: &Value) -> Result<&[u8]> {
         (Some(text), _) if text.is_ascii() => Ok(text.as_bytes()),
         (Some(_), _) => Err(Error::value_error("string argument should contain only ASCII characters")),
         (_, Some(bytes)) => Ok(bytes),
-        _ => Err(Error::type_error(format!("argument should be a bytes-like object or ASCII string, not '{}'", value.type_name()))),
+        _ => Err(Error::type_error(format!(
+            "argument should be a bytes-like object or ASCII string, not '{}'",
+            value.type_name()
+        ))),
     }
 }
 
@@ -69,13 +74,20 @@ fn decode(vm: &mut Vm, text: &Value, characters: &[u8], validate: bool) -> Resul
     let (text, characters) = (ascii_of(text)?, last_two(characters)?);
     vm.charge_words(text.len() / 4)?;
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
-    let kept: Vec<u8> = text.iter().map(|&byte| exchanged(byte, characters, *b"+/")).filter(|byte| is_digit(byte) || *byte == b'=').collect();
+    let kept: Vec<u8> = text
+        .iter()
+        .map(|&byte| exchanged(byte, characters, *b"+/"))
+        .filter(|byte| is_digit(byte) || *byte == b'=')
+        .collect();
     let (digits, padding) = kept.split_at(kept.iter().take_while(|byte| is_digit(byte)).count());
     let needed = digits.len().next_multiple_of(4) - digits.len();
     let complaint = match needed {
         _ if validate && kept.len() < text.len() => "Only base64 data is allowed".into(),
         _ if padding.iter().any(is_digit) => return Err(Error::unsupported("base 64 with data after its padding")),
-        3 => format!("Invalid base64-encoded string: number of data characters ({}) cannot be 1 more than a multiple of 4", digits.len()),
+        3 => format!(
+            "Invalid base64-encoded string: number of data characters ({}) cannot be 1 more than a multiple of 4",
+            digits.len()
+        ),
         _ if padding.len() < needed => "Incorrect padding".into(),
         _ if validate && padding.len() > needed => "Excess padding not allowed".into(),
         _ => return Bytes::collect(ENGINE.decode(digits).map_err(|error| Error::new(&ERROR, error.to_string()))?),

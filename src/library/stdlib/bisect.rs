@@ -26,7 +26,14 @@ pub(super) static MODULE: Module = Module {
     lacks: "",
 };
 
-pub(super) fn search<const AFTER_EQUALS: bool>(vm: &mut Vm, sequence: &Value, wanted: &Value, mut low: i64, high: Option<i64>, key: Option<&Value>) -> Result<Value> {
+pub(super) fn search<const AFTER_EQUALS: bool>(
+    vm: &mut Vm,
+    sequence: &Value,
+    wanted: &Value,
+    mut low: i64,
+    high: Option<i64>,
+    key: Option<&Value>,
+) -> Result<Value> {
     if low < 0 {
         return Err(Error::value_error("lo must be non-negative"));
     }
@@ -35,7 +42,11 @@ pub(super) fn search<const AFTER_EQUALS: bool>(vm: &mut Vm, sequence: &Value, wa
         vm.charge(2)?;
         let middle = low.midpoint(high);
         let rank = vm.get_item(sequence, &Value::int(middle)).and_then(|item| key_of(vm, key, &item))?;
-        let is_before = if AFTER_EQUALS { !vm.holds(wanted, Comparison::Less, &rank)? } else { vm.holds(&rank, Comparison::Less, wanted)? };
+        let is_before = if AFTER_EQUALS {
+            !vm.holds(wanted, Comparison::Less, &rank)?
+        } else {
+            vm.holds(&rank, Comparison::Less, wanted)?
+        };
         (low, high) = if is_before { (middle + 1, high) } else { (low, middle) };
     }
     // Outside loops the position is likely an answer, such as a rank, which counts the whole sequence.
@@ -43,7 +54,14 @@ pub(super) fn search<const AFTER_EQUALS: bool>(vm: &mut Vm, sequence: &Value, wa
     Ok(Value::Int(if vm.is_in_loop() { wanted } else { vm.join(wanted, searched) }, low))
 }
 
-fn insert<const AFTER_EQUALS: bool>(vm: &mut Vm, sequence: &Value, item: &Value, low: i64, high: Option<i64>, key: Option<&Value>) -> Result<()> {
+fn insert<const AFTER_EQUALS: bool>(
+    vm: &mut Vm,
+    sequence: &Value,
+    item: &Value,
+    low: i64,
+    high: Option<i64>,
+    key: Option<&Value>,
+) -> Result<()> {
     let rank = key_of(vm, key, item)?;
     let position = search::<AFTER_EQUALS>(vm, sequence, &rank, low, high, key)?;
     vm.call_method(sequence, "insert", &[position, item.clone()]).map(drop)

@@ -103,12 +103,17 @@ fn merge(vm: &mut Vm, Rest(iterables): Rest, key: Option<&Value>, reverse: bool)
     let mut to_refill = 0..sources.len();
     Lazy::create(&types::ITERATOR, move |vm| {
         for index in &mut to_refill {
-            heads[index] = sources[index].next(vm)?.map(|item| key_of(vm, key.as_ref(), &item).map(|key| (key, item))).transpose()?;
+            heads[index] = sources[index]
+                .next(vm)?
+                .map(|item| key_of(vm, key.as_ref(), &item).map(|key| (key, item)))
+                .transpose()?;
         }
         vm.charge(heads.len())?;
         let mut best: Option<(usize, &Value)> = None;
         for (index, rank) in heads.iter().enumerate().filter_map(|(index, head)| Some((index, &head.as_ref()?.0))) {
-            let beats = |(_, best)| if reverse { vm.holds(best, Comparison::Less, rank) } else { vm.holds(rank, Comparison::Less, best) };
+            let beats = |(_, best)| {
+                if reverse { vm.holds(best, Comparison::Less, rank) } else { vm.holds(rank, Comparison::Less, best) }
+            };
             if best.map_or(Ok(true), beats)? {
                 best = Some((index, rank));
             }

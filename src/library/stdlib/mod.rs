@@ -1,22 +1,22 @@
 //! The modules that scripts can import.
 
-mod classes;
 mod base64;
 mod bisect;
+mod classes;
 mod collections;
+mod dates;
+mod exact;
 mod functools;
 mod heapq;
 mod itertools;
-mod operator;
-mod random;
-mod sys;
-mod warnings;
-mod dates;
-mod exact;
 mod json;
 mod math;
+mod operator;
+mod random;
 mod statistics;
 mod strings;
+mod sys;
+mod warnings;
 
 use crate::runtime::Module;
 

@@ -129,12 +129,18 @@ static METHOD_CALLER: NativeType = NativeType::new("operator", "methodcaller", &
 
 fn sequence(value: &Value) -> Result<&Value> {
     let is_number = value.as_int().is_some() || value.as_float().is_some();
-    if is_number { Err(Error::type_error(format!("'{}' object can't be concatenated", value.type_name()))) } else { Ok(value) }
+    if is_number {
+        Err(Error::type_error(format!("'{}' object can't be concatenated", value.type_name())))
+    } else {
+        Ok(value)
+    }
 }
 
 fn index_of(vm: &mut Vm, items: &Value, wanted: &Value) -> Result<usize> {
     let mut passed = 0;
-    let found = vm.find_item(items, |vm, item| vm.same_or_equal(item, wanted).inspect(|&is_equal| passed += usize::from(!is_equal)))?;
+    let found = vm.find_item(items, |vm, item| {
+        vm.same_or_equal(item, wanted).inspect(|&is_equal| passed += usize::from(!is_equal))
+    })?;
     found.map(|_| passed).ok_or_else(|| Error::value_error("sequence.index(x): x not in sequence"))
 }
 
@@ -179,14 +185,22 @@ impl Object for Getter {
 
     fn call(&self, vm: &mut Vm, this: &Value, args: Args) -> Hook<Value> {
         let ([subject], []) = (args.positional, args.keywords) else {
-            return Err(Error::type_error(format!("{} expected 1 argument, got {}", this.type_name(), args.positional.len())));
+            return Err(Error::type_error(format!(
+                "{} expected 1 argument, got {}",
+                this.type_name(),
+                args.positional.len()
+            )));
         };
         let mut get = |argument: &Value| match argument.as_str() {
-            Some(path) if !this.native_type().is(&ITEM_GETTER) => path.split('.').try_fold(subject.clone(), |owner, name| vm.get_attr(&owner, name)),
+            Some(path) if !this.native_type().is(&ITEM_GETTER) => {
+                path.split('.').try_fold(subject.clone(), |owner, name| vm.get_attr(&owner, name))
+            }
             _ => vm.charge(1).and_then(|()| vm.get_item(subject, argument)),
         };
         match (&*self.arguments, self.keywords.as_dict()) {
-            ([name, arguments @ ..], Some(keywords)) => get(name).and_then(|method| vm.call_spreading(&method, arguments, keywords)),
+            ([name, arguments @ ..], Some(keywords)) => {
+                get(name).and_then(|method| vm.call_spreading(&method, arguments, keywords))
+            }
             ([only], _) => get(only),
             (several, _) => {
                 let mut items = Items::with_capacity(several.len())?;

@@ -41,9 +41,33 @@ static FLOAT_INFO: NativeType = NativeType::subclass("sys", "sys.float_info", &t
 static VERSION_INFO: NativeType = NativeType::subclass("sys", "sys.version_info", &types::TUPLE);
 
 fn float_info(_: &mut Vm) -> Result<Value> {
-    let fields = &["max", "max_exp", "max_10_exp", "min", "min_exp", "min_10_exp", "dig", "mant_dig", "epsilon", "radix", "rounds"];
+    let fields = &[
+        "max",
+        "max_exp",
+        "max_10_exp",
+        "min",
+        "min_exp",
+        "min_10_exp",
+        "dig",
+        "mant_dig",
+        "epsilon",
+        "radix",
+        "rounds",
+    ];
     let (float, int) = (Value::float, Value::int);
-    let values = [float(f64::MAX), int(1024), int(308), float(f64::MIN_POSITIVE), int(-1021), int(-307), int(15), int(53), float(f64::EPSILON), int(2), int(1)];
+    let values = [
+        float(f64::MAX),
+        int(1024),
+        int(308),
+        float(f64::MIN_POSITIVE),
+        int(-1021),
+        int(-307),
+        int(15),
+        int(53),
+        float(f64::EPSILON),
+        int(2),
+        int(1),
+    ];
     NamedTuple::create(&FLOAT_INFO, fields, values)
 }
 
@@ -60,18 +84,22 @@ fn set_recursion_limit(vm: &mut Vm, limit: i64) -> Result<()> {
     Ok(())
 }
 
-static STREAM: NativeType = NativeType::new("_io", "TextIOWrapper", &Table {
-    natives: &[natives! {
-        /// Writes text, and returns its length.
-        C "write(self, text, /)" => write, Itself;
-        /// Writes each string.
-        C "writelines(self, lines, /)" => write_lines, Itself;
-        /// Does nothing, since nothing is buffered.
-        C "flush(self, /)" => |_: &mut Vm, _: &Stream| Ok(());
-    }],
-    operators: "",
-    lacks: "buffer close encoding fileno isatty reconfigure",
-});
+static STREAM: NativeType = NativeType::new(
+    "_io",
+    "TextIOWrapper",
+    &Table {
+        natives: &[natives! {
+            /// Writes text, and returns its length.
+            C "write(self, text, /)" => write, Itself;
+            /// Writes each string.
+            C "writelines(self, lines, /)" => write_lines, Itself;
+            /// Does nothing, since nothing is buffered.
+            C "flush(self, /)" => |_: &mut Vm, _: &Stream| Ok(());
+        }],
+        operators: "",
+        lacks: "buffer close encoding fileno isatty reconfigure",
+    },
+);
 
 enum Stream {
     Output,

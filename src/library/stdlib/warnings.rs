@@ -41,8 +41,18 @@ fn simple_filter(vm: &mut Vm, action: (&str, &Value), category: Option<&Value>, 
     add_filter(vm, action, &Value::str("")?, category, "", line, append)
 }
 
-fn add_filter(vm: &mut Vm, (name, action): (&str, &Value), message: &Value, category: Option<&Value>, module: &str, line: i64, append: bool) -> Result<()> {
-    let Some(action) = ["error", "ignore", "always", "default", "module", "once"].into_iter().find(|&known| known == name) else {
+fn add_filter(
+    vm: &mut Vm,
+    (name, action): (&str, &Value),
+    message: &Value,
+    category: Option<&Value>,
+    module: &str,
+    line: i64,
+    append: bool,
+) -> Result<()> {
+    let Some(action) =
+        ["error", "ignore", "always", "default", "module", "once"].into_iter().find(|&known| known == name)
+    else {
         return Err(Error::value_error(format!("invalid action: {}", &*vm.repr(action)?)));
     };
     if line != 0 {
@@ -53,7 +63,8 @@ fn add_filter(vm: &mut Vm, (name, action): (&str, &Value), message: &Value, cate
         return Ok(());
     }
     let message = vm.truth(message)?.then(|| ignoring_case(message)).transpose()?;
-    let filter = Filter { action, message, category: category.cloned().unwrap_or(Value::of_type(&exceptions::WARNING)) };
+    let filter =
+        Filter { action, message, category: category.cloned().unwrap_or(Value::of_type(&exceptions::WARNING)) };
     let state = vm.state::<State>();
     let mut filters = state.filters.borrow_mut();
     let position = if append { filters.len() } else { 0 };
@@ -74,14 +85,20 @@ fn warn(vm: &mut Vm, message: &Value, category: Option<&Value>, _level: i64) -> 
     let base = Value::of_type(&exceptions::WARNING);
     let warning = match category.cloned().unwrap_or(Value::of_type(&exceptions::USER_WARNING)) {
         _ if vm.is_instance(message, &base)? => message.clone(),
-        category if Vm::is_callable(&category) && vm.is_subclass(&category, &base, "")? => vm.call_with(&category, message)?,
-        other => return Err(Error::type_error(format!("category must be a Warning subclass, not '{}'", other.type_name()))),
+        category if Vm::is_callable(&category) && vm.is_subclass(&category, &base, "")? => {
+            vm.call_with(&category, message)?
+        }
+        other => {
+            return Err(Error::type_error(format!("category must be a Warning subclass, not '{}'", other.type_name())));
+        }
     };
     let (text, state) = (Value::from_buffer(vm.text(&warning)?)?, vm.state::<State>());
     let (filters, mut action) = (MeteredVec::from_slice(&state.filters.borrow())?, "default");
     for filter in filters.iter() {
         vm.charge(2)?;
-        if vm.is_instance(&warning, &filter.category)? && filter.message.as_ref().map_or(Ok(true), |pattern| matches(vm, pattern, &text))? {
+        if vm.is_instance(&warning, &filter.category)?
+            && filter.message.as_ref().map_or(Ok(true), |pattern| matches(vm, pattern, &text))?
+        {
             action = filter.action;
             break;
         }
@@ -98,17 +115,21 @@ fn warn(vm: &mut Vm, message: &Value, category: Option<&Value>, _level: i64) -> 
     }
 }
 
-static CATCH_WARNINGS: NativeType = NativeType::new("warnings", "catch_warnings", &Table {
-    natives: &[natives! {
-        /// A context manager that puts the filters back. `record=True` is refused.
-        Def "catch_warnings(*, record=False, action=None, category=None)" => catch_warnings, Itself;
-        /// Saves the filters.
-        Def "__enter__(self)" => enter, Itself;
-        /// Puts them back.
-        Def "__exit__(self, *exc_info)" => |vm: &mut Vm, this: &Catcher, _: Rest| vm.charge(1).map(|()| vm.state::<State>().filters.swap(&this.saved)), Itself;
-    }],
-    ..Table::EMPTY
-});
+static CATCH_WARNINGS: NativeType = NativeType::new(
+    "warnings",
+    "catch_warnings",
+    &Table {
+        natives: &[natives! {
+            /// A context manager that puts the filters back. `record=True` is refused.
+            Def "catch_warnings(*, record=False, action=None, category=None)" => catch_warnings, Itself;
+            /// Saves the filters.
+            Def "__enter__(self)" => enter, Itself;
+            /// Puts them back.
+            Def "__exit__(self, *exc_info)" => |vm: &mut Vm, this: &Catcher, _: Rest| vm.charge(1).map(|()| vm.state::<State>().filters.swap(&this.saved)), Itself;
+        }],
+        ..Table::EMPTY
+    },
+);
 
 struct Catcher {
     action: Option<Value>,
@@ -130,16 +151,27 @@ impl Object for Catcher {
     }
 }
 
-fn catch_warnings(_: &mut Vm, record: bool, action: Option<(Str, &Value)>, category: Option<&Value>) -> Result<Catcher> {
+fn catch_warnings(
+    _: &mut Vm,
+    record: bool,
+    action: Option<(Str, &Value)>,
+    category: Option<&Value>,
+) -> Result<Catcher> {
     if record {
         return Err(Error::unsupported("`catch_warnings(record=True)`"));
     }
-    Ok(Catcher { action: action.map(|(_, action)| action.clone()), category: category.cloned(), saved: RefCell::default() })
+    Ok(Catcher {
+        action: action.map(|(_, action)| action.clone()),
+        category: category.cloned(),
+        saved: RefCell::default(),
+    })
 }
 
 fn enter(vm: &mut Vm, this: &Catcher) -> Result<()> {
     let filters = MeteredVec::from_slice(&vm.state::<State>().filters.borrow())?;
     vm.charge(filters.len())?;
     this.saved.replace(filters);
-    this.action.iter().try_for_each(|action| simple_filter(vm, (action.as_str().unwrap_or_default(), action), this.category.as_ref(), 0, false))
+    this.action.iter().try_for_each(|action| {
+        simple_filter(vm, (action.as_str().unwrap_or_default(), action), this.category.as_ref(), 0, false)
+    })
 }

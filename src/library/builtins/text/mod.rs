@@ -10,7 +10,15 @@ use super::bytes::{Bytes, codecs};
 use crate::runtime::prelude::*;
 
 pub(super) static STR: Table = Table {
-    natives: &[CONSTRUCTOR, case::METHODS, editing::METHODS, searching::METHODS, splitting::METHODS, template::METHODS, codecs::STR_METHODS],
+    natives: &[
+        CONSTRUCTOR,
+        case::METHODS,
+        editing::METHODS,
+        searching::METHODS,
+        splitting::METHODS,
+        template::METHODS,
+        codecs::STR_METHODS,
+    ],
     operators: "len getitem contains iter add mul rmul mod rmod",
     lacks: "",
 };
@@ -22,12 +30,20 @@ static CONSTRUCTOR: &[Native] = natives! {
     C "str(object=..., encoding=..., errors=...)" => text;
 };
 
-fn text(vm: &mut Vm, Omittable(value): Omittable<&Value>, Omittable(encoding): Omittable<&str>, Omittable(errors): Omittable<&str>) -> Result<Value> {
+fn text(
+    vm: &mut Vm,
+    Omittable(value): Omittable<&Value>,
+    Omittable(encoding): Omittable<&str>,
+    Omittable(errors): Omittable<&str>,
+) -> Result<Value> {
     match value {
         None => Value::str(""),
-        Some(bytes) if encoding.or(errors).is_some() => {
-            Value::from_buffer(codecs::decode(vm, Bytes::required(bytes)?, encoding.unwrap_or("utf-8"), errors.unwrap_or("strict"))?)
-        }
+        Some(bytes) if encoding.or(errors).is_some() => Value::from_buffer(codecs::decode(
+            vm,
+            Bytes::required(bytes)?,
+            encoding.unwrap_or("utf-8"),
+            errors.unwrap_or("strict"),
+        )?),
         Some(text) if text.as_exact_str().is_some() => Ok(text.clone()),
         Some(value) => Value::from_buffer(vm.text(value)?),
     }

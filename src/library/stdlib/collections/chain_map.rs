@@ -2,34 +2,38 @@
 
 use crate::runtime::prelude::*;
 
-pub(super) static CHAIN_MAP: NativeType = NativeType::new("collections", "ChainMap", &Table {
-    natives: &[natives! {
-        /// Several mappings searched in order. Changes go to the first.
-        Def "ChainMap(*maps)" => |_: &mut Vm, Rest(maps)| ChainMap::of(None, maps), Itself;
-        /// The list of mappings.
-        Getter "maps(self)" => |_: &mut Vm, this: &ChainMap| Ok(this.0.clone()), Itself;
-        /// A `ChainMap` of all but the first mapping.
-        Getter "parents(self)" => |vm: &mut Vm, this: &ChainMap| ChainMap::of(None, vm.collect(&this.0)?.get(1..).unwrap_or_default()), Itself;
-        /// A `ChainMap` with one more mapping in front.
-        Def "new_child(self, m=None)" => new_child, Itself;
-        /// The first value of a key, or `default`.
-        Def "get(self, key, default=None)" => get, Itself;
-        /// The keys.
-        ///
-        /// Differs: `keys`, `values` and `items` are dict views of the entries as they were at the call.
-        Def "keys(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "keys"), Itself;
-        /// The values.
-        Def "values(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "values"), Itself;
-        /// The entries.
-        Def "items(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "items"), Itself;
-        /// Updates the first mapping.
-        Def "update(self, /, *args, **kwds)" => |vm: &mut Vm, this: &ChainMap, Rest(args), keywords| this.on_first(vm, "update", args, keywords), Itself;
-        /// Empties the first mapping.
-        Def "clear(self)" => |vm: &mut Vm, this: &ChainMap| this.first(vm).and_then(|first| vm.call_method(&first, "clear", &[])), Itself;
-    }],
-    operators: "len getitem setitem delitem contains iter",
-    lacks: "copy fromkeys pop popitem setdefault",
-});
+pub(super) static CHAIN_MAP: NativeType = NativeType::new(
+    "collections",
+    "ChainMap",
+    &Table {
+        natives: &[natives! {
+            /// Several mappings searched in order. Changes go to the first.
+            Def "ChainMap(*maps)" => |_: &mut Vm, Rest(maps)| ChainMap::of(None, maps), Itself;
+            /// The list of mappings.
+            Getter "maps(self)" => |_: &mut Vm, this: &ChainMap| Ok(this.0.clone()), Itself;
+            /// A `ChainMap` of all but the first mapping.
+            Getter "parents(self)" => |vm: &mut Vm, this: &ChainMap| ChainMap::of(None, vm.collect(&this.0)?.get(1..).unwrap_or_default()), Itself;
+            /// A `ChainMap` with one more mapping in front.
+            Def "new_child(self, m=None)" => new_child, Itself;
+            /// The first value of a key, or `default`.
+            Def "get(self, key, default=None)" => get, Itself;
+            /// The keys.
+            ///
+            /// Differs: `keys`, `values` and `items` are dict views of the entries as they were at the call.
+            Def "keys(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "keys"), Itself;
+            /// The values.
+            Def "values(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "values"), Itself;
+            /// The entries.
+            Def "items(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "items"), Itself;
+            /// Updates the first mapping.
+            Def "update(self, /, *args, **kwds)" => |vm: &mut Vm, this: &ChainMap, Rest(args), keywords| this.on_first(vm, "update", args, keywords), Itself;
+            /// Empties the first mapping.
+            Def "clear(self)" => |vm: &mut Vm, this: &ChainMap| this.first(vm).and_then(|first| vm.call_method(&first, "clear", &[])), Itself;
+        }],
+        operators: "len getitem setitem delitem contains iter",
+        lacks: "copy fromkeys pop popitem setdefault",
+    },
+);
 
 /// A list of mappings.
 struct ChainMap(Value);
@@ -125,7 +129,10 @@ impl Object for ChainMap {
     fn set_item(&self, vm: &mut Vm, _: &Value, key: &Value, value: Option<&Value>) -> Hook<()> {
         let first = self.first(vm)?;
         if value.is_none() && !vm.contains(&first, key)? {
-            return Err(Error::key_error(&Value::str(&format!("Key not found in the first mapping: {}", &*vm.repr(key)?))?));
+            return Err(Error::key_error(&Value::str(&format!(
+                "Key not found in the first mapping: {}",
+                &*vm.repr(key)?
+            ))?));
         }
         vm.change_item(&first, key, value.cloned()).map(Some)
     }

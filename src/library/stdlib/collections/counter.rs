@@ -41,7 +41,10 @@ fn new(vm: &mut Vm, source: Option<&Value>, keywords: &Value) -> Result<Counter>
 }
 
 fn from_keys(_: &mut Vm, _: &Value, _: &Value, _: &Value) -> Result<()> {
-    Err(Error::new(&exceptions::NOT_IMPLEMENTED_ERROR, "Counter.fromkeys() is undefined.  Use Counter(iterable) instead."))
+    Err(Error::new(
+        &exceptions::NOT_IMPLEMENTED_ERROR,
+        "Counter.fromkeys() is undefined.  Use Counter(iterable) instead.",
+    ))
 }
 
 fn change(vm: &mut Vm, counts: Dict, op: BinaryOp, source: Option<&Value>, keywords: &Value) -> Result<()> {
@@ -88,7 +91,9 @@ fn total(vm: &mut Vm, counts: Dict) -> Result<Value> {
 fn elements(vm: &mut Vm, counts: Dict) -> Result<Value> {
     let ((keys, counts), mut position, mut given) = (columns(vm, counts)?, 0, 0);
     Lazy::create(&types::ITERATOR, move |vm| {
-        while let Some(count) = counts.get(position) && given >= vm.to_index(count)? {
+        while let Some(count) = counts.get(position)
+            && given >= vm.to_index(count)?
+        {
             vm.charge(1)?;
             (position, given) = (position + 1, 0);
         }
@@ -99,10 +104,20 @@ fn elements(vm: &mut Vm, counts: Dict) -> Result<Value> {
 
 impl Counter {
     /// Calls `visit` with each key of either counter, this one's first, and its two counts.
-    fn zip(&self, vm: &mut Vm, other: &Value, mut visit: impl FnMut(&mut Vm, Value, Value, Value) -> Result<()>) -> Result<()> {
+    fn zip(
+        &self,
+        vm: &mut Vm,
+        other: &Value,
+        mut visit: impl FnMut(&mut Vm, Value, Value, Value) -> Result<()>,
+    ) -> Result<()> {
         let (Some(own), Some(theirs)) = (self.0.as_dict(), other.as_dict()) else { return Ok(()) };
-        own.for_each(vm, |vm, key, count| theirs.get(vm, &key).and_then(|other| visit(vm, key, count, other.unwrap_or(ZERO))))?;
-        theirs.for_each(vm, |vm, key, count| if own.get(vm, &key)?.is_none() { visit(vm, key, ZERO, count) } else { Ok(()) })
+        own.for_each(vm, |vm, key, count| {
+            theirs.get(vm, &key).and_then(|other| visit(vm, key, count, other.unwrap_or(ZERO)))
+        })?;
+        theirs.for_each(
+            vm,
+            |vm, key, count| if own.get(vm, &key)?.is_none() { visit(vm, key, ZERO, count) } else { Ok(()) },
+        )
     }
 
     /// The positive counts of `self <op> other`, as a plain dict.
@@ -110,7 +125,13 @@ impl Counter {
         Value::dict(0, |result| {
             self.zip(vm, other, |vm, key, a, b| {
                 let count = match op {
-                    BitOr | BitAnd => if vm.holds(&a, Comparison::Less, &b)? == (op == BitOr) { b } else { a },
+                    BitOr | BitAnd => {
+                        if vm.holds(&a, Comparison::Less, &b)? == (op == BitOr) {
+                            b
+                        } else {
+                            a
+                        }
+                    }
                     _ => vm.binary(op, &a, &b)?,
                 };
                 if vm.holds(&count, Comparison::Greater, &ZERO)? { result.insert(vm, &key, count) } else { Ok(()) }
@@ -129,7 +150,9 @@ impl Object for Counter {
     }
 
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
-        let Some(counts) = self.0.as_dict().filter(|counts| counts.len() > 0) else { return Ok(Some(write!(out, "{}()", this.type_name())?)) };
+        let Some(counts) = self.0.as_dict().filter(|counts| counts.len() > 0) else {
+            return Ok(Some(write!(out, "{}()", this.type_name())?));
+        };
         let shown = match most_common(vm, counts, None) {
             Err(error) if error.is(&exceptions::TYPE_ERROR) => self.0.clone(),
             pairs => super::new_dict(vm, Some(&Value::list(pairs?)?), None)?,
@@ -154,7 +177,11 @@ impl Object for Counter {
         let (mut any_less, mut any_greater) = (false, false);
         self.zip(vm, other, |vm, _, a, b| {
             if !vm.same_or_equal(&a, &b)? {
-                *(if op.is_equality() || vm.holds(&a, Comparison::Less, &b)? { &mut any_less } else { &mut any_greater }) = true;
+                *(if op.is_equality() || vm.holds(&a, Comparison::Less, &b)? {
+                    &mut any_less
+                } else {
+                    &mut any_greater
+                }) = true;
             }
             Ok(())
         })?;
@@ -164,7 +191,9 @@ impl Object for Counter {
     fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
         match (side, self.0.as_dict()) {
             _ if !matches!(op, Add | Subtract | BitOr | BitAnd) => Ok(None),
-            (Side::Left, _) if other.downcast::<Self>().is_some() => Value::object(Self(self.combine(vm, op, other)?)).map(Some),
+            (Side::Left, _) if other.downcast::<Self>().is_some() => {
+                Value::object(Self(self.combine(vm, op, other)?)).map(Some)
+            }
             (Side::InPlace, Some(counts)) if other.as_dict().is_some() => {
                 let combined = self.combine(vm, op, other)?;
                 counts.clear(vm)?;

@@ -7,47 +7,51 @@ use crate::library::iterator::Lazy;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
 
-pub(super) static DEQUE: NativeType = NativeType::new("collections", "deque", &Table {
-    natives: &[natives! {
-        /// A sequence that grows and shrinks quickly at both ends. Past `maxlen`, items fall off the other end.
-        ///
-        /// >>> collections.deque(range(5), maxlen=2)
-        /// deque([3, 4], maxlen=2)
-        C "deque(iterable=..., maxlen=None)" => new, Itself;
-        /// The most items that it holds, or `None`.
-        Getter "maxlen(self)" => |_: &mut Vm, deque: &Deque| Ok(deque.capacity), Itself;
-        /// Adds an item on the right.
-        C "append(self, item, /)" => |vm: &mut Vm, deque: &Deque, item: &Value| deque.push(vm.adopt(item.clone()), End::Right), Itself;
-        /// Adds an item on the left.
-        C "appendleft(self, item, /)" => |vm: &mut Vm, deque: &Deque, item: &Value| deque.push(vm.adopt(item.clone()), End::Left), Itself;
-        /// Adds each item on the right.
-        C "extend(self, iterable, /)" => |vm: &mut Vm, deque: &Deque, items| deque.extend(vm, items, End::Right), Itself;
-        /// Adds each item on the left.
-        C "extendleft(self, iterable, /)" => |vm: &mut Vm, deque: &Deque, items| deque.extend(vm, items, End::Left), Itself;
-        /// Removes the item on the right and returns it.
-        C "pop(self, /)" => |_: &mut Vm, deque: &Deque| deque.change(VecDeque::pop_back).ok_or_else(empty), Itself;
-        /// Removes the item on the left and returns it.
-        C "popleft(self, /)" => |_: &mut Vm, deque: &Deque| deque.change(VecDeque::pop_front).ok_or_else(empty), Itself;
-        /// Adds an item before a position.
-        C "insert(self, index, value, /)" => insert, Itself;
-        /// Removes the first item equal to `value`.
-        C "remove(self, value, /)" => remove, Itself;
-        /// The position of the first item equal to `value`.
-        C "index(self, value, /, *bounds)" => index, Itself;
-        /// How many items equal `value`.
-        C "count(self, value, /)" => count, Itself;
-        /// Moves `n` items from the right end to the left.
-        C "rotate(self, n=1, /)" => rotate, Itself;
-        /// Reverses the items in place.
-        C "reverse(self, /)" => |vm: &mut Vm, deque: &Deque| vm.charge(deque.size() / 4).map(|()| deque.change(|items| items.make_contiguous().reverse())), Itself;
-        /// Removes every item.
-        C "clear(self, /)" => |vm: &mut Vm, deque: &Deque| vm.charge(1).map(|()| deque.release()), Itself;
-        /// A new `deque` with the same items and `maxlen`.
-        C "copy(self, /)" => |vm: &mut Vm, deque: &Deque| deque.to_list(vm).and_then(|items| deque.alike(vm, &items)), Itself;
-    }],
-    operators: "len getitem setitem delitem contains iter reversed add mul rmul class_getitem match_sequence",
-    lacks: "",
-});
+pub(super) static DEQUE: NativeType = NativeType::new(
+    "collections",
+    "deque",
+    &Table {
+        natives: &[natives! {
+            /// A sequence that grows and shrinks quickly at both ends. Past `maxlen`, items fall off the other end.
+            ///
+            /// >>> collections.deque(range(5), maxlen=2)
+            /// deque([3, 4], maxlen=2)
+            C "deque(iterable=..., maxlen=None)" => new, Itself;
+            /// The most items that it holds, or `None`.
+            Getter "maxlen(self)" => |_: &mut Vm, deque: &Deque| Ok(deque.capacity), Itself;
+            /// Adds an item on the right.
+            C "append(self, item, /)" => |vm: &mut Vm, deque: &Deque, item: &Value| deque.push(vm.adopt(item.clone()), End::Right), Itself;
+            /// Adds an item on the left.
+            C "appendleft(self, item, /)" => |vm: &mut Vm, deque: &Deque, item: &Value| deque.push(vm.adopt(item.clone()), End::Left), Itself;
+            /// Adds each item on the right.
+            C "extend(self, iterable, /)" => |vm: &mut Vm, deque: &Deque, items| deque.extend(vm, items, End::Right), Itself;
+            /// Adds each item on the left.
+            C "extendleft(self, iterable, /)" => |vm: &mut Vm, deque: &Deque, items| deque.extend(vm, items, End::Left), Itself;
+            /// Removes the item on the right and returns it.
+            C "pop(self, /)" => |_: &mut Vm, deque: &Deque| deque.change(VecDeque::pop_back).ok_or_else(empty), Itself;
+            /// Removes the item on the left and returns it.
+            C "popleft(self, /)" => |_: &mut Vm, deque: &Deque| deque.change(VecDeque::pop_front).ok_or_else(empty), Itself;
+            /// Adds an item before a position.
+            C "insert(self, index, value, /)" => insert, Itself;
+            /// Removes the first item equal to `value`.
+            C "remove(self, value, /)" => remove, Itself;
+            /// The position of the first item equal to `value`.
+            C "index(self, value, /, *bounds)" => index, Itself;
+            /// How many items equal `value`.
+            C "count(self, value, /)" => count, Itself;
+            /// Moves `n` items from the right end to the left.
+            C "rotate(self, n=1, /)" => rotate, Itself;
+            /// Reverses the items in place.
+            C "reverse(self, /)" => |vm: &mut Vm, deque: &Deque| vm.charge(deque.size() / 4).map(|()| deque.change(|items| items.make_contiguous().reverse())), Itself;
+            /// Removes every item.
+            C "clear(self, /)" => |vm: &mut Vm, deque: &Deque| vm.charge(1).map(|()| deque.release()), Itself;
+            /// A new `deque` with the same items and `maxlen`.
+            C "copy(self, /)" => |vm: &mut Vm, deque: &Deque| deque.to_list(vm).and_then(|items| deque.alike(vm, &items)), Itself;
+        }],
+        operators: "len getitem setitem delitem contains iter reversed add mul rmul class_getitem match_sequence",
+        lacks: "",
+    },
+);
 
 static ITERATOR: NativeType = NativeType::subclass("collections", "_deque_iterator", &types::ITERATOR);
 
@@ -71,7 +75,8 @@ fn empty() -> Error {
 }
 
 fn new(vm: &mut Vm, Omittable(items): Omittable<&Value>, capacity: Option<i64>) -> Result<Deque> {
-    let capacity = capacity.map(usize::try_from).transpose().map_err(|_| Error::value_error("maxlen must be non-negative"))?;
+    let capacity =
+        capacity.map(usize::try_from).transpose().map_err(|_| Error::value_error("maxlen must be non-negative"))?;
     let deque = Deque { capacity, ..Deque::default() };
     items.map(|items| deque.extend(vm, items, End::Right)).transpose()?;
     Ok(deque)
@@ -100,7 +105,11 @@ impl Deque {
     fn push(&self, item: Value, end: End) -> Result<()> {
         self.make_room()?;
         self.change(|items| {
-            if end == End::Right { items.push_back(item) } else { items.push_front(item) }
+            if end == End::Right {
+                items.push_back(item)
+            } else {
+                items.push_front(item)
+            }
             if self.capacity.is_some_and(|capacity| items.len() > capacity) {
                 drop(if end == End::Right { items.pop_front() } else { items.pop_back() });
             }
@@ -123,8 +132,11 @@ impl Deque {
     }
 
     fn position(&self, vm: &mut Vm, key: &Value) -> Result<usize> {
-        let index = vm.try_index(key)?.ok_or_else(|| Error::type_error(format!("sequence index must be integer, not '{}'", key.type_name())))?;
-        vm.sequence_index(&Value::int(index), self.size(), "deque")?.ok_or_else(|| Error::index_error("deque index out of range"))
+        let index = vm
+            .try_index(key)?
+            .ok_or_else(|| Error::type_error(format!("sequence index must be integer, not '{}'", key.type_name())))?;
+        vm.sequence_index(&Value::int(index), self.size(), "deque")?
+            .ok_or_else(|| Error::index_error("deque index out of range"))
     }
 
     fn remove_at(&self, vm: &mut Vm, position: usize) -> Result<()> {
@@ -160,7 +172,9 @@ fn index(vm: &mut Vm, deque: &Deque, wanted: &Value, Rest(bounds): Rest) -> Resu
     let items = deque.to_list(vm)?;
     let search = vm.get_attr(&items, "index")?;
     match vm.call_with_receiver(&search, wanted, Args::of(bounds)) {
-        Err(error) if error.is(&exceptions::VALUE_ERROR) => Err(Error::value_error(format!("{} is not in deque", &*vm.repr(wanted)?))),
+        Err(error) if error.is(&exceptions::VALUE_ERROR) => {
+            Err(Error::value_error(format!("{} is not in deque", &*vm.repr(wanted)?)))
+        }
         position => position,
     }
 }
@@ -198,7 +212,8 @@ impl Object for Deque {
 
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         vm.write_once(out, this, "[...]", |vm, out| {
-            let (items, limit) = (self.to_list(vm)?, self.capacity.map(|capacity| format!(", maxlen={capacity}")).unwrap_or_default());
+            let (items, limit) =
+                (self.to_list(vm)?, self.capacity.map(|capacity| format!(", maxlen={capacity}")).unwrap_or_default());
             out.push_str(this.type_name())?;
             vm.write_items(out, "(", &[items], &format!("{limit})"))
         })
@@ -221,7 +236,9 @@ impl Object for Deque {
 
     fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
         let operand = match (op, other.downcast::<Self>()) {
-            (BinaryOp::Add, _) if side == Side::InPlace => return self.extend(vm, other, End::Right).map(|()| Some(this.clone())),
+            (BinaryOp::Add, _) if side == Side::InPlace => {
+                return self.extend(vm, other, End::Right).map(|()| Some(this.clone()));
+            }
             (BinaryOp::Add, Some(other)) if side == Side::Left => other.to_list(vm)?,
             (BinaryOp::Multiply, _) if other.as_int().is_some() => other.clone(),
             _ => return Ok(None),

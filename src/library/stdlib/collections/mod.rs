@@ -12,7 +12,13 @@ use crate::runtime::value::Side;
 pub(super) static MODULE: Module = Module {
     name: "collections",
     natives: &[super::classes::NAMEDTUPLE],
-    types: &[&[&chain_map::CHAIN_MAP, &counter::COUNTER, &default_dict::DEFAULT_DICT, &deque::DEQUE, &ordered_dict::ORDERED_DICT]],
+    types: &[&[
+        &chain_map::CHAIN_MAP,
+        &counter::COUNTER,
+        &default_dict::DEFAULT_DICT,
+        &deque::DEQUE,
+        &ordered_dict::ORDERED_DICT,
+    ]],
     lacks: "UserDict UserList UserString",
 };
 
@@ -20,7 +26,8 @@ pub(super) static MODULE: Module = Module {
 fn new_dict(vm: &mut Vm, source: Option<&Value>, keywords: Option<Dict>) -> Result<Value> {
     Value::dict(0, |dict| {
         source.map(|source| vm.update_dict(dict, source)).transpose()?;
-        keywords.map_or(Ok(()), |keywords| keywords.for_each(vm, |vm, key, value| dict.insert(vm, &key, vm.adopt(value))))
+        keywords
+            .map_or(Ok(()), |keywords| keywords.for_each(vm, |vm, key, value| dict.insert(vm, &key, vm.adopt(value))))
     })
 }
 

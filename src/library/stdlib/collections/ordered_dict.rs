@@ -46,7 +46,8 @@ fn move_to_end(vm: &mut Vm, dict: Dict, key: &Value, last: bool) -> Result<()> {
 }
 
 fn pop_item(vm: &mut Vm, dict: Dict, last: bool) -> Result<(Value, Value)> {
-    let (key, value) = dict.pop_entry(vm, last)?.ok_or_else(|| Error::new(&exceptions::KEY_ERROR, "dictionary is empty"))?;
+    let (key, value) =
+        dict.pop_entry(vm, last)?.ok_or_else(|| Error::new(&exceptions::KEY_ERROR, "dictionary is empty"))?;
     Ok((vm.label(key, &value), value))
 }
 

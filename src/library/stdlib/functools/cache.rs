@@ -15,16 +15,20 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
     Def "cache(user_function, /)" => |vm: &mut Vm, function| Settings { capacity: None, typed: false }.wrap(vm, function), Itself;
 };
 
-static CACHED: NativeType = NativeType::new("functools", "_lru_cache_wrapper", &Table {
-    natives: &[natives! {
-        /// The hits, the misses, the limit and the number of results held.
-        C "cache_info(self, /)" => info;
-        /// Forgets every result.
-        C "cache_clear(self, /)" => clear;
-    }],
-    operators: "call",
-    lacks: "cache_parameters",
-});
+static CACHED: NativeType = NativeType::new(
+    "functools",
+    "_lru_cache_wrapper",
+    &Table {
+        natives: &[natives! {
+            /// The hits, the misses, the limit and the number of results held.
+            C "cache_info(self, /)" => info;
+            /// Forgets every result.
+            C "cache_clear(self, /)" => clear;
+        }],
+        operators: "binds call",
+        lacks: "cache_parameters",
+    },
+);
 
 static CACHE_INFO: NativeType = NativeType::subclass("functools", "CacheInfo", &types::TUPLE);
 
@@ -47,13 +51,22 @@ fn lru_cache(vm: &mut Vm, size: &Value, typed: bool) -> Result<Value> {
 impl Settings {
     fn wrap(self, vm: &mut Vm, function: &Value) -> Result<Value> {
         let (hits, misses, attributes) = Default::default();
-        let cached = Cached { settings: self, function: function.clone(), results: Value::empty_dict()?, hits, misses, attributes };
+        let cached = Cached {
+            settings: self,
+            function: function.clone(),
+            results: Value::empty_dict()?,
+            hits,
+            misses,
+            attributes,
+        };
         update_wrapper(vm, &Value::object(cached)?, function)
     }
 
     /// As in CPython, a lone `int` or `str` is its own key, so `f(1)` and `f(1.0)` are remembered apart.
     fn key(self, vm: &mut Vm, args: Args) -> Result<Value> {
-        if let ([only], [], false) = (args.positional, args.keywords, self.typed) && (matches!(only, Value::Int(..)) || only.as_exact_str().is_some()) {
+        if let ([only], [], false) = (args.positional, args.keywords, self.typed)
+            && (matches!(only, Value::Int(..)) || only.as_exact_str().is_some())
+        {
             return Ok(only.clone());
         }
         if args.keywords.is_empty() && !self.typed {
@@ -98,7 +111,12 @@ pub(super) struct Cached {
 
 fn info(vm: &mut Vm, cached: &Cached) -> Result<Value> {
     let limit = cached.settings.capacity.map_or(Value::NONE, |capacity| Value::int(capacity as i64));
-    let items = [Value::int(cached.hits.get()), Value::int(cached.misses.get()), limit, Value::int(vm.len(&cached.results)? as i64)];
+    let items = [
+        Value::int(cached.hits.get()),
+        Value::int(cached.misses.get()),
+        limit,
+        Value::int(vm.len(&cached.results)? as i64),
+    ];
     NamedTuple::create(&CACHE_INFO, &["hits", "misses", "maxsize", "currsize"], items)
 }
 
@@ -121,7 +139,8 @@ impl Object for Cached {
         let (Some(results), capacity) = (self.results.as_dict(), self.settings.capacity) else { return Ok(None) };
         let key = self.settings.key(vm, args)?;
         let known = if capacity.is_some() { results.remove(vm, &key)? } else { results.get(vm, &key)? };
-        let (counter, is_stored) = if known.is_some() { (&self.hits, capacity.is_none()) } else { (&self.misses, false) };
+        let (counter, is_stored) =
+            if known.is_some() { (&self.hits, capacity.is_none()) } else { (&self.misses, false) };
         counter.set(counter.get() + 1);
         let result = known.map_or_else(|| vm.call(&self.function, args), Ok)?;
         if !is_stored {
@@ -132,7 +151,11 @@ impl Object for Cached {
         }
         // Equal arguments from another record give the same result, which then comes from that record too.
         let arguments = vm.cited_by_all(args.positional);
-        Ok(Some(if result.origin().is_none() || result.can_hold_values() { result } else { vm.computed(result, arguments) }))
+        Ok(Some(if result.origin().is_none() || result.can_hold_values() {
+            result
+        } else {
+            vm.computed(result, arguments)
+        }))
     }
 
     fn get_attr(&self, _: &mut Vm, _: &Value, name: &str) -> Hook<Value> {

@@ -66,20 +66,24 @@ pub(super) fn write_arguments(vm: &mut Vm, out: &mut TextBuffer, positional: &[V
     Ok(out.push(')')?)
 }
 
-static PARTIAL: NativeType = NativeType::new("functools", "partial", &Table {
-    natives: &[natives! {
-        /// A function with some of its arguments given in advance.
-        C "partial(func, /, *args, **keywords)" => partial, Itself;
-        /// The function.
-        Getter "func(self)" => |_: &mut Vm, partial: &Partial| Ok(partial.call[0].clone()), Itself;
-        /// The positional arguments.
-        Getter "args(self)" => |_: &mut Vm, partial: &Partial| Value::tuple(partial.call[1..].iter().cloned()), Itself;
-        /// The keyword arguments.
-        Getter "keywords(self)" => |_: &mut Vm, partial: &Partial| Ok(partial.keywords.clone()), Itself;
-    }],
-    operators: "call",
-    lacks: "",
-});
+static PARTIAL: NativeType = NativeType::new(
+    "functools",
+    "partial",
+    &Table {
+        natives: &[natives! {
+            /// A function with some of its arguments given in advance.
+            C "partial(func, /, *args, **keywords)" => partial, Itself;
+            /// The function.
+            Getter "func(self)" => |_: &mut Vm, partial: &Partial| Ok(partial.call[0].clone()), Itself;
+            /// The positional arguments.
+            Getter "args(self)" => |_: &mut Vm, partial: &Partial| Value::tuple(partial.call[1..].iter().cloned()), Itself;
+            /// The keyword arguments.
+            Getter "keywords(self)" => |_: &mut Vm, partial: &Partial| Ok(partial.keywords.clone()), Itself;
+        }],
+        operators: "call",
+        lacks: "",
+    },
+);
 
 struct Partial {
     /// The function, and then its arguments.
@@ -122,7 +126,8 @@ impl Object for Partial {
         let mut positional = Items::from_slice(&self.call[1..])?;
         positional.extend_from_slice(args.positional)?;
         vm.charge(1 + positional.len() / 2)?;
-        let keywords = if args.keywords.is_empty() { self.keywords.clone() } else { vm.call_method(&self.keywords, "copy", &[])? };
+        let keywords =
+            if args.keywords.is_empty() { self.keywords.clone() } else { vm.call_method(&self.keywords, "copy", &[])? };
         let Some(keywords) = keywords.as_dict() else { return Ok(None) };
         args.keywords.iter().try_for_each(|(name, value)| keywords.insert(vm, name, value.clone()))?;
         vm.call_spreading(&self.call[0], &positional, keywords).map(Some)
@@ -137,7 +142,8 @@ impl Object for Partial {
     }
 }
 
-static KEY_WRAPPER: NativeType = NativeType::new("functools", "KeyWrapper", &Table { operators: "call", ..Table::EMPTY });
+static KEY_WRAPPER: NativeType =
+    NativeType::new("functools", "KeyWrapper", &Table { operators: "call", ..Table::EMPTY });
 
 /// The key function, and with an item the key that it makes.
 struct ComparedKey {
@@ -155,7 +161,9 @@ impl Object for ComparedKey {
     }
 
     fn call(&self, _: &mut Vm, _: &Value, args: Args) -> Hook<Value> {
-        let ([item], []) = (args.positional, args.keywords) else { return Err(Error::type_error("K() takes exactly one argument")) };
+        let ([item], []) = (args.positional, args.keywords) else {
+            return Err(Error::type_error("K() takes exactly one argument"));
+        };
         Value::object(Self { compare: self.compare.clone(), item: Some(item.clone()) }).map(Some)
     }
 

@@ -22,11 +22,19 @@ type Indexes = MeteredVec<usize>;
 
 /// Yields the first `size` of `indexes` as items, and calls `step` for the next indexes until it returns false.
 /// Position `p` draws on `pools[p % pools.len()]`.
-fn picks(class: &'static NativeType, pools: MeteredVec<Items>, size: usize, mut indexes: Option<Indexes>, step: impl Fn(&mut [usize], &[Items]) -> bool + 'static) -> Result<Value> {
+fn picks(
+    class: &'static NativeType,
+    pools: MeteredVec<Items>,
+    size: usize,
+    mut indexes: Option<Indexes>,
+    step: impl Fn(&mut [usize], &[Items]) -> bool + 'static,
+) -> Result<Value> {
     Lazy::create(class, move |vm| {
         let Some(current) = &mut indexes else { return Ok(None) };
         vm.charge(1 + size / 2 + current.len() / 8)?;
-        let tuple = Value::tuple(current[..size].iter().enumerate().map(|(position, &index)| pools[position % pools.len()][index].clone()))?;
+        let tuple = Value::tuple(
+            current[..size].iter().enumerate().map(|(position, &index)| pools[position % pools.len()][index].clone()),
+        )?;
         if !step(current, &pools) {
             indexes = None;
         }
@@ -47,7 +55,8 @@ fn product(vm: &mut Vm, Rest(iterables): Rest, repeat: i64) -> Result<Value> {
     let mut pools = MeteredVec::new();
     iterables.iter().try_for_each(|iterable| Ok::<_, Error>(pools.push(vm.collect(iterable)?)?))?;
     let size = pools.len().saturating_mul(repeat);
-    let indexes = (size == 0 || pools.iter().all(|pool| !pool.is_empty())).then(|| Indexes::filled(0, size)).transpose()?;
+    let indexes =
+        (size == 0 || pools.iter().all(|pool| !pool.is_empty())).then(|| Indexes::filled(0, size)).transpose()?;
     vm.charge(pools.len() + indexes.as_ref().map_or(0, |indexes| indexes.len() / 8))?;
     picks(class!("product"), pools, size, indexes, |indexes, pools| {
         indexes.iter_mut().enumerate().rev().any(|(position, index)| {
@@ -74,9 +83,13 @@ fn permutations(_: &mut Vm, pool: Items, size: Option<i64>) -> Result<Value> {
 /// `gap` is the least distance between neighbouring indexes.
 fn combinations(class: &'static NativeType, pool: Items, size: i64, gap: usize) -> Result<Value> {
     let (size, len) = (size_of_choice(size)?, pool.len());
-    let indexes = (size == 0 || (size - 1) * gap < len).then(|| Indexes::from_exact((0..size).map(|position| position * gap))).transpose()?;
+    let indexes = (size == 0 || (size - 1) * gap < len)
+        .then(|| Indexes::from_exact((0..size).map(|position| position * gap)))
+        .transpose()?;
     picks(class, one_pool(pool)?, size, indexes, move |indexes, _| {
-        let Some(pivot) = (0..size).rfind(|&position| indexes[position] + (size - 1 - position) * gap + 1 < len) else { return false };
+        let Some(pivot) = (0..size).rfind(|&position| indexes[position] + (size - 1 - position) * gap + 1 < len) else {
+            return false;
+        };
         let first = indexes[pivot] + 1;
         indexes[pivot..].iter_mut().enumerate().for_each(|(offset, index)| *index = first + offset * gap);
         true

@@ -34,7 +34,9 @@ struct Runs {
 
 impl Runs {
     fn pending_key(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        if self.pending.borrow().is_none() && let Some(item) = self.items.next(vm)? {
+        if self.pending.borrow().is_none()
+            && let Some(item) = self.items.next(vm)?
+        {
             let key = vm.as_pass(&item, |vm| key_of(vm, self.key.as_ref(), &item))?;
             self.pending.replace(Some((key, item)));
         }
@@ -52,7 +54,8 @@ impl Runs {
 
 fn group_by(_: &mut Vm, items: Iter, key: Option<&Value>) -> Result<Value> {
     let held = Held::new(memory::shared::<Runs>())?;
-    let runs = Rc::new(Runs { items, key: key.cloned(), pending: RefCell::default(), open_group: Cell::new(0), _held: held });
+    let runs =
+        Rc::new(Runs { items, key: key.cloned(), pending: RefCell::default(), open_group: Cell::new(0), _held: held });
     let mut last_key: Option<Value> = None;
     Lazy::create(class!("groupby"), move |vm| {
         let number = runs.open_group.get() + 1;
@@ -60,16 +63,23 @@ fn group_by(_: &mut Vm, items: Iter, key: Option<&Value>) -> Result<Value> {
         while last_key.as_ref().map(|key| runs.next_with(vm, key)).transpose()?.flatten().is_some() {}
         let Some(key) = runs.pending_key(vm)? else { return Ok(None) };
         let (runs, wanted) = (runs.clone(), last_key.insert(key.clone()).clone());
-        let group = Lazy::create(class!("_grouper"), move |vm| if runs.open_group.get() == number { runs.next_with(vm, &wanted) } else { Ok(None) })?;
+        let group = Lazy::create(class!("_grouper"), move |vm| {
+            if runs.open_group.get() == number { runs.next_with(vm, &wanted) } else { Ok(None) }
+        })?;
         Value::pair(key, group).map(Some)
     })
 }
 
 fn batched(_: &mut Vm, items: Iter, size: i64, strict: bool) -> Result<Value> {
-    let size = usize::try_from(size).ok().filter(|&size| size > 0).ok_or_else(|| Error::value_error("n must be at least one"))?;
+    let size = usize::try_from(size)
+        .ok()
+        .filter(|&size| size > 0)
+        .ok_or_else(|| Error::value_error("n must be at least one"))?;
     Lazy::create(class!("batched"), move |vm| {
         let mut batch = Items::new();
-        while batch.len() < size && let Some(item) = items.next(vm)? {
+        while batch.len() < size
+            && let Some(item) = items.next(vm)?
+        {
             batch.push(item)?;
         }
         match batch.len() {
@@ -83,7 +93,9 @@ fn batched(_: &mut Vm, items: Iter, size: i64, strict: bool) -> Result<Value> {
 fn pairwise(_: &mut Vm, items: Iter) -> Result<Value> {
     let mut previous = None;
     Lazy::create(class!("pairwise"), move |vm| {
-        let Some(first) = previous.take().map_or_else(|| items.next(vm), |item| Ok(Some(item)))? else { return Ok(None) };
+        let Some(first) = previous.take().map_or_else(|| items.next(vm), |item| Ok(Some(item)))? else {
+            return Ok(None);
+        };
         previous = items.next(vm)?;
         previous.clone().map(|second| Value::pair(first, second)).transpose()
     })
@@ -97,7 +109,9 @@ fn tee(vm: &mut Vm, items: Iter, count: i64) -> Result<Value> {
     for _ in 0..count {
         let (items, seen, mut position) = (Iter::object(items.clone()), seen.clone(), 0);
         copies.push(Lazy::create(class!("_tee"), move |vm| {
-            if let Some(seen) = seen.as_list().filter(|seen| seen.len() == position) && let Some(item) = items.next(vm)? {
+            if let Some(seen) = seen.as_list().filter(|seen| seen.len() == position)
+                && let Some(item) = items.next(vm)?
+            {
                 seen.push(item)?;
             }
             Ok(seen.item_at(position).inspect(|_| position += 1))

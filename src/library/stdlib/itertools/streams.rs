@@ -34,12 +34,19 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
     C "zip_longest(*iterables, fillvalue=None)" => zip_longest, Itself;
 };
 
-pub(super) static CHAIN: NativeType = NativeType::new("itertools", "chain", &Table { natives: &[natives! {
-    /// The items of each iterable in turn.
-    C "chain(*iterables)" => |vm: &mut Vm, Rest(iterables)| vm.iterate(&Value::tuple(iterables.iter().cloned())?).and_then(|all| chain(vm, all)), Itself;
-    /// The same, for iterables that come from an iterable.
-    C "from_iterable(iterable, /)" => chain, Itself;
-}], ..Table::ITERATOR });
+pub(super) static CHAIN: NativeType = NativeType::new(
+    "itertools",
+    "chain",
+    &Table {
+        natives: &[natives! {
+            /// The items of each iterable in turn.
+            C "chain(*iterables)" => |vm: &mut Vm, Rest(iterables)| vm.iterate(&Value::tuple(iterables.iter().cloned())?).and_then(|all| chain(vm, all)), Itself;
+            /// The same, for iterables that come from an iterable.
+            C "from_iterable(iterable, /)" => chain, Itself;
+        }],
+        ..Table::ITERATOR
+    },
+);
 
 fn chain(_: &mut Vm, iterables: Iter) -> Result<Value> {
     let mut current: Option<Iter> = None;
@@ -57,7 +64,10 @@ fn chain(_: &mut Vm, iterables: Iter) -> Result<Value> {
 }
 
 fn count(vm: &mut Vm, start: &Value, step: &Value) -> Result<Value> {
-    if [start, step].iter().any(|number| number.as_int().is_none() && number.as_float().is_none() && number.as_object().is_none()) {
+    if [start, step]
+        .iter()
+        .any(|number| number.as_int().is_none() && number.as_float().is_none() && number.as_object().is_none())
+    {
         return Err(Error::type_error("a number is required"));
     }
     let origin = vm.join(start.origin(), step.origin());
@@ -89,11 +99,15 @@ fn repeat(_: &mut Vm, value: &Value, Omittable(times): Omittable<i64>) -> Result
 fn accumulate(_: &mut Vm, items: Iter, function: Option<&Value>, initial: Option<&Value>) -> Result<Value> {
     let (function, mut initial, mut total) = (function.cloned(), initial.cloned(), None);
     Lazy::create(class!("accumulate"), move |vm| {
-        let Some(item) = initial.take().map_or_else(|| items.next(vm), |initial| Ok(Some(initial)))? else { return Ok(None) };
+        let Some(item) = initial.take().map_or_else(|| items.next(vm), |initial| Ok(Some(initial)))? else {
+            return Ok(None);
+        };
         total = Some(match (total.take(), &function) {
             (None, _) => item,
             (Some(total), None) => vm.as_pass(&item, |vm| vm.binary(BinaryOp::Add, &total, &item))?,
-            (Some(total), Some(function)) => vm.as_pass(&item, |vm| vm.call(function, Args::of(&[total, item.clone()])))?,
+            (Some(total), Some(function)) => {
+                vm.as_pass(&item, |vm| vm.call(function, Args::of(&[total, item.clone()])))?
+            }
         });
         Ok(total.clone())
     })
@@ -101,7 +115,9 @@ fn accumulate(_: &mut Vm, items: Iter, function: Option<&Value>, initial: Option
 
 fn compress(_: &mut Vm, items: Iter, selectors: Iter) -> Result<Value> {
     Lazy::create(class!("compress"), move |vm| {
-        while let Some(item) = items.next(vm)? && let Some(selector) = selectors.next(vm)? {
+        while let Some(item) = items.next(vm)?
+            && let Some(selector) = selectors.next(vm)?
+        {
             if vm.truth(&selector)? {
                 return Ok(Some(item));
             }
@@ -145,14 +161,21 @@ fn filter_false(_: &mut Vm, test: Option<&Value>, items: Iter) -> Result<Value> 
     Lazy::create(class!("filterfalse"), move |vm| first_to_fail(vm, test.as_ref(), &items))
 }
 
-fn islice(vm: &mut Vm, items: Iter, first: &Value, Omittable(second): Omittable<&Value>, step: &Value) -> Result<Value> {
+fn islice(
+    vm: &mut Vm,
+    items: Iter,
+    first: &Value,
+    Omittable(second): Omittable<&Value>,
+    step: &Value,
+) -> Result<Value> {
     let mut bound = |value: &Value, default: u64, least: i64, complaint: &str| match vm.try_index(value)? {
         _ if value.is_none() => Ok(default),
         Some(number) if number >= least && !matches!(value, Value::BigInt(..)) => Ok(number as u64),
         _ => Err(Error::value_error(complaint)),
     };
     let (start, stop) = second.map_or((&Value::NONE, first), |stop| (first, stop));
-    let stop = bound(stop, u64::MAX, 0, "Stop argument for islice() must be None or an integer: 0 <= x <= sys.maxsize.")?;
+    let stop =
+        bound(stop, u64::MAX, 0, "Stop argument for islice() must be None or an integer: 0 <= x <= sys.maxsize.")?;
     let mut wanted = bound(start, 0, 0, "Indices for islice() must be None or an integer: 0 <= x <= sys.maxsize.")?;
     let step = bound(step, 1, 1, "Step for islice() must be a positive integer or None.")?;
     let mut position = 0;
@@ -171,7 +194,10 @@ fn islice(vm: &mut Vm, items: Iter, first: &Value, Omittable(second): Omittable<
 fn star_map(_: &mut Vm, function: &Value, items: Iter) -> Result<Value> {
     let function = function.clone();
     Lazy::create(class!("starmap"), move |vm| {
-        let item = items.next(vm)?; let call = |item| vm.as_pass(&item, |vm| vm.collect(&item).and_then(|arguments| vm.call(&function, Args::of(&arguments))));
+        let item = items.next(vm)?;
+        let call = |item| {
+            vm.as_pass(&item, |vm| vm.collect(&item).and_then(|arguments| vm.call(&function, Args::of(&arguments))))
+        };
         item.map(call).transpose()
     })
 }

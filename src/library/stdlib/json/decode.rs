@@ -56,9 +56,12 @@ fn loads(
     strict: bool,
 ) -> Result<Value> {
     super::refuse_class(class)?;
-    let decoded = document.downcast::<Bytes>().map(|bytes| Value::from_buffer(decode(vm, bytes, "utf-8-sig", "strict")?)).transpose()?;
- let document = &decoded.map_or_else(|| document.clone(), |text| text.with_origin(document.origin()));
- let Some(text) = document.as_indexed_str() else {
+    let decoded = document
+        .downcast::<Bytes>()
+        .map(|bytes| Value::from_buffer(decode(vm, bytes, "utf-8-sig", "strict")?))
+        .transpose()?;
+    let document = &decoded.map_or_else(|| document.clone(), |text| text.with_origin(document.origin()));
+    let Some(text) = document.as_indexed_str() else {
         return Err(Error::type_error(format!(
             "the JSON object must be str, bytes or bytearray, not {}",
             document.type_name()

@@ -49,20 +49,28 @@ fn bits(vm: &mut Vm, random: &Random, count: i64) -> Result<BigInt> {
 
 fn from_range(vm: &mut Vm, random: &Random, start: Int, stop: Option<Int>, step: Int) -> Result<Value> {
     let (first, end) = stop.map_or((Int::Small(0), start), |stop| (start, stop));
-    if let (Int::Small(first), Int::Small(end), Int::Small(1)) = (first, end, step) && first < end {
+    if let (Int::Small(first), Int::Small(end), Int::Small(1)) = (first, end, step)
+        && first < end
+    {
         return Ok(Value::int(first.wrapping_add_unsigned(random.twister.borrow_mut().below(end.abs_diff(first)))));
     }
     vm.charge_product(first.words() + end.words(), step.words())?;
     let (first, end, stride) = (&*first.to_big(), &*end.to_big(), &*step.to_big());
     let count = if stride.is_zero() { BigInt::zero() } else { (end - first).div_ceil(stride) };
-    let shown = |vm: &mut Vm, ints: &[Int]| -> Result<String> { Ok(vm.repr(&Value::tuple(ints.iter().map(|int| int.to_value()).collect::<Result<Vec<_>>>()?)?)?.to_string()) };
+    let shown = |vm: &mut Vm, ints: &[Int]| -> Result<String> {
+        Ok(vm.repr(&Value::tuple(ints.iter().map(|int| int.to_value()).collect::<Result<Vec<_>>>()?)?)?.to_string())
+    };
     match (stop, step) {
         (None, step) if step != Int::Small(1) => Err(Error::type_error("Missing a non-None stop argument")),
         _ if count.is_positive() => Value::big(first + random.below(vm, &count)? * stride),
         (_, Int::Small(0)) => Err(Error::value_error("zero step for randrange()")),
         (None, _) => Err(Error::value_error("empty range for randrange()")),
-        (Some(stop), Int::Small(1)) => Err(Error::value_error(format!("empty range in randrange{}", shown(vm, &[start, stop])?))),
-        (Some(stop), _) => Err(Error::value_error(format!("empty range in randrange{}", shown(vm, &[start, stop, step])?))),
+        (Some(stop), Int::Small(1)) => {
+            Err(Error::value_error(format!("empty range in randrange{}", shown(vm, &[start, stop])?)))
+        }
+        (Some(stop), _) => {
+            Err(Error::value_error(format!("empty range in randrange{}", shown(vm, &[start, stop, step])?)))
+        }
     }
 }
 
@@ -85,7 +93,8 @@ fn choice(vm: &mut Vm, random: &Random, sequence: &Value) -> Result<Value> {
 fn running_totals(vm: &mut Vm, mut numbers: Items) -> Result<Value> {
     vm.charge(numbers.len())?;
     for index in 1..numbers.len() {
-        numbers[index] = vm.binary(BinaryOp::Add, &numbers[index - 1], &numbers[index].clone().with_origin(Origin::NONE))?;
+        numbers[index] =
+            vm.binary(BinaryOp::Add, &numbers[index - 1], &numbers[index].clone().with_origin(Origin::NONE))?;
     }
     Value::list(numbers)
 }
@@ -97,7 +106,14 @@ fn item_by_totals(vm: &mut Vm, population: &Value, totals: &Value, point: &Value
     vm.get_item(population, &position.with_origin(Origin::NONE))
 }
 
-fn choices(vm: &mut Vm, random: &Random, population: &Value, weights: Option<Items>, totals: Option<&Value>, count: i64) -> Result<Items> {
+fn choices(
+    vm: &mut Vm,
+    random: &Random,
+    population: &Value,
+    weights: Option<Items>,
+    totals: Option<&Value>,
+    count: i64,
+) -> Result<Items> {
     let len = vm.len(population)?;
     let totals = match (weights, totals) {
         (Some(_), Some(_)) => return Err(Error::type_error("Cannot specify both weights and cumulative weights")),
@@ -105,7 +121,9 @@ fn choices(vm: &mut Vm, random: &Random, population: &Value, weights: Option<Ite
         (None, totals) => totals.cloned(),
     };
     let total = match &totals {
-        Some(totals) if vm.len(totals)? != len => return Err(Error::value_error("The number of weights does not match the population")),
+        Some(totals) if vm.len(totals)? != len => {
+            return Err(Error::value_error("The number of weights does not match the population"));
+        }
         Some(totals) => match vm.get_item(totals, &Value::int(-1)).and_then(|total| vm.to_float(&total))? {
             ..=0.0 => return Err(Error::value_error("Total of weights must be greater than zero")),
             total if !total.is_finite() => return Err(Error::value_error("Total of weights must be finite")),
@@ -145,13 +163,25 @@ fn sample(vm: &mut Vm, random: &Random, population: &Value, count: i64, counts: 
     }
     let totals = counts.filter(|counts| !counts.is_empty()).map(|counts| running_totals(vm, counts)).transpose()?;
     if let Some(totals) = &totals {
-        let total = vm.get_item(totals, &Value::int(-1))?.as_int().map(Int::saturated).ok_or_else(|| Error::type_error("Counts must be integers"))?;
+        let total = vm
+            .get_item(totals, &Value::int(-1))?
+            .as_int()
+            .map(Int::saturated)
+            .ok_or_else(|| Error::type_error("Counts must be integers"))?;
         len = usize::try_from(total).map_err(|_| Error::value_error("Counts must be non-negative"))?;
     }
     let count = usize::try_from(count).ok().filter(|&count| count <= len);
-    let mut chosen = distinct_indexes(vm, random, len, count.ok_or_else(|| Error::value_error("Sample larger than population or is negative"))?)?;
+    let mut chosen = distinct_indexes(
+        vm,
+        random,
+        len,
+        count.ok_or_else(|| Error::value_error("Sample larger than population or is negative"))?,
+    )?;
     for index in chosen.iter_mut() {
-        *index = totals.as_ref().map_or_else(|| Ok(None), |totals| item_by_totals(vm, population, totals, index).map(Some))?.map_or_else(|| vm.get_item(population, index), Ok)?;
+        *index = totals
+            .as_ref()
+            .map_or_else(|| Ok(None), |totals| item_by_totals(vm, population, totals, index).map(Some))?
+            .map_or_else(|| vm.get_item(population, index), Ok)?;
     }
     Ok(chosen)
 }

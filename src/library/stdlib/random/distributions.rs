@@ -96,7 +96,8 @@ fn gamma(vm: &mut Vm, random: &Random, shape: f64, scale: f64) -> Result<f64> {
         let reach = (E + shape) / E;
         let point = reach * random.unit();
         let candidate = if point <= 1.0 { point.powf(1.0 / shape) } else { -((reach - point) / shape).ln() };
-        (random.unit() <= if point > 1.0 { candidate.powf(shape - 1.0) } else { (-candidate).exp() }).then_some(candidate)
+        (random.unit() <= if point > 1.0 { candidate.powf(shape - 1.0) } else { (-candidate).exp() })
+            .then_some(candidate)
     };
     let standard = match shape {
         1.0 => random.exponential(),

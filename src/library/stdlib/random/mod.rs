@@ -30,33 +30,37 @@ pub(super) static MODULE: Module = Module {
     lacks: "SystemRandom randbytes vonmisesvariate",
 };
 
-pub(super) static RANDOM: NativeType = NativeType::new("random", "Random", &Table {
-    natives: &[
-        natives! {
-            /// A generator of its own.
-            ///
-            /// >>> random.Random(42).randint(1, 100)
-            /// 82
-            Def "Random(x=None)" => new, Itself;
-            /// Restarts the stream from a number.
-            ///
-            /// Differs: with no seed the stream is the same in every run. Text and bytes are refused as seeds.
-            Def "seed(self, a=None)" => seed, Itself;
-            /// The generator's state, for `setstate`.
-            ///
-            /// Differs: the state is an opaque object, not a tuple.
-            Def "getstate(self)" => |vm: &mut Vm, random: &Random| vm.charge(STEPS_TO_SEED).map(|()| random.clone()), Itself;
-            /// Goes back to a state from `getstate`.
-            Def "setstate(self, state)" => |vm: &mut Vm, random: &Random, state: &Random| vm.charge(STEPS_TO_SEED).map(|()| random.become_like(state.clone())), Itself;
-            /// A float from 0 up to 1.
-            C "random(self, /)" => |_: &mut Vm, random: &Random| Ok(random.unit()), Itself;
-        },
-        choosing::METHODS,
-        distributions::METHODS,
-    ],
-    operators: "",
-    lacks: "VERSION randbytes vonmisesvariate",
-});
+pub(super) static RANDOM: NativeType = NativeType::new(
+    "random",
+    "Random",
+    &Table {
+        natives: &[
+            natives! {
+                /// A generator of its own.
+                ///
+                /// >>> random.Random(42).randint(1, 100)
+                /// 82
+                Def "Random(x=None)" => new, Itself;
+                /// Restarts the stream from a number.
+                ///
+                /// Differs: with no seed the stream is the same in every run. Text and bytes are refused as seeds.
+                Def "seed(self, a=None)" => seed, Itself;
+                /// The generator's state, for `setstate`.
+                ///
+                /// Differs: the state is an opaque object, not a tuple.
+                Def "getstate(self)" => |vm: &mut Vm, random: &Random| vm.charge(STEPS_TO_SEED).map(|()| random.clone()), Itself;
+                /// Goes back to a state from `getstate`.
+                Def "setstate(self, state)" => |vm: &mut Vm, random: &Random, state: &Random| vm.charge(STEPS_TO_SEED).map(|()| random.become_like(state.clone())), Itself;
+                /// A float from 0 up to 1.
+                C "random(self, /)" => |_: &mut Vm, random: &Random| Ok(random.unit()), Itself;
+            },
+            choosing::METHODS,
+            distributions::METHODS,
+        ],
+        operators: "",
+        lacks: "VERSION randbytes vonmisesvariate",
+    },
+);
 
 const STEPS_TO_SEED: usize = 200;
 
@@ -101,8 +105,14 @@ fn new(vm: &mut Vm, seed: &Value) -> Result<Random> {
             let count = &vm.state::<Unseeded>().0;
             vec![count.replace(count.get().wrapping_add(1)), 0x5EED]
         }
-        _ if seed.as_str().is_some() || seed.native_type().name == "bytes" => return Err(Error::unsupported("seeding `random` with text or bytes")),
-        _ => return Err(Error::type_error("The only supported seed types are:\nNone, int, float, str, bytes, and bytearray.")),
+        _ if seed.as_str().is_some() || seed.native_type().name == "bytes" => {
+            return Err(Error::unsupported("seeding `random` with text or bytes"));
+        }
+        _ => {
+            return Err(Error::type_error(
+                "The only supported seed types are:\nNone, int, float, str, bytes, and bytearray.",
+            ));
+        }
     };
     key.resize(key.len().max(1), 0);
     vm.charge(STEPS_TO_SEED)?;

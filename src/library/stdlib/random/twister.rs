@@ -21,7 +21,9 @@ impl Twister {
         for (round, index) in (0..keyed_rounds + WORDS - 1).zip((1..WORDS).cycle()) {
             let previous = state[if index == 1 && round > 0 { WORDS - 1 } else { index - 1 }];
             state[index] = match round % key.len() {
-                part if round < keyed_rounds => (state[index] ^ spread(previous, 1_664_525)).wrapping_add(key[part]).wrapping_add(part as u32),
+                part if round < keyed_rounds => {
+                    (state[index] ^ spread(previous, 1_664_525)).wrapping_add(key[part]).wrapping_add(part as u32)
+                }
                 _ => (state[index] ^ spread(previous, 1_566_083_941)).wrapping_sub(index as u32),
             };
         }
@@ -53,7 +55,11 @@ impl Twister {
     /// A number below `bound`, which is not zero. Each try succeeds at least half the time.
     pub(super) fn below(&mut self, bound: u64) -> u64 {
         loop {
-            let number = self.bits(u64::from(bound.ilog2() + 1)).zip([0, 32]).map(|(word, shift)| u64::from(word) << shift).sum();
+            let number = self
+                .bits(u64::from(bound.ilog2() + 1))
+                .zip([0, 32])
+                .map(|(word, shift)| u64::from(word) << shift)
+                .sum();
             if number < bound {
                 return number;
             }
