@@ -6,6 +6,8 @@ mod repr;
 pub(crate) mod spec;
 pub(crate) mod unicode;
 
+pub(crate) use repr::write_quoted;
+
 /// Longer names are not compared, since the comparison is quadratic.
 const LONGEST_SUGGESTION: usize = 64;
 
