@@ -289,7 +289,7 @@ impl Layout {
             line.push(chunk)?;
         }
         match chunks.last_mut().filter(|chunk| chunk.len() as i64 > room) {
-            Some(long) if self.breaks_words => {
+            Some(long) if self.breaks_words && (room < 1 || line.len < room) => {
                 let fits = if room < 1 { 1 } else { (room - line.len) as usize };
                 let hyphen = long
                     .get(..fits)

@@ -24,34 +24,36 @@ pub(super) static SEQUENCE_MATCHER: NativeType = NativeType::new(
     "SequenceMatcher",
     &Table {
         natives: &[natives! {
-            /// Compares two sequences of hashable elements. Subclasses are refused.
-            ///
-            /// Differs: `b` is read again for each answer, so a change to a list that was passed in is seen.
-            ///
-            /// >>> difflib.SequenceMatcher(None, "abcd", "bcde").ratio()
-            /// 0.75
-            Def "SequenceMatcher(isjunk=None, a='', b='', autojunk=True)" => |vm: &mut Vm, is_junk, a, b, automatic| Ok(Matcher { attributes: attributes(vm, [("isjunk", is_junk), ("a", a), ("b", b), ("autojunk", automatic)])? }), Itself;
-            /// Replaces both sequences.
-            Def "set_seqs(self, a, b)" => |vm: &mut Vm, matcher: &Matcher, a, b| matcher.set(vm, "a", a).and_then(|()| matcher.set(vm, "b", b)), Itself;
-            /// Replaces the first sequence.
-            Def "set_seq1(self, a)" => |vm: &mut Vm, matcher: &Matcher, a| matcher.set(vm, "a", a), Itself;
-            /// Replaces the second sequence.
-            Def "set_seq2(self, b)" => |vm: &mut Vm, matcher: &Matcher, b| matcher.set(vm, "b", b), Itself;
-            /// The similarity, from 0 to 1: twice the elements in matching blocks, over all the elements.
-            Def "ratio(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |vm, alignment| alignment.ratio(vm));
-            /// An upper bound on the ratio.
-            Def "quick_ratio(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |_, alignment| alignment.quick_ratio());
-            /// An upper bound on the ratio, from the lengths alone.
-            Def "real_quick_ratio(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |_, alignment| Ok(length_bound(alignment.lens())));
-            /// The longest block that the two stretches share. Bounds outside the sequences are refused.
-            Def "find_longest_match(self, alo=0, ahi=None, blo=0, bhi=None)" => longest_match;
-            /// The shared blocks in order, and then an empty one.
-            Def "get_matching_blocks(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |vm, alignment| alignment.blocks(vm)).and_then(|blocks| list_of(vm, &blocks, |_, block| block_value(*block)));
-            /// The edits that turn `a` into `b`.
-            Def "get_opcodes(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |vm, alignment| alignment.edits(vm)).and_then(|edits| list_of(vm, &edits, edit_value));
-            /// The edits in groups, each with up to `n` equal elements on either side.
-            Def "get_grouped_opcodes(self, n=3)" => grouped_edits;
-        }],
+                /// Compares two sequences of hashable elements. Subclasses are refused.
+                ///
+                /// Differs: `b` is read again for each answer, so a change to a list that was passed in is seen.
+                ///
+                /// >>> difflib.SequenceMatcher(None, "abcd", "bcde").ratio()
+                /// 0.75
+                Def "SequenceMatcher(isjunk=None, a='', b='', autojunk=True)" => |vm: &mut Vm, is_junk, a, b, automatic| Ok(Matcher { attributes: attributes(vm, [("isjunk", is_junk), ("a", a), ("b", b), ("autojunk", automatic)])? }), Itself;
+                /// Replaces both sequences.
+                Def "set_seqs(self, a, b)" => |vm: &mut Vm, matcher: &Matcher, a, b| matcher.set(vm, "a", a).and_then(|()| matcher.set(vm, "b", b)), Itself;
+                /// Replaces the first sequence.
+                Def "set_seq1(self, a)" => |vm: &mut Vm, matcher: &Matcher, a| matcher.set(vm, "a", a), Itself;
+                /// Replaces the second sequence.
+                Def "set_seq2(self, b)" => |vm: &mut Vm, matcher: &Matcher, b| matcher.set(vm, "b", b), Itself;
+                /// The similarity, from 0 to 1: twice the elements in matching blocks, over all the elements.
+                Def "ratio(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |vm, alignment| alignment.ratio(vm));
+                /// An upper bound on the ratio.
+                Def "quick_ratio(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |_, alignment| alignment.quick_ratio());
+                /// An upper bound on the ratio, from the lengths alone.
+                Def "real_quick_ratio(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |_, alignment| Ok(length_bound(alignment.lens())));
+                /// The longest block that the two stretches share. Bounds outside the sequences are refused.
+                Def "find_longest_match(self, alo=0, ahi=None, blo=0, bhi=None)" => longest_match;
+                /// The shared blocks in order, and then an empty one.
+                Def "get_matching_blocks(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |vm, alignment| alignment.blocks(vm)).and_then(|blocks| list_of(vm, &blocks, |_, block| block_value(*block)));
+                /// The edits that turn `a` into `b`.
+                Def "get_opcodes(self)" => |vm: &mut Vm, matcher| align(vm, matcher, |vm, alignment| alignment.edits(vm)).and_then(|edits| list_of(vm, &edits, edit_value));
+                /// The edits in groups, each with up to `n` equal elements on either side.
+        ///
+        /// Differs: CPython trims the list that `get_opcodes` returns as a side effect, and this does not.
+                Def "get_grouped_opcodes(self, n=3)" => grouped_edits;
+            }],
         operators: "class_getitem",
         lacks: "b2j bjunk bpopular fullbcount matching_blocks opcodes",
     },

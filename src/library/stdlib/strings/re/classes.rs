@@ -42,7 +42,9 @@ fn upper(c: char) -> char {
 /// Characters that are neither their own fold nor its uppercase, each after its fold.
 static THIRD_FORMS: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
     let forms = "\u{b5}İıſǅǈǋǲ\u{345}ςϐϑϕϖϰϱϴϵᲀᲁᲂᲃᲄᲅᲆᲇᲈẛẞ\u{1fbe}\u{1fd3}\u{1fe3}\u{2126}\u{212a}\u{212b}\u{fb05}";
-    forms.chars().map(|c| (Case::Unicode.fold(c), c)).collect()
+    // Greek capitals with an iota, whose small letters have an uppercase of two characters.
+    let with_iota = ('\u{1f88}'..='\u{1ffc}').filter(|&c| unicode::is_titlecase(c));
+    forms.chars().chain(with_iota).map(|c| (Case::Unicode.fold(c), c)).collect()
 });
 
 /// `\d`, `\s`, `\w` or an opposite, by its letter.

@@ -26,7 +26,7 @@ pub(in crate::library::stdlib) static MODULE: Module = Module {
 static FUNCTIONS: &[Native] = natives! {
     /// A `Pattern`. Patterns and texts are `str`; bytes are refused, as is nesting more than 100 deep.
     ///
-    /// Differs: no warning is given for a possible nested set, or for a count or flags passed by position.
+    /// Differs: no warning is given for a possible nested set, or for a count or flags passed by position. Of two mistakes in a pattern, the other may be the one reported.
     Def "compile(pattern, flags=0)" => compile;
     /// The first match anywhere, or `None`.
     ///

@@ -30,6 +30,8 @@ static TABLE: Table = Table {
         /// The first match anywhere, or `None`.
         C "search(self, /, string, pos=0, endpos=...)" => |vm: &mut Vm, pattern, text, start, end| find(vm, pattern, text, start, end, Mode::Search);
         /// The match at the start, or `None`.
+        ///
+        /// Differs: with `pos` past `endpos` there is never a match, not even an empty one.
         C "match(self, /, string, pos=0, endpos=...)" => |vm: &mut Vm, pattern, text, start, end| find(vm, pattern, text, start, end, Mode::Match);
         /// The match of the whole text, or `None`.
         C "fullmatch(self, /, string, pos=0, endpos=...)" => |vm: &mut Vm, pattern, text, start, end| find(vm, pattern, text, start, end, Mode::FullMatch);
@@ -134,12 +136,15 @@ impl Object for Pattern {
     }
 }
 
-/// Patterns by the hash of their text and by their flags, and the length of all their text.
 #[derive(Default)]
-struct Cache(RefCell<(HashMap<(i64, i64), Value>, usize)>);
+struct Cache {
+    /// By the hash of their text and by their flags.
+    patterns: HashMap<(i64, i64), Value>,
+    text_bytes: usize,
+}
 
 pub(super) fn purge(vm: &mut Vm) -> Result<()> {
-    vm.state::<Cache>().0.take();
+    vm.state::<RefCell<Cache>>().take();
     Ok(())
 }
 
@@ -161,14 +166,14 @@ pub(super) fn compile(vm: &mut Vm, pattern: &Value, flags: i64) -> Result<Value>
         };
     };
     vm.charge(2 + text.len() / 32)?;
-    let (cache, key) = (vm.state::<Cache>(), (vm.hash(pattern.base_or_self())?, flags));
+    let (cache, key) = (vm.state::<RefCell<Cache>>(), (vm.hash(pattern.base_or_self())?, flags));
     let is_wanted =
         |cached: &&Value| cached.downcast().is_some_and(|Pattern(cached)| cached.source.as_str() == Some(text));
-    if let Some(cached) = cache.0.borrow().0.get(&key).filter(is_wanted) {
+    if let Some(cached) = cache.borrow().patterns.get(&key).filter(is_wanted) {
         return Ok(cached.clone());
     }
     let compiled = Value::object(Pattern(Rc::new(Compiled::new(vm, text, flags)?)))?;
-    let (patterns, bytes) = &mut *cache.0.borrow_mut();
+    let Cache { patterns, text_bytes: bytes } = &mut *cache.borrow_mut();
     if patterns.len() >= CACHED_PATTERNS || *bytes > CACHED_BYTES {
         patterns.clear();
         *bytes = 0;

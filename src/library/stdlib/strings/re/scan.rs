@@ -89,9 +89,11 @@ pub(super) fn substitute(
         }
     };
     let (mut out, text, mut from) = (TextBuffer::new(), subject.text(), 0);
-    let (mut near, mut origin) = (subject.start, Origin::NONE);
+    // Python joins a list of pieces, and names a wrong one by its index there.
+    let (mut near, mut origin, mut pieces) = (subject.start, Origin::NONE, 0);
     let count = each_match(vm, &subject, most, |vm, span, registers| {
         out.push_str(&text[from..span.start])?;
+        pieces += usize::from(span.start > from);
         from = span.end;
         if let Some(template) = &template {
             return template.expand(vm, &mut out, text, registers);
@@ -101,11 +103,13 @@ pub(super) fn substitute(
         let piece = vm.call_with(replacement, &found)?;
         origin = vm.join(origin, piece.origin());
         match piece.as_str() {
-            Some(piece) => Ok(out.push_str(piece)?),
+            Some(piece) => {
+                pieces += 1;
+                Ok(out.push_str(piece)?)
+            }
             None if piece.is_none() => Ok(()),
             None => Err(Error::type_error(format!(
-                "sequence item {}: expected str instance, {} found",
-                usize::from(span.start > 0),
+                "sequence item {pieces}: expected str instance, {} found",
                 piece.type_name()
             ))),
         }

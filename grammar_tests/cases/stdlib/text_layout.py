@@ -1,0 +1,31 @@
+import difflib, pprint, string, textwrap, unicodedata
+text = "Year-over-year growth--net of churn--was unremarkable. See\tbelow."
+data = {"rows": [{"name": "Acme Corporation", "tags": ("a", "b"), "arr": 1200000}] * 2, 1: {3, 2}, None: "some words\nand more words here"}
+matcher = difflib.SequenceMatcher(lambda c: c == " ", "private Thread current", "private volatile Thread")
+old, new = ["one\n", "two\n", "three\n", "four\n"], ["ore\n", "three\n", "for\n", "five\n"]
+pprint.pprint(data, width=30)
+pprint.pp(data, indent=3, depth=2, width=40)
+pprint.PrettyPrinter(compact=True, width=24, underscore_numbers=True).pprint(list(range(995, 1010)))
+# Each line is an expression.
+string.printable, string.ascii_letters, string.hexdigits, string.capwords(" a  bC "), string.capwords("a-b", "-")
+string.Template("$a ${b}c $$").substitute({"a": 1, "b": 2}, b=3), string.Template("$a $ $1 ${b").safe_substitute(), string.Template("$b $a $b").get_identifiers(), string.Template("$").is_valid()
+string.Template("$a").substitute()
+string.Template("a\n b $").substitute()
+textwrap.wrap(text, 12), textwrap.wrap(text, 9, break_on_hyphens=False), textwrap.wrap(text, 9, break_long_words=False), textwrap.wrap(" ")
+textwrap.fill(text, 30, initial_indent="* ", subsequent_indent="  ", fix_sentence_endings=True), textwrap.shorten(text, 25), textwrap.TextWrapper(20, max_lines=2, placeholder="…").wrap(text)
+textwrap.dedent("\n    a\n      b\n  \n    c"), textwrap.indent("a\n\nb", "> "), textwrap.indent("a\n\nb", "> ", lambda line: True)
+textwrap.wrap(text, 0)
+textwrap.shorten(text, 3)
+[unicodedata.normalize(form, "ﬁé½") for form in ("NFC", "NFD", "NFKC", "NFKD")], unicodedata.is_normalized("NFD", "é"), unicodedata.combining("\u0301")
+[(unicodedata.category(c), unicodedata.east_asian_width(c), unicodedata.name(c, None)) for c in "aé漢Ａｱ\n😀한"], unicodedata.lookup("euro sign")
+unicodedata.decimal("٣"), unicodedata.digit("²"), unicodedata.numeric("¾"), unicodedata.digit("a", -1)
+unicodedata.category("ab")
+unicodedata.lookup("no such thing")
+unicodedata.normalize("nfc", "a")
+pprint.pformat("word " * 12, width=25), pprint.pformat([frozenset(range(5)), (1,)], width=5), pprint.saferepr({"b": 1, "a": 2})
+matcher.ratio(), matcher.quick_ratio(), matcher.real_quick_ratio(), matcher.find_longest_match(), matcher.get_matching_blocks(), list(matcher.get_opcodes()), list(matcher.get_grouped_opcodes(1))
+matcher.set_seqs("ab" * 120, "ba" * 120), matcher.ratio(), difflib.SequenceMatcher(a=matcher.a, b=matcher.b, autojunk=False).ratio(), difflib.SequenceMatcher().ratio()
+difflib.get_close_matches("appel", ["ape", "apple", "peach", "puppy"]), difflib.get_close_matches("ab", ["ac", "ad", "cb"], 2, 0.5)
+list(difflib.unified_diff(old, new, "old", "new", n=0)), list(difflib.context_diff(old, new, lineterm="")), list(difflib.unified_diff(old, old))
+list(difflib.ndiff(old, new)), list(difflib.restore(difflib.Differ().compare(old, new), 2))
+list(difflib.unified_diff([1], [2]))
