@@ -15,7 +15,7 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
 };
 
 pub(super) static MATCH: NativeType = NativeType::new("difflib", "Match", &Table { natives: &[natives! {
-    /// A block that two sequences share: where it starts in each, and its length.
+    /// A block that two sequences share: it starts at `a` and `b`, and has `size` elements.
     Def "Match(a, b, size)" => |_: &mut Vm, a: &Value, b: &Value, size: &Value| match_value([a, b, size].map(Value::clone));
 }], operators: "", lacks: "_asdict _fields _make _replace" }).extending(&types::TUPLE);
 

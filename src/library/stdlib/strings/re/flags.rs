@@ -52,7 +52,7 @@ pub(super) static CONSTANTS: &[Native] = natives! {
     Getter "UNICODE()" => |vm: &mut Vm| flag(vm, UNICODE);
     /// Short for `UNICODE`.
     Getter "U()" => |vm: &mut Vm| flag(vm, UNICODE);
-    /// Blanks and `#` comments in the pattern mean nothing.
+    /// Blanks and comments in the pattern mean nothing.
     Getter "VERBOSE()" => |vm: &mut Vm| flag(vm, VERBOSE);
     /// Short for `VERBOSE`.
     Getter "X()" => |vm: &mut Vm| flag(vm, VERBOSE);
