@@ -4,6 +4,7 @@
 //! types take part through the [`Object`] trait.
 
 mod citing;
+pub(crate) mod classes;
 mod error;
 mod eval;
 pub(crate) mod exceptions;

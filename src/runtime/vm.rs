@@ -52,6 +52,8 @@ pub(crate) struct Vm {
     pub(super) walked: u64,
     /// How many objects have been hashed by identity.
     pub(super) identities: i64,
+    /// Goes up whenever a class gains or loses a name, which outdates what every class has cached.
+    pub(super) class_version: u64,
     pub(super) call_depth: u32,
     pub(super) calls_left: u32,
     nesting: u32,
@@ -89,6 +91,7 @@ impl Vm {
             walked: 0,
             handlers_active: 0,
             identities: 0,
+            class_version: 0,
             call_depth: settings.call_depth,
             calls_left: settings.call_depth,
             nesting: 0,

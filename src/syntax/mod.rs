@@ -14,6 +14,7 @@ pub(crate) mod tree;
 use rustpython_parser::{Parse, ast};
 
 use crate::budget::stack;
+pub(crate) use lower::mangle;
 pub(crate) use source::{Source, Span};
 use tree::Program;
 
@@ -59,7 +60,7 @@ pub(crate) fn compile(source: &Source) -> Result<Program> {
         let tokens = tokens::tokenize(source.text())?;
         let depth = depth::bound(&tokens)?;
         let suite = ast::Suite::parse_tokens(tokens.into_iter().map(Ok), "").map_err(messages::parse_error)?;
-        lower::program(&suite, depth)
+        lower::program(source.text(), &suite, depth)
     })
 }
 

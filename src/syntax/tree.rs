@@ -147,6 +147,30 @@ pub(crate) struct FunctionDef {
 }
 
 #[derive(Debug)]
+pub(crate) struct ClassDef {
+    /// The body, which runs in a frame of its own.
+    pub(crate) code: Code,
+    /// The bases and the keywords.
+    pub(crate) arguments: Arguments,
+    pub(crate) decorators: Box<[Expr]>,
+    /// The slots that become the namespace, in the order in which the source first binds them.
+    pub(crate) variables: Box<[Variable]>,
+    pub(crate) annotations: Box<[Annotation]>,
+    /// It holds a cell if a method uses `super()` or `__class__`.
+    pub(crate) class_cell: Slot,
+    /// It has type parameters.
+    pub(crate) is_generic: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Annotation {
+    pub(crate) name: Name,
+    pub(crate) text: Box<str>,
+    /// None after `from __future__ import annotations`.
+    pub(crate) value: Option<Branch>,
+}
+
+#[derive(Debug)]
 pub(crate) struct Expr {
     pub(crate) kind: ExprKind,
     pub(crate) span: Span,
@@ -200,6 +224,9 @@ pub(crate) enum ExprKind {
     Comprehension(Box<Comprehension>),
     Generator(Box<Expr>, Arc<GeneratorExpr>),
     Function(Box<FunctionDef>),
+    Class(Box<ClassDef>),
+    /// A name that the body of a class binds: its own variable, then the global that shows until it is bound.
+    ClassVariable(Box<[Expr; 2]>),
     /// Exists only during lowering, which turns each one into a statement.
     Yield {
         value: Box<Expr>,
@@ -372,6 +399,7 @@ pub(crate) enum StmtKind {
     While(Box<While>),
     For(Box<For>),
     Try(Box<Try>),
+    With(Box<With>),
     Match(Expr, Box<[Case]>),
     Return(Expr),
     /// What is sent in, or what the delegate returns, goes to `result`.
@@ -412,6 +440,13 @@ pub(crate) struct Try {
     pub(crate) handlers: Box<[Handler]>,
     pub(crate) otherwise: Block,
     pub(crate) finally: Block,
+}
+
+#[derive(Debug)]
+pub(crate) struct With {
+    pub(crate) manager: Expr,
+    pub(crate) target: Option<Target>,
+    pub(crate) body: Block,
 }
 
 #[derive(Debug)]

@@ -107,7 +107,7 @@ struct Identities {
     held: Held,
 }
 
-fn id(vm: &mut Vm, value: &Value) -> Result<usize> {
+pub(crate) fn id(vm: &mut Vm, value: &Value) -> Result<usize> {
     const BYTES_PER_ENTRY: usize = 128;
     let bits = match *value {
         Value::Bool(_, flag) => flag.into(),

@@ -1,6 +1,7 @@
 //! The built-in functions, and the methods of the core types.
 
 mod aggregates;
+mod classes;
 mod dict;
 mod float;
 mod functions;
@@ -15,7 +16,9 @@ mod set;
 mod text;
 
 pub(crate) use aggregates::sum;
+pub(crate) use classes::spread;
 pub(crate) use float::parse as parse_float;
+pub(crate) use functions::id;
 pub(crate) use int::parse as parse_int;
 pub(super) use operators::OPERATORS;
 
@@ -27,6 +30,7 @@ pub(super) static MODULE: Module = Module {
     name: "builtins",
     natives: &[
         aggregates::FUNCTIONS,
+        classes::FUNCTIONS,
         functions::FUNCTIONS,
         iterators::FUNCTIONS,
         printing::FUNCTIONS,
@@ -48,11 +52,12 @@ pub(super) static MODULE: Module = Module {
             &types::TUPLE,
             &types::TYPE,
         ],
+        classes::TYPES,
         iterators::TYPES,
         exceptions::ALL,
     ],
-    lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray bytes classmethod compile complex dir eval exec globals help \
-        input locals memoryview open property staticmethod super vars BaseExceptionGroup BlockingIOError BrokenPipeError \
+    lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray bytes compile complex dir eval exec globals help \
+        input locals memoryview open BaseExceptionGroup BlockingIOError BrokenPipeError \
         ChildProcessError ConnectionAbortedError ConnectionRefusedError ConnectionResetError EncodingWarning ExceptionGroup \
         InterruptedError ProcessLookupError PythonFinalizationError copyright credits license UnicodeTranslateError",
 };
@@ -61,6 +66,10 @@ pub(super) fn core_table(class: &'static NativeType) -> &'static Table {
     match class.name {
         "object" => &objects::OBJECT,
         "type" => &objects::TYPE,
+        "property" => &classes::PROPERTY,
+        "classmethod" => &classes::CLASS_METHOD,
+        "staticmethod" => &classes::STATIC_METHOD,
+        "super" => &classes::SUPER,
         "BaseException" => &objects::EXCEPTION,
         "generator" => &objects::GENERATOR,
         "function" | "builtin_function_or_method" | "method" => &objects::CALLABLE,

@@ -5,23 +5,28 @@ use crate::runtime::exceptions::Exception;
 use crate::runtime::prelude::*;
 
 pub(super) static OBJECT: Table = Table {
-    natives: &[natives! {
-        /// A value that is equal only to itself.
-        C "object()" => |_: &mut Vm| Value::plain_object();
-    }],
+    natives: &[
+        natives! {
+            /// A value that is equal only to itself.
+            C "object()" => |_: &mut Vm| Value::plain_object();
+        },
+        super::classes::OBJECT_METHODS,
+    ],
     operators: "eq ne lt le gt ge hash repr str format",
-    lacks: "__doc__ __init__ __new__ __setattr__ __delattr__ __init_subclass__ __getstate__",
+    lacks: "__doc__ __getstate__",
 };
 
 pub(super) static TYPE: Table = Table {
     natives: &[natives! {
-        /// The class of a value.
+        /// The class of a value, or with a name, bases and a namespace a new class.
         ///
-        /// Differs: the form with three arguments, which makes a class, is refused.
+        /// Differs: the type of every class is `type`, that of an enum or an abstract class too.
         C "type(object, /, *args)" => type_of, Itself;
+        /// The class and its bases, in the order in which they are searched.
+        C "mro(self, /)" => Vm::resolution_order, Itself;
     }],
     operators: "call or ror class_getitem",
-    lacks: "mro",
+    lacks: "",
 };
 
 pub(super) static CALLABLE: Table = Table { operators: "call", ..Table::EMPTY };
@@ -58,10 +63,10 @@ pub(super) static GENERATOR: Table = Table {
     lacks: "gi_code gi_frame gi_running gi_suspended gi_yieldfrom __name__ __qualname__",
 };
 
-fn type_of(_: &mut Vm, value: &Value, Rest(others): Rest) -> Result<Value> {
+fn type_of(vm: &mut Vm, value: &Value, Rest(others): Rest) -> Result<Value> {
     match others {
         [] => Ok(value.class().with_origin(value.origin())),
-        [_, _] => Err(Error::unsupported("`type` with three arguments")),
+        [bases, namespace] => super::classes::create_class(vm, value, bases, namespace),
         _ => Err(Error::type_error("type() takes 1 or 3 arguments")),
     }
 }

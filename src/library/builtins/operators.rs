@@ -9,39 +9,39 @@ use BinaryOp::*;
 
 pub(crate) static OPERATORS: &[Native] = natives! {
     /// `len(self)`
-    C "__len__(self, /)" => |vm: &mut Vm, value: &Value| vm.len(value.base_or_self());
+    C "__len__(self, /)" => |vm: &mut Vm, value: &Value| vm.len(value.inherited());
     /// `self[key]`
-    C "__getitem__(self, key, /)" => |vm: &mut Vm, value: &Value, key: &Value| vm.get_item(value.base_or_self(), key), Itself;
+    C "__getitem__(self, key, /)" => get_item, Itself;
     /// `self[key] = value`
     C "__setitem__(self, key, value, /)" => set_item, Itself;
     /// `del self[key]`
-    C "__delitem__(self, key, /)" => |vm: &mut Vm, value: &Value, key: &Value| vm.change_item(value.base_or_self(), key, None), Itself;
+    C "__delitem__(self, key, /)" => |vm: &mut Vm, value: &Value, key: &Value| vm.change_item(value.inherited(), key, None), Itself;
     /// `item in self`
-    C "__contains__(self, item, /)" => |vm: &mut Vm, value: &Value, item: &Value| vm.contains(value.base_or_self(), item), Itself;
+    C "__contains__(self, item, /)" => |vm: &mut Vm, value: &Value, item: &Value| vm.contains(value.inherited(), item), Itself;
     /// `iter(self)`
-    C "__iter__(self, /)" => |vm: &mut Vm, value: &Value| vm.iterate(value.base_or_self()), Itself;
+    C "__iter__(self, /)" => |vm: &mut Vm, value: &Value| vm.iterate(value.inherited()), Itself;
     /// `reversed(self)`
-    C "__reversed__(self, /)" => |vm: &mut Vm, value: &Value| vm.iterate_backwards(value.base_or_self()), Itself;
+    C "__reversed__(self, /)" => |vm: &mut Vm, value: &Value| vm.iterate_backwards(value.inherited()), Itself;
     /// `next(self)`
-    C "__next__(self, /)" => |vm: &mut Vm, value: &Value| iterators::next(vm, value.base_or_self(), Omittable(None)), Itself;
+    C "__next__(self, /)" => |vm: &mut Vm, value: &Value| iterators::next(vm, value.inherited(), Omittable(None)), Itself;
     /// `self(*args, **kwargs)`
-    C "__call__(self, /, *args, **kwargs)" => |vm: &mut Vm, callee: &Value, Rest(args), keywords| vm.call_spreading(callee, args, keywords), Itself;
+    C "__call__(self, /, *args, **kwargs)" => |vm: &mut Vm, callee: &Value, Rest(args), keywords| vm.call_spreading(callee.inherited(), args, keywords), Itself;
     /// `hash(self)`
-    C "__hash__(self, /)" => |vm: &mut Vm, value: &Value| vm.hash(value.base_or_self());
+    C "__hash__(self, /)" => hash;
     /// `repr(self)`
-    C "__repr__(self, /)" => |vm: &mut Vm, value: &Value| vm.repr(value.base_or_self());
+    C "__repr__(self, /)" => repr;
     /// `str(self)`
-    C "__str__(self, /)" => |vm: &mut Vm, value: &Value| vm.text(value.base_or_self());
+    C "__str__(self, /)" => text;
     /// `format(self, format_spec)`
-    C "__format__(self, format_spec, /)" => |vm: &mut Vm, value: &Value, spec| super::printing::format(vm, value.base_or_self(), spec), First;
+    C "__format__(self, format_spec, /)" => format, First;
     /// `bool(self)`
-    C "__bool__(self, /)" => |vm: &mut Vm, value: &Value| vm.truth(value.base_or_self());
+    C "__bool__(self, /)" => |vm: &mut Vm, value: &Value| vm.truth(value.inherited());
     /// `int(self)`
     C "__int__(self, /)" => int::truncate;
     /// The integer itself.
     C "__index__(self, /)" => int::truncate;
     /// `float(self)`
-    C "__float__(self, /)" => |vm: &mut Vm, value: &Value| vm.to_float(value.base_or_self());
+    C "__float__(self, /)" => |vm: &mut Vm, value: &Value| vm.to_float(value.inherited());
     /// `round(self, ndigits)`
     C "__round__(self, ndigits=None, /)" => rounding::round_core, First;
     /// `self == other`
@@ -109,17 +109,56 @@ pub(crate) static OPERATORS: &[Native] = natives! {
     /// `divmod(other, self)`
     C "__rdivmod__(self, other, /)" => |vm: &mut Vm, a: &Value, b: &Value| binary(vm, a, DivMod, b, Right), Itself;
     /// `-self`
-    C "__neg__(self, /)" => |vm: &mut Vm, value: &Value| vm.unary(UnaryOp::Negate, value.base_or_self());
+    C "__neg__(self, /)" => |vm: &mut Vm, value: &Value| vm.unary(UnaryOp::Negate, value.inherited());
     /// `+self`
-    C "__pos__(self, /)" => |vm: &mut Vm, value: &Value| vm.unary(UnaryOp::Plus, value.base_or_self());
+    C "__pos__(self, /)" => |vm: &mut Vm, value: &Value| vm.unary(UnaryOp::Plus, value.inherited());
     /// `~self`
-    C "__invert__(self, /)" => |vm: &mut Vm, value: &Value| vm.unary(UnaryOp::Invert, value.base_or_self());
+    C "__invert__(self, /)" => |vm: &mut Vm, value: &Value| vm.unary(UnaryOp::Invert, value.inherited());
     /// `abs(self)`
-    C "__abs__(self, /)" => |vm: &mut Vm, value: &Value| vm.unary(UnaryOp::Abs, value.base_or_self());
+    C "__abs__(self, /)" => |vm: &mut Vm, value: &Value| vm.unary(UnaryOp::Abs, value.inherited());
 };
 
+fn get_item(vm: &mut Vm, container: &Value, key: &Value) -> Result<Value> {
+    let found = container.as_instance().map(|instance| instance.get_or_missing(vm, container, key)).transpose()?;
+    found.flatten().map_or_else(|| vm.get_item(container.inherited(), key), Ok)
+}
+
+fn hash(vm: &mut Vm, value: &Value) -> Result<i64> {
+    match value.inherited() {
+        plain @ Value::Object(_, object) if plain.as_instance().is_some() => Ok(object.identity(vm)),
+        base => vm.hash(base),
+    }
+}
+
+fn repr(vm: &mut Vm, value: &Value) -> Result<TextBuffer> {
+    let (base, mut out) = (value.inherited(), TextBuffer::new());
+    match base.as_instance() {
+        Some(plain) => plain.write_plain_repr(&mut out)?,
+        None if vm.ask(base, |vm, object| object.repr(vm, value, &mut out))?.is_some() => {}
+        None => vm.write_core_repr(&mut out, value)?,
+    }
+    Ok(out)
+}
+
+fn text(vm: &mut Vm, value: &Value) -> Result<TextBuffer> {
+    let (base, mut out) = (value.inherited(), TextBuffer::new());
+    match base.as_instance() {
+        None if vm.ask(base, |vm, object| object.text(vm, value, &mut out))?.is_some() => Ok(out),
+        None if base.as_str().is_some() => vm.text(base.base_or_self()),
+        _ => vm.repr(value),
+    }
+}
+
+fn format(vm: &mut Vm, value: &Value, spec: &str) -> Result<TextBuffer> {
+    let (base, mut out) = (value.inherited(), TextBuffer::new());
+    if base.as_instance().is_some() || vm.ask(base, |vm, object| object.format(vm, value, spec, &mut out))?.is_none() {
+        vm.write_core_formatted(&mut out, value, spec)?;
+    }
+    Ok(out)
+}
+
 fn set_item(vm: &mut Vm, container: &Value, key: &Value, value: &Value) -> Result<()> {
-    vm.set_item(container.base_or_self(), key, vm.adopt(value.clone()))
+    vm.set_item(container.inherited(), key, vm.adopt(value.clone()))
 }
 
 /// An `int` leaves it to a `float` to combine the two.
@@ -128,22 +167,27 @@ fn defers_to(this: &Value, other: &Value) -> bool {
 }
 
 fn compare(vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Result<Value> {
-    let base = this.base_or_self();
-    let answer = match base.as_object() {
-        Some(object) => object.compare(vm, base, op, other)?,
-        None if defers_to(this, other) => None,
-        None => vm.compare_core(base, op, other.base_or_self())?.map(Value::bool),
+    let base = this.inherited();
+    let answer = match base.as_instance() {
+        Some(plain) if op == Comparison::NotEqual => plain.differs(vm, this, other)?,
+        Some(_) => None,
+        None => match vm.ask(base, |vm, object| object.compare(vm, base, op, other))? {
+            None if !defers_to(this, other) => {
+                vm.compare_core(base.base_or_self(), op, other.base_or_self())?.map(Value::bool)
+            }
+            answer => answer,
+        },
     };
     answer.or_else(|| this.is(other).then(|| op.of_equality(true)).flatten()).map_or_else(|| vm.not_implemented(), Ok)
 }
 
 fn binary(vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Result<Value> {
-    let base = this.base_or_self();
-    let result = match base.as_object() {
-        Some(object) => object.binary(vm, base, op, other, side)?,
+    let base = this.inherited();
+    let result = match vm.ask(base, |vm, object| object.binary(vm, base, op, other, side))? {
         None if defers_to(this, other) => None,
-        None if side == Left => vm.binary_core(op, base, other)?,
+        None if side == Left => vm.binary_core(op, base.base_or_self(), other)?,
         None => vm.binary_core(op, other.base_or_self(), base)?,
+        result => result,
     };
     let origin = vm.join(this.origin(), other.origin());
     result.map_or_else(|| vm.not_implemented(), |result| Ok(result.or_origin(origin)))

@@ -105,6 +105,7 @@ impl Vm {
     fn construct(&mut self, class: &'static NativeType, args: Args, out: &mut Value) -> Result<()> {
         match self.find_constructor(class) {
             Some(constructor) => self.call_native_into(constructor, args, out),
+            None if self.is_mixin(class) => Err(Error::unsupported(format_args!("calling `{}` itself", class.name))),
             None if !class.extends(&BASE_EXCEPTION) => {
                 Err(Error::type_error(format!("cannot create '{}' instances", class.name)))
             }
@@ -315,6 +316,12 @@ impl Vm {
     ) -> Result<()> {
         let mut positional = self.eval_items(&arguments.positional)?;
         receiver.map(|receiver| positional.insert(0, receiver.take())).transpose()?;
+        let keywords = self.eval_keywords(arguments)?;
+        self.call_into(callee, Args { positional: &positional, keywords: &keywords }, out)
+    }
+
+    #[inline]
+    pub(super) fn eval_keywords(&mut self, arguments: &Arguments) -> Result<MeteredVec<(Value, Value)>> {
         let mut keywords = MeteredVec::with_capacity(arguments.keywords.len())?;
         for (name, value) in &arguments.keywords {
             let value = self.eval(value)?;
@@ -330,7 +337,7 @@ impl Vm {
         if arguments.keywords.iter().any(|(name, _)| name.is_none()) {
             self.check_keywords(&keywords)?;
         }
-        self.call_into(callee, Args { positional: &positional, keywords: &keywords }, out)
+        Ok(keywords)
     }
 
     /// Keywords that come from `**mapping` may repeat, or not be strings.
@@ -391,6 +398,12 @@ impl Vm {
         {
             out.put(Value::Native(Origin::NONE, function));
             return Ok(false);
+        }
+        if let Some(instance) = receiver.as_instance()
+            && let Some(function) = instance.plain_method(self, name)?
+        {
+            out.put(function);
+            return Ok(true);
         }
         if receiver.as_object().is_some()
             && let Some(method) = self.own_attr(receiver, name)?

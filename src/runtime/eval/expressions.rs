@@ -84,6 +84,8 @@ impl Vm {
             ExprKind::Comprehension(node) => self.eval_comprehension(node),
             ExprKind::Generator(iterable, code) => self.eval_generator(iterable, code),
             ExprKind::Function(definition) => self.eval_function(definition),
+            ExprKind::Class(definition) => self.eval_class(definition),
+            ExprKind::ClassVariable(variables) => self.eval_class_variable(variables),
             _ => Err(Error::unsupported("`yield` in this position")),
         };
         value.map(|value| out.put(value))

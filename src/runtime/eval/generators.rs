@@ -17,6 +17,8 @@ pub(in crate::runtime) enum Position {
     /// The body of a loop.
     Loop(Option<Iter>, Focus),
     Try(Stage),
+    /// The body of a `with`, and the `__exit__` that is due.
+    With(Value),
     /// A `yield`, or a `yield from` with its iterator. An error here is about to be thrown in.
     Yield(Option<Iter>, Option<Error>),
 }
@@ -146,7 +148,7 @@ impl Generator {
                 .borrow()
                 .iter()
                 .flat_map(|state| &state.positions)
-                .any(|position| matches!(position, Position::Try(_)))
+                .any(|position| matches!(position, Position::Try(_) | Position::With(_)))
         };
         let Some(generator) =
             iter.as_object().filter(|object| !object.is_shared() && object.downcast().is_some_and(is_in_try))

@@ -6,7 +6,7 @@ use crate::runtime::prelude::*;
 use crate::syntax::tree::{Branch, Expr, Handler, Try};
 
 /// What making an exception and unwinding to its handler cost.
-const STEPS_TO_CATCH: usize = 12;
+pub(super) const STEPS_TO_CATCH: usize = 12;
 
 /// The part of a `try` statement that is running.
 pub(in crate::runtime) enum Stage {

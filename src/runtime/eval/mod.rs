@@ -5,6 +5,7 @@
 
 mod assign;
 mod calls;
+mod classes;
 mod comprehensions;
 mod conditions;
 mod displays;

@@ -63,6 +63,7 @@ impl Vm {
             StmtKind::For(node) => return self.for_loop::<RESUMABLE>(node),
             StmtKind::While(node) => return self.while_loop::<RESUMABLE>(node),
             StmtKind::Try(node) => return self.try_statement::<RESUMABLE>(node),
+            StmtKind::With(node) => return self.with_statement::<RESUMABLE>(node),
             StmtKind::Match(subject, cases) => return self.match_statement::<RESUMABLE>(subject, cases),
             StmtKind::Yield { value, delegates, result } => return self.yield_statement(value, *delegates, *result),
             StmtKind::Return(expr) => {

@@ -115,6 +115,7 @@ pub(crate) struct Table {
     pub(crate) natives: &'static [&'static [Native]],
     /// The operator methods that the type has, without their underscores: `"len iter add"`. Two more words
     /// have no method: `class_getitem` allows `list[int]`, and `match_sequence` allows sequence patterns.
+    /// Two count only as the first word: `mixin` (see `runtime/classes`), and `binds` for a callable that becomes a method in a class.
     pub(crate) operators: &'static str,
     /// What the real type has and this one does not, separated by spaces.
     pub(crate) lacks: &'static str,

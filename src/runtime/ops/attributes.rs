@@ -108,6 +108,7 @@ impl Vm {
             (Value::Native(_, native), "__name__" | "__qualname__") => native.name,
             (Value::Type(_, class), "__name__" | "__qualname__") => class.name,
             (Value::Type(_, class), "__module__") => class.module,
+            (Value::Type(..), "mro") => return Err(Error::unsupported("`mro` of a built-in type")),
             _ => {
                 let (class, is_instance) = match value {
                     Value::Type(_, class) => (*class, false),
@@ -134,6 +135,9 @@ impl Vm {
     pub(crate) fn no_such_attribute(&self, value: &Value, name: &str) -> Error {
         let (message, class) = match value {
             Value::Type(_, class) => (format!("type object '{}' has no attribute '{name}'", class.name), *class),
+            _ if let Some(class) = value.as_class() => {
+                (format!("type object '{}' has no attribute '{name}'", class.name()), class.layout)
+            }
             _ => (format!("'{}' object has no attribute '{name}'", value.type_name()), value.native_type()),
         };
         let members = self.tables(class).flat_map(|(_, table)| table.all_natives()).map(|native| native.name);

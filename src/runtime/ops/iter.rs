@@ -253,7 +253,9 @@ impl Vm {
     pub(crate) fn try_iterate(&mut self, value: &Value) -> Hook<Iter> {
         match value {
             Value::List(origin, list) => Ok(Some(Iter::at(0, Source::List(list.clone(), *origin)))),
-            Value::Object(_, object) if object.is_iterator() => Ok(Some(Iter::object(value.clone()))),
+            Value::Object(_, object) if object.script_class().is_none() && object.is_iterator() => {
+                Ok(Some(Iter::object(value.clone())))
+            }
             _ => match self.ask(value, |vm, object| object.iter(vm, value))? {
                 Some(iter) => Ok(Some(iter)),
                 None => Ok(Self::iterate_core(value)),

@@ -196,7 +196,6 @@ impl Dict<'_> {
         }
     }
 
-    #[allow(dead_code, reason = "for the library")]
     pub(crate) fn get_text(self, key: &str) -> Result<Option<Value>> {
         match self {
             Self::Own(own) => Ok(own.get_text(key)),
@@ -341,6 +340,11 @@ impl Attributes {
             Value::Dict(_, own) => own.get_text(name),
             _ => None,
         }
+    }
+
+    /// The dict, unless it has not been made yet.
+    pub(crate) fn existing(&self) -> Option<&Value> {
+        self.0.get()
     }
 
     /// The object's `__dict__`.

@@ -189,7 +189,7 @@ pub(crate) struct ObjectBox {
 
 impl ObjectBox {
     /// A number that no other object of the run has. Unlike an address, it is the same in every run.
-    pub(in crate::runtime) fn identity(&self, vm: &mut Vm) -> i64 {
+    pub(crate) fn identity(&self, vm: &mut Vm) -> i64 {
         if self.identity.get() == 0 {
             vm.identities += 1;
             self.identity.set(vm.identities);

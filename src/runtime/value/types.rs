@@ -199,7 +199,25 @@ impl Vm {
     /// Python's `isinstance`.
     pub(crate) fn is_instance(&mut self, value: &Value, classes: &Value) -> Result<bool> {
         match classes {
-            Value::Type(_, class) if !matches!(value, Value::Object(..)) => Ok(value.native_type().extends(class)),
+            Value::Type(_, class) if !matches!(value, Value::Object(..)) && !self.is_mixin(class) => {
+                Ok(value.native_type().extends(class))
+            }
+            // Only a native can give a class this hook, which is how a protocol checks for its members.
+            _ if let Some(check) = classes.as_class().and_then(|class| class.own("__instancecheck__"))
+                && check.downcast::<crate::runtime::classes::Closure>().is_some() =>
+            {
+                let answer = self.call_with(&check, value)?;
+                self.truth(&answer)
+            }
+            Value::Tuple(_, members) if members.iter().any(|member| member.as_object().is_some()) => {
+                for member in members.iter() {
+                    self.charge(1)?;
+                    if self.nested(|vm| vm.is_instance(value, member))? {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            }
             _ => self.is_subclass(
                 &value.class(),
                 classes,
@@ -219,9 +237,14 @@ impl Vm {
             }
             return Ok(false);
         }
-        match (class, classes) {
-            (Value::Type(_, class), Value::Type(_, base)) => Ok(class.extends(base)),
-            (_, Value::Type(..)) => Err(Error::type_error("issubclass() arg 1 must be a class")),
+        match (class.class_name(), classes.class_name()) {
+            (Some(_), Some(_)) => self.extends(class, classes),
+            (None, Some(_)) => Err(Error::type_error("issubclass() arg 1 must be a class")),
+            // An alias such as `typing.List` stands for a class.
+            _ if let Some(row) = self.find_member(classes.native_type(), "__checked_class__") => {
+                let classes = self.call_native(row, Args::of(std::slice::from_ref(classes)))?;
+                self.nested(|vm| vm.is_subclass(class, &classes, complaint))
+            }
             _ => Err(Error::type_error(complaint)),
         }
     }

@@ -21,10 +21,7 @@ impl Lowerer<'_> {
         use ast::Expr as E;
         Ok(match expr {
             E::Constant(constant) => self.literal(&constant.value, span)?,
-            E::Name(name) => match self.variable(&name.id, Role::Used) {
-                (variable, true) => ExprKind::LoadCell(variable),
-                (variable, false) => ExprKind::Load(variable),
-            },
+            E::Name(name) => self.load(&name.id, span),
             E::BinOp(node) => ExprKind::Binary(binary_op(node.op), self.pair(&node.left, &node.right)?),
             E::UnaryOp(node) => self.unary(node)?,
             E::BoolOp(node) => {
@@ -40,7 +37,7 @@ impl Lowerer<'_> {
             E::NamedExpr(node) => {
                 let value = self.expr(&node.value)?;
                 let E::Name(name) = &*node.target else { return Err(Refusal::invalid(span, "invalid syntax")) };
-                self.scopes.bind_walrus(&name.id, span)?;
+                self.scopes.bind_walrus(&self.mangled(&name.id), span)?;
                 ExprKind::Walrus(Box::new((self.name_target(&name.id, Role::Used), value)))
             }
             E::Subscript(node) => {
@@ -58,7 +55,7 @@ impl Lowerer<'_> {
                 ExprKind::Slice(Box::new([lower?, upper?, step?]))
             }
             E::Attribute(node) => {
-                ExprKind::Attribute(self.site(), Box::new(self.expr(&node.value)?), node.attr.as_str().into())
+                ExprKind::Attribute(self.site(), Box::new(self.expr(&node.value)?), self.mangled(&node.attr))
             }
             E::Call(node) => self.call(node)?,
             E::List(node) => ExprKind::List(self.each(&node.elts, Self::item)?),
@@ -92,8 +89,22 @@ impl Lowerer<'_> {
         })
     }
 
+    pub(super) fn load(&mut self, name: &str, span: Span) -> ExprKind {
+        match self.variable(name, Role::Used) {
+            (variable, true) => ExprKind::LoadCell(variable),
+            (own, false) if self.is_class_variable(&own) => {
+                let global = Variable { slot: self.static_slot(Static::Global(own.name.clone())), ..own.clone() };
+                ExprKind::ClassVariable(Box::new(
+                    [own, global].map(|variable| Expr { kind: ExprKind::Load(variable), span }),
+                ))
+            }
+            (variable, false) => ExprKind::Load(variable),
+        }
+    }
+
     /// Resolves a name, and tells whether its slot holds a cell.
     pub(super) fn variable(&mut self, name: &str, role: Role) -> (Variable, bool) {
+        let name = &*self.mangled(name);
         let place = self.scopes.place(name, role);
         let slot = match place {
             Place::Global => self.static_slot(Static::Global(name.into())),
@@ -183,7 +194,7 @@ impl Lowerer<'_> {
             return Ok(ExprKind::FormattedText(self.text_parts(&node.args)?));
         }
         if let ast::Expr::Attribute(method) = &*node.func {
-            let (receiver, arguments) = (self.expr(&method.value)?, self.arguments(node)?);
+            let (receiver, arguments) = (self.expr(&method.value)?, self.arguments(&node.args, &node.keywords)?);
             let site = self.site();
             let shortcut = match (method.attr.as_str(), &*arguments.positional) {
                 _ if !arguments.plain => Shortcut::None,
@@ -196,13 +207,16 @@ impl Lowerer<'_> {
             };
             return Ok(ExprKind::MethodCall(Box::new(MethodCall {
                 receiver,
-                name: method.attr.as_str().into(),
+                name: self.mangled(&method.attr),
                 arguments,
                 shortcut,
                 site,
             })));
         }
-        let mut call = Call { callee: self.expr(&node.func)?, arguments: self.arguments(node)? };
+        let mut call = Call { callee: self.expr(&node.func)?, arguments: self.arguments(&node.args, &node.keywords)? };
+        if node.func.as_name_expr().is_some_and(|name| name.id.as_str() == "super") && node.args.is_empty() {
+            call.arguments.positional = self.implied_super_arguments(span_of(node)).unwrap_or_default();
+        }
         if calls_global(&call, "range") {
             // The numbers of a range cite nothing.
             call.arguments.positional.iter_mut().for_each(skip_citing_counts);
@@ -210,20 +224,20 @@ impl Lowerer<'_> {
         Ok(ExprKind::Call(Box::new(call)))
     }
 
-    fn arguments(&mut self, call: &ast::ExprCall) -> Result<Arguments> {
-        if call.args.len() + call.keywords.len() > 1 {
+    pub(super) fn arguments(&mut self, args: &[ast::Expr], keywords: &[ast::Keyword]) -> Result<Arguments> {
+        if args.len() + keywords.len() > 1 {
             // A generator expression's range covers its parentheses only if it has its own.
             let is_bare = |argument: &&ast::Expr| matches!(argument, ast::Expr::GeneratorExp(node) if span_of(node).start == span_of(&*node.elt).start);
-            if let Some(bare) = call.args.iter().find(is_bare) {
+            if let Some(bare) = args.iter().find(is_bare) {
                 return Err(Refusal::invalid(span_of(bare), "Generator expression must be parenthesized"));
             }
         }
-        let positional = self.each(&call.args, Self::item)?;
-        let keywords = self.each(&call.keywords, |this, keyword| {
+        let positional = self.each(args, Self::item)?;
+        let keywords = self.each(keywords, |this, keyword| {
             let name = keyword.arg.as_ref().map(|name| this.static_slot(Static::Text(name.as_str().into())));
             Ok((name, this.expr(&keyword.value)?))
         })?;
-        let plain = keywords.is_empty() && !call.args.iter().any(ast::Expr::is_starred_expr);
+        let plain = keywords.is_empty() && !args.iter().any(ast::Expr::is_starred_expr);
         Ok(Arguments { positional, keywords, plain })
     }
 
@@ -245,7 +259,7 @@ impl Lowerer<'_> {
 
     fn yield_expr(&mut self, value: Option<&ast::Expr>, delegates: bool, span: Span) -> Result<ExprKind> {
         match self.scopes.kind() {
-            ScopeKind::Module => return Err(Refusal::invalid(span, "'yield' outside function")),
+            ScopeKind::Module | ScopeKind::Class => return Err(Refusal::invalid(span, "'yield' outside function")),
             ScopeKind::Generator => return Err(Refusal::invalid(span, "'yield' inside generator expression")),
             ScopeKind::Comprehension => return Err(Refusal::invalid(span, "'yield' inside comprehension")),
             ScopeKind::Function => self.yields += 1,

@@ -48,10 +48,12 @@ impl Lowerer<'_> {
             keywords: kwarg.is_some(),
         };
         let parameters = named().map(|parameter| &parameter.def).chain(vararg.as_deref()).chain(kwarg.as_deref());
-        let parameters: Box<[Name]> = parameters.map(|parameter| parameter.arg.as_str().into()).collect();
+        let parameters: Box<[Name]> = parameters.map(|parameter| self.mangled(&parameter.arg)).collect();
 
         self.scopes.open(ScopeKind::Function, name);
         let outer = (std::mem::take(&mut self.loops), std::mem::take(&mut self.yields));
+        let outer_receiver =
+            std::mem::replace(&mut self.first_parameter, parameters[..arity.positional].first().cloned());
         for parameter in &parameters {
             self.scopes.place(parameter, Role::Parameter);
         }
@@ -67,6 +69,7 @@ impl Lowerer<'_> {
             is_generator: self.yields > 0,
         };
         (self.loops, self.yields) = outer;
+        self.first_parameter = outer_receiver;
         self.scopes.close();
         Ok(ExprKind::Function(Box::new(FunctionDef { code: Arc::new(code), defaults, decorators })))
     }
@@ -134,7 +137,7 @@ impl Lowerer<'_> {
 }
 
 /// Python 3.13 strips a docstring's common indentation when it compiles it.
-fn dedent_doc(doc: &str) -> Box<str> {
+pub(super) fn dedent_doc(doc: &str) -> Box<str> {
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let mut lines = doc.split('\n');
     let first = lines.next().unwrap_or_default().trim_start_matches(' ');

@@ -3,6 +3,7 @@
 //! Whether a variable needs a cell depends on code that comes after it, so lowering runs twice.
 //! The first pass only fills in the [`Scopes`]; its tree is thrown away.
 
+mod classes;
 mod expressions;
 mod functions;
 mod patterns;
@@ -13,18 +14,20 @@ mod yields;
 
 use rustpython_parser::ast::{self, Ranged};
 
-use super::tree::{Branch, Expr, ExprKind, Program, Site, Slot, Static, Statics, Variable};
+use super::tree::{Branch, Expr, ExprKind, Name, Program, Site, Slot, Static, Statics, Variable};
 use super::{Result, Span};
+pub(crate) use classes::mangle;
 use scopes::Scopes;
 
-pub(super) fn program(suite: &[ast::Stmt], depth: usize) -> Result<Program> {
+pub(super) fn program(source: &str, suite: &[ast::Stmt], depth: usize) -> Result<Program> {
     let mut scopes = Scopes::new();
-    Lowerer::new(&mut scopes).program(suite, depth)?;
+    Lowerer::new(source, &mut scopes).program(suite, depth)?;
     scopes.resolve()?;
-    Lowerer::new(&mut scopes).program(suite, depth)
+    Lowerer::new(source, &mut scopes).program(suite, depth)
 }
 
 struct Lowerer<'a> {
+    source: &'a str,
     scopes: &'a mut Scopes,
     statics: Statics,
     sites: Site,
@@ -34,11 +37,29 @@ struct Lowerer<'a> {
     loops: usize,
     /// The yields lowered so far in the current function.
     yields: usize,
+    class: Option<classes::EnclosingClass>,
+    /// That of the current function, which a bare `super()` takes as its receiver.
+    first_parameter: Option<Name>,
+    /// The `with` items that enclose the position.
+    open_contexts: usize,
+    postpones_annotations: bool,
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(scopes: &'a mut Scopes) -> Self {
-        Self { scopes, statics: Statics::default(), sites: 0, cost: 0, loops: 0, yields: 0 }
+    fn new(source: &'a str, scopes: &'a mut Scopes) -> Self {
+        Self {
+            scopes,
+            statics: Statics::default(),
+            sites: 0,
+            cost: 0,
+            loops: 0,
+            yields: 0,
+            source,
+            class: None,
+            first_parameter: None,
+            open_contexts: 0,
+            postpones_annotations: false,
+        }
     }
 
     fn program(mut self, suite: &[ast::Stmt], depth: usize) -> Result<Program> {

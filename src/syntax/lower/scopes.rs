@@ -13,6 +13,8 @@ use crate::syntax::{Refusal, Result, Span};
 pub(super) enum ScopeKind {
     Module,
     Function,
+    /// The body of a class, whose variables the scopes inside it cannot see.
+    Class,
     /// A generator expression, which has a frame of its own.
     Generator,
     /// A list, set or dict comprehension, which shares the frame around it.
@@ -78,6 +80,7 @@ impl Scopes {
             let frame = outer.filter(|_| kind == ScopeKind::Comprehension).map_or(self.opened, |outer| outer.frame);
             let qualified_name = match outer.map(|outer| &self.scopes[outer.frame]) {
                 Some(outer) if outer.kind == ScopeKind::Function => format!("{}.<locals>.{name}", outer.qualified_name),
+                Some(outer) if outer.kind == ScopeKind::Class => format!("{}.{name}", outer.qualified_name),
                 _ => name.to_owned(),
             };
             let (symbols, captures) = Default::default();
@@ -237,6 +240,9 @@ impl Scopes {
     fn find_owner(&self, mut scope: usize, name: &str) -> Option<(usize, usize)> {
         while scope != 0 {
             match self.scopes[scope].symbols.get_full(name) {
+                _ if self.scopes[scope].kind == ScopeKind::Class && name != super::classes::CLASS_CELL => {
+                    scope = self.scopes[scope].parent
+                }
                 Some((index, _, Symbol { role: Role::Parameter | Role::Bound, .. })) => return Some((scope, index)),
                 Some((_, _, Symbol { role: Role::Global, .. })) => return None,
                 _ => scope = self.scopes[scope].parent,

@@ -63,6 +63,7 @@ impl Lowerer<'_> {
                 let value = self.optional(node.value.as_deref())?;
                 let target = self
                     .single_target(&node.target, |what| format!("only single target (not {what}) can be annotated"))?;
+                self.note_annotation(node)?;
                 value.map_or(StmtKind::Pass, |value| StmtKind::Assign(target, value))
             }
             S::Delete(node) => {
@@ -105,8 +106,8 @@ impl Lowerer<'_> {
             S::Break(_) => StmtKind::Break,
             S::Continue(_) => StmtKind::Continue,
             S::Pass(_) | S::Import(_) => StmtKind::Pass,
-            S::ClassDef(_) => return Err(Refusal::unsupported(span, "`class`")),
-            S::With(_) => return Err(Refusal::unsupported(span, "`with`")),
+            S::ClassDef(node) => self.class_def(node)?,
+            S::With(node) => self.with_statement(&node.items, &node.body, span)?,
             S::TypeAlias(_) => return Err(Refusal::unsupported(span, "the `type` statement")),
             S::TryStar(_) => return Err(Refusal::unsupported(span, "`except*`")),
             S::AsyncFunctionDef(_) | S::AsyncFor(_) | S::AsyncWith(_) => {
@@ -157,7 +158,7 @@ impl Lowerer<'_> {
     }
 
     fn declare(&mut self, names: &[ast::Identifier], role: Role, span: Span) -> Result<StmtKind> {
-        names.iter().try_for_each(|name| self.scopes.declare(name, role, span))?;
+        names.iter().try_for_each(|name| self.scopes.declare(&self.mangled(name), role, span))?;
         Ok(StmtKind::Pass)
     }
 
@@ -175,6 +176,8 @@ impl Lowerer<'_> {
         let Some(module) = node.module.as_ref().filter(|_| node.level.is_none_or(|level| level.to_u32() == 0)) else {
             return Err(Refusal::unsupported(span, "a relative import"));
         };
+        self.postpones_annotations |=
+            module.as_str() == "__future__" && node.names.iter().any(|alias| alias.name.as_str() == "annotations");
         let binding = if node.names.iter().all(|alias| alias.name.as_str() != "*") {
             ImportBinding::Members(self.each(&node.names, |this, alias| {
                 this.cost += 1;

@@ -19,7 +19,7 @@ impl Lowerer<'_> {
             ast::Expr::Name(name) => Ok(self.name_target(&name.id, Role::Bound)),
             ast::Expr::Subscript(node) => Ok(Target::Item(self.pair(&node.value, &node.slice)?)),
             ast::Expr::Attribute(node) => {
-                Ok(Target::Attribute(Box::new(self.expr(&node.value)?), node.attr.as_str().into()))
+                Ok(Target::Attribute(Box::new(self.expr(&node.value)?), self.mangled(&node.attr)))
             }
             ast::Expr::Tuple(ast::ExprTuple { elts, .. }) | ast::Expr::List(ast::ExprList { elts, .. }) => {
                 self.unpacking(verb, elts)
@@ -32,10 +32,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn name_target(&mut self, name: &str, role: Role) -> Target {
-        match self.variable(name, role) {
-            (variable, true) => Target::StoreCell(variable),
-            (variable, false) => Target::Store(variable),
-        }
+        let (variable, is_cell) = self.variable(name, role);
+        self.note_binding(&variable);
+        if is_cell { Target::StoreCell(variable) } else { Target::Store(variable) }
     }
 
     fn unpacking(&mut self, verb: &str, items: &[ast::Expr]) -> Result<Target> {

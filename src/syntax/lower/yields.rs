@@ -26,6 +26,7 @@ impl Lowerer<'_> {
                 self.hoist_all([exception, cause].into_iter().filter_map(|part| part.as_deref_mut()).collect(), block)?
             }
             StmtKind::For(node) => self.hoist(&mut node.iterable, block)?,
+            StmtKind::With(node) => self.hoist(&mut node.manager, block)?,
             StmtKind::If(arms, _) => {
                 arms.iter_mut().take(1).try_for_each(|(test, _)| self.hoist(&mut test.expr, block))?
             }
@@ -149,6 +150,7 @@ fn conditional_operands(statement: &mut StmtKind) -> Vec<&mut Expr> {
         StmtKind::Assign(target, _) | StmtKind::Delete(target) => target_operands(target),
         StmtKind::AssignMany(targets, _) => targets.iter_mut().flat_map(target_operands).collect(),
         StmtKind::For(node) => target_operands(&mut node.target),
+        StmtKind::With(node) => node.target.iter_mut().flat_map(target_operands).collect(),
         StmtKind::While(node) => vec![&mut node.test.expr],
         StmtKind::If(arms, _) => arms.iter_mut().map(|(test, _)| &mut test.expr).collect(),
         StmtKind::Try(node) => {
@@ -189,7 +191,15 @@ fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
         parts.iter_mut().flat_map(of_part).collect()
     }
     match &mut expr.kind {
-        ExprKind::Load(_) | ExprKind::LoadCell(_) => Vec::new(),
+        ExprKind::Load(_) | ExprKind::LoadCell(_) | ExprKind::ClassVariable(_) => Vec::new(),
+        ExprKind::Class(node) => {
+            let keywords = node.arguments.keywords.iter_mut().map(|(_, value)| value);
+            node.decorators
+                .iter_mut()
+                .chain(node.arguments.positional.iter_mut().map(unstarred))
+                .chain(keywords)
+                .collect()
+        }
         ExprKind::Binary(_, pair) | ExprKind::Compare(_, pair) | ExprKind::Item(pair) => pair.iter_mut().collect(),
         ExprKind::Unary(_, only) | ExprKind::Not(only) | ExprKind::Attribute(_, only, _) | ExprKind::Starred(only) => {
             vec![only]

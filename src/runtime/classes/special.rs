@@ -1,0 +1,353 @@
+//! The special methods: each operation on an instance calls the one that its class defines.
+
+use std::cell::Cell;
+
+use super::Instance;
+use crate::runtime::exceptions::{INDEX_ERROR, STOP_ITERATION};
+use crate::runtime::prelude::*;
+use crate::runtime::value::Side;
+
+impl Comparison {
+    pub(crate) fn method_name(self) -> &'static str {
+        match self {
+            Self::Equal => "__eq__",
+            Self::NotEqual => "__ne__",
+            Self::Less => "__lt__",
+            Self::LessEqual => "__le__",
+            Self::Greater => "__gt__",
+            Self::GreaterEqual => "__ge__",
+        }
+    }
+}
+
+fn binary_method_name(op: BinaryOp, side: Side) -> &'static str {
+    let [left, right, in_place] = match op {
+        BinaryOp::Add => ["__add__", "__radd__", "__iadd__"],
+        BinaryOp::Subtract => ["__sub__", "__rsub__", "__isub__"],
+        BinaryOp::Multiply => ["__mul__", "__rmul__", "__imul__"],
+        BinaryOp::Divide => ["__truediv__", "__rtruediv__", "__itruediv__"],
+        BinaryOp::FloorDivide => ["__floordiv__", "__rfloordiv__", "__ifloordiv__"],
+        BinaryOp::Modulo => ["__mod__", "__rmod__", "__imod__"],
+        BinaryOp::Power => ["__pow__", "__rpow__", "__ipow__"],
+        BinaryOp::ShiftLeft => ["__lshift__", "__rlshift__", "__ilshift__"],
+        BinaryOp::ShiftRight => ["__rshift__", "__rrshift__", "__irshift__"],
+        BinaryOp::BitAnd => ["__and__", "__rand__", "__iand__"],
+        BinaryOp::BitOr => ["__or__", "__ror__", "__ior__"],
+        BinaryOp::BitXor => ["__xor__", "__rxor__", "__ixor__"],
+        BinaryOp::MatrixMultiply => ["__matmul__", "__rmatmul__", "__imatmul__"],
+        BinaryOp::DivMod => ["__divmod__", "__rdivmod__", "__divmod__"],
+    };
+    match side {
+        Side::Left => left,
+        Side::Right => right,
+        Side::InPlace => in_place,
+    }
+}
+
+impl Value {
+    pub(crate) fn is_not_implemented(&self) -> bool {
+        self.native_type().is(&types::NOT_IMPLEMENTED)
+    }
+}
+
+impl Instance {
+    /// Calls a special method, if the class defines it.
+    #[inline]
+    pub(crate) fn special(&self, vm: &mut Vm, this: &Value, name: &str, arguments: &[Value]) -> Hook<Value> {
+        self.info.defined(vm, name)?.map(|member| vm.call_member(&member, this, Args::of(arguments))).transpose()
+    }
+
+    /// The same for a method that may decline its operand.
+    fn operator(&self, vm: &mut Vm, this: &Value, name: &str, other: &Value) -> Hook<Value> {
+        Ok(self.special(vm, this, name, std::slice::from_ref(other))?.filter(|answer| !answer.is_not_implemented()))
+    }
+
+    fn write_special(
+        &self,
+        vm: &mut Vm,
+        this: &Value,
+        name: &str,
+        arguments: &[Value],
+        out: &mut TextBuffer,
+    ) -> Hook<()> {
+        let Some(result) = self.special(vm, this, name, arguments)? else { return Ok(None) };
+        let Some(text) = result.as_str() else {
+            return Err(Error::type_error(match name {
+                "__format__" => format!("__format__ must return a str, not {}", result.type_name()),
+                _ => format!("{name} returned non-string (type {})", result.type_name()),
+            }));
+        };
+        vm.charge_bytes(text.len())?;
+        Ok(Some(out.push_str(text)?))
+    }
+
+    /// Whether a script class defines the name, for the hooks that have no `Vm`.
+    fn has(&self, name: &str) -> bool {
+        self.info.lineage().any(|class| class.own(name).is_some())
+    }
+
+    /// The other operand, if its class derives from this one's, which gives it the first say.
+    fn derived<'a>(&self, vm: &mut Vm, other: &'a Value) -> Hook<&'a Self> {
+        Ok(match other.as_instance() {
+            Some(other) if !other.class.is(&self.class) && vm.extends(&other.class, &self.class)? => Some(other),
+            _ => None,
+        })
+    }
+
+    /// `object.__repr__`
+    pub(crate) fn write_plain_repr(&self, out: &mut TextBuffer) -> Result<()> {
+        Ok(write!(out, "<__main__.{} object>", self.info.qualified_name())?)
+    }
+
+    /// `object.__ne__`
+    pub(crate) fn differs(&self, vm: &mut Vm, this: &Value, other: &Value) -> Hook<Value> {
+        self.operator(vm, this, "__eq__", other)?.map(|equal| Ok(Value::bool(!vm.truth(&equal)?))).transpose()
+    }
+
+    /// The lookup of a dict whose class has `__missing__`. `None` for any other object.
+    pub(crate) fn get_or_missing(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
+        let (Some(dict), Some(missing)) = (this.as_dict(), self.info.defined(vm, "__missing__")?) else {
+            return Ok(None);
+        };
+        match dict.get(vm, key)? {
+            None => vm.call_member(&missing, this, Args::of(std::slice::from_ref(key))).map(Some),
+            found => Ok(found),
+        }
+    }
+
+    /// Iteration by `__getitem__`, for an object that has nothing better.
+    fn by_index(&self, vm: &mut Vm, this: &Value, backwards: bool) -> Hook<Iter> {
+        if self.base.is_some() || self.info.defined(vm, "__getitem__")?.is_none() {
+            return Ok(None);
+        }
+        let (next, step) = if backwards { (vm.len(this)? as i64 - 1, -1) } else { (0, 1) };
+        Ok(Some(Iter::object(Value::object(ByIndex { sequence: this.clone(), next: Cell::new(next), step })?)))
+    }
+}
+
+impl Object for Instance {
+    fn class() -> &'static NativeType {
+        &types::OBJECT
+    }
+
+    fn script_class(&self) -> Option<&Value> {
+        Some(&self.class)
+    }
+
+    fn type_name(&self) -> Option<&str> {
+        Some(self.info.name())
+    }
+
+    fn base(&self) -> Option<&Value> {
+        self.initialized_base.get().or(self.base.as_ref())
+    }
+
+    fn contents(&self, visit: &mut dyn FnMut(&Value)) {
+        self.base().into_iter().chain(self.attributes.existing()).for_each(visit);
+    }
+
+    fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
+        match self.write_special(vm, this, "__repr__", &[], out)? {
+            None if self.base.is_none() => self.write_plain_repr(out).map(Some),
+            done => Ok(done),
+        }
+    }
+
+    fn text(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
+        self.write_special(vm, this, "__str__", &[], out)
+    }
+
+    fn format(&self, vm: &mut Vm, this: &Value, spec: &str, out: &mut TextBuffer) -> Hook<()> {
+        self.write_special(vm, this, "__format__", &[Value::str(spec)?], out)
+    }
+
+    fn truth(&self, vm: &mut Vm, this: &Value) -> Hook<bool> {
+        match self.special(vm, this, "__bool__", &[])? {
+            None => Ok(None),
+            Some(Value::Bool(_, truth)) => Ok(Some(truth)),
+            Some(other) => {
+                Err(Error::type_error(format!("__bool__ should return bool, returned {}", other.type_name())))
+            }
+        }
+    }
+
+    fn hash(&self, vm: &mut Vm, this: &Value) -> Hook<i64> {
+        match self.info.defined(vm, "__hash__")? {
+            None if this.as_dict().is_some() || this.as_list().is_some() => Err(Vm::unhashable(this)),
+            None => Ok(None),
+            Some(Value::None(_)) => Err(Vm::unhashable(this)),
+            Some(method) => {
+                let hash = vm.call_member(&method, this, Args::of(&[]))?;
+                match hash.as_int() {
+                    Some(Int::Small(hash)) => Ok(Some(hash)),
+                    Some(Int::Big(_)) => vm.hash(hash.base_or_self()).map(Some),
+                    None => Err(Error::type_error("__hash__ method should return an integer")),
+                }
+            }
+        }
+    }
+
+    fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        if let Some(derived) = self.derived(vm, other)?
+            && let Some(answer) = derived.operator(vm, other, op.swapped().method_name(), this)?
+        {
+            return Ok(Some(answer));
+        }
+        if op == Comparison::NotEqual && self.base.is_none() && self.info.defined(vm, "__ne__")?.is_none() {
+            return self.differs(vm, this, other);
+        }
+        self.operator(vm, this, op.method_name(), other)
+    }
+
+    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        let reflected = binary_method_name(op, Side::Right);
+        match side {
+            Side::Right if other.as_instance().is_some_and(|other| other.class.is(&self.class)) => return Ok(None),
+            Side::Left if let Some(derived) = self.derived(vm, other)? => {
+                let (own, theirs) = (self.info.defined(vm, reflected)?, derived.info.defined(vm, reflected)?);
+                if theirs.is_some_and(|theirs| own.is_none_or(|own| !own.is(&theirs)))
+                    && let Some(answer) = derived.operator(vm, other, reflected, this)?
+                {
+                    return Ok(Some(answer));
+                }
+            }
+            _ => {}
+        }
+        self.operator(vm, this, binary_method_name(op, side), other)
+    }
+
+    fn unary(&self, vm: &mut Vm, this: &Value, op: UnaryOp) -> Hook<Value> {
+        let name = match op {
+            UnaryOp::Negate => "__neg__",
+            UnaryOp::Plus => "__pos__",
+            UnaryOp::Invert => "__invert__",
+            UnaryOp::Abs => "__abs__",
+        };
+        self.special(vm, this, name, &[])
+    }
+
+    fn index(&self, vm: &mut Vm, this: &Value) -> Hook<Value> {
+        match self.special(vm, this, "__index__", &[])? {
+            Some(other) if other.as_int().is_none() => {
+                Err(Error::type_error(format!("__index__ returned non-int (type {})", other.type_name())))
+            }
+            index => Ok(index),
+        }
+    }
+
+    fn float(&self, vm: &mut Vm, this: &Value) -> Hook<f64> {
+        let Some(float) = self.special(vm, this, "__float__", &[])? else { return Ok(None) };
+        float.as_float().map(Some).ok_or_else(|| {
+            Error::type_error(format!("{}.__float__ returned non-float (type {})", self.info.name(), float.type_name()))
+        })
+    }
+
+    fn len(&self, vm: &mut Vm, this: &Value) -> Hook<usize> {
+        let Some(len) = self.special(vm, this, "__len__", &[])? else { return Ok(None) };
+        usize::try_from(vm.to_index(&len)?).map(Some).map_err(|_| Error::value_error("__len__() should return >= 0"))
+    }
+
+    fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
+        match self.special(vm, this, "__getitem__", std::slice::from_ref(key))? {
+            None => self.get_or_missing(vm, this, key),
+            found => Ok(found),
+        }
+    }
+
+    fn set_item(&self, vm: &mut Vm, this: &Value, key: &Value, value: Option<&Value>) -> Hook<()> {
+        let done = match value {
+            Some(value) => self.special(vm, this, "__setitem__", &[key.clone(), value.clone()])?,
+            None => self.special(vm, this, "__delitem__", std::slice::from_ref(key))?,
+        };
+        Ok(done.map(drop))
+    }
+
+    fn contains(&self, vm: &mut Vm, this: &Value, item: &Value) -> Hook<bool> {
+        self.special(vm, this, "__contains__", std::slice::from_ref(item))?.map(|found| vm.truth(&found)).transpose()
+    }
+
+    fn iter(&self, vm: &mut Vm, this: &Value) -> Hook<Iter> {
+        match self.special(vm, this, "__iter__", &[])? {
+            Some(iterator) if iterator.as_object().is_some_and(Object::is_iterator) => Ok(Some(Iter::object(iterator))),
+            Some(other) => {
+                Err(Error::type_error(format!("iter() returned non-iterator of type '{}'", other.type_name())))
+            }
+            None if self.base.is_some() && self.is_iterator() => Ok(Some(Iter::object(this.clone()))),
+            None => self.by_index(vm, this, false),
+        }
+    }
+
+    fn reversed(&self, vm: &mut Vm, this: &Value) -> Hook<Iter> {
+        match self.special(vm, this, "__reversed__", &[])? {
+            Some(items) => vm.iterate(&items).map(Some),
+            None => self.by_index(vm, this, true),
+        }
+    }
+
+    fn is_iterator(&self) -> bool {
+        self.has("__next__") || self.base().and_then(Value::as_object).is_some_and(Object::is_iterator)
+    }
+
+    fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
+        match self.special(vm, this, "__next__", &[]) {
+            Err(error) if error.is(&STOP_ITERATION) => Ok(None),
+            Ok(None) => self.base().and_then(Value::as_object).map_or(Ok(None), |base| base.next(vm, this)),
+            item => item,
+        }
+    }
+
+    fn is_callable(&self) -> bool {
+        self.has("__call__") || self.base().is_some_and(Vm::is_callable)
+    }
+
+    fn call(&self, vm: &mut Vm, this: &Value, args: Args) -> Hook<Value> {
+        self.info.defined(vm, "__call__")?.map(|method| vm.call_member(&method, this, args)).transpose()
+    }
+
+    fn get_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
+        self.read_attr(vm, this, name)
+    }
+
+    fn set_attr(&self, vm: &mut Vm, this: &Value, name: &str, value: Option<&Value>) -> Hook<()> {
+        match (self.info.defined(vm, if value.is_some() { "__setattr__" } else { "__delattr__" })?, value) {
+            (Some(hook), Some(value)) => {
+                drop(vm.call_member(&hook, this, Args::of(&[Value::str(name)?, value.clone()]))?)
+            }
+            (Some(hook), None) => drop(vm.call_member(&hook, this, Args::of(&[Value::str(name)?]))?),
+            (None, _) => self.write_attr(vm, this, name, value)?,
+        }
+        Ok(Some(()))
+    }
+}
+
+struct ByIndex {
+    sequence: Value,
+    /// Negative once it has ended.
+    next: Cell<i64>,
+    step: i64,
+}
+
+impl Object for ByIndex {
+    fn class() -> &'static NativeType {
+        &types::ITERATOR
+    }
+
+    fn is_iterator(&self) -> bool {
+        true
+    }
+
+    fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
+        let index = self.next.get();
+        if index < 0 {
+            return Ok(None);
+        }
+        self.next.set(index.saturating_add(self.step));
+        match vm.get_item(&self.sequence, &Value::int(index)) {
+            Err(error) if error.is(&INDEX_ERROR) || error.is(&STOP_ITERATION) => {
+                self.next.set(-1);
+                Ok(None)
+            }
+            item => item.map(Some),
+        }
+    }
+}
