@@ -18,6 +18,7 @@ pub(crate) use aggregates::sum;
 pub(crate) use float::parse as parse_float;
 pub(crate) use int::parse as parse_int;
 pub(super) use operators::OPERATORS;
+pub(crate) use rounding::round_with;
 
 use crate::runtime::prelude::*;
 

@@ -1,12 +1,129 @@
-//! The modules about dates and times.
+//! The modules about dates and times. Local time is UTC, and the clock stands still.
 
-use crate::runtime::Module;
+mod calendar;
+mod clock;
+mod date;
+mod delta;
+mod free_text;
+mod iso;
+mod moment;
+mod relative;
+mod strftime;
+mod strptime;
+mod time_of_day;
+mod zones;
 
-pub(super) static CALENDAR: Module = Module { name: "calendar", natives: &[], types: &[], lacks: "" };
-pub(super) static DATETIME: Module = Module { name: "datetime", natives: &[], types: &[], lacks: "" };
-pub(super) static DATEUTIL: Module = Module { name: "dateutil", natives: &[], types: &[], lacks: "" };
-pub(super) static DATEUTIL_PARSER: Module = Module { name: "dateutil.parser", natives: &[], types: &[], lacks: "" };
-pub(super) static DATEUTIL_RELATIVEDELTA: Module =
-    Module { name: "dateutil.relativedelta", natives: &[], types: &[], lacks: "" };
-pub(super) static TIME: Module = Module { name: "time", natives: &[], types: &[], lacks: "" };
-pub(super) static ZONEINFO: Module = Module { name: "zoneinfo", natives: &[], types: &[], lacks: "" };
+pub(super) use calendar::MODULE as CALENDAR;
+pub(super) use clock::MODULE as TIME;
+pub(super) use free_text::MODULE as DATEUTIL_PARSER;
+pub(super) use relative::MODULE as DATEUTIL_RELATIVEDELTA;
+pub(super) use zones::MODULE as ZONEINFO;
+
+use crate::runtime::prelude::*;
+
+pub(super) static DATETIME: Module = Module {
+    name: "datetime",
+    natives: &[natives! {
+        /// The first year that a date can have.
+        Getter "MINYEAR()" => |_: &mut Vm| Ok(1_i64);
+        /// The last year that a date can have.
+        Getter "MAXYEAR()" => |_: &mut Vm| Ok(9999_i64);
+        /// The same as `timezone.utc`.
+        Getter "UTC()" => zones::utc;
+    }],
+    types: &[&[
+        &date::DATE,
+        &moment::DATETIME,
+        &time_of_day::TIME,
+        &delta::TIMEDELTA,
+        &zones::TIMEZONE,
+        &zones::TZINFO,
+    ]],
+    lacks: "datetime_CAPI",
+};
+
+pub(super) static DATEUTIL: Module =
+    Module { name: "dateutil", natives: &[], types: &[], lacks: "easter rrule tz utils zoneinfo" };
+
+// Spans of time are counted in microseconds.
+const SECOND: i64 = 1_000_000;
+const MINUTE: i64 = 60 * SECOND;
+const HOUR: i64 = 60 * MINUTE;
+const DAY: i64 = 24 * HOUR;
+
+const DAY_NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+const MONTH_NAMES: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+
+/// The text in quotes, for an error message.
+fn quoted(vm: &mut Vm, text: &str) -> Result<String> {
+    Ok(vm.repr(&Value::str(text)?)?.into_string())
+}
+
+fn in_range(name: &str, value: i64, last: u32) -> Result<u32> {
+    u32::try_from(value)
+        .ok()
+        .filter(|&value| value <= last)
+        .ok_or_else(|| Error::value_error(format!("{name} must be in 0..{last}")))
+}
+
+/// The unread part of a text.
+#[derive(Clone, Copy)]
+struct Cursor<'a>(&'a str);
+
+impl<'a> Cursor<'a> {
+    fn is_done(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Takes `word` if it is next, in either case.
+    fn word(&mut self, word: &str) -> bool {
+        let found = self.0.get(..word.len()).is_some_and(|next| next.eq_ignore_ascii_case(word));
+        self.0 = &self.0[if found { word.len() } else { 0 }..];
+        found
+    }
+
+    fn skip(&mut self, wanted: char) -> bool {
+        self.0.strip_prefix(wanted).map(|rest| self.0 = rest).is_some()
+    }
+
+    fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let (taken, rest) = self.0.split_at(self.0.find(|c| !wanted(c)).unwrap_or(self.0.len()));
+        self.0 = rest;
+        taken
+    }
+
+    fn digits_ahead(self) -> usize {
+        self.0.bytes().take_while(u8::is_ascii_digit).count()
+    }
+
+    /// A number of exactly this many digits.
+    fn number(&mut self, width: usize) -> Option<i64> {
+        let digits = self.0.get(..width).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_digit()))?;
+        self.0 = &self.0[width..];
+        digits.parse().ok()
+    }
+
+    /// The digits after a decimal point, cut to microseconds.
+    fn fraction(&mut self) -> Option<i64> {
+        let mut digits = Self(self.take_while(|c| c.is_ascii_digit()));
+        let width = digits.0.len().min(6);
+        Some(digits.number(width)? * 10_i64.pow(6 - width as u32))
+    }
+
+    fn sign(&mut self) -> Option<i64> {
+        if self.skip('+') { Some(1) } else { self.skip('-').then_some(-1) }
+    }
+}
