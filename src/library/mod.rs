@@ -1,6 +1,8 @@
 //! Everything that scripts can reach, as tables of natives, and the allowlist of them.
 
 mod builtins;
+#[cfg(test)]
+mod extremes;
 mod iterator;
 mod named_tuple;
 #[cfg(test)]

@@ -12,6 +12,9 @@ pub(crate) struct Library {
     pub(crate) operators: &'static [Native],
     /// The built-in `len`, which the evaluator has a shortcut for.
     pub(crate) len: &'static Native,
+    /// The types that have literals although the library defines them.
+    pub(crate) bytes: fn(&[u8]) -> Result<Value>,
+    pub(crate) complex: fn(f64, f64) -> Result<Value>,
 }
 
 pub(crate) struct Module {
@@ -71,14 +74,14 @@ impl Object for ModuleObject {
 
 impl Vm {
     fn allowed_module(&self, name: &str) -> Option<&'static Module> {
-        self.library.modules.iter().copied().find(|module| module.name == name)
+        self.modules.iter().copied().find(|module| module.name == name)
     }
 
     pub(super) fn find_module(&self, name: &str) -> Result<&'static Module> {
         self.allowed_module(name).ok_or_else(|| {
             let package =
                 name.split('.').next().filter(|package| self.allowed_module(package).is_none()).unwrap_or(name);
-            let names: Vec<_> = self.library.modules.iter().map(|module| module.name).collect();
+            let names: Vec<_> = self.modules.iter().map(|module| module.name).collect();
             let hint = format!("The modules available are {}.", names.join(", "));
             Error::new(&exceptions::MODULE_NOT_FOUND_ERROR, format!("No module named '{package}'"))
                 .with_hint(Some(hint))

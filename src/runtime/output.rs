@@ -6,6 +6,8 @@ use crate::budget::Limit;
 #[derive(Debug, Default)]
 pub(crate) struct Printed {
     pub(crate) text: String,
+    /// What went to `sys.stderr`.
+    pub(crate) errors: String,
     /// Line numbers, counted from 1 and ascending, with what was printed on them. Lines that cite nothing are absent.
     pub(crate) lines: Vec<(u32, Origin)>,
     finished_lines: u32,
@@ -16,6 +18,10 @@ impl Vm {
     pub(crate) fn charge_output(&mut self, bytes: usize) -> Result<()> {
         self.output_left = self.output_left.checked_sub(bytes).ok_or(Limit::Output)?;
         self.charge_bytes(bytes)
+    }
+
+    pub(crate) fn print_error(&mut self, text: &str) -> Result<()> {
+        self.charge_output(text.len()).map(|()| self.printed.errors.push_str(text))
     }
 
     pub(crate) fn print(&mut self, text: &str, origin: Origin) -> Result<()> {

@@ -27,6 +27,8 @@ pub(crate) struct Settings {
     pub(crate) timeout: Duration,
     pub(crate) cancel: Option<CancelHandle>,
     pub(crate) now: SystemTime,
+    /// What scripts may import.
+    pub(crate) modules: Vec<&'static Module>,
 }
 
 /// Create it inside a [`memory::Scope`] and [`stack::with_room`]. Dropping it frees every value of the run.
@@ -54,6 +56,8 @@ pub(crate) struct Vm {
     pub(super) identities: i64,
     /// Goes up whenever a class gains or loses a name, which outdates what every class has cached.
     pub(super) class_version: u64,
+    /// The host's limit. A script may set `call_depth` lower.
+    max_call_depth: u32,
     pub(super) call_depth: u32,
     pub(super) calls_left: u32,
     nesting: u32,
@@ -63,13 +67,13 @@ pub(crate) struct Vm {
     pub(crate) printed: Printed,
     pub(super) output_left: usize,
     pub(super) library: &'static Library,
+    pub(super) modules: Vec<&'static Module>,
     pub(super) global_slots: HashMap<Name, u32>,
     pub(crate) inputs: Vec<Rc<Input>>,
     pub(super) ascii_chars: Vec<Value>,
     constants: HashMap<usize, Value>,
     library_state: Vec<Rc<dyn Any>>,
     /// The time of day as scripts see it, which stands still.
-    #[allow(dead_code, reason = "for the library")]
     pub(crate) now: SystemTime,
     // Last, so that it runs when every other field has let go of its values.
     _cycles: release::Scope,
@@ -92,6 +96,7 @@ impl Vm {
             handlers_active: 0,
             identities: 0,
             class_version: 0,
+            max_call_depth: settings.call_depth,
             call_depth: settings.call_depth,
             calls_left: settings.call_depth,
             nesting: 0,
@@ -100,6 +105,7 @@ impl Vm {
             printed: Printed::default(),
             output_left: settings.output_bytes,
             library,
+            modules: settings.modules,
             global_slots: HashMap::default(),
             inputs: Vec::new(),
             ascii_chars: vec![Value::UNBOUND; 128],
@@ -139,6 +145,16 @@ impl Vm {
         let result = work(self);
         self.nesting -= 1;
         result
+    }
+
+    pub(crate) fn call_depth(&self) -> u32 {
+        self.call_depth
+    }
+
+    pub(crate) fn set_call_depth(&mut self, depth: u32) {
+        let active = self.call_depth - self.calls_left;
+        self.call_depth = depth.min(self.max_call_depth).max(active);
+        self.calls_left = self.call_depth - active;
     }
 
     pub(super) fn recursion_error() -> Error {

@@ -52,6 +52,10 @@ pub(crate) enum Static {
         bits: u64,
     },
     Text(Box<str>),
+    Bytes(Box<[u8]>),
+    Imaginary {
+        bits: u64,
+    },
     /// A tuple of earlier statics.
     Tuple(Box<[u32]>),
 }

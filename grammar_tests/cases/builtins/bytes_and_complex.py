@@ -25,3 +25,4 @@ z / 0
 z // 1
 complex("1 + j")
 float(z)
+ord(b"a")

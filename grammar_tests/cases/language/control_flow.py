@@ -94,6 +94,16 @@ def bad_handler():
         1 / 0
     except int:
         pass
+def fails_in_finally(again):
+    try:
+        try:
+            raise KeyError("first")
+        finally:
+            if again:
+                raise
+            1 / 0
+    except Exception as error:
+        return error, error.__context__
 def shape(value):
     match value:
         case None | True: return "singleton"
@@ -133,3 +143,4 @@ shape({"type": "point", "at": [1, 2], "z": 3})
 [*5]
 {**[]}
 ..., __name__
+fails_in_finally(True), fails_in_finally(False)

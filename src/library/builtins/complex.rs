@@ -6,23 +6,27 @@ use crate::runtime::text::numbers::format_float;
 use crate::runtime::text::spec::{Align, Spec};
 use crate::runtime::value::Side;
 
-pub(super) static COMPLEX: NativeType = NativeType::new("builtins", "complex", &Table {
-    natives: &[natives! {
-        /// A complex number from its parts, or from text.
-        ///
-        /// >>> complex(1, 2) * 1j
-        /// (-2+1j)
-        C "complex(real=0, imag=...)" => new;
-        /// The real part.
-        Getter "real(self)" => |_: &mut Vm, z: &Complex| Ok(z.0);
-        /// The imaginary part.
-        Getter "imag(self)" => |_: &mut Vm, z: &Complex| Ok(z.1);
-        /// The number with its imaginary part negated.
-        C "conjugate(self, /)" => |_: &mut Vm, z: &Complex| Ok(Complex(z.0, -z.1));
-    }],
-    operators: "add radd sub rsub mul rmul truediv rtruediv pow rpow neg pos abs bool",
-    lacks: "",
-});
+pub(super) static COMPLEX: NativeType = NativeType::new(
+    "builtins",
+    "complex",
+    &Table {
+        natives: &[natives! {
+            /// A complex number from its parts, or from text.
+            ///
+            /// >>> complex(1, 2) * 1j
+            /// (-2+1j)
+            C "complex(real=0, imag=...)" => new;
+            /// The real part.
+            Getter "real(self)" => |_: &mut Vm, z: &Complex| Ok(z.0);
+            /// The imaginary part.
+            Getter "imag(self)" => |_: &mut Vm, z: &Complex| Ok(z.1);
+            /// The number with its imaginary part negated.
+            C "conjugate(self, /)" => |_: &mut Vm, z: &Complex| Ok(Complex(z.0, -z.1));
+        }],
+        operators: "add radd sub rsub mul rmul truediv rtruediv pow rpow neg pos abs bool",
+        lacks: "",
+    },
+);
 
 /// The real and the imaginary part.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +60,10 @@ impl Complex {
         const ONE: Complex = Complex(1.0, 0.0);
         if exponent.1 == 0.0 && exponent.0.fract() == 0.0 && exponent.0.abs() <= 100.0 {
             let squares = std::iter::successors(Some(self), |square| Some(square.times(*square)));
-            let power = (0..7).zip(squares).filter(|(bit, _)| exponent.0.abs() as u32 >> bit & 1 == 1).fold(ONE, |power, (_, square)| power.times(square));
+            let power = (0..7)
+                .zip(squares)
+                .filter(|(bit, _)| exponent.0.abs() as u32 >> bit & 1 == 1)
+                .fold(ONE, |power, (_, square)| power.times(square));
             return if exponent.0 > 0.0 { Some(power) } else { ONE.over(power) };
         }
         if self == Self(0.0, 0.0) {
@@ -77,7 +84,10 @@ impl Complex {
         let has_real = !is_brief || self.0.to_bits() != 0;
         let kind = spec.kind.or(spec.precision.map(|_| 'g'));
         out.push_str(if is_brief && has_real { "(" } else { "" })?;
-        for (part, sign) in [(self.0, spec.sign), (self.1, if has_real { Some('+') } else { spec.sign })].into_iter().skip(usize::from(!has_real)) {
+        for (part, sign) in [(self.0, spec.sign), (self.1, if has_real { Some('+') } else { spec.sign })]
+            .into_iter()
+            .skip(usize::from(!has_real))
+        {
             let mut digits = TextBuffer::new();
             format_float(vm, &mut digits, part, &Spec { sign, kind, ..spec }, "complex")?;
             out.push_str(digits.strip_suffix(".0").filter(|_| kind.is_none()).unwrap_or(&digits))?;
@@ -88,7 +98,10 @@ impl Complex {
 
 fn new(vm: &mut Vm, real: &Value, Omittable(imaginary): Omittable<&Value>) -> Result<Complex> {
     let mut part = |value: &Value, complaint: &str| {
-        let number = value.downcast::<Complex>().map_or_else(|| vm.try_float(value).map(|real| real.map(|real| (real, None))), |z| Ok(Some((z.0, Some(z.1)))))?;
+        let number = value.downcast::<Complex>().map_or_else(
+            || vm.try_float(value).map(|real| real.map(|real| (real, None))),
+            |z| Ok(Some((z.0, Some(z.1)))),
+        )?;
         number.ok_or_else(|| Error::type_error(format!("complex() {complaint}, not '{}'", value.type_name())))
     };
     match (real.as_str(), imaginary) {
@@ -110,7 +123,9 @@ fn parse(vm: &mut Vm, text: &str) -> Hook<Complex> {
     if text.contains(char::is_whitespace) {
         return Ok(None);
     }
-    let Some(both) = text.strip_suffix(['j', 'J']) else { return Ok(parse_float(vm, text)?.map(|real| Complex(real, 0.0))) };
+    let Some(both) = text.strip_suffix(['j', 'J']) else {
+        return Ok(parse_float(vm, text)?.map(|real| Complex(real, 0.0)));
+    };
     let sign = both.rmatch_indices(['+', '-']).map(|(at, _)| at).find(|&at| !both[..at].ends_with(['e', 'E']));
     let (real, imaginary) = both.split_at(sign.unwrap_or(0));
     let real = if real.is_empty() { Some(0.0) } else { parse_float(vm, real)? };
@@ -134,8 +149,12 @@ impl Object for Complex {
     fn format(&self, vm: &mut Vm, _: &Value, spec: &str, out: &mut TextBuffer) -> Hook<()> {
         let spec = Spec::parse(spec, "complex")?;
         match spec {
-            Spec { zero_pad: true, .. } => return Err(Error::value_error("Zero padding is not allowed in complex format specifier")),
-            Spec { align: Some(Align::AfterSign), .. } => return Err(Error::value_error("Alignment flag is not allowed in complex format specifier")),
+            Spec { zero_pad: true, .. } => {
+                return Err(Error::value_error("Zero padding is not allowed in complex format specifier"));
+            }
+            Spec { align: Some(Align::AfterSign), .. } => {
+                return Err(Error::value_error("Alignment flag is not allowed in complex format specifier"));
+            }
             Spec { kind: Some('%'), .. } => return Err(Spec::unknown_code('%', "complex")),
             _ => {}
         }
@@ -169,10 +188,14 @@ impl Object for Complex {
             BinaryOp::Subtract => Self(a.0 - b.0, a.1 - b.1),
             BinaryOp::Multiply => a.times(b),
             BinaryOp::Divide => a.over(b).ok_or_else(|| Error::zero_division("complex division by zero"))?,
-            BinaryOp::Power => match a.power(b).ok_or_else(|| Error::zero_division("zero to a negative or complex power"))? {
-                power if power.0.is_infinite() || power.1.is_infinite() => return Err(Error::overflow("complex exponentiation")),
-                power => power,
-            },
+            BinaryOp::Power => {
+                match a.power(b).ok_or_else(|| Error::zero_division("zero to a negative or complex power"))? {
+                    power if power.0.is_infinite() || power.1.is_infinite() => {
+                        return Err(Error::overflow("complex exponentiation"));
+                    }
+                    power => power,
+                }
+            }
             _ => return Ok(None),
         };
         Value::object(result).map(Some)

@@ -85,6 +85,9 @@ fn chr(_: &mut Vm, code: Int) -> Result<char> {
 }
 
 fn ord(vm: &mut Vm, character: &Value) -> Result<i64> {
+    if let Some(&[byte]) = character.downcast::<super::Bytes>().map(|bytes| &**bytes) {
+        return Ok(byte.into());
+    }
     let Some(text) = character.as_indexed_str() else {
         return Err(Error::type_error(format!(
             "ord() expected string of length 1, but {} found",

@@ -1,7 +1,9 @@
 //! The built-in functions, and the methods of the core types.
 
 mod aggregates;
+mod bytes;
 mod classes;
+mod complex;
 mod dict;
 mod float;
 mod functions;
@@ -16,8 +18,11 @@ mod set;
 mod text;
 
 pub(crate) use aggregates::sum;
+pub(crate) use bytes::{Bytes, codecs::decode};
 pub(crate) use classes::spread;
+pub(crate) use complex::Complex;
 pub(crate) use float::parse as parse_float;
+pub(crate) use functions::exit;
 pub(crate) use functions::id;
 pub(crate) use int::parse as parse_int;
 pub(super) use operators::OPERATORS;
@@ -39,6 +44,8 @@ pub(super) static MODULE: Module = Module {
     ],
     types: &[
         &[
+            &bytes::BYTES,
+            &complex::COMPLEX,
             &types::BOOL,
             &types::DICT,
             &types::FLOAT,
@@ -57,7 +64,7 @@ pub(super) static MODULE: Module = Module {
         iterators::TYPES,
         exceptions::ALL,
     ],
-    lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray bytes compile complex dir eval exec globals help \
+    lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray compile dir eval exec globals help \
         input locals memoryview open BaseExceptionGroup BlockingIOError BrokenPipeError \
         ChildProcessError ConnectionAbortedError ConnectionRefusedError ConnectionResetError EncodingWarning ExceptionGroup \
         InterruptedError ProcessLookupError PythonFinalizationError copyright credits license UnicodeTranslateError",

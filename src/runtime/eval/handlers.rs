@@ -3,7 +3,7 @@
 use super::{Flow, Position};
 use crate::runtime::exceptions::{ASSERTION_ERROR, BASE_EXCEPTION, Exception};
 use crate::runtime::prelude::*;
-use crate::syntax::tree::{Branch, Expr, Handler, Try};
+use crate::syntax::tree::{Branch, Expr, Handler, Stmt, Target, Try};
 
 /// What making an exception and unwinding to its handler cost.
 pub(super) const STEPS_TO_CATCH: usize = 12;
@@ -33,8 +33,12 @@ impl Vm {
                     self.handlers_active -= u32::from(!node.handlers.is_empty());
                     outcome
                 }
-                Stage::Handler(index, caught) => self.handle::<RESUMABLE>(&node.handlers[*index], caught),
+                Stage::Handler(index, caught) => {
+                    let handler = &node.handlers[*index];
+                    self.handle::<RESUMABLE>(&handler.body, handler.target.as_ref(), caught)
+                }
                 Stage::Otherwise => self.block::<RESUMABLE>(&node.otherwise),
+                Stage::Finally(Err(pending), _) => self.handle::<RESUMABLE>(&node.finally, None, pending),
                 Stage::Finally(..) => self.block::<RESUMABLE>(&node.finally),
             };
             if outcome.is_err() {
@@ -96,10 +100,16 @@ impl Vm {
         Ok(None)
     }
 
-    fn handle<const RESUMABLE: bool>(&mut self, handler: &Handler, caught: &mut Error) -> Result<Flow> {
+    /// Runs a block while `caught` is the exception being handled, and then unbinds `target`.
+    fn handle<const RESUMABLE: bool>(
+        &mut self,
+        block: &[Stmt],
+        target: Option<&Target>,
+        caught: &mut Error,
+    ) -> Result<Flow> {
         let exception = caught.exception()?;
         self.handling.push(exception.clone());
-        let mut outcome = self.block::<RESUMABLE>(&handler.body);
+        let mut outcome = self.block::<RESUMABLE>(block);
         self.handling.pop();
         match &mut outcome {
             Ok(Flow::Yield) => return outcome,
@@ -116,7 +126,7 @@ impl Vm {
             }
             _ => {}
         }
-        handler.target.as_ref().map(|target| self.assign(target, &mut Value::UNBOUND.clone())).transpose()?;
+        target.map(|target| self.assign(target, &mut Value::UNBOUND.clone())).transpose()?;
         outcome
     }
 

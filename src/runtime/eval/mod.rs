@@ -62,6 +62,8 @@ impl Vm {
                 Static::Int(int) => Value::big(int.clone())?,
                 Static::Float { bits } => Value::float(f64::from_bits(*bits)),
                 Static::Text(text) => Value::str(text)?,
+                Static::Bytes(bytes) => (self.library.bytes)(bytes)?,
+                Static::Imaginary { bits } => (self.library.complex)(0.0, f64::from_bits(*bits))?,
                 Static::Tuple(slots) => Value::tuple(slots.iter().map(|&slot| self.stack[slot as usize].clone()))?,
             };
             self.stack.push(value)?;
@@ -168,7 +170,7 @@ impl Vm {
         if self.handlers_active > 0 {
             return error;
         }
-        if self.library.modules.iter().any(|module| module.name == &**name) {
+        if self.modules.iter().any(|module| module.name == &**name) {
             return error.with_hint(Some(format!("Did you forget to import '{name}'?")));
         }
         let bound = self

@@ -20,6 +20,9 @@ pub(super) fn binary(vm: &mut Vm, op: BinaryOp, a: f64, b: f64) -> Hook<Value> {
             let (quotient, remainder) = floor_divide(a, divisor("float divmod()")?);
             return Value::pair(Value::float(quotient), Value::float(remainder)).map(Some);
         }
+        BinaryOp::Power if a.is_finite() && b.is_finite() && a < 0.0 && b.fract() != 0.0 => {
+            return vm.binary(op, &(vm.library.complex)(a, 0.0)?, &Value::float(b)).map(Some);
+        }
         BinaryOp::Power => power(a, b)?,
         _ => return Ok(None),
     })))
@@ -51,8 +54,6 @@ pub(super) fn power(base: f64, exponent: f64) -> Result<f64> {
         Ok(result)
     } else if base == 0.0 {
         Err(Error::zero_division("0.0 cannot be raised to a negative power"))
-    } else if result.is_nan() {
-        Err(Error::unsupported("a complex result (a negative number to a fractional power)"))
     } else {
         Err(Error::with_args(
             &exceptions::OVERFLOW_ERROR,

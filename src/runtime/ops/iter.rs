@@ -29,6 +29,7 @@ enum Source {
         part: DictPart,
         backwards: bool,
         len: usize,
+        removals: u32,
     },
     Set {
         set: Rc<Set>,
@@ -55,8 +56,11 @@ impl Iter {
     }
 
     pub(crate) fn dict(dict: &Value, part: DictPart, backwards: bool) -> Self {
-        let len = dict.as_dict().map_or(0, Dict::len);
-        Self::at(if backwards { usize::MAX } else { 0 }, Source::Dict { dict: dict.clone(), part, backwards, len })
+        let (len, removals) = dict.as_dict().map_or((0, 0), |dict| (dict.len(), dict.removals()));
+        Self::at(
+            if backwards { usize::MAX } else { 0 },
+            Source::Dict { dict: dict.clone(), part, backwards, len, removals },
+        )
     }
 
     /// Iterates by calling an object's [`Object::next`].
@@ -182,10 +186,14 @@ impl Iter {
 
     /// The next key and value of a dict.
     fn next_entry(&self, vm: &mut Vm) -> Result<Option<[Value; 2]>> {
-        let Source::Dict { dict, part, backwards, len } = &self.source else { return Ok(None) };
+        let Source::Dict { dict, part, backwards, len, removals } = &self.source else { return Ok(None) };
         let Some(entries) = dict.as_dict() else { return Ok(None) };
         if entries.len() != *len {
             return Err(Error::runtime_error("dictionary changed size during iteration"));
+        }
+        // CPython raises or skips entries here, depending on when its table was last resized.
+        if entries.removals() != *removals {
+            return Err(Error::unsupported("replacing the keys of a dict while iterating over it"));
         }
         let mut cursor = self.cursor.get();
         let entry =

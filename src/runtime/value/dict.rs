@@ -186,6 +186,14 @@ impl Dict<'_> {
         }
     }
 
+    /// Changes whenever a key is removed.
+    pub(in crate::runtime) fn removals(self) -> u32 {
+        match self {
+            Self::Own(own) => own.table.borrow().removals,
+            Self::Record(record) => record.written().map_or(0, |written| written.table.borrow().removals),
+        }
+    }
+
     #[inline]
     pub(crate) fn get(self, vm: &mut Vm, key: &Value) -> Result<Option<Value>> {
         match self {

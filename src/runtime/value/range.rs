@@ -84,6 +84,9 @@ impl Object for Range {
     }
 
     fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
+        if i64::try_from(self.stride.len).is_err() {
+            return Err(Self::too_wide());
+        }
         let Some(slice) = key.downcast::<Slice>() else {
             let index = vm
                 .sequence_index(key, self.stride.len, "range")?

@@ -30,6 +30,7 @@ pub(crate) struct DictTable {
     len: u32,
     /// No entry before this one is live, which keeps a queue-like dict from rescanning its removed front.
     first: u32,
+    pub(super) removals: u32,
 }
 
 impl DictTable {
@@ -142,6 +143,7 @@ impl DictTable {
         let removed =
             (std::mem::replace(&mut entry.key, Value::UNBOUND), std::mem::replace(&mut entry.value, Value::UNBOUND));
         self.len -= 1;
+        self.removals = self.removals.wrapping_add(1);
         while self.entries.last().is_some_and(|entry| entry.key.is_unbound()) {
             self.entries.pop();
         }

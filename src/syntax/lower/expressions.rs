@@ -142,8 +142,8 @@ impl Lowerer<'_> {
             ast::Constant::Int(value) => Static::Int(value.clone()),
             ast::Constant::Float(value) => Static::Float { bits: value.to_bits() },
             ast::Constant::Str(text) => Static::Text(text.as_str().into()),
-            ast::Constant::Bytes(_) => return Err(Refusal::unsupported(span, "a bytes literal")),
-            ast::Constant::Complex { .. } => return Err(Refusal::unsupported(span, "a complex literal")),
+            ast::Constant::Bytes(bytes) => Static::Bytes(bytes.as_slice().into()),
+            ast::Constant::Complex { imag, .. } => Static::Imaginary { bits: imag.to_bits() },
             ast::Constant::Tuple(_) => return Err(Refusal::invalid(span, "invalid syntax")),
         };
         Ok(self.constant(value))

@@ -35,9 +35,14 @@ pub(crate) static INT_METHODS: &[Native] = natives! {
 const SIGNATURE: &str = "\u{feff}";
 
 enum Codec {
-    Utf8 { signed: bool },
+    Utf8 {
+        signed: bool,
+    },
     /// One byte a character, for the code points below a limit.
-    Narrow { name: &'static str, limit: u32 },
+    Narrow {
+        name: &'static str,
+        limit: u32,
+    },
 }
 
 fn codec(name: &str) -> Result<Codec> {
@@ -87,7 +92,10 @@ pub(super) fn encode(vm: &mut Vm, text: &str, encoding: &str, errors: &str) -> R
             "strict" => {
                 let count = text.chars().skip(position).take_while(|&c| u32::from(c) >= limit).count();
                 let what = if count == 1 { format!("character '{}'", escaped(code)) } else { "characters".into() };
-                let message = format!("'{name}' codec can't encode {what} in {}: ordinal not in range({limit})", positions(position, count));
+                let message = format!(
+                    "'{name}' codec can't encode {what} in {}: ordinal not in range({limit})",
+                    positions(position, count)
+                );
                 return Err(Error::new(&UNICODE_ENCODE_ERROR, message));
             }
             _ => return Err(unknown_handler(errors)),
@@ -104,17 +112,26 @@ pub(crate) fn decode(vm: &mut Vm, bytes: &[u8], encoding: &str, errors: &str) ->
     let mut on_invalid = |text: &mut TextBuffer, name: &str, at: usize, invalid: &[u8], reason: &str| match errors {
         "ignore" => Ok(()),
         "replace" => Ok(text.push(char::REPLACEMENT_CHARACTER)?),
-        "backslashreplace" => vm.charge(8).and_then(|()| invalid.iter().try_for_each(|&byte| Ok(text.push_str(&escaped(byte.into()))?))),
+        "backslashreplace" => {
+            vm.charge(8).and_then(|()| invalid.iter().try_for_each(|&byte| Ok(text.push_str(&escaped(byte.into()))?)))
+        }
         "strict" => {
             let what = if let [byte] = invalid { format!("byte 0x{byte:02x}") } else { "bytes".into() };
-            Err(Error::new(&UNICODE_DECODE_ERROR, format!("'{name}' codec can't decode {what} in {}: {reason}", positions(at, invalid.len()))))
+            Err(Error::new(
+                &UNICODE_DECODE_ERROR,
+                format!("'{name}' codec can't decode {what} in {}: {reason}", positions(at, invalid.len())),
+            ))
         }
         _ => Err(unknown_handler(errors)),
     };
     match codec(encoding)? {
         Codec::Narrow { name, limit } => {
             for (at, &byte) in bytes.iter().enumerate() {
-                if u32::from(byte) < limit { text.push(byte.into())? } else { on_invalid(&mut text, name, at, &[byte], "ordinal not in range(128)")? }
+                if u32::from(byte) < limit {
+                    text.push(byte.into())?
+                } else {
+                    on_invalid(&mut text, name, at, &[byte], "ordinal not in range(128)")?
+                }
             }
         }
         Codec::Utf8 { signed } => {
@@ -142,7 +159,10 @@ fn hex(vm: &mut Vm, bytes: &[u8], separator: &str) -> Result<TextBuffer> {
     }
     vm.charge(bytes.len())?;
     let mut text = TextBuffer::new();
-    bytes.iter().enumerate().try_for_each(|(position, byte)| write!(text, "{}{byte:02x}", if position > 0 { separator } else { "" }))?;
+    bytes
+        .iter()
+        .enumerate()
+        .try_for_each(|(position, byte)| write!(text, "{}{byte:02x}", if position > 0 { separator } else { "" }))?;
     Ok(text)
 }
 
@@ -150,7 +170,9 @@ fn from_hex(vm: &mut Vm, text: &str) -> Result<Bytes> {
     vm.charge(text.len() / 4)?;
     let (mut bytes, mut digits) = (MeteredVec::new(), text.chars().enumerate());
     let value = |(position, digit): (usize, char)| {
-        digit.to_digit(16).ok_or_else(|| Error::value_error(format!("non-hexadecimal number found in fromhex() arg at position {position}")))
+        digit.to_digit(16).ok_or_else(|| {
+            Error::value_error(format!("non-hexadecimal number found in fromhex() arg at position {position}"))
+        })
     };
     while let Some(high) = digits.find(|(_, digit)| !digit.is_ascii_whitespace()) {
         bytes.push((value(high)? * 16 + value(digits.next().unwrap_or((high.0 + 1, ' ')))?) as u8)?;

@@ -32,7 +32,11 @@ const STAND_INS: u32 = 0xE000;
 pub(super) fn to_text(vm: &mut Vm, value: &Value) -> Result<Value> {
     if let Some(Bytes(bytes)) = value.downcast() {
         vm.charge(bytes.len() / 4)?;
-        let stand_in = |byte: u8| char::from_u32(STAND_INS + u32::from(byte)).filter(|_| matches!(byte, 0x1C..=0x1F | 0x80..)).unwrap_or(byte.into());
+        let stand_in = |byte: u8| {
+            char::from_u32(STAND_INS + u32::from(byte))
+                .filter(|_| matches!(byte, 0x1C..=0x1F | 0x80..))
+                .unwrap_or(byte.into())
+        };
         let mut text = TextBuffer::new();
         bytes.iter().try_for_each(|&byte| text.push(stand_in(byte)))?;
         return Value::from_buffer(text);
@@ -46,7 +50,9 @@ pub(super) fn to_text(vm: &mut Vm, value: &Value) -> Result<Value> {
 
 fn from_text(vm: &mut Vm, value: &Value) -> Result<Value> {
     match value.as_str() {
-        Some(text) => vm.charge(text.len() / 4).and_then(|()| Value::object(Bytes::collect(text.chars().map(|c| c as u8))?)),
+        Some(text) => {
+            vm.charge(text.len() / 4).and_then(|()| Value::object(Bytes::collect(text.chars().map(|c| c as u8))?))
+        }
         None if value.can_hold_values() => each(vm, value, from_text),
         None => Ok(value.clone()),
     }
@@ -61,7 +67,8 @@ fn each(vm: &mut Vm, container: &Value, convert: fn(&mut Vm, &Value) -> Result<V
 fn call(vm: &mut Vm, signature: &str, this: &Value, args: &[Value], keywords: Dict) -> Result<Value> {
     let name = signature.split('(').next().unwrap_or_default();
     if name == "isascii" {
-        return Bytes::required(this).and_then(|bytes| vm.charge_bytes(bytes.len()).map(|()| Value::bool(bytes.is_ascii())));
+        return Bytes::required(this)
+            .and_then(|bytes| vm.charge_bytes(bytes.len()).map(|()| Value::bool(bytes.is_ascii())));
     }
     let mut args = Items::from_slice(args)?;
     // A search takes a number for a single byte.

@@ -10,18 +10,22 @@ use crate::runtime::ops::hash_bytes;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Side, Slice};
 
-pub(super) static BYTES: NativeType = NativeType::new("builtins", "bytes", &Table {
-    natives: &[
-        natives! {
-            /// Bytes from text and an encoding, from integers, or that many zeros.
-            C "bytes(source=..., encoding=..., errors='strict')" => new;
-        },
-        codecs::BYTES_METHODS,
-        methods::METHODS,
-    ],
-    operators: "len getitem contains iter add mul rmul",
-    lacks: "center expandtabs ljust maketrans rjust splitlines translate zfill",
-});
+pub(super) static BYTES: NativeType = NativeType::new(
+    "builtins",
+    "bytes",
+    &Table {
+        natives: &[
+            natives! {
+                /// Bytes from text and an encoding, from integers, or that many zeros.
+                C "bytes(source=..., encoding=..., errors='strict')" => new;
+            },
+            codecs::BYTES_METHODS,
+            methods::METHODS,
+        ],
+        operators: "len getitem contains iter add mul rmul",
+        lacks: "center expandtabs ljust maketrans rjust splitlines translate zfill",
+    },
+);
 
 pub(crate) struct Bytes(MeteredVec<u8>);
 
@@ -51,15 +55,26 @@ impl Bytes {
 }
 
 impl<'a> FromArg<'a> for &'a [u8] {
- fn expected() -> &'static str { "bytes" }
+    fn expected() -> &'static str {
+        "bytes"
+    }
 
- fn from_arg(_: &mut Vm, value: &'a Value) -> Hook<Self> { Ok(value.downcast::<Bytes>().map(Deref::deref)) } }
-
-fn to_byte(vm: &mut Vm, value: &Value, complaint: &str) -> Result<u8> {
-    u8::try_from(vm.try_index(value)?.ok_or_else(|| Vm::not_an_integer(value))?).map_err(|_| Error::value_error(complaint))
+    fn from_arg(_: &mut Vm, value: &'a Value) -> Hook<Self> {
+        Ok(value.downcast::<Bytes>().map(Deref::deref))
+    }
 }
 
-fn new(vm: &mut Vm, Omittable(source): Omittable<&Value>, Omittable(encoding): Omittable<&str>, errors: &str) -> Result<Bytes> {
+fn to_byte(vm: &mut Vm, value: &Value, complaint: &str) -> Result<u8> {
+    u8::try_from(vm.try_index(value)?.ok_or_else(|| Vm::not_an_integer(value))?)
+        .map_err(|_| Error::value_error(complaint))
+}
+
+fn new(
+    vm: &mut Vm,
+    Omittable(source): Omittable<&Value>,
+    Omittable(encoding): Omittable<&str>,
+    errors: &str,
+) -> Result<Bytes> {
     let Some(source) = source else { return Bytes::new(&[]) };
     match (source.as_str(), encoding, source.as_int()) {
         (Some(text), Some(encoding), _) => codecs::encode(vm, text, encoding, errors),
@@ -90,7 +105,11 @@ impl Object for Bytes {
         let quote = if self.0.contains(&b'\'') && !self.0.contains(&b'"') { b'"' } else { b'\'' };
         write!(out, "b{}", char::from(quote))?;
         for &byte in self.0.iter() {
-            if matches!(byte, b'\'' | b'"') && byte != quote { out.push(byte.into())? } else { write!(out, "{}", byte.escape_ascii())? }
+            if matches!(byte, b'\'' | b'"') && byte != quote {
+                out.push(byte.into())?
+            } else {
+                write!(out, "{}", byte.escape_ascii())?
+            }
         }
         Ok(Some(out.push(quote.into())?))
     }
@@ -107,7 +126,9 @@ impl Object for Bytes {
     fn binary(&self, vm: &mut Vm, _: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
         let (times, suffix): (usize, &[u8]) = match (op, side, other.downcast::<Self>(), other.as_int()) {
             (BinaryOp::Add, Side::Left, Some(other), _) => (1, other),
-            (BinaryOp::Add, Side::Left, ..) => return Err(Error::type_error(format!("can't concat {} to bytes", other.type_name()))),
+            (BinaryOp::Add, Side::Left, ..) => {
+                return Err(Error::type_error(format!("can't concat {} to bytes", other.type_name())));
+            }
             (BinaryOp::Multiply, .., Some(count)) => (usize::try_from(count.saturated()).unwrap_or(0), &[]),
             (BinaryOp::Modulo, Side::Left, ..) => return Err(Error::unsupported("`%` formatting of bytes")),
             _ => return Ok(None),
@@ -126,7 +147,9 @@ impl Object for Bytes {
 
     fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
         let Some(slice) = key.downcast::<Slice>() else {
-            let index = vm.sequence_index(key, self.0.len(), "byte")?.ok_or_else(|| Error::index_error("index out of range"))?;
+            let index = vm
+                .sequence_index(key, self.0.len(), "byte")?
+                .ok_or_else(|| Error::index_error("index out of range"))?;
             return Ok(Some(Value::Int(this.origin(), self.0[index].into())));
         };
         let stride = slice.stride(vm, self.0.len())?;

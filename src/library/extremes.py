@@ -1,0 +1,68 @@
+# The arguments for extremes.rs, in groups of one kind. The first three groups are drawn on most.
+import collections, csv, dataclasses, difflib, enum, functools, io, itertools, pprint, random, re
+import statistics, string, sys, textwrap, typing, warnings
+from datetime import date, datetime, time, timedelta, timezone
+from decimal import Context, Decimal
+from fractions import Fraction
+from zoneinfo import ZoneInfo
+from dateutil.relativedelta import relativedelta
+
+nan, inf = float("nan"), float("inf")
+cyclic = [1]
+cyclic.append(cyclic)
+deep = []
+for _ in range(40):
+    deep = [deep, deep]
+victim, table, members = [3, 1, 2, 5], {"a": 1, 2: "b"}, {1, 2}
+queue = collections.deque(victim, 5)
+
+
+def empties(*args, **kwargs):
+    for container in (victim, table, members, queue):
+        container.clear()
+    return 1
+
+
+class Meddler:
+    """Changes the containers whenever it is looked at."""
+
+    __eq__ = __lt__ = __gt__ = __index__ = __hash__ = __len__ = __call__ = __add__ = __radd__ = empties
+
+
+@dataclasses.dataclass
+class Point:
+    x: int = 0
+
+
+class Colour(enum.Flag):
+    RED = 1
+
+
+def generator():
+    try:
+        yield from victim
+    finally:
+        yield
+
+
+victim.append(Meddler())
+table[Meddler()] = victim
+(
+    (0, 1, 2, -1, 3, 12, 28, 400, -400, 2024, True, 2**31, -(2**31), 10**12, 2**63 - 1, -(2**63), 2**64, -(10**400)),
+    ("", "a", "é😀ß", " a,b\n\tc ", "1", "-1e999", "%5s%", "{0:9}{", "(a)|\\1*", "\0", "ab" * 200, "2024-02-29", "%Y%", ".99999f", rows[0]["b"][0]),
+    ([], (), [1, 2.5], ["b", "é"], [nan, inf], [[1, 2], (3, 4)], victim, cyclic, deep, range(2**63 - 1), range(5, -5, -2), (2**63 - 1,) * 3, rows),
+    (0.0, -0.0, 0.5, -2.5, 1e308, -1e308, 5e-324, 1e19, nan, inf, -inf, None),
+    ({}, table, table.keys(), table.values(), table.items(), members, frozenset([nan]), rows[0], slice(None, None, -(2**63)), slice(1, 2**70)),
+    (empties, len, int, ValueError, Point, Colour, Meddler(), Point(), Colour.RED, ValueError(1), generator(), itertools.count(), ..., typing.List[int]),
+    (b"", b"a\xff=", 1j, complex(nan, inf), Fraction(-1, 3), Fraction(10**400), Decimal("-1.50"), Decimal("9e999999"), Decimal("1e-999999"), Decimal("NaN"), Decimal("Inf"), Decimal(0), Context(prec=1)),
+    (date.min, date.max, datetime.max, datetime(1, 1, 1, tzinfo=ZoneInfo("Asia/Tokyo")), time(23, 59), timedelta.max, timedelta.min, timedelta(0), timezone.utc, ZoneInfo("America/New_York"), relativedelta(months=-13, day=31)),
+    (
+        queue, collections.Counter("aab"), collections.defaultdict(empties), collections.OrderedDict(a=1), collections.ChainMap(table),
+        functools.partial(empties, 1), functools.lru_cache(1)(empties), random.Random(1), statistics.NormalDist(0, 1e308), sys.stdout, warnings.catch_warnings(),
+    ),
+    (
+        re.compile("(?P<a>a*)|é"), re.match("(a)|(?P<b>b)", "a"), io.StringIO("é,b\n1,2"), string.Template("$a ${"), textwrap.TextWrapper(1),
+        difflib.SequenceMatcher(None, "abé", victim), pprint.PrettyPrinter(width=1), csv.reader(["a,\"b"]), csv.writer(io.StringIO()),
+        csv.DictReader(["a", "1,2"]), csv.DictWriter(io.StringIO(), ["a"]),
+    ),
+)
