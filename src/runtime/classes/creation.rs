@@ -11,6 +11,9 @@ use crate::runtime::value::Variable;
 /// What making a class costs, besides what grows with its size.
 const STEPS_TO_CREATE: usize = 64;
 
+/// Some hooks search the ancestors with no `Vm` to charge, so their number is bounded.
+const MAX_ANCESTORS: usize = 64;
+
 pub(crate) struct Definition<'a> {
     pub(crate) name: &'a str,
     pub(crate) qualified_name: &'a str,
@@ -44,6 +47,9 @@ impl Vm {
         let metaclass = metaclass.map(|position| keywords.remove(position).1);
         let bases = self.resolve_bases(definition.bases, metaclass.as_ref())?;
         let ancestors = self.linearize(&bases)?;
+        if ancestors.len() > MAX_ANCESTORS {
+            return Err(Error::unsupported(format_args!("a class with more than {MAX_ANCESTORS} ancestors")));
+        }
         let class = Rc::new(Class {
             name: Value::str(definition.name)?,
             qualified_name: Value::str(definition.qualified_name)?,

@@ -97,7 +97,9 @@ impl Instance {
             }
             _ => {}
         }
-        if let Some(base) = self.base().filter(|_| member.is_inherited_getter()) {
+        if let Some(base) = self.base()
+            && (member.is_inherited_getter() || matches!(member, Member::Missing) && vm.own_attr(base, name)?.is_some())
+        {
             return vm.set_attr(base, name, value);
         }
         let class = self.info.name();
@@ -121,6 +123,9 @@ impl Instance {
         let layout = self.info.layout;
         let is_bare = args.positional.is_empty() && args.keywords.is_empty();
         let Some(base) = self.base().filter(|_| vm.is_filled_by_init(layout)) else {
+            if layout.module != "builtins" {
+                return Err(Error::unsupported(format_args!("`{}.__init__`", layout.name)));
+            }
             let complaint = "object.__init__() takes exactly one argument (the instance to initialize)";
             return if is_bare { Ok(()) } else { Err(Error::type_error(complaint)) };
         };
@@ -224,12 +229,10 @@ impl Vm {
                     )));
                 }
             }
-            None if instance.base.is_some() => {
-                if self.is_filled_by_init(info.layout) {
-                    instance.initialize(self, args)?;
-                }
+            None if instance.base.is_some() && self.is_filled_by_init(info.layout) => {
+                instance.initialize(self, args)?
             }
-            None if new.is_none() && args.positional.len() + args.keywords.len() > 0 => {
+            None if instance.base.is_none() && new.is_none() && args.positional.len() + args.keywords.len() > 0 => {
                 return Err(Error::type_error(format!("{}() takes no arguments", info.name())));
             }
             None => {}

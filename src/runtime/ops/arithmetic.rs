@@ -118,6 +118,15 @@ impl Vm {
         if result.is_none() {
             result = self.binary_core(op, a.base_or_self(), b)?;
         }
+        if result.is_none() && op == BinaryOp::Multiply {
+            let (sequence, count) =
+                if a.as_str().is_some() || a.with_items(|_| ()).is_some() { (a, b) } else { (b, a) };
+            if count.as_instance().is_some()
+                && let Some(count) = self.try_integer(count)?
+            {
+                result = self.repeat(sequence.base_or_self(), &count)?;
+            }
+        }
         match result {
             Some(result) => Ok(self.cite_result(result, op, a, b)),
             None => Err(refusal(op, a, b, suffix)),

@@ -116,6 +116,12 @@ impl Vm {
                 };
                 return match self.find_member(class, name) {
                     Some(native) => self.bind_member(native, value, is_instance).map(Some),
+                    // Serializers ask this of every value, and plain data really has none.
+                    None if name == "__dict__"
+                        && !matches!(value, Value::Type(..) | Value::Function(..) | Value::Object(..)) =>
+                    {
+                        Ok(None)
+                    }
                     None if self.lacks(class, name) => Err(Error::unsupported(format_args!("`{}.{name}`", class.name))),
                     None => Ok(None),
                 };

@@ -139,6 +139,15 @@ fn add_fields(vm: &mut Vm, this: &Value, fields: Items, defaults: &[Value]) -> R
     signature.positional = signature.parameters.len();
     let new = Closure::create("__new__", Value::object(signature)?, construct)?;
     class.define(vm, "__new__", Descriptor::StaticMethod(new).into_value()?)?;
+    if class.own("__doc__").is_none_or(|doc| doc.is_none()) {
+        let mut doc = TextBuffer::new();
+        write!(doc, "{}(", class.name())?;
+        for (position, field) in fields.iter().enumerate() {
+            write!(doc, "{}{}", if position > 0 { ", " } else { "" }, name_of(field))?;
+        }
+        doc.push_str(if fields.len() == 1 { ",)" } else { ")" })?;
+        class.define(vm, "__doc__", Value::from_buffer(doc)?)?;
+    }
     let fields = Value::tuple_from(fields)?;
     class.define(vm, "_fields", fields.clone())?;
     class.define(vm, "__match_args__", fields)?;

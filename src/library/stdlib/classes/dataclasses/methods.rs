@@ -34,7 +34,7 @@ pub(super) fn generate(vm: &mut Vm, this: &Value, fields: &[Value], options: Opt
         class.define(vm, "__match_args__", Value::tuple(positional.iter().map(|(name, _)| name.clone()))?)?;
     }
     if options.init {
-        class.define(vm, "__init__", Closure::create("__init__", Value::object(constructor)?, initialize)?)?;
+        offer(vm, "__init__", Value::object(constructor)?, initialize)?;
     }
     if options.repr {
         offer(vm, "__repr__", names(|field| field.repr)?, repr)?;

@@ -4,8 +4,8 @@ mod fields;
 mod helpers;
 mod methods;
 
-use super::{exactly, script_class};
-use crate::runtime::classes::Closure;
+use super::{entries_of, exactly, script_class};
+use crate::runtime::classes::{Closure, Definition};
 use crate::runtime::prelude::*;
 
 pub(crate) static MODULE: Module = Module {
@@ -16,12 +16,14 @@ pub(crate) static MODULE: Module = Module {
             ///
             /// Differs: `slots=True` changes the class, where CPython makes a new one. A class with no docstring is not given one.
             Def "dataclass(class=None, /, *, init=True, repr=True, eq=True, order=False, unsafe_hash=False, frozen=False, match_args=True, kw_only=False, slots=False, weakref_slot=False)" => dataclass, Itself;
+            /// A dataclass from its fields: each a name, a name and a type, or those and a default. The options are those of `dataclass`.
+            Def "make_dataclass(cls_name, fields, *, bases=..., namespace=None, **options)" => make_dataclass, Itself;
         },
         fields::FUNCTIONS,
         helpers::FUNCTIONS,
     ],
     types: &[&[&fields::FIELD, &FROZEN_INSTANCE_ERROR]],
-    lacks: "make_dataclass",
+    lacks: "",
 };
 
 static FROZEN_INSTANCE_ERROR: NativeType =
@@ -77,6 +79,42 @@ fn dataclass(
         Some(class) => decorate(vm, &options, Args::of(std::slice::from_ref(class))),
         None => Closure::create("wrap", options, decorate),
     }
+}
+
+fn make_dataclass(
+    vm: &mut Vm,
+    name: &str,
+    fields: Items,
+    Omittable(bases): Omittable<Items>,
+    namespace: Option<&Value>,
+    options: Dict,
+) -> Result<Value> {
+    if options.get_text("module")?.is_some() {
+        return Err(Error::unsupported("the `module` argument of `make_dataclass`"));
+    }
+    let (mut entries, annotations) = (entries_of(vm, namespace.cloned())?, Value::empty_dict()?);
+    for field in fields.iter() {
+        let parts = if field.as_str().is_some() {
+            Items::from_slice(&[field.clone(), Value::str("typing.Any")?])?
+        } else {
+            vm.collect(field)?
+        };
+        let ([name, annotation] | [name, annotation, _]) = &*parts else {
+            return Err(Error::type_error(format!("Invalid field: {}", &*vm.repr(field)?)));
+        };
+        vm.charge(64 + super::name_of(name).len())?;
+        if !name.as_str().is_some_and(crate::syntax::is_variable_name) {
+            return Err(Error::type_error(format!("Field names must be valid identifiers: {}", &*vm.repr(name)?)));
+        }
+        if vm.contains(&annotations, name)? {
+            return Err(Error::type_error(format!("Field name duplicated: {}", &*vm.repr(name)?)));
+        }
+        vm.set_item(&annotations, name, annotation.clone())?;
+        parts.get(2).map(|default| entries.push((name.clone(), default.clone()))).transpose()?;
+    }
+    entries.push((Value::str("__annotations__")?, annotations))?;
+    let class = vm.create_class(Definition::new(name, &bases.unwrap_or_default(), &entries))?;
+    vm.call_spreading(&Value::Native(Origin::NONE, &MODULE.natives[0][0]), &[class], options)
 }
 
 fn decorate(vm: &mut Vm, stored: &Value, args: Args) -> Result<Value> {
