@@ -20,7 +20,7 @@ static TABLE: Table = Table {
         C "__class_setup__(cls, /)" => refuse_subclass, Itself;
     }],
     operators: "mixin",
-    lacks: "register",
+    lacks: "register conjugate denominator imag numerator real",
 };
 
 fn counts_as(vm: &mut Vm, wanted: &Value, class: &Value) -> Result<bool> {
