@@ -1,0 +1,408 @@
+//! `Decimal`.
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use rust_decimal::Decimal as Small;
+
+use super::context::{Context, Settings};
+use super::fraction::Fraction;
+use super::number::{Kind, MOST_DIGITS, Number, Rounding};
+use super::operations::{self, result, rounded_result};
+use super::signals::{BAD_SYNTAX, FLOAT, INVALID};
+use super::{HASH_OF_INFINITY, footprint, hash_scaled, product, text, words};
+use crate::library::named_tuple::NamedTuple;
+use crate::runtime::native::FromArg;
+use crate::runtime::prelude::*;
+use crate::runtime::text::unicode;
+use crate::runtime::value::Side;
+
+pub(super) static DECIMAL: NativeType = NativeType::new("decimal", "Decimal", &TABLE);
+pub(super) static DECIMAL_TUPLE: NativeType =
+    NativeType::new("decimal", "DecimalTuple", &TUPLE_TABLE).extending(&types::TUPLE);
+
+static TUPLE_TABLE: Table = Table {
+    natives: &[natives! {
+        /// The parts of a `Decimal`.
+        Def "DecimalTuple(sign, digits, exponent)" => |_: &mut Vm, sign: &Value, digits: &Value, exponent: &Value| decimal_tuple([sign, digits, exponent].map(Value::clone));
+    }],
+    operators: "",
+    lacks: "_asdict _fields _make _replace",
+};
+
+static TABLE: Table = Table {
+    natives: &[
+        natives! {
+            /// The exact value of text, an integer, a float, or a tuple of sign, digits and exponent.
+            ///
+            /// >>> decimal.Decimal("0.10") + decimal.Decimal("0.2"), decimal.Decimal(10) / 4
+            /// (Decimal('0.30'), Decimal('2.5'))
+            C "Decimal(value=0, context=None)" => create;
+            /// The exact value of a float.
+            C "from_float(f, /)" => from_float;
+            /// The number rounded to the exponent of `exp`.
+            ///
+            /// >>> decimal.Decimal("2.665").quantize(decimal.Decimal("0.01"), decimal.ROUND_HALF_UP)
+            /// Decimal('2.67')
+            C "quantize(self, /, exp, rounding=None, context=None)" => |vm: &mut Vm, a: Number, model: Number, rounding, context: Context| rounded_result(vm, &context, rounding, |calculation| calculation.quantize(&a, &model)), First;
+            /// The number rounded to a whole one.
+            C "to_integral_value(self, /, rounding=None, context=None)" => integral;
+            /// The same as `to_integral_value`.
+            C "to_integral(self, /, rounding=None, context=None)" => integral;
+            /// The same, signalling any rounding.
+            C "to_integral_exact(self, /, rounding=None, context=None)" => |vm: &mut Vm, a: Number, rounding, context: Context| rounded_result(vm, &context, rounding, |calculation| calculation.integral_exact(&a));
+            /// `self * other + third`, rounded once.
+            C "fma(self, /, other, third, context=None)" => |vm: &mut Vm, a: Number, b: Number, c: Number, context: Context| result(vm, &context, |calculation| calculation.multiply_add(&a, &b, &c));
+            /// The exponent of the first digit.
+            C "adjusted(self, /)" => |vm: &mut Vm, a: Number| if a.is_finite() { a.adjusted(vm) } else { Ok(0) };
+            /// The sign, the digits and the exponent.
+            C "as_tuple(self, /)" => as_tuple;
+            /// The numerator and the denominator in lowest terms.
+            C "as_integer_ratio(self, /)" => |vm: &mut Vm, a: Number| a.to_ratio(vm);
+            /// The text with an exponent that is a multiple of three.
+            C "to_eng_string(self, /, context=None)" => |vm: &mut Vm, a: Number, context: Context| a.to_text(vm, true, context.settings().capitals);
+            /// The number without its sign, unrounded.
+            C "copy_abs(self, /)" => |_: &mut Vm, a: Number| Decimal::new(a.with_sign(false));
+            /// The number with the other sign, unrounded.
+            C "copy_negate(self, /)" => |_: &mut Vm, a: Number| Decimal::new(Number { negative: !a.negative, ..a });
+            /// The number with the sign of `other`.
+            C "copy_sign(self, /, other, context=None)" => |_: &mut Vm, a: Number, b: Number, _: Context| Decimal::new(a.with_sign(b.negative));
+            /// Whether the exponents are the same.
+            C "same_quantum(self, /, other, context=None)" => |_: &mut Vm, a: Number, b: Number, _: Context| Ok(a.is_nan() && b.is_nan() || (a.kind, a.exponent) == (b.kind, b.exponent));
+            /// Whether it is neither infinite nor a NaN.
+            C "is_finite(self, /)" => |_: &mut Vm, a: Number| Ok(a.is_finite());
+            /// Whether it is infinite.
+            C "is_infinite(self, /)" => |_: &mut Vm, a: Number| Ok(a.is_infinite());
+            /// Whether it is a NaN of either kind.
+            C "is_nan(self, /)" => |_: &mut Vm, a: Number| Ok(a.is_nan());
+            /// Whether it is a quiet NaN.
+            C "is_qnan(self, /)" => |_: &mut Vm, a: Number| Ok(a.kind == Kind::QuietNan);
+            /// Whether it is a signalling NaN.
+            C "is_snan(self, /)" => |_: &mut Vm, a: Number| Ok(a.kind == Kind::SignalingNan);
+            /// Whether it has a minus sign.
+            C "is_signed(self, /)" => |_: &mut Vm, a: Number| Ok(a.negative);
+            /// Whether it is zero.
+            C "is_zero(self, /)" => |_: &mut Vm, a: Number| Ok(a.is_zero());
+            /// Whether it is finite, not zero, and no smaller than `Emin` allows.
+            C "is_normal(self, /, context=None)" => |vm: &mut Vm, a: Number, context: Context| Ok(a.is_finite() && !a.is_zero() && a.adjusted(vm)? >= context.settings().lowest);
+            /// Whether it is not zero, yet smaller than `Emin` allows.
+            C "is_subnormal(self, /, context=None)" => |vm: &mut Vm, a: Number, context: Context| Ok(a.is_finite() && !a.is_zero() && a.adjusted(vm)? < context.settings().lowest);
+            /// The number itself.
+            C "conjugate(self, /)" => |_: &mut Vm, a: Number| Decimal::new(a);
+            /// The number itself.
+            Getter "real(self)" => |_: &mut Vm, a: Number| Decimal::new(a);
+            /// Zero.
+            Getter "imag(self)" => |_: &mut Vm, _: Number| Ok(Decimal::Small(Small::ZERO));
+            /// `int(self)`
+            C "__int__(self, /)" => |vm: &mut Vm, a: Number| a.to_integer(vm, Rounding::Down);
+            /// `math.trunc(self)`
+            C "__trunc__(self, /)" => |vm: &mut Vm, a: Number| a.to_integer(vm, Rounding::Down);
+            /// `math.floor(self)`
+            C "__floor__(self, /)" => |vm: &mut Vm, a: Number| a.to_integer(vm, Rounding::Floor);
+            /// `math.ceil(self)`
+            C "__ceil__(self, /)" => |vm: &mut Vm, a: Number| a.to_integer(vm, Rounding::Ceiling);
+            /// `round(self, ndigits)`
+            C "__round__(self, ndigits=..., /)" => round, First;
+        },
+        operations::ON_DECIMAL,
+    ],
+    operators: "add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod divmod rdivmod pow rpow neg pos abs bool float",
+    lacks: "canonical compare_signal compare_total_mag is_canonical logical_and logical_invert logical_or logical_xor max_mag \
+        min_mag next_toward number_class radix rotate shift __complex__",
+};
+
+pub(super) enum Decimal {
+    /// Up to 28 places and 96 bits, and never minus zero.
+    Small(Small),
+    Any {
+        number: Box<Number>,
+        _held: Held,
+    },
+}
+
+impl Decimal {
+    pub(super) fn new(number: Number) -> Result<Self> {
+        if number.is_finite()
+            && !(number.negative && number.is_zero())
+            && let (Some(magnitude), Ok(scale)) = (number.coefficient.to_i128(), u32::try_from(-number.exponent))
+            && let Ok(small) =
+                Small::try_from_i128_with_scale(if number.negative { -magnitude } else { magnitude }, scale)
+        {
+            return Ok(Self::Small(small));
+        }
+        Ok(Self::Any {
+            _held: Held::new(memory::block(size_of::<Number>()) + footprint(&number.coefficient))?,
+            number: number.into(),
+        })
+    }
+
+    pub(super) fn number(&self, vm: &mut Vm) -> Result<Number> {
+        match self {
+            Self::Small(small) => vm.charge(1).map(|()| Number::signed(small.mantissa(), -i64::from(small.scale()))),
+            Self::Any { number, .. } => vm.charge_words(words(&number.coefficient)).map(|()| (**number).clone()),
+        }
+    }
+}
+
+/// A `Decimal` or an `int`, which is all that decimal arithmetic mixes with.
+fn operand(vm: &mut Vm, value: &Value) -> Hook<Number> {
+    match value.as_int() {
+        Some(int) => vm.charge_words(int.words()).map(|()| Some(Number::signed(int.to_big().into_owned(), 0))),
+        None => value.downcast::<Decimal>().map(|decimal| decimal.number(vm)).transpose(),
+    }
+}
+
+fn small_operand(value: &Value) -> Option<Small> {
+    match (value, value.downcast()) {
+        (Value::Int(_, int), _) => Some((*int).into()),
+        (_, Some(Decimal::Small(small))) => Some(*small),
+        _ => None,
+    }
+}
+
+/// The result, if it is exact, has the scale that Python gives it, and is within the context.
+fn small_arithmetic(op: BinaryOp, a: Small, b: Small, settings: Settings) -> Option<Small> {
+    let (result, scale) = match op {
+        BinaryOp::Add => (a.checked_add(b)?, a.scale().max(b.scale())),
+        BinaryOp::Subtract => (a.checked_sub(b)?, a.scale().max(b.scale())),
+        BinaryOp::Multiply => (a.checked_mul(b)?, a.scale() + b.scale()),
+        _ => return None,
+    };
+    // Zero has no logarithm, and its sign depends on the rounding.
+    let fits = i64::from(result.mantissa().unsigned_abs().checked_ilog10()?) < settings.precision;
+    let is_in_range = settings.lowest <= -i64::from(Small::MAX_SCALE) && settings.top_exponent() >= 0;
+    (fits && is_in_range && result.scale() == scale).then_some(result)
+}
+
+fn no_conversion(value: &Value) -> Error {
+    Error::type_error(format!("conversion from {} to Decimal is not supported", value.type_name()))
+}
+
+impl<'a> FromArg<'a> for Number {
+    fn from_arg(vm: &mut Vm, value: &'a Value) -> Hook<Self> {
+        operand(vm, value)?.map(Some).ok_or_else(|| no_conversion(value))
+    }
+}
+
+/// The exact value. Only the constructor, which `is_lenient`, skips spaces and underscores in text.
+fn convert(vm: &mut Vm, value: &Value, context: &Context, is_lenient: bool) -> Result<Number> {
+    let parsed = if let Some(given) = value.as_str() {
+        let mut plain = text::plain(vm, if is_lenient { given.trim_matches(unicode::is_space) } else { given })?;
+        plain.retain(|c| c != '_' || !is_lenient);
+        text::parse(vm, &plain)?
+    } else if let Some(float) = value.as_float() {
+        context.signal(FLOAT)?;
+        Some(Number::of_float(vm, float)?)
+    } else if value.as_tuple().is_some() || value.as_list().is_some() {
+        let spelled = spell_parts(vm, value)?;
+        text::parse(vm, &spelled)?
+    } else {
+        Number::from_arg(vm, value)?
+    };
+    parsed.map_or_else(|| context.signal(BAD_SYNTAX).map(|()| Number::special(Kind::QuietNan, false)), Ok)
+}
+
+/// A sign, digits and an exponent as text.
+fn spell_parts(vm: &mut Vm, parts: &Value) -> Result<TextBuffer> {
+    let parts = vm.collect(parts)?;
+    let [sign, digits, exponent] = &*parts else {
+        return Err(Error::value_error("argument must be a sequence of length 3"));
+    };
+    let mut out = TextBuffer::default();
+    out.push(match sign.as_int() {
+        Some(Int::Small(0)) => '+',
+        Some(Int::Small(1)) => '-',
+        _ => return Err(Error::value_error("sign must be an integer with the value 0 or 1")),
+    })?;
+    out.push_str(match (exponent.as_str(), exponent.as_int()) {
+        (Some("F"), _) => return Ok(out.push_str("inf").map(|()| out)?),
+        (Some("n"), _) => "nan",
+        (Some("N"), _) => "snan",
+        (Some(_), _) => {
+            return Err(Error::value_error("string argument in the third position must be 'F', 'n' or 'N'"));
+        }
+        (_, Some(_)) => "0",
+        _ => return Err(Error::value_error("exponent must be an integer")),
+    })?;
+    for digit in vm.collect(digits)?.iter() {
+        vm.charge(1)?;
+        let Some(Int::Small(digit @ 0..=9)) = digit.as_int() else {
+            return Err(Error::value_error("coefficient must be a tuple of digits"));
+        };
+        write!(out, "{digit}")?;
+    }
+    exponent.as_int().map(|exponent| write!(out, "e{}", exponent.saturated())).transpose()?;
+    Ok(out)
+}
+
+fn create(vm: &mut Vm, value: &Value, context: Context) -> Result<Decimal> {
+    let number = convert(vm, value, &context, true)?;
+    if number.adjusted(vm)? > MOST_DIGITS || number.exponent <= -2 * MOST_DIGITS {
+        return result(vm, &context, |calculation| calculation.invalid(INVALID));
+    }
+    Decimal::new(number)
+}
+
+pub(super) fn create_rounded(vm: &mut Vm, context: Context, value: &Value) -> Result<Decimal> {
+    let number = convert(vm, value, &context, false)?;
+    result(vm, &context, |calculation| calculation.finish(number))
+}
+
+fn from_float(vm: &mut Vm, value: &Value) -> Result<Decimal> {
+    match (value.as_float(), value.as_int()) {
+        (Some(float), _) => Decimal::new(Number::of_float(vm, float)?),
+        (_, Some(_)) => Decimal::new(operand(vm, value)?.ok_or_else(|| no_conversion(value))?),
+        _ => Err(Error::type_error("argument must be int or float")),
+    }
+}
+
+fn integral(vm: &mut Vm, a: Number, rounding: Option<Rounding>, context: Context) -> Result<Decimal> {
+    rounded_result(vm, &context, rounding, |calculation| calculation.integral(&a))
+}
+
+fn round(vm: &mut Vm, a: Number, Omittable(places): Omittable<&Value>) -> Result<Value> {
+    let Some(places) = places else { return Value::big(a.to_integer(vm, Rounding::HalfEven)?) };
+    let places = places.as_int().ok_or_else(|| Error::type_error("optional arg must be an integer"))?.saturated();
+    let (model, context) = (Number::signed(1, -places.clamp(-3 * MOST_DIGITS, 3 * MOST_DIGITS)), Context::current(vm)?);
+    Value::object(result(vm, &context, |calculation| calculation.quantize(&a, &model))?)
+}
+
+fn decimal_tuple(parts: [Value; 3]) -> Result<Value> {
+    NamedTuple::create(&DECIMAL_TUPLE, &["sign", "digits", "exponent"], parts)
+}
+
+fn as_tuple(vm: &mut Vm, a: Number) -> Result<Value> {
+    let digits = if a.is_nan() && a.coefficient.bits() == 0 { String::new() } else { a.digit_text(vm)? };
+    vm.charge(4 + digits.len())?;
+    let exponent = match a.kind {
+        Kind::Finite => Value::int(a.exponent),
+        Kind::Infinite => Value::char('F')?,
+        Kind::QuietNan => Value::char('n')?,
+        Kind::SignalingNan => Value::char('N')?,
+    };
+    decimal_tuple([
+        Value::int(a.negative.into()),
+        Value::tuple(digits.bytes().map(|digit| Value::int((digit - b'0').into())))?,
+        exponent,
+    ])
+}
+
+impl Object for Decimal {
+    fn class() -> &'static NativeType {
+        &DECIMAL
+    }
+
+    fn type_name(&self) -> Option<&str> {
+        Some("decimal.Decimal")
+    }
+
+    fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
+        out.push_str("Decimal('")?;
+        self.text(vm, this, out)?;
+        Ok(Some(out.push_str("')")?))
+    }
+
+    fn text(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
+        let capitals = Context::current(vm)?.settings().capitals;
+        Ok(Some(out.push_str(&self.number(vm)?.to_text(vm, false, capitals)?)?))
+    }
+
+    fn format(&self, vm: &mut Vm, _: &Value, spec: &str, out: &mut TextBuffer) -> Hook<()> {
+        let settings = Context::current(vm)?.settings();
+        vm.charge(6 + spec.len() / 8)?;
+        self.number(vm)?.write_formatted(vm, out, spec, settings).map(Some)
+    }
+
+    fn to_result(&self, vm: &mut Vm, _: &Value) -> Hook<Value> {
+        Value::from_buffer(self.number(vm)?.to_text(vm, false, true)?).map(Some)
+    }
+
+    fn truth(&self, _: &mut Vm, _: &Value) -> Hook<bool> {
+        Ok(Some(match self {
+            Self::Small(small) => !small.is_zero(),
+            Self::Any { number, .. } => !number.is_zero(),
+        }))
+    }
+
+    fn hash(&self, vm: &mut Vm, _: &Value) -> Hook<i64> {
+        let number = self.number(vm)?;
+        match number.kind {
+            Kind::Finite => hash_scaled(vm, &number.signed_coefficient(), &10.into(), number.exponent).map(Some),
+            Kind::Infinite => Ok(Some(if number.negative { -HASH_OF_INFINITY } else { HASH_OF_INFINITY })),
+            Kind::QuietNan => Ok(None),
+            Kind::SignalingNan => Err(Error::type_error("Cannot hash a signaling NaN value")),
+        }
+    }
+
+    fn compare(&self, vm: &mut Vm, _: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        if let (Self::Small(a), Some(b)) = (self, small_operand(other)) {
+            return Ok(Some(Value::bool(op.holds_for(Some(a.cmp(&b))))));
+        }
+        let (mut a, context) = (self.number(vm)?, Context::current(vm)?);
+        let b = match (operand(vm, other)?, other.as_float(), other.downcast::<Fraction>()) {
+            (Some(b), ..) => b,
+            (_, Some(float), _) => {
+                if op.is_equality() {
+                    context.flag(FLOAT)
+                } else {
+                    context.signal(FLOAT)?
+                }
+                Number::of_float(vm, float)?
+            }
+            (.., Some(fraction)) => {
+                a.coefficient = product(vm, &a.coefficient, &fraction.denominator)?;
+                vm.charge_words(words(&fraction.numerator))?;
+                Number::signed(fraction.numerator.clone(), 0)
+            }
+            _ => return Ok(None),
+        };
+        let order = if a.is_nan() || b.is_nan() { None } else { Some(a.compare(vm, &b)?) };
+        if order.is_none() && (!op.is_equality() || [a.kind, b.kind].contains(&Kind::SignalingNan)) {
+            context.signal(INVALID)?;
+        }
+        Ok(Some(Value::bool(op.holds_for(order))))
+    }
+
+    fn binary(&self, vm: &mut Vm, _: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        let context = Context::current(vm)?;
+        if let (&Self::Small(a), Some(b)) = (self, small_operand(other))
+            && let (a, b) = (if side == Side::Right { (b, a) } else { (a, b) })
+            && let Some(small) = small_arithmetic(op, a, b, context.settings())
+        {
+            return vm.charge(2).and_then(|()| Value::object(Self::Small(small))).map(Some);
+        }
+        let (a, Some(b)) = (self.number(vm)?, operand(vm, other)?) else { return Ok(None) };
+        let (a, b) = if side == Side::Right { (&b, &a) } else { (&a, &b) };
+        let result = match op {
+            BinaryOp::Add => result(vm, &context, |calculation| calculation.add(a, b)),
+            BinaryOp::Subtract => result(vm, &context, |calculation| calculation.subtract(a, b)),
+            BinaryOp::Multiply => result(vm, &context, |calculation| calculation.multiply(a, b)),
+            BinaryOp::Divide => result(vm, &context, |calculation| calculation.divide(a, b)),
+            BinaryOp::FloorDivide => result(vm, &context, |calculation| calculation.divide_whole(a, b)),
+            BinaryOp::Modulo => result(vm, &context, |calculation| calculation.remainder(a, b)),
+            BinaryOp::Power => result(vm, &context, |calculation| calculation.power(a, b)),
+            BinaryOp::DivMod => return operations::divide_with_remainder(vm, &context, a, b).map(Some),
+            _ => return Ok(None),
+        };
+        Value::object(result?).map(Some)
+    }
+
+    fn unary(&self, vm: &mut Vm, _: &Value, op: UnaryOp) -> Hook<Value> {
+        let (a, context) = (self.number(vm)?, Context::current(vm)?);
+        let result = match op {
+            UnaryOp::Negate => result(vm, &context, |calculation| calculation.minus(&a)),
+            UnaryOp::Plus => result(vm, &context, |calculation| calculation.plus(&a)),
+            UnaryOp::Abs => result(vm, &context, |calculation| calculation.abs(&a)),
+            UnaryOp::Invert => return Ok(None),
+        };
+        Value::object(result?).map(Some)
+    }
+
+    fn float(&self, vm: &mut Vm, _: &Value) -> Hook<f64> {
+        self.number(vm)?.to_float(vm).map(Some)
+    }
+
+    fn exact_ratio(&self, vm: &mut Vm) -> Hook<(BigInt, BigInt)> {
+        let number = self.number(vm)?;
+        number.is_finite().then(|| number.to_ratio(vm)).transpose()
+    }
+}
