@@ -53,10 +53,8 @@ pub(super) static FUTURE: Module = Module {
 };
 
 /// `collections.namedtuple`, which makes a class.
-#[allow(dead_code, reason = "for `collections`")]
 pub(super) static NAMEDTUPLE: &[Native] = named_tuple::FUNCTIONS;
 /// The functions of `functools` that work on classes.
-#[allow(dead_code, reason = "for `functools`")]
 pub(super) static FUNCTOOLS: &[Native] = functools::FUNCTIONS;
 
 fn feature(_: &mut Vm) -> Result<()> {
