@@ -143,7 +143,8 @@ impl Cursor<'_> {
         }
         let half = self.attempt(|text| {
             text.spaces();
-            ["am", "pm"].iter().position(|half| text.word(half))
+            let word = text.take_while(|c| c.is_ascii_alphabetic());
+            ["am", "pm"].iter().position(|half| word.eq_ignore_ascii_case(half))
         });
         match (half, fields) {
             (Some(half), [Some(hour @ 1..=12), minute, second, fraction]) => {

@@ -46,7 +46,7 @@ pub(super) fn take_clock(text: &mut Cursor) -> Option<[i64; 4]> {
         }
         *field = text.number(2)?;
     }
-    if text.skip('.') || text.skip(',') || has_colons && text.skip(':') || !has_colons && text.digits_ahead() > 0 {
+    if text.skip('.') || text.skip(',') || has_colons && text.skip(':') || !has_colons && text.digits_ahead() > 1 {
         fields[3] = text.fraction()?;
     }
     Some(fields)
@@ -70,7 +70,9 @@ fn clock_and_offset(mut text: Cursor) -> Option<([i64; 4], Option<i64>)> {
 }
 
 pub(super) fn date(_: &mut Vm, mut text: Cursor) -> Hook<Date> {
-    take_date(&mut text).filter(|_| text.is_done()).transpose()
+    // CPython checks the length and not the end, so it reads `2024030514` as a date.
+    let has_length_of_date = matches!(text.0.len(), 7 | 8 | 10);
+    take_date(&mut text).filter(|_| has_length_of_date && !text.0.starts_with('-')).transpose()
 }
 
 pub(super) fn time(vm: &mut Vm, mut text: Cursor) -> Hook<Time> {

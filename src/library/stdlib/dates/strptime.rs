@@ -40,7 +40,8 @@ fn compile(format: &str, pieces: &mut MeteredVec<Piece>) -> Result<()> {
     let mut chars = format.chars();
     while let Some(c) = chars.next() {
         let piece = match c {
-            '%' => match chars.next() {
+            // The flags and widths of `strftime` mean nothing here.
+            '%' => match chars.find(|c| !matches!(c, '-' | '_' | '^' | '#' | '0'..='9')) {
                 Some('%') => Piece::Literal('%'),
                 Some('e') => Piece::Field('d'),
                 Some('k') => Piece::Field('H'),
@@ -72,14 +73,15 @@ fn compile(format: &str, pieces: &mut MeteredVec<Piece>) -> Result<()> {
     Ok(())
 }
 
-fn take_offset(text: &mut Cursor) -> Option<i64> {
+fn take_offset(text: &mut Cursor, may_have_seconds: bool) -> Option<i64> {
     if text.skip('Z') {
         return Some(0);
     }
     let (sign, hours, has_colons) = (text.sign()?, text.number(2)?, text.skip(':'));
     let mut size = hours * HOUR + text.number(2).filter(|&minutes| minutes < 60)? * MINUTE;
     let mut ahead = *text;
-    if ahead.skip(':') == has_colons
+    if may_have_seconds
+        && ahead.skip(':') == has_colons
         && let Some(seconds @ ..60) = ahead.number(2)
     {
         *text = ahead;
@@ -95,7 +97,6 @@ fn take_offset(text: &mut Cursor) -> Option<i64> {
 /// Takes a field that can be read in only one way.
 fn take_word(text: &mut Cursor, directive: char) -> Option<i64> {
     let (names, is_short): (&[&str], _) = match directive {
-        'z' => return take_offset(text),
         'a' | 'A' => (&DAY_NAMES, directive == 'a'),
         'b' | 'B' => (&MONTH_NAMES, directive == 'b'),
         'p' => (&["AM", "PM"], false),
@@ -119,12 +120,15 @@ fn matched<'a>(vm: &mut Vm, pieces: &[Piece], mut text: Cursor<'a>, fields: &mut
         };
         let number = numeric(directive);
         let is_padded = "dHI".contains(directive) && text.skip(' ');
-        let widths = number.as_ref().map_or(1..=1, |&(fewest, most, _)| fewest..=if is_padded { 1 } else { most });
+        let widths = number.as_ref().map_or(1..=1 + usize::from(directive == 'z'), |&(fewest, most, _)| {
+            fewest..=if is_padded { 1 } else { most }
+        });
         for width in widths.rev() {
             let mut rest = text;
             let value = match &number {
                 Some(_) if directive == 'f' => rest.number(width).map(|digits| digits * 10_i64.pow(6 - width as u32)),
                 Some((.., range)) => rest.number(width).filter(|value| range.contains(value)),
+                None if directive == 'z' => take_offset(&mut rest, width == 2),
                 None => take_word(&mut rest, directive),
             };
             if let Some(value) = value

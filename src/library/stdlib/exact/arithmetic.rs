@@ -223,6 +223,7 @@ impl Calculation<'_> {
         pass_on_nan!(self, a, b);
         match self.unbounded_quotient(a, b)? {
             Some(quotient) => Ok(quotient),
+            None if b.is_infinite() => Ok(Number::new(a.negative != b.negative, 0, 0)),
             None => self.whole_division(a, b, false).and_then(|(quotient, _)| self.finish(quotient)),
         }
     }

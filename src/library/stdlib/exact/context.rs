@@ -319,14 +319,7 @@ impl Object for Stored {
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         vm.charge(24)?;
         let Settings { precision, rounding, lowest, highest, capitals, clamps, flags, traps } = self.settings.get();
-        let [flags, traps] = [flags, traps].map(|on| {
-            SWITCHES
-                .iter()
-                .filter(|&switch| on & switch != 0)
-                .map(|&switch| class_of(switch).name)
-                .collect::<Vec<_>>()
-                .join(", ")
-        });
+        let [flags, traps] = [flags, traps].map(signals::names);
         write!(out, "Context(prec={precision}, rounding={}, Emin={lowest}, Emax={highest}, ", rounding.name())?;
         Ok(Some(write!(
             out,
@@ -385,9 +378,7 @@ impl Object for Switches {
     }
 
     fn iter(&self, vm: &mut Vm, _: &Value) -> Hook<Iter> {
-        let mut switches = SWITCHES;
-        switches.sort_unstable();
-        vm.iterate(&Value::tuple(switches.map(|switch| Value::of_type(class_of(switch))))?).map(Some)
+        vm.iterate(&Value::tuple(SWITCHES.map(|switch| Value::of_type(class_of(switch))))?).map(Some)
     }
 
     fn get_item(&self, _: &mut Vm, _: &Value, class: &Value) -> Hook<Value> {

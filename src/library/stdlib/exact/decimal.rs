@@ -34,7 +34,10 @@ static TABLE: Table = Table {
         natives! {
             /// The exact value of text, an integer, a float, or a tuple of sign, digits and exponent.
             ///
-            /// >>> decimal.Decimal("0.10") + decimal.Decimal("0.2"), decimal.Decimal(10) / 4
+            /// Differs: a power is refused if its exponent has more than 18 digits, or if the exponent has a fraction and
+        /// the exact result lies where the rounding changes, as `4 ** 0.5` does under `ROUND_DOWN`.
+        ///
+        /// >>> decimal.Decimal("0.10") + decimal.Decimal("0.2"), decimal.Decimal(10) / 4
             /// (Decimal('0.30'), Decimal('2.5'))
             C "Decimal(value=0, context=None)" => create;
             /// The exact value of a float.

@@ -45,9 +45,25 @@ classes! {
     DECIMAL_EXCEPTION "DecimalException": exceptions::ARITHMETIC_ERROR;
 }
 
-/// Each flag or trap of a context, in the order in which Python lists them.
+/// Each flag or trap of a context.
 pub(super) const SWITCHES: [Signals; 9] =
-    [CLAMPED, ANY_INVALID, BY_ZERO, INEXACT, FLOAT, OVERFLOW, ROUNDED, SUBNORMAL, UNDERFLOW];
+    [ANY_INVALID, FLOAT, BY_ZERO, OVERFLOW, UNDERFLOW, SUBNORMAL, INEXACT, ROUNDED, CLAMPED];
+
+/// The flags or traps as a context's `repr` lists them: by the alphabetical order of the conditions behind them.
+pub(super) fn names(signals: Signals) -> String {
+    let order = [
+        CLAMPED, BAD_SYNTAX, BY_ZERO, IMPOSSIBLE, UNDEFINED, INEXACT, INVALID, FLOAT, OVERFLOW, ROUNDED, SUBNORMAL,
+        UNDERFLOW,
+    ];
+    let mut names = Vec::new();
+    for name in order.into_iter().filter(|condition| signals & condition != 0).map(|condition| class_of(condition).name)
+    {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names.join(", ")
+}
 
 /// The class of the gravest of some conditions.
 pub(super) fn class_of(signals: Signals) -> &'static NativeType {
