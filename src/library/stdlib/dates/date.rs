@@ -14,55 +14,62 @@ pub(super) static DATE: NativeType = NativeType::new("datetime", "date", &TABLE)
 static ISO_CALENDAR_DATE: NativeType = NativeType::subclass("datetime", "IsoCalendarDate", &types::TUPLE);
 
 static TABLE: Table = Table {
-    natives: &[natives! {
-        /// A day of the Gregorian calendar.
-        ///
-        /// >>> datetime.date(2024, 3, 1) - datetime.date(2024, 2, 1)
-        /// datetime.timedelta(days=29)
-        C "date(year, month, day)" => |_: &mut Vm, year, month, day| Date::new(year, month, day);
-        /// The day in UTC by the run's clock.
-        C "today(cls, /)" => |vm: &mut Vm, class| { let now = clock::now(vm)?; Date(now.local.date()).as_instance_of(vm, class) };
-        /// The day in UTC of a count of seconds since 1970.
-        C "fromtimestamp(cls, timestamp, /)" => |vm: &mut Vm, class, seconds| { let moment = clock::whole_seconds(vm, seconds)?; Date(moment.local.date()).as_instance_of(vm, class) };
-        /// The day with this number, counting from 1 January of year 1.
-        C "fromordinal(cls, ordinal, /)" => |vm: &mut Vm, class, ordinal| Date::from_ordinal(ordinal)?.as_instance_of(vm, class);
-        /// Reads an ISO 8601 calendar date or week date.
-        C "fromisoformat(cls, date_string, /)" => |vm: &mut Vm, class, text| iso::read(vm, text, iso::date)?.as_instance_of(vm, class);
-        /// The day with this ISO year, week and weekday.
-        C "fromisocalendar(cls, /, year, week, day)" => |vm: &mut Vm, class, year, week, day| Date::from_iso_week(year, week, day)?.as_instance_of(vm, class);
-        /// The year.
-        Getter "year(self)" => |_: &mut Vm, date: Date| Ok(date.fields()[0]);
-        /// The month, from 1.
-        Getter "month(self)" => |_: &mut Vm, date: Date| Ok(date.fields()[1]);
-        /// The day of the month.
-        Getter "day(self)" => |_: &mut Vm, date: Date| Ok(date.fields()[2]);
-        /// A date with some fields changed.
-        C "replace(self, /, year=..., month=..., day=...)" => |vm: &mut Vm, (date, this): (Date, &Value), year, month, day| date.replaced([year, month, day])?.as_instance_of(vm, &this.class());
-        /// The day's number, counting from 1 January of year 1.
-        C "toordinal(self, /)" => |_: &mut Vm, date: Date| Ok(date.ordinal());
-        /// The day of the week, with Monday as 0.
-        C "weekday(self, /)" => |_: &mut Vm, date: Date| Ok(date.weekday());
-        /// The day of the week, with Monday as 1.
-        C "isoweekday(self, /)" => |_: &mut Vm, date: Date| Ok(date.weekday() + 1);
-        /// The ISO year, week and weekday.
-        C "isocalendar(self, /)" => iso_calendar;
-        /// The date as `YYYY-MM-DD`.
-        C "isoformat(self, /)" => |vm: &mut Vm, date: Date| date.iso_text(vm);
-        /// The text that `format` lays out, with the directives and English names of the GNU C library.
-        C "strftime(self, /, format)" => |vm: &mut Vm, this, format| { let moment = moment_of(this)?; strftime::of_moment(vm, &moment, format) }, First;
-        /// Text such as `Tue Mar  5 14:30:00 2024`.
-        C "ctime(self, /)" => |vm: &mut Vm, this| strftime::of_moment(vm, &moment_of(this)?, "%a %b %e %H:%M:%S %4Y");
-        /// The fields as a `time.struct_time`.
-        C "timetuple(self, /)" => |vm: &mut Vm, this| clock::time_tuple(vm, &moment_of(this)?);
-        /// The first day of year 1.
-        Getter "min()" => |_: &mut Vm| Date::new(1, 1, 1);
-        /// The last day of year 9999.
-        Getter "max()" => |_: &mut Vm| Date::new(9999, 12, 31);
-        /// One day.
-        Getter "resolution()" => |_: &mut Vm| Ok(Delta(DAY.into()));
-    }],
+    natives: &[
+        natives! {
+            /// A day of the Gregorian calendar.
+            ///
+            /// >>> datetime.date(2024, 3, 1) - datetime.date(2024, 2, 1)
+            /// datetime.timedelta(days=29)
+            C "date(year, month, day)" => |_: &mut Vm, year, month, day| Date::new(year, month, day);
+            /// The day in UTC by the run's clock.
+            C "today(cls, /)" => |vm: &mut Vm, class| { let now = clock::now(vm)?; Date(now.local.date()).as_instance_of(vm, class) };
+            /// The day in UTC of a count of seconds since 1970.
+            C "fromtimestamp(cls, timestamp, /)" => |vm: &mut Vm, class, seconds| { let moment = clock::whole_seconds(vm, seconds)?; Date(moment.local.date()).as_instance_of(vm, class) };
+            /// The day with this number, counting from 1 January of year 1.
+            C "fromordinal(cls, ordinal, /)" => |vm: &mut Vm, class, ordinal| Date::from_ordinal(ordinal)?.as_instance_of(vm, class);
+            /// Reads an ISO 8601 calendar date or week date.
+            C "fromisoformat(cls, date_string, /)" => |vm: &mut Vm, class, text| iso::read(vm, text, iso::date)?.as_instance_of(vm, class);
+            /// The day with this ISO year, week and weekday.
+            C "fromisocalendar(cls, /, year, week, day)" => |vm: &mut Vm, class, year, week, day| Date::from_iso_week(year, week, day)?.as_instance_of(vm, class);
+            /// The year.
+            Getter "year(self)" => |_: &mut Vm, date: Date| Ok(date.fields()[0]);
+            /// The month, from 1.
+            Getter "month(self)" => |_: &mut Vm, date: Date| Ok(date.fields()[1]);
+            /// The day of the month.
+            Getter "day(self)" => |_: &mut Vm, date: Date| Ok(date.fields()[2]);
+            /// A date with some fields changed.
+            C "replace(self, /, year=..., month=..., day=...)" => |vm: &mut Vm, (date, this): (Date, &Value), year, month, day| date.replaced([year, month, day])?.as_instance_of(vm, &this.class());
+            /// The day's number, counting from 1 January of year 1.
+            C "toordinal(self, /)" => |_: &mut Vm, date: Date| Ok(date.ordinal());
+            /// The day of the week, with Monday as 0.
+            C "weekday(self, /)" => |_: &mut Vm, date: Date| Ok(date.weekday());
+            /// The day of the week, with Monday as 1.
+            C "isoweekday(self, /)" => |_: &mut Vm, date: Date| Ok(date.weekday() + 1);
+            /// The ISO year, week and weekday.
+            C "isocalendar(self, /)" => iso_calendar;
+            /// The date as `YYYY-MM-DD`.
+            C "isoformat(self, /)" => |vm: &mut Vm, date: Date| date.iso_text(vm);
+            /// The text that `format` lays out, with the directives and English names of the GNU C library.
+            C "strftime(self, /, format)" => |vm: &mut Vm, this, format| { let moment = moment_of(this)?; strftime::of_moment(vm, &moment, format) }, First;
+            /// The first day of year 1.
+            Getter "min()" => |_: &mut Vm| Date::new(1, 1, 1);
+            /// The last day of year 9999.
+            Getter "max()" => |_: &mut Vm| Date::new(9999, 12, 31);
+            /// One day.
+            Getter "resolution()" => |_: &mut Vm| Ok(Delta(DAY.into()));
+        },
+        WITH_TIME,
+    ],
     operators: "add radd sub rsub",
     lacks: "__replace__",
+};
+
+/// The methods that take in the time of day, if there is one.
+pub(super) static WITH_TIME: &[Native] = natives! {
+    /// Text such as `Tue Mar  5 14:30:00 2024`.
+    C "ctime(self, /)" => |vm: &mut Vm, this| strftime::of_moment(vm, &moment_of(this)?, "%a %b %e %H:%M:%S %4Y");
+    /// The fields as a `time.struct_time`.
+    C "timetuple(self, /)" => |vm: &mut Vm, this| clock::time_tuple(vm, &moment_of(this)?);
 };
 
 /// Within the years 1 to 9999.

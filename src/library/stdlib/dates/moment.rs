@@ -13,77 +13,80 @@ use crate::runtime::value::Side;
 pub(super) static DATETIME: NativeType = NativeType::new("datetime", "datetime", &TABLE).extending(&DATE);
 
 static TABLE: Table = Table {
-    natives: &[natives! {
-        /// A date and a time of day, with or without a zone.
-        ///
-        /// >>> datetime.datetime.fromisoformat("2024-03-05T14:30:00Z").timestamp()
-        /// 1709649000.0
-        C "datetime(year, month, day, hour=0, minute=0, second=0, microsecond=0, tzinfo=None, *, fold=0)" => |vm: &mut Vm, year, month, day, hour, minute, second, microsecond, zone, fold| {
-            let date = Date::new(year, month, day)?;
-            vm.charge(2).and_then(|()| Ok(Time::new([hour, minute, second, microsecond], zone, fold)?.on(date)))
-        };
-        /// The run's clock.
-        ///
-        /// Differs: the clock stands still during a run, and local time is UTC.
-        C "now(cls, /, tz=None)" => now;
-        /// The run's clock, with no zone.
-        C "today(cls, /)" => |vm: &mut Vm, class| now(vm, class, Zone::NONE);
-        /// The run's clock, with no zone.
-        C "utcnow(cls, /)" => |vm: &mut Vm, class| now(vm, class, Zone::NONE);
-        /// The moment that is this many seconds after 1970 began.
-        C "fromtimestamp(cls, /, timestamp, tz=None)" => from_timestamp;
-        /// The same in UTC, with no zone.
-        C "utcfromtimestamp(cls, timestamp, /)" => |vm: &mut Vm, class, seconds| from_timestamp(vm, class, seconds, Zone::NONE);
-        /// Reads an ISO 8601 date with an optional time and offset.
-        C "fromisoformat(cls, date_string, /)" => |vm: &mut Vm, class, text| iso::read(vm, text, iso::moment)?.into_instance_of(vm, class);
-        /// Reads text that is laid out by `format`.
-        C "strptime(cls, date_string, format, /)" => |vm: &mut Vm, class, text, format| strptime::moment(vm, text, format)?.into_instance_of(vm, class);
-        /// A time of day on a date.
-        C "combine(cls, /, date, time, tzinfo=...)" => |vm: &mut Vm, class, date: Date, time: &Time, zone: Omittable<Zone>| Time { zone: zone.0.unwrap_or_else(|| time.zone.clone()), ..*time }.on(date).into_instance_of(vm, class);
-        /// The hour, from 0 to 23.
-        Getter "hour(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[0]);
-        /// The minute.
-        Getter "minute(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[1]);
-        /// The second.
-        Getter "second(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[2]);
-        /// The microsecond.
-        Getter "microsecond(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[3]);
-        /// The zone, or `None`.
-        Getter "tzinfo(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.zone.0.clone());
-        /// 1 for the second of two moments that read the same on the clock.
-        Getter "fold(self)" => |_: &mut Vm, moment: &Moment| Ok(i64::from(moment.fold));
-        /// The date alone.
-        C "date(self, /)" => |_: &mut Vm, moment: &Moment| Ok(moment.date());
-        /// The time of day, without the zone.
-        C "time(self, /)" => |_: &mut Vm, moment: &Moment| Ok(Time { zone: Zone::NONE, ..moment.time() });
-        /// The time of day, with the zone.
-        C "timetz(self, /)" => |_: &mut Vm, moment: &Moment| Ok(moment.time());
-        /// A moment with some fields changed.
-        C "replace(self, /, year=..., month=..., day=..., hour=..., minute=..., second=..., microsecond=..., tzinfo=..., *, fold=...)" => |vm: &mut Vm, (moment, this): (&Moment, &Value), year, month, day, hour, minute, second, microsecond, zone, fold| {
-            let date = moment.date().replaced([year, month, day])?;
-            moment.time().replaced([hour, minute, second, microsecond], zone, fold)?.on(date).into_instance_of(vm, &this.class())
-        };
-        /// The same instant on the clock of another zone.
-        C "astimezone(self, /, tz=None)" => as_time_zone;
-        /// Seconds since 1970 began. A moment with no zone is taken as UTC.
-        C "timestamp(self, /)" => |vm: &mut Vm, moment: &Moment| Ok(delta::ratio(moment.instant(vm)?.0.into(), SECOND.into()));
-        /// The moment as ISO 8601 text.
-        C "isoformat(self, /, sep='T', timespec='auto')" => |vm: &mut Vm, moment: &Moment, separator, precision| moment.iso_text(vm, separator, precision), First;
-        /// How far the zone is ahead of UTC.
-        C "utcoffset(self, /)" => |vm: &mut Vm, moment: &Moment| moment.offset(vm).map(zones::as_delta);
-        /// How much of the offset is daylight saving.
-        C "dst(self, /)" => |vm: &mut Vm, moment: &Moment| moment.zone.saving(vm, Some(moment)).map(zones::as_delta);
-        /// The zone's name at this moment.
-        C "tzname(self, /)" => |vm: &mut Vm, moment: &Moment| moment.zone.name(vm, Some(moment));
-        /// The fields in UTC as a `time.struct_time`.
-        C "utctimetuple(self, /)" => |vm: &mut Vm, moment: &Moment| { let utc = moment.in_utc(vm)?; clock::struct_time(vm, utc.local, 0) };
-        /// The start of year 1.
-        Getter "min()" => |_: &mut Vm| Date::new(1, 1, 1).map(Date::midnight);
-        /// The last microsecond of year 9999.
-        Getter "max()" => |_: &mut Vm| Ok(Time::new([23, 59, 59, 999_999], Zone::NONE, 0)?.on(Date::new(9999, 12, 31)?));
-        /// One microsecond.
-        Getter "resolution()" => |_: &mut Vm| Ok(Delta(1));
-    }],
+    natives: &[
+        natives! {
+            /// A date and a time of day, with or without a zone.
+            ///
+            /// >>> datetime.datetime.fromisoformat("2024-03-05T14:30:00Z").timestamp()
+            /// 1709649000.0
+            C "datetime(year, month, day, hour=0, minute=0, second=0, microsecond=0, tzinfo=None, *, fold=0)" => |vm: &mut Vm, year, month, day, hour, minute, second, microsecond, zone, fold| {
+                let date = Date::new(year, month, day)?;
+                vm.charge(2).and_then(|()| Ok(Time::new([hour, minute, second, microsecond], zone, fold)?.on(date)))
+            };
+            /// The run's clock.
+            ///
+            /// Differs: the clock stands still during a run, and local time is UTC.
+            C "now(cls, /, tz=None)" => now;
+            /// The run's clock, with no zone.
+            C "today(cls, /)" => |vm: &mut Vm, class| now(vm, class, Zone::NONE);
+            /// The run's clock, with no zone.
+            C "utcnow(cls, /)" => |vm: &mut Vm, class| now(vm, class, Zone::NONE);
+            /// The moment that is this many seconds after 1970 began.
+            C "fromtimestamp(cls, /, timestamp, tz=None)" => from_timestamp;
+            /// The same in UTC, with no zone.
+            C "utcfromtimestamp(cls, timestamp, /)" => |vm: &mut Vm, class, seconds| from_timestamp(vm, class, seconds, Zone::NONE);
+            /// Reads an ISO 8601 date with an optional time and offset.
+            C "fromisoformat(cls, date_string, /)" => |vm: &mut Vm, class, text| iso::read(vm, text, iso::moment)?.into_instance_of(vm, class);
+            /// Reads text that is laid out by `format`.
+            C "strptime(cls, date_string, format, /)" => |vm: &mut Vm, class, text, format| strptime::moment(vm, text, format)?.into_instance_of(vm, class);
+            /// A time of day on a date.
+            C "combine(cls, /, date, time, tzinfo=...)" => |vm: &mut Vm, class, date: Date, time: &Time, zone: Omittable<Zone>| Time { zone: zone.0.unwrap_or_else(|| time.zone.clone()), ..*time }.on(date).into_instance_of(vm, class);
+            /// The hour, from 0 to 23.
+            Getter "hour(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[0]);
+            /// The minute.
+            Getter "minute(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[1]);
+            /// The second.
+            Getter "second(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[2]);
+            /// The microsecond.
+            Getter "microsecond(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[3]);
+            /// The zone, or `None`.
+            Getter "tzinfo(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.zone.0.clone());
+            /// 1 for the second of two moments that read the same on the clock.
+            Getter "fold(self)" => |_: &mut Vm, moment: &Moment| Ok(i64::from(moment.fold));
+            /// The date alone.
+            C "date(self, /)" => |_: &mut Vm, moment: &Moment| Ok(moment.date());
+            /// The time of day, without the zone.
+            C "time(self, /)" => |_: &mut Vm, moment: &Moment| Ok(Time { zone: Zone::NONE, ..moment.time() });
+            /// The time of day, with the zone.
+            C "timetz(self, /)" => |_: &mut Vm, moment: &Moment| Ok(moment.time());
+            /// A moment with some fields changed.
+            C "replace(self, /, year=..., month=..., day=..., hour=..., minute=..., second=..., microsecond=..., tzinfo=..., *, fold=...)" => |vm: &mut Vm, (moment, this): (&Moment, &Value), year, month, day, hour, minute, second, microsecond, zone, fold| {
+                let date = moment.date().replaced([year, month, day])?;
+                moment.time().replaced([hour, minute, second, microsecond], zone, fold)?.on(date).into_instance_of(vm, &this.class())
+            };
+            /// The same instant on the clock of another zone.
+            C "astimezone(self, /, tz=None)" => as_time_zone;
+            /// Seconds since 1970 began. A moment with no zone is taken as UTC.
+            C "timestamp(self, /)" => |vm: &mut Vm, moment: &Moment| Ok(delta::ratio(moment.instant(vm)?.0.into(), SECOND.into()));
+            /// The moment as ISO 8601 text.
+            C "isoformat(self, /, sep='T', timespec='auto')" => |vm: &mut Vm, moment: &Moment, separator, precision| moment.iso_text(vm, separator, precision), First;
+            /// How far the zone is ahead of UTC.
+            C "utcoffset(self, /)" => |vm: &mut Vm, moment: &Moment| moment.offset(vm).map(zones::as_delta);
+            /// How much of the offset is daylight saving.
+            C "dst(self, /)" => |vm: &mut Vm, moment: &Moment| moment.zone.saving(vm, Some(moment)).map(zones::as_delta);
+            /// The zone's name at this moment.
+            C "tzname(self, /)" => |vm: &mut Vm, moment: &Moment| moment.zone.name(vm, Some(moment));
+            /// The fields in UTC as a `time.struct_time`.
+            C "utctimetuple(self, /)" => |vm: &mut Vm, moment: &Moment| { let utc = moment.in_utc(vm)?; clock::struct_time(vm, utc.local, 0) };
+            /// The start of year 1.
+            Getter "min()" => |_: &mut Vm| Date::new(1, 1, 1).map(Date::midnight);
+            /// The last microsecond of year 9999.
+            Getter "max()" => |_: &mut Vm| Ok(Time::new([23, 59, 59, 999_999], Zone::NONE, 0)?.on(Date::new(9999, 12, 31)?));
+            /// One microsecond.
+            Getter "resolution()" => |_: &mut Vm| Ok(Delta(1));
+        },
+        date::WITH_TIME,
+    ],
     operators: "",
     lacks: "",
 };

@@ -41,6 +41,8 @@ static TABLE: Table = Table {
         ///
         /// Differs: amounts with a fraction, `yearday` and `nlyearday` are refused.
         Def "relativedelta(dt1=None, dt2=None, **fields)" => create;
+        /// The whole weeks among the days.
+        Getter "weeks(self)" => |_: &mut Vm, change: &Relative| Ok(change.amounts[2] / 7);
         /// The same change, since its amounts are whole.
         Def "normalized(self)" => |_: &mut Vm, change: &Relative| Ok(*change);
     }],
@@ -318,7 +320,6 @@ impl Object for Relative {
         Ok(match (name, position(&AMOUNTS), position(&SETTINGS)) {
             (_, Some(index), _) => Some(Value::int(self.amounts[index])),
             (_, _, Some(index)) => Some(self.settings[index].map_or(Value::NONE, Value::int)),
-            ("weeks", ..) => Some(Value::int(self.amounts[2] / 7)),
             ("weekday", ..) => Some(self.weekday.map_or(Ok(Value::NONE), Value::object)?),
             _ => None,
         })

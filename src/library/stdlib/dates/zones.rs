@@ -15,10 +15,13 @@ const LAST_LISTED_YEAR: i32 = 2098;
 
 pub(in super::super) static MODULE: Module = Module {
     name: "zoneinfo",
-    natives: &[natives! {
-        /// The keys of all the zones.
-        Def "available_timezones()" => available;
-    }],
+    natives: &[
+        natives! {
+            /// The keys of all the zones.
+            Def "available_timezones()" => available;
+        },
+        METHODS,
+    ],
     types: &[&[&ZONE_INFO, &NOT_FOUND]],
     lacks: "TZPATH reset_tzpath InvalidTZPathWarning",
 };
@@ -32,47 +35,59 @@ pub(super) static TZ_UTC: NativeType = NativeType::subclass("dateutil.tz.tz", "t
 pub(super) static TZ_LOCAL: NativeType = NativeType::subclass("dateutil.tz.tz", "tzlocal", &TZINFO);
 pub(super) static TZ_OFFSET: NativeType = NativeType::subclass("dateutil.tz.tz", "tzoffset", &TZINFO);
 
+static METHODS: &[Native] = natives! {
+    /// How far the zone is ahead of UTC at `dt`.
+    C "utcoffset(self, dt, /)" => |vm: &mut Vm, rules: &Rules, moment| rules.offset(vm, moment).map(as_delta);
+    /// How much of the offset is daylight saving.
+    C "dst(self, dt, /)" => |vm: &mut Vm, rules: &Rules, moment| rules.saving(vm, moment).map(as_delta);
+    /// The zone's name at `dt`.
+    C "tzname(self, dt, /)" => |vm: &mut Vm, rules: &Rules, moment| rules.name(vm, moment);
+    /// The moment in this zone at which UTC reads as `dt` does.
+    C "fromutc(self, dt, /)" => |vm: &mut Vm, (rules, this): (&Rules, &Value), moment: &Moment| {
+        if moment.zone.0.is(this) { rules.localize(vm, moment) } else { Err(Error::value_error("fromutc: dt.tzinfo is not self")) }
+    };
+};
+
 static TZINFO_TABLE: Table = Table {
-    natives: &[natives! {
-        /// The base class of zones.
-        C "tzinfo(*args, **kwargs)" => |_: &mut Vm, _: Rest, _: Dict| Ok(Rules::Abstract);
-        /// How far the zone is ahead of UTC at `dt`.
-        C "utcoffset(self, dt, /)" => |vm: &mut Vm, rules: &Rules, moment| rules.offset(vm, moment).map(as_delta);
-        /// How much of the offset is daylight saving.
-        C "dst(self, dt, /)" => |vm: &mut Vm, rules: &Rules, moment| rules.saving(vm, moment).map(as_delta);
-        /// The zone's name at `dt`.
-        C "tzname(self, dt, /)" => |vm: &mut Vm, rules: &Rules, moment| rules.name(vm, moment);
-        /// The moment in this zone at which UTC reads as `dt` does.
-        C "fromutc(self, dt, /)" => |vm: &mut Vm, (rules, this): (&Rules, &Value), moment: &Moment| {
-            if moment.zone.0.is(this) { rules.localize(vm, moment) } else { Err(Error::value_error("fromutc: dt.tzinfo is not self")) }
-        };
-    }],
+    natives: &[
+        natives! {
+            /// The base class of zones.
+            C "tzinfo(*args, **kwargs)" => |_: &mut Vm, _: Rest, _: Dict| Ok(Rules::Abstract);
+        },
+        METHODS,
+    ],
     ..Table::EMPTY
 };
 
 static TIMEZONE_TABLE: Table = Table {
-    natives: &[natives! {
-        /// A zone at a fixed offset from UTC.
-        C "timezone(offset, name=...)" => |vm: &mut Vm, offset: &Delta, name: Omittable<(Str, &Value)>| timezone(vm, offset.0, name.0.map(|(_, name)| name.base_or_self().clone()));
-        /// UTC.
-        Getter "utc()" => utc;
-        /// The zone furthest behind UTC.
-        Getter "min()" => |vm: &mut Vm| timezone(vm, (MINUTE - DAY).into(), None);
-        /// The zone furthest ahead of UTC.
-        Getter "max()" => |vm: &mut Vm| timezone(vm, (DAY - MINUTE).into(), None);
-    }],
+    natives: &[
+        natives! {
+            /// A zone at a fixed offset from UTC.
+            C "timezone(offset, name=...)" => |vm: &mut Vm, offset: &Delta, name: Omittable<(Str, &Value)>| timezone(vm, offset.0, name.0.map(|(_, name)| name.base_or_self().clone()));
+            /// UTC.
+            Getter "utc()" => utc;
+            /// The zone furthest behind UTC.
+            Getter "min()" => |vm: &mut Vm| timezone(vm, (MINUTE - DAY).into(), None);
+            /// The zone furthest ahead of UTC.
+            Getter "max()" => |vm: &mut Vm| timezone(vm, (DAY - MINUTE).into(), None);
+        },
+        METHODS,
+    ],
     ..Table::EMPTY
 };
 
 static ZONE_INFO_TABLE: Table = Table {
-    natives: &[natives! {
-        /// The zone with this IANA key.
-        ///
-        /// Differs: the zones are bundled, so they do not follow the machine's database.
-        C "ZoneInfo(key)" => zone_info;
-        /// The IANA key.
-        Getter "key(self)" => |_: &mut Vm, rules: &Rules| Ok(if let Rules::Listed(zone) = rules { Some(zone.name()) } else { None });
-    }],
+    natives: &[
+        natives! {
+            /// The zone with this IANA key.
+            ///
+            /// Differs: the zones are bundled, so they do not follow the machine's database.
+            C "ZoneInfo(key)" => zone_info;
+            /// The IANA key.
+            Getter "key(self)" => |_: &mut Vm, rules: &Rules| Ok(if let Rules::Listed(zone) = rules { Some(zone.name()) } else { None });
+        },
+        METHODS,
+    ],
     operators: "",
     lacks: "clear_cache from_file no_cache",
 };

@@ -75,7 +75,7 @@ static SIGNAL_DICT: NativeType = NativeType::new(
 static TABLE: Table = Table {
     natives: &[
         natives! {
-            /// The precision, rounding and range of arithmetic, with the conditions met and those that raise. Each is an attribute too.
+            /// The precision, rounding and range of arithmetic, with the conditions met and those that raise. Each can be set as an attribute.
             C "Context(prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, flags=None, traps=None)" => |vm: &mut Vm, precision, rounding, lowest, highest, capitals, clamps, flags, traps| {
                 let mut settings = DEFAULTS;
                 let given: [Option<&Value>; 8] = [precision, rounding, lowest, highest, capitals, clamps, flags, traps];
@@ -84,6 +84,22 @@ static TABLE: Table = Table {
                 }
                 Ok(Stored::new(settings, false))
             }, Itself;
+            /// The most digits of a result.
+            Getter "prec(self)" => |_: &mut Vm, context: Context| Ok(context.settings().precision);
+            /// How results are rounded.
+            Getter "rounding(self)" => |_: &mut Vm, context: Context| Ok(context.settings().rounding.name());
+            /// The least exponent of a first digit at full precision.
+            Getter "Emin(self)" => |_: &mut Vm, context: Context| Ok(context.settings().lowest);
+            /// The greatest exponent of a first digit.
+            Getter "Emax(self)" => |_: &mut Vm, context: Context| Ok(context.settings().highest);
+            /// 1 if exponents are written with `E`.
+            Getter "capitals(self)" => |_: &mut Vm, context: Context| Ok(i64::from(context.settings().capitals));
+            /// 1 if exponents stay within `Etop`.
+            Getter "clamp(self)" => |_: &mut Vm, context: Context| Ok(i64::from(context.settings().clamps));
+            /// Whether each condition has been met.
+            Getter "flags(self)" => |_: &mut Vm, context: Context| Ok(Switches { context, are_traps: false });
+            /// Whether each condition raises.
+            Getter "traps(self)" => |_: &mut Vm, context: Context| Ok(Switches { context, are_traps: true });
             /// A context with the same settings.
             C "copy(self, /)" => |_: &mut Vm, context: &Stored| Ok(Stored::new(context.settings.get(), false));
             /// The same as `copy`.
@@ -327,22 +343,6 @@ impl Object for Stored {
             u8::from(capitals),
             u8::from(clamps)
         )?))
-    }
-
-    fn get_attr(&self, _: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
-        let settings = self.settings.get();
-        Ok(Some(match name {
-            "prec" => Value::int(settings.precision),
-            "rounding" => Value::str(settings.rounding.name())?,
-            "Emin" => Value::int(settings.lowest),
-            "Emax" => Value::int(settings.highest),
-            "capitals" => Value::int(settings.capitals.into()),
-            "clamp" => Value::int(settings.clamps.into()),
-            "flags" | "traps" => {
-                Value::object(Switches { context: Context(this.clone()), are_traps: name == "traps" })?
-            }
-            _ => return Ok(None),
-        }))
     }
 
     fn set_attr(&self, vm: &mut Vm, _: &Value, name: &str, value: Option<&Value>) -> Hook<()> {

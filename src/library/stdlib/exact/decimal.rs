@@ -24,6 +24,12 @@ static TUPLE_TABLE: Table = Table {
     natives: &[natives! {
         /// The parts of a `Decimal`.
         Def "DecimalTuple(sign, digits, exponent)" => |_: &mut Vm, sign: &Value, digits: &Value, exponent: &Value| decimal_tuple([sign, digits, exponent].map(Value::clone));
+        /// 1 if negative, or else 0.
+        Getter "sign(self)" => |vm: &mut Vm, parts| vm.get_item(parts, &Value::int(0));
+        /// A tuple of digits.
+        Getter "digits(self)" => |vm: &mut Vm, parts| vm.get_item(parts, &Value::int(1));
+        /// The exponent of the last digit, or a letter for an infinity or a NaN.
+        Getter "exponent(self)" => |vm: &mut Vm, parts| vm.get_item(parts, &Value::int(2));
     }],
     operators: "",
     lacks: "_asdict _fields _make _replace",

@@ -23,6 +23,8 @@ macro_rules! operations {
                 #[doc = $own_doc]
                 C $signature => |vm: &mut Vm, context: Context, $($own_operand: Number),*| result(vm, &context, |calculation| calculation.$own($(&$own_operand),*));
             )*
+            /// `a ** b`. A `modulo` is refused.
+            C "power(self, /, a, b, modulo=None)" => power;
             /// The whole quotient and the remainder.
             C "divmod(self, a, b, /)" => |vm: &mut Vm, context: Context, a: Number, b: Number| divide_with_remainder(vm, &context, &a, &b);
             /// A number rounded to this context.
@@ -77,8 +79,6 @@ operations! {
         "divide_int(self, a, b, /)" divide_whole(a, b);
         /// `a % b`
         "remainder(self, a, b, /)" remainder(a, b);
-        /// `a ** b`
-        "power(self, /, a, b)" power(a, b);
         /// `+a`
         "plus(self, a, /)" plus(a);
         /// `-a`
@@ -121,4 +121,11 @@ pub(super) fn divide_with_remainder(vm: &mut Vm, context: &Context, a: &Number, 
     let (quotient, rest) =
         context.calculate(vm, |calculation| Ok((calculation.divide_whole(a, b)?, calculation.remainder(a, b)?)))?;
     Value::pair(Value::object(Decimal::new(quotient)?)?, Value::object(Decimal::new(rest)?)?)
+}
+
+fn power(vm: &mut Vm, context: Context, a: Number, b: Number, modulo: Option<&Value>) -> Result<Decimal> {
+    match modulo {
+        Some(_) => Err(Error::unsupported("`Context.power` with `modulo`")),
+        None => result(vm, &context, |calculation| calculation.power(&a, &b)),
+    }
 }
