@@ -41,7 +41,7 @@ pub(super) fn take_clock(text: &mut Cursor) -> Option<[i64; 4]> {
     let mut fields = [text.number(2)?, 0, 0, 0];
     let has_colons = text.0.starts_with(':');
     for field in &mut fields[1..3] {
-        if if has_colons { !text.skip(':') } else { text.digits_ahead() == 0 } {
+        if if has_colons { !text.skip(':') } else { text.digits_ahead() < 2 } {
             break;
         }
         *field = text.number(2)?;
@@ -53,13 +53,14 @@ pub(super) fn take_clock(text: &mut Cursor) -> Option<[i64; 4]> {
 }
 
 fn clock_and_offset(mut text: Cursor) -> Option<([i64; 4], Option<i64>)> {
+    let fraction_digits = text.0.split_once(['.', ',']).map(|(_, fraction)| Cursor(fraction).digits_ahead());
     let clock = take_clock(&mut text)?;
     if text.is_done() {
         return Some((clock, None));
     }
-    // CPython lets one stray character, such as a space, before the offset.
+    // CPython lets one stray character, such as a space, before the offset, unless after a short fraction.
     let stray = text.take_while(|c| !matches!(c, 'Z' | '+' | '-'));
-    if stray.len() > 1 {
+    if stray.len() > usize::from(!matches!(fraction_digits, Some(1..6))) {
         return None;
     }
     if text.0 == "Z" {
@@ -71,8 +72,8 @@ fn clock_and_offset(mut text: Cursor) -> Option<([i64; 4], Option<i64>)> {
 
 pub(super) fn date(_: &mut Vm, mut text: Cursor) -> Hook<Date> {
     // CPython checks the length and not the end, so it reads `2024030514` as a date.
-    let has_length_of_date = matches!(text.0.len(), 7 | 8 | 10);
-    take_date(&mut text).filter(|_| has_length_of_date && !text.0.starts_with('-')).transpose()
+    let may_run_on = text.0.len() == 10 && !text.0.contains('-');
+    take_date(&mut text).filter(|_| text.is_done() || may_run_on).transpose()
 }
 
 pub(super) fn time(vm: &mut Vm, mut text: Cursor) -> Hook<Time> {
