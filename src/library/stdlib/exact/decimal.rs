@@ -24,6 +24,12 @@ static TUPLE_TABLE: Table = Table {
     natives: &[natives! {
         /// The parts of a `Decimal`.
         Def "DecimalTuple(sign, digits, exponent)" => |_: &mut Vm, sign: &Value, digits: &Value, exponent: &Value| decimal_tuple([sign, digits, exponent].map(Value::clone));
+        /// 1 if negative, or else 0.
+        Getter "sign(self)" => |vm: &mut Vm, parts| vm.get_item(parts, &Value::int(0));
+        /// A tuple of digits.
+        Getter "digits(self)" => |vm: &mut Vm, parts| vm.get_item(parts, &Value::int(1));
+        /// The exponent of the last digit, or a letter for an infinity or a NaN.
+        Getter "exponent(self)" => |vm: &mut Vm, parts| vm.get_item(parts, &Value::int(2));
     }],
     operators: "",
     lacks: "_asdict _fields _make _replace",
@@ -34,7 +40,10 @@ static TABLE: Table = Table {
         natives! {
             /// The exact value of text, an integer, a float, or a tuple of sign, digits and exponent.
             ///
-            /// >>> decimal.Decimal("0.10") + decimal.Decimal("0.2"), decimal.Decimal(10) / 4
+            /// Differs: a power is refused if its exponent has more than 18 digits, or if the exponent has a fraction and
+        /// the exact result lies where the rounding changes, as `4 ** 0.5` does under `ROUND_DOWN`.
+        ///
+        /// >>> decimal.Decimal("0.10") + decimal.Decimal("0.2"), decimal.Decimal(10) / 4
             /// (Decimal('0.30'), Decimal('2.5'))
             C "Decimal(value=0, context=None)" => create;
             /// The exact value of a float.
