@@ -59,6 +59,8 @@ impl Object for ModuleObject {
         match vm.module_member(self.0, name)? {
             None if name == "__name__" => Value::str(self.0.name).map(Some),
             None if name == "__class__" => Ok(None),
+            // The real module may have it: only public names are listed.
+            None if name.starts_with('_') => Err(Error::unsupported(format_args!("`{}.{name}`", self.0.name))),
             None => {
                 let error = Error::attribute_error(format!("module '{}' has no attribute '{name}'", self.0.name));
                 Err(error.with_hint(super::text::suggest(name, self.0.names())))

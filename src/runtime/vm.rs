@@ -68,6 +68,8 @@ pub(crate) struct Vm {
     pub(super) output_left: usize,
     pub(super) library: &'static Library,
     pub(super) modules: Vec<&'static Module>,
+    /// The modules imported with `*`. A name that one of them lacks is refused rather than undefined.
+    pub(super) starred_modules: Vec<&'static Module>,
     pub(super) global_slots: HashMap<Name, u32>,
     pub(crate) inputs: Vec<Rc<Input>>,
     pub(super) ascii_chars: Vec<Value>,
@@ -94,6 +96,7 @@ impl Vm {
             gathered: None,
             walked: 0,
             handlers_active: 0,
+            starred_modules: Vec::new(),
             identities: 0,
             class_version: 0,
             max_call_depth: settings.call_depth,

@@ -25,6 +25,8 @@ impl Vm {
                 self.assign(target, &mut value)
             }),
             ImportBinding::Everything => {
+                self.starred_modules.retain(|starred| starred.name != module.name);
+                self.starred_modules.push(module);
                 module.names().filter(|member| !member.starts_with('_')).try_for_each(|member| {
                     self.charge(1)?;
                     if self.global_slots.contains_key(member)

@@ -166,6 +166,9 @@ impl Vm {
         if self.library.builtins.lacks(name) {
             return Error::unsupported(format_args!("`{name}`"));
         }
+        if let Some(module) = self.starred_modules.iter().find(|module| module.lacks(name)) {
+            return Error::unsupported(format_args!("`{}.{name}`", module.name));
+        }
         let error = Error::new(&exceptions::NAME_ERROR, format!("name '{name}' is not defined"));
         if self.handlers_active > 0 {
             return error;

@@ -65,7 +65,7 @@ pub(super) static RANDOM: NativeType = NativeType::new(
 const STEPS_TO_SEED: usize = 200;
 
 #[derive(Clone)]
-struct Random {
+pub(super) struct Random {
     twister: RefCell<Twister>,
     /// `gauss` makes its numbers in pairs.
     spare_gauss: Cell<Option<f64>>,
@@ -97,7 +97,7 @@ pub(super) fn shared(vm: &mut Vm) -> Result<Value> {
 #[derive(Default)]
 struct Unseeded(Cell<u32>);
 
-fn new(vm: &mut Vm, seed: &Value) -> Result<Random> {
+pub(super) fn new(vm: &mut Vm, seed: &Value) -> Result<Random> {
     let mut key = match (seed.as_int(), seed.as_float()) {
         (Some(int), _) => vm.charge_words(4 * int.words()).map(|()| int.to_big().magnitude().to_u32_digits())?,
         (_, Some(_)) => num_bigint::BigUint::from(vm.hash(seed)? as u64).to_u32_digits(),

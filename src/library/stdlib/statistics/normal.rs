@@ -5,6 +5,7 @@ use std::f64::consts::{SQRT_2, TAU};
 use super::exact::{Kind, Sums};
 use super::{error, spread};
 use crate::library::stdlib::math::sums::norm;
+use crate::library::stdlib::random;
 use crate::runtime::prelude::*;
 use crate::runtime::text::numbers::write_float;
 use crate::runtime::value::Side;
@@ -20,6 +21,11 @@ static TABLE: Table = Table {
         Def "NormalDist(mu=0.0, sigma=1.0)" => |_: &mut Vm, mean, deviation| Normal::new(mean, deviation);
         /// The distribution with the sample's mean and standard deviation.
         Def "from_samples(data)" => from_samples;
+        /// A list of `n` random values from the distribution.
+        ///
+        /// >>> statistics.NormalDist(10, 2).samples(1, seed=7)
+        /// [9.085984651954346]
+        Def "samples(self, n, *, seed=None)" => samples;
         /// The mean.
         Getter "mean(self)" => mean;
         /// The same as the mean.
@@ -44,7 +50,7 @@ static TABLE: Table = Table {
         Def "overlap(self, other)" => overlap;
     }],
     operators: "add radd sub rsub mul rmul truediv neg pos",
-    lacks: "samples",
+    lacks: "",
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,8 +83,8 @@ impl Object for Normal {
         &NORMAL_DIST
     }
 
-    fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
-        out.push_str("NormalDist(mu=")?;
+    fn repr(&self, _: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
+        write!(out, "{}(mu=", this.type_name())?;
         write_float(out, self.mean)?;
         out.push_str(", sigma=")?;
         write_float(out, self.deviation)?;
@@ -127,6 +133,17 @@ fn from_samples(vm: &mut Vm, data: Items) -> Result<Normal> {
     let deviation = spread::deviation(vm, &data, None, 1)?;
     let mean = Sums::of(vm, &data).and_then(|sums| Kind::Float.convert(vm, sums.sum.over(data.len())))?;
     Normal::new(vm.to_float(&mean)?, vm.to_float(&deviation)?)
+}
+
+fn samples(vm: &mut Vm, normal: &Normal, count: i64, seed: &Value) -> Result<Items> {
+    let generator = if seed.is_none() { random::shared(vm)? } else { Value::object(random::new(vm, seed)?)? };
+    let draw = vm.get_attr(&generator, "random")?;
+    let mut drawn = Items::new();
+    for _ in 0..count {
+        let p = vm.call(&draw, Args::of(&[])).and_then(|p| vm.to_float(&p))?;
+        drawn.push(Value::float(inverse_cdf(vm, normal, p)?))?;
+    }
+    Ok(drawn)
 }
 
 fn pdf(_: &mut Vm, normal: &Normal, x: f64) -> Result<f64> {

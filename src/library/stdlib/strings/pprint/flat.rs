@@ -26,7 +26,8 @@ impl Object for SortKey {
         let holds = match vm.holds(&self.0, op, other) {
             Err(error) if error.is(&exceptions::TYPE_ERROR) => {
                 vm.charge(16)?;
-                op.holds_for(vm.repr(&self.0.class())?.partial_cmp(&vm.repr(&other.class())?))
+                let (left, right) = (vm.repr(&self.0.class())?, vm.repr(&other.class())?);
+                op.holds_for(Some(str::cmp(&left, &right)))
             }
             holds => holds?,
         };
