@@ -1,5 +1,5 @@
 # The arguments for extremes.rs, in groups of one kind. The first three groups are drawn on most.
-import collections, csv, dataclasses, difflib, enum, functools, io, itertools, pprint, random, re
+import calendar, collections, collections.abc, contextlib, csv, dataclasses, difflib, enum, functools, io, itertools, pprint, random, re
 import statistics, string, sys, textwrap, typing, warnings
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Context, Decimal
@@ -38,6 +38,15 @@ class Colour(enum.Flag):
     RED = 1
 
 
+class Shelf(collections.abc.MutableMapping):
+    __getitem__, __setitem__, __delitem__ = table.__getitem__, table.__setitem__, table.__delitem__
+    __iter__, __len__ = table.__iter__, table.__len__
+
+
+class Row(collections.abc.Sequence, collections.abc.Iterator):
+    __getitem__, __len__, __next__ = victim.__getitem__, victim.__len__, empties
+
+
 def generator():
     try:
         yield from victim
@@ -64,5 +73,10 @@ table[Meddler()] = victim
         re.compile("(?P<a>a*)|é"), re.match("(a)|(?P<b>b)", "a"), io.StringIO("é,b\n1,2"), string.Template("$a ${"), textwrap.TextWrapper(1),
         difflib.SequenceMatcher(None, "abé", victim), pprint.PrettyPrinter(width=1), csv.reader(["a,\"b"]), csv.writer(io.StringIO()),
         csv.DictReader(["a", "1,2"]), csv.DictWriter(io.StringIO(), ["a"]),
+    ),
+    (
+        Shelf(), Row(), property(empties, empties), contextlib.closing(generator()), contextlib.nullcontext(), contextlib.suppress(ValueError),
+        enum.IntEnum("Size", "S M").M, enum.IntFlag("Mode", "R W")(3), enum.StrEnum("Side", "LEFT").LEFT, re.I | re.M,
+        calendar.Calendar(6), Decimal("1.5").as_tuple(), difflib.Differ(),
     ),
 )

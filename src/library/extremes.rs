@@ -60,9 +60,9 @@ fn with_samples(script: &Script, work: impl FnOnce(&mut Vm, &[Vec<Value>])) -> u
     meter.held()
 }
 
-fn has_class(value: &Value, class: &NativeType) -> bool {
-    std::iter::successors(Some(value), |value| value.as_object()?.base())
-        .any(|value| value.native_type().extends(class))
+fn has_class(vm: &mut Vm, value: &Value, class: &'static NativeType) -> bool {
+    value.base_or_self().native_type().extends(class)
+        || vm.extends(&value.class(), &Value::of_type(class)).is_ok_and(|extends| extends)
 }
 
 /// Each native with the type whose table has it. Types that no module names are found through the samples.
@@ -139,7 +139,7 @@ fn no_native_panics_or_leaks() {
                 let receivers: Vec<Value> = match (class, native.receiver) {
                     (Some(class), Receiver::Class) => vec![Value::of_type(class)],
                     (Some(class), Receiver::Instance) => {
-                        groups.iter().flatten().filter(|value| has_class(value, class)).cloned().collect()
+                        groups.iter().flatten().filter(|value| has_class(vm, value, class)).cloned().collect()
                     }
                     _ => Vec::new(),
                 };

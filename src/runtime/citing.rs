@@ -4,6 +4,7 @@
 //! is asked for; the origin on its handle is only a fallback for contents that cite nothing.
 
 use std::cell::Cell;
+use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use foldhash::HashSet;
@@ -23,6 +24,9 @@ pub(super) struct Focus {
     pub(super) in_loop: bool,
     /// The loop's item cites nothing, so the first cited item that this pass indexes becomes the record.
     pub(super) awaits_index: bool,
+    /// Where such a loop's variable is on the stack, until the pass indexes with it. That item then
+    /// replaces the record, so that `a[i]` does not stand in for `b[j]` in a loop over `j`.
+    pub(super) counter: Option<NonZeroU32>,
 }
 
 impl Focus {
@@ -168,7 +172,25 @@ impl Vm {
     /// Starts a pass of a loop over an item that cites `item`.
     #[inline(always)]
     pub(super) fn begin_pass(&mut self, item: Origin, enclosing: Origin) {
-        self.focus = Focus { record: item.or(enclosing), in_loop: true, awaits_index: item.is_none() };
+        self.focus = Focus { record: item.or(enclosing), in_loop: true, awaits_index: item.is_none(), counter: None };
+    }
+
+    /// Hands on an item that was taken from a queue or an iterator, which counts as indexing it.
+    pub(crate) fn taken(&mut self, item: Value) -> Value {
+        if self.focus.awaits_index {
+            self.focus_on(&item);
+        }
+        item
+    }
+
+    /// Makes what `item` cites the current record. False if that is nothing.
+    #[inline]
+    pub(super) fn focus_on(&mut self, item: &Value) -> bool {
+        let origin = self.cited_by(item);
+        if !origin.is_none() {
+            (self.focus.record, self.focus.awaits_index) = (origin, false);
+        }
+        !origin.is_none()
     }
 
     /// Runs `work` as one pass of a loop over `item`, for natives such as `map` that call back once an item.

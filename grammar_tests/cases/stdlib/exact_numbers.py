@@ -1,4 +1,5 @@
 import decimal
+import json
 import math
 import statistics
 from decimal import Context, Decimal as D, getcontext, localcontext
@@ -66,3 +67,5 @@ f"{F(1, 3):.3f} {F(1, 8):.1%} {F(12345, 7):,} {F(1, 30000):g} {F(999, 1):.1e} {F
 statistics.mean([D("1.10"), D("2.25")]), statistics.stdev([D(1), D(2), D("4.5")]), statistics.median([D(1), D(2)])
 statistics.mean([F(1, 3), F(1, 2)]), statistics.variance([F(1, 3), F(1, 2), 1]), statistics.fmean([D(1), F(1, 2)])
 statistics.quantiles([D(1), D(2), D(4)]), statistics.harmonic_mean([D(2), D(3)])
+[[issubclass(signal, base) for signal in (decimal.DivisionByZero, decimal.DivisionUndefined, decimal.FloatOperation, decimal.Overflow, decimal.Underflow)] for base in (decimal.DecimalException, ZeroDivisionError, TypeError, decimal.Rounded, decimal.Subnormal)]
+json.dumps(D(1))

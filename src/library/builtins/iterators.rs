@@ -15,7 +15,7 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
     ///
     /// >>> next(iter([]), "none")
     /// 'none'
-    C "next(iterator, default=..., /)" => next, Itself;
+    C "next(iterator, default=..., /)" => |vm: &mut Vm, iterator, default| next(vm, iterator, default).map(|item| vm.taken(item)), Itself;
     /// An iterator over a sequence from its end.
     C "reversed(sequence, /)" => Vm::iterate_backwards, Itself;
 };
@@ -139,6 +139,10 @@ impl Enumerate {
         }
         let count = &mut *self.count.borrow_mut();
         index.put_copy(count);
+        // Other positions take the current record when they are used, which a zero does not.
+        if matches!(index, Value::Int(_, 0)) {
+            index.fill_origin(vm.cited_by(item));
+        }
         match count {
             Value::Int(_, small) if *small < i64::MAX => *small += 1,
             big => *big = vm.binary(BinaryOp::Add, big, &Value::int(1))?.with_origin(Origin::NONE),

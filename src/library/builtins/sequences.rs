@@ -24,7 +24,7 @@ pub(super) static LIST: Table = Table {
             /// Adds an item before a position.
             C "insert(self, index, object, /)" => insert, Itself;
             /// Removes an item by position, and returns it.
-            C "pop(self, index=-1, /)" => pop, Itself;
+            C "pop(self, index=-1, /)" => |vm: &mut Vm, list, index| pop(vm, list, index).map(|item| vm.taken(item)), Itself;
             /// Removes the first item equal to `value`.
             C "remove(self, value, /)" => remove, Itself;
             /// Removes every item.

@@ -11,7 +11,7 @@ pub(super) static MODULE: Module = Module {
         /// Adds an item to a heap.
         C "heappush(heap, item, /)" => push, Itself;
         /// Removes the smallest item and returns it.
-        C "heappop(heap, /)" => pop, Itself;
+        C "heappop(heap, /)" => |vm: &mut Vm, heap| pop(vm, heap).map(|item| vm.taken(item)), Itself;
         /// Pops, and then pushes `item`.
         C "heapreplace(heap, item, /)" => replace, Itself;
         /// Pushes `item`, and then pops.

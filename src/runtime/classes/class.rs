@@ -362,7 +362,7 @@ impl Vm {
     }
 
     /// Whether `class` derives from `base`, or counts as doing so. Both are classes, of either kind.
-    pub(in crate::runtime) fn extends(&mut self, class: &Value, base: &Value) -> Result<bool> {
+    pub(crate) fn extends(&mut self, class: &Value, base: &Value) -> Result<bool> {
         let derives = match (class, base, class.as_class()) {
             (Value::Type(_, class), Value::Type(_, base), _) => class.extends(base),
             (.., Some(own)) => {

@@ -1,5 +1,7 @@
 //! Assignment, augmented assignment and `del`.
 
+use std::num::NonZeroU32;
+
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Expr, Target, Variable};
@@ -79,6 +81,11 @@ impl Vm {
             self.focus.in_loop = true;
             let origin = self.cited_by(item);
             self.begin_pass(origin, enclosing);
+            if origin.is_none()
+                && let Target::Store(variable) = target
+            {
+                self.focus.counter = NonZeroU32::new(variable.slot.position(self.frame_base) as u32 + 1);
+            }
             self.assign(target, item)?;
         }
         Ok(found)

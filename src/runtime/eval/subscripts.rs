@@ -98,16 +98,34 @@ impl Vm {
         if self.peek_item(operands, out) != Some(true) {
             self.eval_any_item(operands, out)?;
         }
-        // In an index loop, the first cited item that a pass indexes is the current record.
         // A list that is indexed is a row of a table, about to be indexed in its turn.
-        let is_variable_index = || !matches!(&operands[1].kind, ExprKind::Load(variable) if variable.name.is_empty());
-        if self.focus.awaits_index && !matches!(out, Value::List(..)) && is_variable_index() {
-            let origin = self.cited_by(out);
-            if !origin.is_none() {
-                (self.focus.record, self.focus.awaits_index) = (origin, false);
-            }
+        let is_awaited = self.focus.awaits_index || self.focus.counter.is_some();
+        if is_awaited && !matches!(out, Value::List(..)) && (out.can_hold_values() || !out.origin().is_none()) {
+            self.note_indexed(&operands[1], out);
         }
         Ok(())
+    }
+
+    /// In an index loop, the current record is the item that the loop's variable indexes, or else the first one.
+    #[inline(never)]
+    fn note_indexed(&mut self, index: &Expr, item: &Value) {
+        let position = match &index.kind {
+            ExprKind::Load(constant) if constant.name.is_empty() => return,
+            ExprKind::Load(variable) => Some(variable.slot.position(self.frame_base)),
+            _ => None,
+        };
+        let counter = position
+            .filter(|&position| self.focus.counter.is_some_and(|counter| counter.get() as usize == position + 1));
+        if (counter.is_some() || self.focus.awaits_index)
+            && self.focus_on(item)
+            && let Some(counter) = counter
+        {
+            self.focus.counter = None;
+            // Position 0 is no constant zero, and would be left out of a count of positions.
+            if self.stack[counter].is_zero() {
+                self.stack[counter].fill_origin(self.focus.record);
+            }
+        }
     }
 
     #[inline(never)]

@@ -8,6 +8,8 @@ pub(crate) struct NativeType {
     pub(crate) module: &'static str,
     pub(crate) name: &'static str,
     pub(crate) base: Option<&'static NativeType>,
+    /// Further bases of an exception class. They count for `except` and `isinstance`, and add no members.
+    other_bases: &'static [&'static NativeType],
     /// `None` for a core type, whose table the library supplies.
     table: Option<&'static Table>,
     supplied_table: OnceLock<&'static Table>,
@@ -16,7 +18,14 @@ pub(crate) struct NativeType {
 impl NativeType {
     /// A library type. If the first row of `table` has the type's own name, it is the constructor.
     pub(crate) const fn new(module: &'static str, name: &'static str, table: &'static Table) -> Self {
-        Self { module, name, base: Some(&OBJECT), table: Some(table), supplied_table: OnceLock::new() }
+        Self {
+            module,
+            name,
+            base: Some(&OBJECT),
+            other_bases: &[],
+            table: Some(table),
+            supplied_table: OnceLock::new(),
+        }
     }
 
     /// A type that adds nothing to its base, such as an exception class.
@@ -29,8 +38,20 @@ impl NativeType {
         self
     }
 
+    pub(crate) const fn also_extending(mut self, bases: &'static [&'static NativeType]) -> Self {
+        self.other_bases = bases;
+        self
+    }
+
     pub(in crate::runtime) const fn core(name: &'static str, base: &'static NativeType) -> Self {
-        Self { module: "builtins", name, base: Some(base), table: None, supplied_table: OnceLock::new() }
+        Self {
+            module: "builtins",
+            name,
+            base: Some(base),
+            other_bases: &[],
+            table: None,
+            supplied_table: OnceLock::new(),
+        }
     }
 
     #[inline]
@@ -45,7 +66,7 @@ impl NativeType {
 
     #[inline]
     pub(crate) fn extends(&'static self, other: &Self) -> bool {
-        self.lineage().any(|class| class.is(other))
+        self.lineage().any(|class| class.is(other) || class.other_bases.iter().any(|base| base.extends(other)))
     }
 
     pub(crate) fn table(&'static self, library: &crate::runtime::Library) -> &'static Table {
@@ -53,8 +74,14 @@ impl NativeType {
     }
 }
 
-pub(crate) static OBJECT: NativeType =
-    NativeType { module: "builtins", name: "object", base: None, table: None, supplied_table: OnceLock::new() };
+pub(crate) static OBJECT: NativeType = NativeType {
+    module: "builtins",
+    name: "object",
+    base: None,
+    other_bases: &[],
+    table: None,
+    supplied_table: OnceLock::new(),
+};
 pub(crate) static BOOL: NativeType = NativeType::core("bool", &INT);
 
 macro_rules! core_types {

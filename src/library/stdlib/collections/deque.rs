@@ -28,9 +28,9 @@ pub(super) static DEQUE: NativeType = NativeType::new(
             /// Adds each item on the left.
             C "extendleft(self, iterable, /)" => |vm: &mut Vm, deque: &Deque, items| deque.extend(vm, items, End::Left), Itself;
             /// Removes the item on the right and returns it.
-            C "pop(self, /)" => |_: &mut Vm, deque: &Deque| deque.change(VecDeque::pop_back).ok_or_else(empty), Itself;
+            C "pop(self, /)" => |vm: &mut Vm, deque: &Deque| deque.change(VecDeque::pop_back).map(|item| vm.taken(item)).ok_or_else(empty), Itself;
             /// Removes the item on the left and returns it.
-            C "popleft(self, /)" => |_: &mut Vm, deque: &Deque| deque.change(VecDeque::pop_front).ok_or_else(empty), Itself;
+            C "popleft(self, /)" => |vm: &mut Vm, deque: &Deque| deque.change(VecDeque::pop_front).map(|item| vm.taken(item)).ok_or_else(empty), Itself;
             /// Adds an item before a position.
             C "insert(self, index, value, /)" => insert, Itself;
             /// Removes the first item equal to `value`.

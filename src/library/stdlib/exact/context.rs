@@ -23,9 +23,6 @@ const FIELDS: [&str; 8] = ["prec", "rounding", "Emin", "Emax", "capitals", "clam
 
 pub(super) static FUNCTIONS: &[Native] = natives! {
     /// The context that arithmetic uses.
-    ///
-    /// Differs: an exception class has one base. `DivisionByZero` is a `ZeroDivisionError` and `FloatOperation` a
-    /// `TypeError`, but neither is a `DecimalException`. `Overflow` and `Underflow` are `Inexact` but not `Rounded`.
     C "getcontext()" => |vm: &mut Vm| Context::current(vm).map(|context| context.0), Itself;
     /// Makes a context the current one.
     C "setcontext(c, /)" => set_current, Itself;

@@ -21,8 +21,8 @@ pub(super) const CLAMPED: Signals = 1 << 11;
 pub(super) const ANY_INVALID: Signals = INVALID | BAD_SYNTAX | IMPOSSIBLE | UNDEFINED;
 
 macro_rules! classes {
-    ($($class:ident $name:literal: $base:expr;)*) => {
-        $(static $class: NativeType = NativeType::subclass("decimal", $name, &$base);)*
+    ($($class:ident $name:literal: $base:expr $(, $other:expr)*;)*) => {
+        $(static $class: NativeType = NativeType::subclass("decimal", $name, &$base).also_extending(&[$(&$other),*]);)*
         /// First the class of each condition, in the order of their bits.
         pub(super) static CLASSES: &[&NativeType] = &[$(&$class),*];
     };
@@ -32,11 +32,11 @@ classes! {
     INVALID_OPERATION "InvalidOperation": DECIMAL_EXCEPTION;
     CONVERSION_SYNTAX "ConversionSyntax": INVALID_OPERATION;
     DIVISION_IMPOSSIBLE "DivisionImpossible": INVALID_OPERATION;
-    DIVISION_UNDEFINED "DivisionUndefined": INVALID_OPERATION;
-    FLOAT_OPERATION "FloatOperation": exceptions::TYPE_ERROR;
-    DIVISION_BY_ZERO "DivisionByZero": exceptions::ZERO_DIVISION_ERROR;
-    OVERFLOW_CLASS "Overflow": INEXACT_CLASS;
-    UNDERFLOW_CLASS "Underflow": INEXACT_CLASS;
+    DIVISION_UNDEFINED "DivisionUndefined": INVALID_OPERATION, exceptions::ZERO_DIVISION_ERROR;
+    FLOAT_OPERATION "FloatOperation": DECIMAL_EXCEPTION, exceptions::TYPE_ERROR;
+    DIVISION_BY_ZERO "DivisionByZero": DECIMAL_EXCEPTION, exceptions::ZERO_DIVISION_ERROR;
+    OVERFLOW_CLASS "Overflow": INEXACT_CLASS, ROUNDED_CLASS;
+    UNDERFLOW_CLASS "Underflow": INEXACT_CLASS, ROUNDED_CLASS, SUBNORMAL_CLASS;
     SUBNORMAL_CLASS "Subnormal": DECIMAL_EXCEPTION;
     INEXACT_CLASS "Inexact": DECIMAL_EXCEPTION;
     ROUNDED_CLASS "Rounded": DECIMAL_EXCEPTION;

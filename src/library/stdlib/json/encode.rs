@@ -119,7 +119,10 @@ impl Encoder<'_> {
             (Some(dict), _) => self.object(vm, dict),
             _ if value.with_items(|_| ()).is_some() => self.array(vm, value),
             (_, Some(default)) => vm.call_with(default, value).and_then(|substitute| self.value(vm, &substitute)),
-            _ => Err(Error::type_error(format!("Object of type {} is not JSON serializable", value.type_name()))),
+            _ => {
+                let name = value.type_name().rsplit('.').next().unwrap_or_default();
+                Err(Error::type_error(format!("Object of type {name} is not JSON serializable")))
+            }
         })?;
         self.enclosing.pop();
         Ok(())
