@@ -196,13 +196,15 @@ impl Iter {
             return Err(Error::unsupported("replacing the keys of a dict while iterating over it"));
         }
         let mut cursor = self.cursor.get();
-        let entry =
-            if *backwards { entries.previous_entry(vm, &mut cursor)? } else { entries.next_entry(vm, &mut cursor)? };
+        let entry = match part {
+            _ if *backwards => {
+                entries.previous_entry(vm, &mut cursor)?.map(|(key, value)| (vm.label(key, &value), value))
+            }
+            DictPart::Values => entries.next_entry(vm, &mut cursor)?,
+            _ => entries.next_labelled(vm, &mut cursor)?,
+        };
         self.cursor.set(cursor);
-        Ok(entry.map(|(key, value)| {
-            let key = if *part == DictPart::Values { key } else { vm.label(key, &value) };
-            [key.inheriting(dict.origin()), value.inheriting(dict.origin())]
-        }))
+        Ok(entry.map(|(key, value)| [key.inheriting(dict.origin()), value.inheriting(dict.origin())]))
     }
 
     #[inline(always)]

@@ -12,6 +12,9 @@ use crate::runtime::citing::Counted;
 use crate::runtime::ops::{hash_bytes, hash_text, quick_equal};
 use crate::runtime::prelude::*;
 
+/// Marking the members of a tuple key is not charged for, so it is done only for short ones.
+const MAX_LABEL_PARTS: usize = 16;
+
 pub(crate) struct OwnDict {
     pub(in crate::runtime) table: RefCell<DictTable>,
     pub(in crate::runtime) counted: Cell<Counted>,
@@ -269,7 +272,32 @@ impl Dict<'_> {
         Ok(Some((key, value)))
     }
 
-    /// The same from the other end. Start `cursor` at `usize::MAX`.
+    /// The same, with the key as a label: it cites what its value cites.
+    #[inline]
+    pub(crate) fn next_labelled(self, vm: &mut Vm, cursor: &mut usize) -> Result<Option<(Value, Value)>> {
+        let Some((key, value)) = self.next_entry(vm, cursor)? else { return Ok(None) };
+        let mut label = vm.label(key, &value);
+        if let (Self::Own(own), &Value::Tuple(origin, _)) = (self, &label)
+            && !origin.is_none()
+            && let Ok(mut table) = own.table.try_borrow_mut()
+            && let Some(stored) = table.key_mut(*cursor - 1)
+        {
+            // A copy would change what `is` says, so the members are marked in place, if only the dict holds them.
+            drop(label);
+            if let Value::Tuple(_, tuple) = stored
+                && tuple.len() <= MAX_LABEL_PARTS
+            {
+                Rc::get_mut(tuple)
+                    .into_iter()
+                    .flat_map(|tuple| tuple.items_mut())
+                    .for_each(|part| part.set_origin(origin));
+            }
+            label = stored.clone().with_origin(origin);
+        }
+        Ok(Some((label, value)))
+    }
+
+    /// `next_entry` from the other end. Start `cursor` at `usize::MAX`.
     pub(crate) fn previous_entry(self, vm: &mut Vm, cursor: &mut usize) -> Result<Option<(Value, Value)>> {
         let own = self.whole(vm)?;
         let Some((position, key, value)) = own.entry_before(*cursor) else { return Ok(None) };

@@ -56,6 +56,10 @@ impl DictTable {
             .map(|entry| (&entry.key, &entry.value))
     }
 
+    pub(super) fn key_mut(&mut self, position: usize) -> Option<&mut Value> {
+        self.entries.get_mut(position).map(|entry| &mut entry.key)
+    }
+
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         self.entries.iter_mut().map(|entry| &mut entry.value)
     }

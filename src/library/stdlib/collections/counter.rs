@@ -69,7 +69,11 @@ fn change(vm: &mut Vm, counts: Dict, op: BinaryOp, source: Option<&Value>, keywo
 /// The keys, as labels, and their counts.
 fn columns(vm: &mut Vm, counts: Dict) -> Result<(Items, Items)> {
     let (mut keys, mut values) = (Items::with_capacity(counts.len())?, Items::with_capacity(counts.len())?);
-    counts.for_each(vm, |vm, key, count| Ok(keys.push(vm.label(key, &count)).and(values.push(count))?))?;
+    let mut cursor = 0;
+    while let Some((key, count)) = counts.next_labelled(vm, &mut cursor)? {
+        keys.push(key)?;
+        values.push(count)?;
+    }
     Ok((keys, values))
 }
 
