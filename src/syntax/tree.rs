@@ -164,6 +164,8 @@ pub(crate) struct ClassDef {
     pub(crate) class_cell: Slot,
     /// It has type parameters.
     pub(crate) is_generic: bool,
+    /// The first statement of the body that assigns a name again, which an enum forbids, and that name.
+    pub(crate) reassignment: Option<(usize, Name)>,
 }
 
 #[derive(Debug)]

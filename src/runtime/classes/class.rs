@@ -29,6 +29,8 @@ pub(crate) struct Class {
     pub(crate) slots: OnceCell<Items>,
     /// Why the class cannot be instantiated, if it is abstract.
     pub(crate) abstract_complaint: OnceCell<TextBuffer>,
+    /// A list of the classes that count as its subclasses without deriving from it.
+    pub(crate) registered: OnceCell<Value>,
     pub(super) cache: RefCell<Cache>,
     pub(super) is_generic: Cell<bool>,
     pub(super) _held: Held,
@@ -376,6 +378,9 @@ impl Vm {
                 let Some(hook) = self.own_row(abstract_base, "__subclasshook__") else { return Ok(false) };
                 let answer = self.call_native(hook, Args::of(&[base.clone(), class.clone()]))?;
                 self.truth(&answer)
+            }
+            _ if !derives && let Some(registered) = base.as_class().and_then(|base| base.registered.get()) => {
+                Ok(self.find_item(registered, |vm, other| vm.nested(|vm| vm.extends(class, other)))?.is_some())
             }
             _ => Ok(derives),
         }

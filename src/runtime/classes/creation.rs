@@ -59,6 +59,7 @@ impl Vm {
             namespace: Value::empty_dict()?,
             slots: Default::default(),
             abstract_complaint: Default::default(),
+            registered: Default::default(),
             cache: Default::default(),
             is_generic: Default::default(),
             _held: Held::new(memory::shared::<Class>())?,
@@ -86,6 +87,21 @@ impl Vm {
         let hook = self.get_attr(&parent, "__init_subclass__")?;
         self.call(&hook, Args { positional: &[], keywords: &keywords })?;
         Ok(this)
+    }
+
+    /// Lets the mixins among the bases object to a body that assigns a name twice.
+    pub(in crate::runtime) fn check_reassignment(&mut self, bases: &[Value], name: &str, earlier: Value) -> Result<()> {
+        for base in bases {
+            for ancestor in self.resolution_order(base)?.iter() {
+                self.charge(16)?;
+                if let Value::Type(_, mixin) = ancestor
+                    && let Some(row) = self.own_row(mixin, "__class_reassign__")
+                {
+                    self.call_native(row, Args::of(&[base.clone(), Value::str(name)?, earlier.clone()]))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn fill_namespace(&mut self, class: &Class, entries: &[(Value, Value)]) -> Result<()> {

@@ -230,7 +230,10 @@ impl Vm {
                 }
             }
             None if instance.base.is_some() && self.is_filled_by_init(info.layout) => {
-                instance.initialize(self, args)?
+                match self.own_row(info.layout, "__init__") {
+                    Some(row) => drop(self.call_with_receiver(&Value::Native(Origin::NONE, row), &this, args)?),
+                    None => instance.initialize(self, args)?,
+                }
             }
             None if instance.base.is_none() && new.is_none() && args.positional.len() + args.keywords.len() > 0 => {
                 return Err(Error::type_error(format!("{}() takes no arguments", info.name())));

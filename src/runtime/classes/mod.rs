@@ -10,6 +10,7 @@
 //! |---|---|
 //! | `__class_setup__` | finishing each new subclass |
 //! | `__class_call__`, `__class_iter__`, `__class_len__`, `__class_contains__`, `__class_repr__`, `__class_setattr__` | that operation on the class |
+//! | `__class_reassign__` | the body of a subclass assigning a name twice |
 //! | `__mro_entries__` | the bases that naming the type brings in |
 //! | `__subclasshook__` | `issubclass`, for a class that does not derive from the type |
 

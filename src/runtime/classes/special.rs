@@ -351,3 +351,21 @@ impl Object for ByIndex {
         }
     }
 }
+
+impl Vm {
+    /// The right operand, if it derives from the library type of the left one, which gives it the first say.
+    #[inline]
+    pub(in crate::runtime) fn overriding<'a>(left: &Value, right: &'a Value) -> Option<&'a Instance> {
+        let is_derived = || left.as_instance().is_none() && right.native_type().extends(left.native_type());
+        left.as_object().and_then(|_| right.as_instance()).filter(|_| is_derived())
+    }
+
+    /// Whether the left operand's core type answers before a method of the right one is tried.
+    #[inline]
+    pub(in crate::runtime) fn core_goes_first(&mut self, left: &Value, right: &Value) -> Result<bool> {
+        let Some(instance) = right.as_instance().filter(|instance| instance.base.is_some()) else { return Ok(false) };
+        // An integer declines a float.
+        let declines = left.as_int().is_some() && right.as_int().is_none();
+        Ok(!declines && !self.extends(&instance.class, &left.class())?)
+    }
+}

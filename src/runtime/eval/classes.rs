@@ -16,7 +16,7 @@ impl Vm {
         let (code, captures) = (&node.code, self.captured_cells(&node.code.frame)?);
         let (entries, cell) = self.in_frame(self.stack.len(), &code.name, |vm| {
             vm.open_frame(&code.frame, &captures)?;
-            vm.counted_call(|vm| vm.block::<false>(&code.body))?;
+            vm.counted_call(|vm| vm.class_body(node, &bases))?;
             Ok((vm.class_entries(node)?, vm.slot(node.class_cell).clone()))
         })?;
         let class = self.create_class(Definition {
@@ -28,6 +28,20 @@ impl Vm {
             cell: if let Value::Cell(_, cell) = &cell { Some(cell) } else { None },
         })?;
         decorators.iter().rev().try_fold(class, |class, decorator| self.call_with(decorator, &class))
+    }
+
+    fn class_body(&mut self, node: &ClassDef, bases: &[Value]) -> Result<Flow> {
+        let Some((position, name)) = &node.reassignment else { return self.block::<false>(&node.code.body) };
+        let (before, after) = node.code.body.split_at(*position);
+        self.block::<false>(before)?;
+        self.charge(node.variables.len())?;
+        let variable = node.variables.iter().find(|variable| variable.name == *name);
+        if let Some(earlier) =
+            variable.map(|variable| self.slot(variable.slot).clone()).filter(|value| !value.is_unbound())
+        {
+            self.check_reassignment(bases, name, earlier)?;
+        }
+        self.block::<false>(after)
     }
 
     /// What the body of a class, whose frame is the current one, has defined.

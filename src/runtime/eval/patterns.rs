@@ -82,6 +82,17 @@ impl Vm {
         }
     }
 
+    /// Tables name the mappings, and the sequences other than strings, with a pseudo-operator.
+    fn takes_pattern(&mut self, subject: &Value, kind: &str) -> Result<bool> {
+        let Some(instance) = subject.as_instance() else { return Ok(self.has_operator(subject.native_type(), kind)) };
+        self.charge(4 * instance.info.ancestors.len())?;
+        Ok(instance
+            .info
+            .ancestors
+            .iter()
+            .any(|ancestor| matches!(ancestor, Value::Type(_, class) if class.table(self.library).has_operator(kind))))
+    }
+
     fn matches_sequence<'p>(
         &mut self,
         patterns: &'p [Pattern],
@@ -89,8 +100,7 @@ impl Vm {
         subject: &Value,
         captures: &mut Captures<'p>,
     ) -> Result<bool> {
-        // Tables name the sequence types other than strings with a pseudo-operator.
-        if !subject.native_type().lineage().any(|class| class.table(self.library).has_operator("match_sequence")) {
+        if !self.takes_pattern(subject, "match_sequence")? {
             return Ok(false);
         }
         let (len, others) = (self.len(subject)?, patterns.len() - usize::from(starred.is_some()));
@@ -116,11 +126,27 @@ impl Vm {
         subject: &Value,
         captures: &mut Captures<'p>,
     ) -> Result<bool> {
-        let Some(dict) = subject.as_dict() else { return Ok(false) };
-        let remaining = rest.map(|_| dict.copy(self)).transpose()?;
+        let dict = subject.as_dict();
+        if dict.is_none() && !(subject.as_object().is_some() && self.takes_pattern(subject, "match_mapping")?) {
+            return Ok(false);
+        }
+        let remaining = rest
+            .map(|_| match dict {
+                Some(dict) => dict.copy(self),
+                None => Value::dict(0, |copy| self.update_dict(copy, subject)),
+            })
+            .transpose()?;
         for (key, pattern) in entries {
             let key = self.eval(key)?;
-            match dict.get(self, &key)? {
+            let found = match dict.filter(|_| subject.as_instance().is_none()) {
+                Some(dict) => dict.get(self, &key)?,
+                None => {
+                    let absent = Value::plain_object()?;
+                    Some(self.call_method(subject, "get", &[key.clone(), absent.clone()])?)
+                        .filter(|found| !found.is(&absent))
+                }
+            };
+            match found {
                 Some(value) if self.matches(pattern, &value, captures)? => {}
                 _ => return Ok(false),
             }

@@ -110,7 +110,17 @@ impl Vm {
 
     #[inline(never)]
     fn binary_or_refuse(&mut self, op: BinaryOp, a: &Value, b: &Value, suffix: &str) -> Result<Value> {
-        let mut result = self.ask(a, |vm, object| object.binary(vm, a, op, b, Side::Left))?;
+        let mut result = match Self::overriding(a, b) {
+            Some(derived) => self.nested(|vm| derived.binary(vm, b, op, a, Side::Right))?,
+            None => None,
+        };
+        if result.is_none() {
+            result = self.ask(a, |vm, object| object.binary(vm, a, op, b, Side::Left))?;
+        }
+        // Sequences concatenate and repeat only after both operands have declined.
+        if result.is_none() && self.core_goes_first(a, b)? && !is_sequence(a) && !is_sequence(b) {
+            result = self.binary_core(op, a.base_or_self(), b)?;
+        }
         // A string formats any operand, so the operand is not asked.
         if result.is_none() && !(op == BinaryOp::Modulo && a.as_str().is_some()) {
             result = self.ask(b, |vm, object| object.binary(vm, b, op, a, Side::Right))?;
@@ -119,8 +129,7 @@ impl Vm {
             result = self.binary_core(op, a.base_or_self(), b)?;
         }
         if result.is_none() && op == BinaryOp::Multiply {
-            let (sequence, count) =
-                if a.as_str().is_some() || a.with_items(|_| ()).is_some() { (a, b) } else { (b, a) };
+            let (sequence, count) = if is_sequence(a) { (a, b) } else { (b, a) };
             if count.as_instance().is_some()
                 && let Some(count) = self.try_integer(count)?
             {
@@ -249,9 +258,12 @@ impl Vm {
     }
 }
 
+fn is_sequence(value: &Value) -> bool {
+    value.as_str().is_some() || value.with_items(|_| ()).is_some()
+}
+
 #[cold]
 fn refusal(op: BinaryOp, a: &Value, b: &Value, suffix: &str) -> Error {
-    let is_sequence = |value: &Value| value.as_str().is_some() || value.with_items(|_| ()).is_some();
     let (left, right) = (a.type_name(), b.type_name());
     Error::type_error(match op {
         BinaryOp::Add if is_sequence(a) => {

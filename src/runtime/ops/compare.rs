@@ -127,8 +127,18 @@ impl Vm {
 
     /// `a <op> b`, which an object may answer with any value. The answer is not given an origin here.
     pub(crate) fn compare(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
+        if let Some(derived) = Self::overriding(a, b)
+            && let Some(answer) = self.nested(|vm| derived.compare(vm, b, op.swapped(), a))?
+        {
+            return Ok(answer);
+        }
         if let Some(answer) = self.ask(a, |vm, object| object.compare(vm, a, op, b))? {
             return Ok(answer);
+        }
+        if self.core_goes_first(a, b)?
+            && let Some(answer) = self.compare_core(a.base_or_self(), op, b.base_or_self())?
+        {
+            return Ok(Value::bool(answer));
         }
         if let Some(answer) = self.ask(b, |vm, object| object.compare(vm, b, op.swapped(), a))? {
             return Ok(answer);

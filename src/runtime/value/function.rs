@@ -118,6 +118,10 @@ impl Object for BoundMethod {
     }
 
     fn get_attr(&self, vm: &mut Vm, _: &Value, name: &str) -> Hook<Value> {
-        if name == "__class__" { Ok(None) } else { vm.find_attr(&self.function, name) }
+        match name {
+            "__class__" => Ok(None),
+            "__func__" if !matches!(self.function, Value::Native(..)) => Ok(Some(self.function.clone())),
+            _ => vm.find_attr(&self.function, name),
+        }
     }
 }

@@ -35,6 +35,20 @@ pub(crate) fn mangle<'a>(class: &str, name: &'a str) -> Cow<'a, str> {
     }
 }
 
+/// The position of the first statement that assigns a public name for the second time, and that name.
+fn first_reassignment(body: &[ast::Stmt]) -> Option<(usize, &str)> {
+    let mut seen = foldhash::HashSet::default();
+    body.iter().enumerate().find_map(|(position, statement)| {
+        let targets = match statement {
+            ast::Stmt::Assign(node) => &node.targets[..],
+            ast::Stmt::AnnAssign(node) if node.value.is_some() => std::slice::from_ref(&*node.target),
+            _ => &[],
+        };
+        let mut names = targets.iter().filter_map(|target| Some(target.as_name_expr()?.id.as_str()));
+        names.find(|name| !name.starts_with('_') && !seen.insert(*name)).map(|name| (position, name))
+    })
+}
+
 impl Lowerer<'_> {
     pub(super) fn mangled(&self, name: &str) -> Name {
         self.class.as_ref().map_or(name.into(), |class| mangle(&class.name, name)).into()
@@ -55,7 +69,12 @@ impl Lowerer<'_> {
         let name: Name = node.name.as_str().into();
         let own = EnclosingClass { name: name.clone(), bound: Vec::new(), annotations: Vec::new() };
         let outer = (self.class.replace(own), std::mem::take(&mut self.loops), self.first_parameter.take());
-        let body = self.block(&node.body)?;
+        let repeat = first_reassignment(&node.body);
+        let (before, after) = node.body.split_at(repeat.map_or(node.body.len(), |(position, _)| position));
+        let mut body = Vec::from(self.block(before)?);
+        let reassignment = repeat.map(|(_, name)| (body.len(), name.into()));
+        body.extend(self.block(after)?);
+        let body = body.into();
         let (mut variables, annotations) =
             self.class.take().map(|own| (own.bound, own.annotations)).unwrap_or_default();
         (self.class, self.loops, self.first_parameter) = outer;
@@ -75,7 +94,8 @@ impl Lowerer<'_> {
 
         let (variables, annotations) = (variables.into(), annotations.into());
         let is_generic = !node.type_params.is_empty();
-        let class = ClassDef { code, arguments, decorators, variables, annotations, class_cell, is_generic };
+        let class =
+            ClassDef { code, arguments, decorators, variables, annotations, class_cell, is_generic, reassignment };
         let kind = ExprKind::Class(Box::new(class));
         Ok(StmtKind::Assign(self.name_target(&node.name, Role::Bound), Expr { kind, span }))
     }

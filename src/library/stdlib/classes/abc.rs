@@ -21,12 +21,17 @@ pub(crate) static MODULE: Module = Module {
 };
 
 static ABC: NativeType =
-    NativeType::new("abc", "ABC", &Table { natives: &[SETUP], operators: "mixin", lacks: "register" });
+    NativeType::new("abc", "ABC", &Table { natives: &[SETUP, REGISTER], operators: "mixin", lacks: "" });
 static ABC_META: NativeType = NativeType::new("abc", "ABCMeta", &META).extending(&types::TYPE);
 
 pub(super) static SETUP: &[Native] = natives! {
     /// Finds the abstract methods that a new subclass leaves undefined.
     C "__class_setup__(cls, /)" => find_abstract_methods, Itself;
+};
+
+static REGISTER: &[Native] = natives! {
+    /// Makes a class count as a subclass for `isinstance` and `issubclass`.
+    Def "register(cls, subclass)" => register, Itself;
 };
 
 static META: Table = Table {
@@ -39,6 +44,24 @@ static META: Table = Table {
     operators: "mixin",
     lacks: "register",
 };
+
+fn register(vm: &mut Vm, this: &Value, subclass: &Value) -> Result<Value> {
+    let class = this.as_class().ok_or_else(|| Error::unsupported("`register` on `ABC` itself"))?;
+    if subclass.class_name().is_none() {
+        return Err(Error::type_error("Can only register classes"));
+    }
+    if vm.is_subclass(subclass, this, "")? {
+        return Ok(subclass.clone());
+    }
+    if vm.is_subclass(this, subclass, "")? {
+        return Err(Error::runtime_error("Refusing to create an inheritance cycle"));
+    }
+    for base in class.lineage().filter(|base| base.derives_from(&ABC)) {
+        let empty = Value::list(Items::new())?;
+        vm.call_method(base.registered.get_or_init(|| empty), "append", std::slice::from_ref(subclass))?;
+    }
+    Ok(subclass.clone())
+}
 
 fn mark(vm: &mut Vm, function: &Value) -> Result<Value> {
     vm.set_attr(function, "__isabstractmethod__", Some(&Value::bool(true))).map(|()| function.clone())

@@ -5,11 +5,11 @@ use crate::runtime::exceptions::KEY_ERROR;
 use crate::runtime::prelude::*;
 
 macro_rules! abstract_classes {
-    ($($class:ident $name:literal: $base:expr, $natives:expr;)*) => {
+    ($($class:ident $name:literal: $base:expr, $natives:expr $(, $pattern:literal)?;)*) => {
         $(pub(super) static $class: NativeType = NativeType::new(
             "collections.abc",
             $name,
-            &Table { natives: $natives, operators: "mixin class_getitem", lacks: "register" },
+            &Table { natives: $natives, operators: concat!("mixin class_getitem" $(, " ", $pattern)?), lacks: "register" },
         ).extending(&$base);)*
         static ALL: &[&NativeType] = &[$(&$class),*];
     };
@@ -25,11 +25,11 @@ abstract_classes! {
     GENERATOR "Generator": ITERATOR, &[CHECK, ONLY_CHECKED];
     REVERSIBLE "Reversible": ITERABLE, &[CHECK];
     COLLECTION "Collection": ITERABLE, &[CHECK];
-    SEQUENCE "Sequence": COLLECTION, &[CHECK, SEQUENCE_METHODS];
+    SEQUENCE "Sequence": COLLECTION, &[CHECK, SEQUENCE_METHODS], "match_sequence";
     MUTABLE_SEQUENCE "MutableSequence": SEQUENCE, &[CHECK, ONLY_CHECKED];
     SET "Set": COLLECTION, &[CHECK, ONLY_CHECKED];
     MUTABLE_SET "MutableSet": SET, &[CHECK];
-    MAPPING "Mapping": COLLECTION, &[CHECK, MAPPING_METHODS];
+    MAPPING "Mapping": COLLECTION, &[CHECK, MAPPING_METHODS], "match_mapping";
     MUTABLE_MAPPING "MutableMapping": MAPPING, &[CHECK, MUTABLE_MAPPING_METHODS];
     KEYS_VIEW "KeysView": SET, &[CHECK];
     ITEMS_VIEW "ItemsView": SET, &[CHECK];
@@ -219,7 +219,7 @@ fn clear(vm: &mut Vm, this: &Value) -> Result<()> {
     Ok(())
 }
 
-fn update(vm: &mut Vm, this: &Value, Omittable(other): Omittable<&Value>, keywords: Dict) -> Result<()> {
+pub(crate) fn update(vm: &mut Vm, this: &Value, Omittable(other): Omittable<&Value>, keywords: Dict) -> Result<()> {
     let store = |vm: &mut Vm, key: Value, value: Value| vm.set_item(this, &key, vm.adopt(value));
     other.map(|other| vm.for_each_pair(other, store)).transpose()?;
     keywords.for_each(vm, store)

@@ -14,6 +14,7 @@ mod typing;
 
 pub(super) use abc::MODULE as ABC;
 pub(super) use containers::MODULE as COLLECTIONS_ABC;
+pub(super) use containers::update;
 pub(super) use contextlib::MODULE as CONTEXTLIB;
 pub(super) use copy::MODULE as COPY;
 pub(super) use dataclasses::MODULE as DATACLASSES;

@@ -1,6 +1,9 @@
 //! `ChainMap`.
 
+use super::{alike, get_or_set, new_dict};
+use crate::library::stdlib::classes::update;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Side;
 
 pub(super) static CHAIN_MAP: NativeType = NativeType::new(
     "collections",
@@ -8,13 +11,13 @@ pub(super) static CHAIN_MAP: NativeType = NativeType::new(
     &Table {
         natives: &[natives! {
             /// Several mappings searched in order. Changes go to the first.
-            Def "ChainMap(*maps)" => |_: &mut Vm, Rest(maps)| ChainMap::of(None, maps), Itself;
+            Def "ChainMap(*maps)" => |_: &mut Vm, Rest(maps)| ChainMap::of(maps), Itself;
             /// The list of mappings.
             Getter "maps(self)" => |_: &mut Vm, this: &ChainMap| Ok(this.0.clone()), Itself;
             /// A `ChainMap` of all but the first mapping.
-            Getter "parents(self)" => |vm: &mut Vm, this: &ChainMap| ChainMap::of(None, vm.collect(&this.0)?.get(1..).unwrap_or_default()), Itself;
+            Getter "parents(self)" => |vm: &mut Vm, (chain, this): (&ChainMap, &Value)| vm.collect(&chain.0).and_then(|maps| alike(vm, this, maps.get(1..).unwrap_or_default())), Itself;
             /// A `ChainMap` with one more mapping in front.
-            Def "new_child(self, m=None)" => new_child, Itself;
+            Def "new_child(self, m=None, **kwargs)" => new_child, Itself;
             /// The first value of a key, or `default`.
             Def "get(self, key, default=None)" => get, Itself;
             /// The keys.
@@ -26,12 +29,22 @@ pub(super) static CHAIN_MAP: NativeType = NativeType::new(
             /// The entries.
             Def "items(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "items"), Itself;
             /// Updates the first mapping.
-            Def "update(self, /, *args, **kwds)" => |vm: &mut Vm, this: &ChainMap, Rest(args), keywords| this.on_first(vm, "update", args, keywords), Itself;
+            Def "update(self, other=..., /, **kwds)" => update, Itself;
+            /// The value of a key, which is first set to `default` if no mapping has it.
+            Def "setdefault(self, key, default=None)" => get_or_set, Itself;
+            /// Removes a key from the first mapping and returns its value.
+            Def "pop(self, key, default=..., /)" => pop, Itself;
+            /// Removes an entry from the first mapping and returns it.
+            Def "popitem(self)" => pop_item, Itself;
+            /// A `ChainMap` with a copy of the first mapping, and the same others.
+            Def "copy(self)" => copy, Itself;
+            /// A `ChainMap` of one dict with these keys.
+            Def "fromkeys(cls, iterable, value=None, /)" => from_keys, Itself;
             /// Empties the first mapping.
             Def "clear(self)" => |vm: &mut Vm, this: &ChainMap| this.first(vm).and_then(|first| vm.call_method(&first, "clear", &[])), Itself;
         }],
-        operators: "len getitem setitem delitem contains iter",
-        lacks: "copy fromkeys pop popitem setdefault",
+        operators: "len getitem setitem delitem contains iter or ror match_mapping",
+        lacks: "__missing__",
     },
 );
 
@@ -39,21 +52,13 @@ pub(super) static CHAIN_MAP: NativeType = NativeType::new(
 struct ChainMap(Value);
 
 impl ChainMap {
-    fn of(front: Option<Value>, maps: &[Value]) -> Result<Self> {
-        let mut maps = Items::from_slice(maps)?;
-        if front.is_some() || maps.is_empty() {
-            maps.insert(0, front.map_or_else(Value::empty_dict, Ok)?)?;
-        }
+    fn of(maps: &[Value]) -> Result<Self> {
+        let maps = if maps.is_empty() { Items::filled(Value::empty_dict()?, 1)? } else { Items::from_slice(maps)? };
         Value::list(maps).map(Self)
     }
 
     fn first(&self, vm: &mut Vm) -> Result<Value> {
         vm.get_item(&self.0, &Value::int(0))
-    }
-
-    fn on_first(&self, vm: &mut Vm, method: &str, args: &[Value], keywords: Dict) -> Result<Value> {
-        let method = self.first(vm).and_then(|first| vm.get_attr(&first, method))?;
-        vm.call_spreading(&method, args, keywords)
     }
 
     fn flattened(&self, vm: &mut Vm) -> Result<Value> {
@@ -66,8 +71,44 @@ impl ChainMap {
     }
 }
 
-fn new_child(vm: &mut Vm, this: &ChainMap, front: Option<&Value>) -> Result<ChainMap> {
-    ChainMap::of(Some(front.cloned().map_or_else(Value::empty_dict, Ok)?), &vm.collect(&this.0)?)
+fn new_child(vm: &mut Vm, (chain, this): (&ChainMap, &Value), front: Option<&Value>, keywords: Dict) -> Result<Value> {
+    let (front, mut maps) = (front.cloned().map_or_else(Value::empty_dict, Ok)?, vm.collect(&chain.0)?);
+    update(vm, &front, Omittable(None), keywords)?;
+    maps.insert(0, front)?;
+    alike(vm, this, &maps)
+}
+
+fn copy(vm: &mut Vm, (chain, this): (&ChainMap, &Value)) -> Result<Value> {
+    let first = chain.first(vm).and_then(|first| vm.call_method(&first, "copy", &[]))?;
+    let mut maps = vm.collect(&chain.0)?;
+    maps.iter_mut().take(1).for_each(|map| *map = first.clone());
+    alike(vm, this, &maps)
+}
+
+fn from_keys(vm: &mut Vm, class: &Value, keys: &Value, value: &Value) -> Result<Value> {
+    let dict = vm.call_method(&Value::of_type(&types::DICT), "fromkeys", &[keys.clone(), value.clone()])?;
+    vm.call_with(class, &dict)
+}
+
+fn not_in_first(vm: &mut Vm, key: &Value) -> Result<Error> {
+    Ok(Error::key_error(&Value::str(&format!("Key not found in the first mapping: {}", &*vm.repr(key)?))?))
+}
+
+fn pop(vm: &mut Vm, chain: &ChainMap, key: &Value, Omittable(default): Omittable<&Value>) -> Result<Value> {
+    let first = chain.first(vm)?;
+    match default {
+        _ if vm.contains(&first, key)? => vm.call_method(&first, "pop", std::slice::from_ref(key)),
+        Some(default) => Ok(default.clone()),
+        None => Err(not_in_first(vm, key)?),
+    }
+}
+
+fn pop_item(vm: &mut Vm, chain: &ChainMap) -> Result<Value> {
+    let first = chain.first(vm)?;
+    if !vm.truth(&first)? {
+        return Err(Error::key_error(&Value::str("No keys found in the first mapping.")?));
+    }
+    vm.call_method(&first, "popitem", &[])
 }
 
 fn get(vm: &mut Vm, (_, this): (&ChainMap, &Value), key: &Value, default: &Value) -> Result<Value> {
@@ -85,7 +126,11 @@ impl Object for ChainMap {
 
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         let maps = vm.collect(&self.0)?;
-        vm.write_once(out, this, "...", |vm, out| vm.write_items(out, "ChainMap(", &maps, ")")).map(Some)
+        vm.write_once(out, this, "...", |vm, out| {
+            out.push_str(this.type_name())?;
+            vm.write_items(out, "(", &maps, ")")
+        })
+        .map(Some)
     }
 
     fn to_result(&self, vm: &mut Vm, _: &Value) -> Hook<Value> {
@@ -100,8 +145,20 @@ impl Object for ChainMap {
         op.is_equality().then(|| self.flattened(vm).and_then(|all| vm.compare(&all, op, other))).transpose()
     }
 
-    fn binary(&self, _: &mut Vm, _: &Value, op: BinaryOp, _: &Value, _: crate::runtime::value::Side) -> Hook<Value> {
-        if op == BinaryOp::BitOr { Err(Error::unsupported("`|` on a `ChainMap`")) } else { Ok(None) }
+    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        if op != BinaryOp::BitOr
+            || side != Side::InPlace && other.as_dict().is_none() && other.downcast::<Self>().is_none()
+        {
+            return Ok(None);
+        }
+        let result = match side {
+            Side::InPlace => this.clone(),
+            Side::Left => copy(vm, (self, this))?,
+            Side::Right => new_dict(vm, Some(other), None).and_then(|dict| alike(vm, this, &[dict]))?,
+        };
+        let added = if side == Side::Right { self.flattened(vm)? } else { other.clone() };
+        let first = vm.get_attr(&result, "maps").and_then(|maps| vm.get_item(&maps, &Value::int(0)))?;
+        vm.call_method(&first, "update", &[added]).map(|_| Some(result))
     }
 
     fn len(&self, vm: &mut Vm, _: &Value) -> Hook<usize> {
@@ -116,23 +173,26 @@ impl Object for ChainMap {
         Ok(Some(vm.find_item(&self.0, |vm, map| vm.contains(map, key))?.is_some()))
     }
 
-    fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
+    fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
         for map in vm.collect(&self.0)?.iter() {
             match vm.charge(8).and_then(|()| vm.get_item(map, key)) {
                 Err(error) if error.is(&exceptions::KEY_ERROR) => {}
                 found => return found.map(Some),
             }
         }
-        Err(Error::key_error(key))
+        let missing = this
+            .as_instance()
+            .filter(|instance| instance.info.lineage().any(|class| class.own("__missing__").is_some()));
+        missing.map_or_else(
+            || Err(Error::key_error(key)),
+            |instance| instance.special(vm, this, "__missing__", std::slice::from_ref(key)),
+        )
     }
 
     fn set_item(&self, vm: &mut Vm, _: &Value, key: &Value, value: Option<&Value>) -> Hook<()> {
         let first = self.first(vm)?;
         if value.is_none() && !vm.contains(&first, key)? {
-            return Err(Error::key_error(&Value::str(&format!(
-                "Key not found in the first mapping: {}",
-                &*vm.repr(key)?
-            ))?));
+            return Err(not_in_first(vm, key)?);
         }
         vm.change_item(&first, key, value.cloned()).map(Some)
     }

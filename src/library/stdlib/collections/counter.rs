@@ -24,12 +24,16 @@ pub(super) static COUNTER: NativeType = NativeType::new("collections", "Counter"
         /// The opposite of `update`.
         Def "subtract(self, iterable=None, /, **kwds)" => |vm: &mut Vm, counts, source, keywords| change(vm, counts, Subtract, source, keywords), Itself;
         /// A new `Counter` with the same counts.
-        Def "copy(self)" => |vm: &mut Vm, counts: Dict| counts.copy(vm).map(Counter), Itself;
+        Def "copy(self)" => copy, Itself;
+        /// Calls `update`.
+        Def "__init__(self, iterable=None, /, **kwds)" => initialize, Itself;
+        /// Zero.
+        Def "__missing__(self, key)" => |_: &mut Vm, _: &Value, _: &Value| Ok(ZERO), Itself;
         /// Raises `NotImplementedError`, as in CPython.
         Def "fromkeys(cls, iterable, v=None)" => from_keys;
     }],
     operators: "add sub or and pos neg",
-    lacks: "__missing__",
+    lacks: "",
 }).extending(&types::DICT);
 
 struct Counter(Value);
@@ -37,7 +41,7 @@ struct Counter(Value);
 const ZERO: Value = Value::int(0);
 
 fn new(vm: &mut Vm, source: Option<&Value>, keywords: &Value) -> Result<Counter> {
-    Value::dict(0, |counts| change(vm, counts, Add, source, keywords)).map(Counter)
+    Value::dict(0, |counts| change(vm, (counts, &Value::NONE), Add, source, keywords)).map(Counter)
 }
 
 fn from_keys(_: &mut Vm, _: &Value, _: &Value, _: &Value) -> Result<()> {
@@ -47,16 +51,38 @@ fn from_keys(_: &mut Vm, _: &Value, _: &Value, _: &Value) -> Result<()> {
     ))
 }
 
-fn change(vm: &mut Vm, counts: Dict, op: BinaryOp, source: Option<&Value>, keywords: &Value) -> Result<()> {
+fn initialize(vm: &mut Vm, this: &Value, source: &Value, keywords: Dict) -> Result<()> {
+    let update = vm.get_attr(this, "update")?;
+    vm.call_spreading(&update, std::slice::from_ref(source), keywords).map(drop)
+}
+
+fn copy(vm: &mut Vm, (counts, this): (Dict, &Value)) -> Result<Value> {
+    match this.as_instance() {
+        Some(_) => super::alike(vm, this, std::slice::from_ref(this)),
+        None => Value::object(Counter(counts.copy(vm)?)),
+    }
+}
+
+fn change(
+    vm: &mut Vm,
+    (counts, this): (Dict, &Value),
+    op: BinaryOp,
+    source: Option<&Value>,
+    keywords: &Value,
+) -> Result<()> {
+    let is_subclass = this.as_instance().is_some();
     let apply = |vm: &mut Vm, key: &Value, amount: Value| {
         let count = match counts.get(vm, key)? {
             None if op == Add && !matches!(amount, Value::Bool(..)) => amount,
             count => vm.binary(op, &count.unwrap_or(ZERO), &amount)?,
         };
-        counts.insert(vm, key, count)
+        if is_subclass { vm.set_item(this, key, count) } else { counts.insert(vm, key, count) }
     };
     for source in source.into_iter().chain([keywords]) {
-        if !vm.for_each_entry(source, |vm, key, amount| apply(vm, &key, vm.adopt(amount)))? {
+        // The first counts are copied in, past the `__setitem__` of a subclass.
+        if is_subclass && op == Add && counts.len() == 0 && source.as_dict().is_some() {
+            vm.update_dict(counts, source)?;
+        } else if !vm.for_each_entry(source, |vm, key, amount| apply(vm, &key, vm.adopt(amount)))? {
             vm.for_each(source, |vm, item| {
                 let one = Value::Int(vm.cited_by(&item).or(vm.current_record()), 1);
                 apply(vm, &item, one)

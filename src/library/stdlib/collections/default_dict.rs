@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::{merged, new_dict};
+use super::{alike, merged, new_dict};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
 
@@ -11,9 +11,13 @@ pub(super) static DEFAULT_DICT: NativeType = NativeType::new("collections", "def
         /// A dict that calls `default_factory` for the value of a missing key. The attribute `default_factory` can be changed.
         C "defaultdict(default_factory=None, source=..., /, **kwargs)" => new, Itself;
         /// A new `defaultdict` with the same entries and factory.
-        C "copy(self, /)" => |vm: &mut Vm, this: &DefaultDict| new_dict(vm, Some(&this.dict), None).map(|dict| this.with(dict)), Itself;
+        C "copy(self, /)" => |vm: &mut Vm, (own, this): (&DefaultDict, &Value)| alike(vm, this, &[own.factory(), own.dict.clone()]), Itself;
+        /// Sets the factory and adds the entries.
+        C "__init__(self, default_factory=None, source=..., /, **kwargs)" => initialize, Itself;
+        /// Stores what the factory makes under the key, and returns it.
+        C "__missing__(self, key, /)" => |vm: &mut Vm, (own, this): (&DefaultDict, &Value), key: &Value| own.fill(vm, this, key), Itself;
     }],
-    lacks: "__missing__",
+    
     ..Table::EMPTY
 }).extending(&types::DICT);
 
@@ -29,13 +33,30 @@ fn new(vm: &mut Vm, factory: &Value, Omittable(source): Omittable<&Value>, keywo
     Ok(DefaultDict { dict: new_dict(vm, source, Some(keywords))?, factory: RefCell::new(factory.clone()) })
 }
 
+fn initialize(
+    vm: &mut Vm,
+    this: &DefaultDict,
+    factory: &Value,
+    source: Omittable<&Value>,
+    keywords: Dict,
+) -> Result<()> {
+    let fresh = new(vm, factory, source, keywords)?;
+    this.factory.replace(fresh.factory());
+    this.dict.as_dict().map_or(Ok(()), |dict| vm.update_dict(dict, &fresh.dict))
+}
+
 impl DefaultDict {
     fn factory(&self) -> Value {
         self.factory.borrow().clone()
     }
 
-    fn with(&self, dict: Value) -> Self {
-        Self { dict, factory: RefCell::new(self.factory()) }
+    fn fill(&self, vm: &mut Vm, this: &Value, key: &Value) -> Result<Value> {
+        let factory = self.factory();
+        if factory.is_none() {
+            return Err(Error::key_error(key));
+        }
+        let value = vm.call(&factory, Args::of(&[]))?;
+        vm.set_item(this, key, value.clone()).map(|()| value)
     }
 }
 
@@ -61,9 +82,10 @@ impl Object for DefaultDict {
         vm.write_items(out, "(", &[self.factory(), self.dict.clone()], ")").map(Some)
     }
 
-    fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
+    fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
         let Some(dict) = self.dict.as_dict() else { return Ok(None) };
         match dict.get(vm, key)? {
+            None if this.as_instance().is_some() => self.fill(vm, this, key).map(Some),
             None if !self.factory.borrow().is_none() => {
                 let value = vm.call(&self.factory(), Args::of(&[]))?;
                 dict.insert(vm, key, value.clone()).map(|()| Some(value))
@@ -72,8 +94,8 @@ impl Object for DefaultDict {
         }
     }
 
-    fn binary(&self, vm: &mut Vm, _: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
-        merged(vm, &self.dict, op, other, side)?.map(|dict| Value::object(self.with(dict))).transpose()
+    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        merged(vm, &self.dict, op, other, side)?.map(|dict| alike(vm, this, &[self.factory(), dict])).transpose()
     }
 
     fn get_attr(&self, _: &mut Vm, _: &Value, name: &str) -> Hook<Value> {

@@ -46,7 +46,7 @@ pub(super) static DEQUE: NativeType = NativeType::new(
             /// Removes every item.
             C "clear(self, /)" => |vm: &mut Vm, deque: &Deque| vm.charge(1).map(|()| deque.release()), Itself;
             /// A new `deque` with the same items and `maxlen`.
-            C "copy(self, /)" => |vm: &mut Vm, deque: &Deque| deque.to_list(vm).and_then(|items| deque.alike(vm, &items)), Itself;
+            C "copy(self, /)" => |vm: &mut Vm, (deque, this): (&Deque, &Value)| deque.to_list(vm).and_then(|items| deque.alike(vm, this, items)), Itself;
         }],
         operators: "len getitem setitem delitem contains iter reversed add mul rmul class_getitem match_sequence",
         lacks: "",
@@ -127,8 +127,11 @@ impl Deque {
         Value::list(Items::from_exact(self.items.borrow().iter().cloned())?)
     }
 
-    fn alike(&self, vm: &mut Vm, items: &Value) -> Result<Self> {
-        new(vm, Omittable(Some(items)), self.capacity.map(|capacity| capacity as i64))
+    fn alike(&self, vm: &mut Vm, this: &Value, items: Value) -> Result<Value> {
+        match self.capacity {
+            Some(capacity) => super::alike(vm, this, &[items, Value::int(capacity as i64)]),
+            None => super::alike(vm, this, &[items]),
+        }
     }
 
     fn position(&self, vm: &mut Vm, key: &Value) -> Result<usize> {
@@ -248,7 +251,7 @@ impl Object for Deque {
             self.release();
             return self.extend(vm, &items, End::Right).map(|()| Some(this.clone()));
         }
-        Value::object(self.alike(vm, &items)?).map(Some)
+        self.alike(vm, this, items).map(Some)
     }
 
     fn len(&self, _: &mut Vm, _: &Value) -> Hook<usize> {

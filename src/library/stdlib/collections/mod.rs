@@ -40,3 +40,17 @@ fn merged(vm: &mut Vm, dict: &Value, op: BinaryOp, other: &Value, side: Side) ->
         Side::InPlace => Ok(None),
     }
 }
+
+/// `type(this)(*arguments)`, which is how a copy comes to be of the same subclass.
+fn alike(vm: &mut Vm, this: &Value, arguments: &[Value]) -> Result<Value> {
+    vm.call(&this.class(), Args::of(arguments))
+}
+
+/// `setdefault`, through the methods that a subclass may have replaced.
+fn get_or_set(vm: &mut Vm, this: &Value, key: &Value, default: &Value) -> Result<Value> {
+    if !vm.contains(this, key)? {
+        let value = vm.adopt(default.clone());
+        return vm.set_item(this, key, value.clone()).map(|()| value);
+    }
+    vm.get_item(this, key)
+}

@@ -1,6 +1,7 @@
 //! `OrderedDict`.
 
-use super::{merged, new_dict};
+use super::{alike, get_or_set, merged, new_dict};
+use crate::library::stdlib::classes::update;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{DictPart, DictView, Side};
 
@@ -13,7 +14,13 @@ pub(super) static ORDERED_DICT: NativeType = NativeType::new("collections", "Ord
         /// Removes the last entry, or the first, and returns it.
         C "popitem(self, /, last=True)" => pop_item, Itself;
         /// A new `OrderedDict` with the same entries.
-        C "copy(self, /)" => |vm: &mut Vm, dict: Dict| dict.copy(vm).map(OrderedDict), Itself;
+        C "copy(self, /)" => copy, Itself;
+        /// Adds the entries, through the `__setitem__` of a subclass.
+        C "__init__(self, source=..., /, **kwargs)" => update, Itself;
+        /// Adds the entries of a mapping or of pairs, and the keywords.
+        C "update(self, source=..., /, **kwargs)" => update, Itself;
+        /// The value of a key, which is first set to `default` if it is missing.
+        C "setdefault(self, /, key, default=None)" => get_or_set, Itself;
         /// A live view of the keys.
         C "keys(self, /)" => |_: &mut Vm, this| view(this, &KEYS, DictPart::Keys), Itself;
         /// A live view of the values.
@@ -32,6 +39,15 @@ struct OrderedDict(Value);
 
 fn view(this: &OrderedDict, class: &'static NativeType, part: DictPart) -> Result<Value> {
     Value::object_of(class, DictView { dict: this.0.clone(), part })
+}
+
+fn copy(vm: &mut Vm, (dict, this): (Dict, &Value)) -> Result<Value> {
+    if this.as_instance().is_none() {
+        return Value::object(OrderedDict(dict.copy(vm)?));
+    }
+    let copy = alike(vm, this, &[])?;
+    dict.for_each(vm, |vm, key, _| vm.get_item(this, &key).and_then(|value| vm.set_item(&copy, &key, value)))?;
+    Ok(copy)
 }
 
 fn move_to_end(vm: &mut Vm, dict: Dict, key: &Value, last: bool) -> Result<()> {
@@ -75,7 +91,7 @@ impl Object for OrderedDict {
         Ok(op.of_equality(vm.same_or_equal(&keys[0], &keys[1])? && vm.same_or_equal(&self.0, &other.0)?))
     }
 
-    fn binary(&self, vm: &mut Vm, _: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
-        merged(vm, &self.0, op, other, side)?.map(|dict| Value::object(Self(dict))).transpose()
+    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        merged(vm, &self.0, op, other, side)?.map(|dict| alike(vm, this, &[dict])).transpose()
     }
 }

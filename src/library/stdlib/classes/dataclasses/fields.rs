@@ -2,8 +2,8 @@
 
 use super::Options;
 use crate::library::stdlib::classes::typing::special_form;
-use crate::library::stdlib::classes::{entries_of, name_of};
-use crate::runtime::classes::Class;
+use crate::library::stdlib::classes::{entries_of, name_of, script_class};
+
 use crate::runtime::prelude::*;
 
 pub(super) const FIELDS: &str = "__dataclass_fields__";
@@ -111,7 +111,8 @@ pub(super) fn stored(fields: &[Value]) -> impl Iterator<Item = &Field> {
 }
 
 /// Records the fields of a new dataclass, those of its bases first, and leaves their defaults as its attributes.
-pub(super) fn declare(vm: &mut Vm, class: &Class, options: Options) -> Result<Items> {
+pub(super) fn declare(vm: &mut Vm, this: &Value, options: Options) -> Result<Items> {
+    let class = script_class(this)?;
     let by_name = Value::empty_dict()?;
     for base in class.ancestors.iter().rev().filter_map(Value::as_class) {
         let inherited = base.defined(vm, FIELDS)?;
@@ -135,9 +136,20 @@ pub(super) fn declare(vm: &mut Vm, class: &Class, options: Options) -> Result<It
             Some("InitVar") => Kind::InitOnly,
             _ => Kind::Stored,
         };
-        let given = class.defined(vm, name_of(&name))?;
+        // A descriptor gives the default through its `__get__`, and has none if that raises `AttributeError`.
+        let given = match class.defined(vm, name_of(&name))? {
+            Some(member) if member.as_instance().is_some() => vm.find_attr(this, name_of(&name))?,
+            given => given,
+        };
         let mut field = match given.as_ref().and_then(Value::downcast::<Field>) {
-            Some(field) => class.change(vm, name_of(&name), field.default.clone()).map(|_| field.clone())?,
+            Some(field) => {
+                if let Some(default) = &field.default
+                    && let Some(hook) = vm.find_special(default, "__set_name__")?
+                {
+                    vm.call(&hook, Args::of(&[this.clone(), name.clone()]))?;
+                }
+                class.change(vm, name_of(&name), field.default.clone()).map(|_| field.clone())?
+            }
             None => {
                 field(vm, Omittable(given.as_ref()), Omittable(None), true, true, None, true, None, Omittable(None))?
             }

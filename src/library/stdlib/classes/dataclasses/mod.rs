@@ -135,6 +135,6 @@ fn decorate(vm: &mut Vm, stored: &Value, args: Args) -> Result<Value> {
         _ => {}
     }
     class.define(vm, "__dataclass_params__", stored.clone())?;
-    let fields = fields::declare(vm, class, options)?;
+    let fields = fields::declare(vm, this, options)?;
     methods::generate(vm, this, &fields, options).map(|()| this.clone())
 }

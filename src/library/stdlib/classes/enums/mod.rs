@@ -42,10 +42,12 @@ static ENUM_TABLE: Table = mixin(&[natives! {
     /// >>> list(enum.Enum("Color", "RED GREEN"))
     /// [<Color.RED: 1>, <Color.GREEN: 2>]
     ///
-    /// Differs: a name that the class assigns twice takes its last value, where CPython raises `TypeError`.
+    /// Differs: a name that is assigned again by unpacking, or inside an `if` or a loop, takes its last value, where CPython raises `TypeError`.
     Def "Enum(value, names, *, type=None, start=1)" => |vm: &mut Vm, name: &str, names: &Value, layout: Option<&Value>, start: i64| create(vm, &ENUM, name, names, layout, start), Itself;
     /// Makes the members of a new subclass.
     C "__class_setup__(cls, /)" => members::set_up, Itself;
+    /// Refuses a second member of the same name.
+    C "__class_reassign__(cls, name, earlier, /)" => |vm: &mut Vm, _: &Value, name: &Value, earlier: &Value| Err::<(), _>(already_defined(vm, name, earlier)?), Itself;
     /// The member with a value.
     C "__class_call__(cls, value, *values)" => by_value, Itself;
     /// The member with a name.
@@ -143,8 +145,20 @@ fn create(
             )?;
         }
     }
+    let seen = Value::empty_dict()?;
+    for (name, value) in entries.iter() {
+        if vm.contains(&seen, name)? {
+            let earlier = vm.get_item(&seen, name)?;
+            return Err(already_defined(vm, name, &earlier)?);
+        }
+        vm.set_item(&seen, name, value.clone())?;
+    }
     let bases: Vec<_> = layout.cloned().into_iter().chain([Value::of_type(base)]).collect();
     vm.create_class(Definition::new(name, &bases, &entries))
+}
+
+fn already_defined(vm: &mut Vm, name: &Value, earlier: &Value) -> Result<Error> {
+    Ok(Error::type_error(format!("{} already defined as {}", &*vm.repr(name)?, &*vm.repr(earlier)?)))
 }
 
 fn attribute(member: &Value, name: &str) -> Result<Value> {

@@ -1,0 +1,100 @@
+from abc import ABC
+from collections import ChainMap, Counter, OrderedDict, defaultdict, deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+def attempt(action):
+    try:
+        print(action())
+    except (TypeError, KeyError, RuntimeError) as error:
+        print(type(error).__name__, error)
+
+@dataclass
+class Doubled:
+    n: int
+    def __init__(self, n):
+        self.n = 2 * n
+print(Doubled(2))
+class Whole:
+    def __set_name__(self, owner, name):
+        self.name = "_" + name
+    def __get__(self, instance, owner):
+        return 7 if instance is None else getattr(instance, self.name)
+    def __set__(self, instance, value):
+        setattr(instance, self.name, int(value))
+@dataclass
+class Stock:
+    count: int = Whole()
+@dataclass
+class Shelf:
+    count: int = field(default=Whole())
+print(Stock(), Stock(2.5), Shelf(3.5))
+
+class Cents(int):
+    def __radd__(self, other): return "reflected"
+    def __gt__(self, other): return "greater"
+class Units(int): pass
+class Tally(Counter):
+    def __radd__(self, other): return "reflected"
+    def __ge__(self, other): return "at least"
+    def __missing__(self, key): return super().__missing__(key) - 1
+print(1 + Cents(2), 1.5 + Cents(2), Units(1) + Cents(2), 1 < Cents(2), 1.5 < Cents(2), Units(1) < Cents(2))
+print(Counter("a") + Tally("b"), Counter("a") <= Tally("b"), Tally("aab").copy(), Tally(a=1)["z"])
+
+class Pair(Sequence):
+    def __len__(self): return 2
+    def __getitem__(self, index): return (1, 2)[index]
+class Row(Mapping):
+    def __len__(self): return 2
+    def __iter__(self): return iter("ab")
+    def __getitem__(self, key): return {"a": 1, "b": 2}[key]
+for subject in Pair(), Row(), ChainMap({"c": 3}, {"a": 0}), ChainMap():
+    match subject:
+        case [first, *others]: print(first, others)
+        case {"a": first, **others}: print(first, others)
+        case _: print("neither")
+
+def repeated():
+    class Stage(Enum):
+        OPEN = 1
+        WON = 2
+        OPEN = 3
+attempt(repeated)
+attempt(lambda: Enum("Stage", "A B A"))
+class Plain:
+    n = 1
+    n = n + 1
+    def method(self): pass
+print(Plain.n, Plain().method.__func__ is Plain.method)
+
+class Recent(OrderedDict):
+    def __setitem__(self, key, value):
+        super().__setitem__(key.upper(), value)
+recent = Recent(a=1)
+recent.update(b=2)
+print(recent.setdefault("c", 3), recent, recent.copy(), recent | {"D": 4})
+class Groups(defaultdict):
+    def __missing__(self, key):
+        super().__missing__(key).append(key)
+        return self[key]
+groups = Groups(list)
+print(groups["a"], groups.copy(), groups | {"b": []})
+class Window(deque):
+    def __init__(self, items=(), size=2):
+        super().__init__(items, size)
+window = Window([1, 2, 3])
+print(window, window.copy(), window + window, list(window))
+
+class Settings(ChainMap):
+    def __missing__(self, key): return "unset"
+settings = Settings({"a": 1}, {"b": 2})
+print(settings["z"], settings.new_child(c=3), settings.parents, settings | {"b": 5}, {"z": 0} | settings)
+print(settings.setdefault("b", 9), settings.copy().popitem(), settings.pop("a"), settings.pop("b", 0), ChainMap.fromkeys("ab"))
+attempt(lambda: settings.pop("b"))
+attempt(settings.popitem)
+
+class Amount(ABC): pass
+class Money(Amount): pass
+print(Money.register(int), isinstance(True, Amount), isinstance(1.5, Money), issubclass(Cents, Money))
+attempt(lambda: Money.register(Amount))
+attempt(lambda: Money.register(1))
