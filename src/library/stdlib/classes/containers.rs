@@ -26,13 +26,13 @@ abstract_classes! {
     REVERSIBLE "Reversible": ITERABLE, &[CHECK];
     COLLECTION "Collection": ITERABLE, &[CHECK];
     SEQUENCE "Sequence": COLLECTION, &[CHECK, SEQUENCE_METHODS], "match_sequence";
-    MUTABLE_SEQUENCE "MutableSequence": SEQUENCE, &[CHECK, ONLY_CHECKED];
-    SET "Set": COLLECTION, &[CHECK, ONLY_CHECKED];
-    MUTABLE_SET "MutableSet": SET, &[CHECK];
+    MUTABLE_SEQUENCE "MutableSequence": SEQUENCE, &[CHECK, super::sequences::METHODS];
+    SET "Set": COLLECTION, &[CHECK, super::sets::METHODS];
+    MUTABLE_SET "MutableSet": SET, &[CHECK, super::sets::MUTABLE_METHODS];
     MAPPING "Mapping": COLLECTION, &[CHECK, MAPPING_METHODS], "match_mapping";
     MUTABLE_MAPPING "MutableMapping": MAPPING, &[CHECK, MUTABLE_MAPPING_METHODS];
-    KEYS_VIEW "KeysView": SET, &[CHECK];
-    ITEMS_VIEW "ItemsView": SET, &[CHECK];
+    KEYS_VIEW "KeysView": SET, &[CHECK, ONLY_CHECKED];
+    ITEMS_VIEW "ItemsView": SET, &[CHECK, ONLY_CHECKED];
     VALUES_VIEW "ValuesView": COLLECTION, &[CHECK, ONLY_CHECKED];
 }
 
@@ -102,7 +102,9 @@ pub(super) fn required_methods(class: &Value) -> impl Iterator<Item = &'static s
     let names = match class {
         Value::Type(_, class) if class.module == MODULE.name => match class.name {
             "Iterable" => "__iter__",
-            "Collection" => "__contains__ __iter__ __len__",
+            "Collection" | "Set" => "__contains__ __iter__ __len__",
+            "MutableSet" => "__contains__ __iter__ __len__ add discard",
+            "MutableSequence" => "__delitem__ __getitem__ __len__ __setitem__ insert",
             "Callable" => "__call__",
             "Container" => "__contains__",
             "Hashable" => "__hash__",
@@ -140,7 +142,7 @@ fn counts_as(vm: &mut Vm, abstract_class: &Value, class: &Value) -> Result<bool>
         "ItemsView" => return Ok(is_any("dict_items")),
         "ValuesView" => return Ok(is_any("dict_values")),
         "Generator" => return Ok(is_any("generator")),
-        "Hashable" if is_any("list dict set bytearray deque dict_keys dict_items ChainMap Mapping") => {
+        "Hashable" if is_any("list dict set bytearray deque dict_keys dict_items ChainMap Mapping Set UserList") => {
             let own = class.as_class().and_then(|class| class.lineage().find_map(|class| class.own("__hash__")));
             return Ok(own.is_some_and(|hash| !hash.is_none()));
         }

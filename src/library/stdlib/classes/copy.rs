@@ -40,9 +40,7 @@ fn shallow(vm: &mut Vm, value: &Value) -> Result<Value> {
         if let Some(copy) = instance.special(vm, value, "__copy__", &[])? {
             return Ok(copy);
         }
-        let base = instance.base().map(|base| vm.nested(|vm| shallow(vm, base))).transpose()?;
-        let copy = blank_copy(vm, value, instance, base)?;
-        return copy_attributes(vm, instance, &copy, |_, value| Ok(value)).map(|()| copy);
+        return same_attributes(vm, value, instance);
     }
     let copy = match value {
         Value::List(..) => Value::list(vm.collect(value)?)?,
@@ -76,6 +74,13 @@ fn copy_object(vm: &mut Vm, value: &Value) -> Result<Value> {
         }
         _ => Ok(value.clone()),
     }
+}
+
+/// A shallow copy of an instance, past its `__copy__`.
+pub(super) fn same_attributes(vm: &mut Vm, value: &Value, instance: &Instance) -> Result<Value> {
+    let base = instance.base().map(|base| vm.nested(|vm| shallow(vm, base))).transpose()?;
+    let copy = blank_copy(vm, value, instance, base)?;
+    copy_attributes(vm, instance, &copy, |_, value| Ok(value)).map(|()| copy)
 }
 
 fn blank_copy(vm: &mut Vm, value: &Value, instance: &Instance, base: Option<Value>) -> Result<Value> {

@@ -14,7 +14,15 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
     /// A function whose `register` gives it a version for each class of its first argument.
     ///
     /// Differs: `register` must be given the class, since the annotations of functions are not kept.
-    Def "singledispatch(func)" => single_dispatch, Itself;
+    Def "singledispatch(func)" => |vm: &mut Vm, function: &Value| single_dispatch(vm, function, call_by::<0>), Itself;
+    /// The same for a method, by its first argument after `self`.
+    ///
+    /// Differs: it takes only a plain function, and the method must be called on an instance.
+    Def "singledispatchmethod(func)" => |vm: &mut Vm, function: &Value| single_dispatch(vm, plain_function(function, "singledispatchmethod")?, call_by::<1>), Itself;
+    /// A method with some arguments already given.
+    ///
+    /// Differs: it takes only a plain function, and is itself one.
+    Def "partialmethod(func, /, *args, **keywords)" => partial_method, Itself;
 };
 
 const ORDERINGS: [Comparison; 4] =
@@ -108,15 +116,44 @@ pub(super) fn copy_names(vm: &mut Vm, function: &Value, wrapper: Value) -> Resul
     vm.set_attr(&wrapper, "__wrapped__", Some(function)).map(|()| wrapper)
 }
 
-fn single_dispatch(vm: &mut Vm, function: &Value) -> Result<Value> {
+fn plain_function<'a>(function: &'a Value, user: &str) -> Result<&'a Value> {
+    let refusal = || Error::unsupported(format_args!("`{user}` of a `{}`", function.type_name()));
+    Some(function).filter(|function| function.native_type().is(&types::FUNCTION)).ok_or_else(refusal)
+}
+
+fn partial_method(vm: &mut Vm, function: &Value, Rest(given): Rest, keywords: Dict) -> Result<Value> {
+    vm.charge(given.len())?;
+    let parts =
+        [plain_function(function, "partialmethod")?.clone(), Value::tuple(given.iter().cloned())?, keywords.copy(vm)?];
+    Closure::create("_method", Value::tuple(parts)?, |vm, parts, args| {
+        let (Some([function, given, keywords]), [this, others @ ..]) = (parts.as_tuple(), args.positional) else {
+            return Err(Error::type_error("_method() missing 1 required positional argument: 'cls_or_self'"));
+        };
+        let mut positional = vm.collect(given)?;
+        vm.charge(8 + others.len())?;
+        positional.insert(0, this.clone())?;
+        positional.extend_from_slice(others)?;
+        let merged = Value::dict(0, |merged| {
+            vm.update_dict(merged, keywords)?;
+            args.keywords.iter().try_for_each(|(name, value)| merged.insert(vm, name, value.clone()))
+        })?;
+        let keywords = entries_of(vm, Some(merged))?;
+        vm.call(function, Args { positional: &positional, keywords: &keywords })
+    })
+}
+
+/// Calls the version for the class of the argument at `POSITION`.
+fn call_by<const POSITION: usize>(vm: &mut Vm, registry: &Value, args: Args) -> Result<Value> {
+    let chooser = args.positional.get(POSITION);
+    let chooser =
+        chooser.ok_or_else(|| Error::type_error("singledispatch function requires at least 1 positional argument"))?;
+    dispatch(vm, registry, &chooser.class()).and_then(|function| vm.call(&function, args))
+}
+
+fn single_dispatch(vm: &mut Vm, function: &Value, call: fn(&mut Vm, &Value, Args) -> Result<Value>) -> Result<Value> {
     let registry = Value::empty_dict()?;
     vm.set_item(&registry, &Value::of_type(&types::OBJECT), function.clone())?;
-    let wrapper = Closure::create("wrapper", registry.clone(), |vm, registry, args| {
-        let first = args.positional.first();
-        let first = first
-            .ok_or_else(|| Error::type_error("singledispatch function requires at least 1 positional argument"))?;
-        dispatch(vm, registry, &first.class()).and_then(|function| vm.call(&function, args))
-    })?;
+    let wrapper = Closure::create("wrapper", registry.clone(), call)?;
     let look_up = Closure::create("dispatch", registry.clone(), |vm, registry, args| {
         exactly(args, "dispatch").and_then(|[class]| dispatch(vm, registry, class))
     })?;

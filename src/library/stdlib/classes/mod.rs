@@ -9,8 +9,11 @@ mod enums;
 mod functools;
 mod named_tuple;
 mod numbers;
+mod sequences;
+mod sets;
 mod signature;
 mod typing;
+mod wrappers;
 
 pub(super) use abc::MODULE as ABC;
 pub(super) use containers::MODULE as COLLECTIONS_ABC;
@@ -21,6 +24,7 @@ pub(super) use dataclasses::MODULE as DATACLASSES;
 pub(super) use enums::MODULE as ENUM;
 pub(super) use numbers::MODULE as NUMBERS;
 pub(super) use typing::MODULE as TYPING;
+pub(super) use wrappers::{USER_DICT, USER_LIST};
 
 use crate::runtime::classes::{Class, Instance};
 use crate::runtime::prelude::*;

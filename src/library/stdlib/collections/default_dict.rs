@@ -17,7 +17,6 @@ pub(super) static DEFAULT_DICT: NativeType = NativeType::new("collections", "def
         /// Stores what the factory makes under the key, and returns it.
         C "__missing__(self, key, /)" => |vm: &mut Vm, (own, this): (&DefaultDict, &Value), key: &Value| own.fill(vm, this, key), Itself;
     }],
-    
     ..Table::EMPTY
 }).extending(&types::DICT);
 

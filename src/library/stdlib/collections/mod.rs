@@ -18,8 +18,10 @@ pub(super) static MODULE: Module = Module {
         &default_dict::DEFAULT_DICT,
         &deque::DEQUE,
         &ordered_dict::ORDERED_DICT,
+        &super::classes::USER_DICT,
+        &super::classes::USER_LIST,
     ]],
-    lacks: "UserDict UserList UserString",
+    lacks: "UserString",
 };
 
 /// A new dict from what `dict()` accepts.

@@ -9,7 +9,7 @@ pub(super) static MODULE: Module = Module {
     name: "functools",
     natives: &[FUNCTIONS, cache::FUNCTIONS, super::classes::FUNCTOOLS],
     types: &[&[&PARTIAL]],
-    lacks: "WRAPPER_ASSIGNMENTS WRAPPER_UPDATES partialmethod singledispatchmethod",
+    lacks: "WRAPPER_ASSIGNMENTS WRAPPER_UPDATES",
 };
 
 static FUNCTIONS: &[Native] = natives! {
