@@ -9,7 +9,7 @@ macro_rules! abstract_classes {
         $(pub(super) static $class: NativeType = NativeType::new(
             "collections.abc",
             $name,
-            &Table { natives: $natives, operators: concat!("mixin class_getitem" $(, " ", $pattern)?), lacks: "register" },
+            &Table { natives: $natives, operators: concat!("mixin class_getitem" $(, " ", $pattern)?), lacks: "register _hash" },
         ).extending(&$base);)*
         static ALL: &[&NativeType] = &[$(&$class),*];
     };

@@ -13,7 +13,7 @@ pub(crate) static MODULE: Module = Module {
     types: &[&[&GENERIC, &NAMED_TUPLE, &PROTOCOL, &TYPED_DICT]],
     lacks: "AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable BinaryIO ByteString Coroutine ForwardRef \
         MappingView NoDefault ParamSpecArgs ParamSpecKwargs SupportsBytes SupportsComplex TypeAliasType TypeVarTuple \
-        assert_never assert_type clear_overloads dataclass_transform get_args get_origin get_overloads get_protocol_members \
+        assert_never assert_type clear_overloads dataclass_transform get_overloads get_protocol_members \
         get_type_hints is_protocol is_typeddict no_type_check_decorator reveal_type",
 };
 
@@ -38,6 +38,14 @@ static FUNCTIONS: &[Native] = natives! {
     Def "no_type_check(arg)" => same, Itself;
     /// Lets `isinstance` check for the members of a protocol.
     Def "runtime_checkable(class)" => runtime_checkable, Itself;
+    /// What an alias or a union was made from.
+    ///
+    /// Differs: a generic class is refused, with or without a subscript, since `list[int]` is kept as `list`.
+    Def "get_args(tp)" => arguments_of, Itself;
+    /// The class or the special form that an alias stands for.
+    ///
+    /// Differs: a generic class, `Annotated`, and a union written with `|` are refused.
+    Def "get_origin(tp)" => origin_of, Itself;
     /// False.
     Getter "TYPE_CHECKING()" => |_: &mut Vm| Ok(false);
     /// Another name for `str`.
@@ -348,6 +356,63 @@ impl Object for Alias {
     fn get_attr(&self, _: &mut Vm, _: &Value, name: &str) -> Hook<Value> {
         let own = name_of(&self.name).rsplit(['.', '~', '+', '-']).next().unwrap_or_default();
         (name == "__name__").then(|| Value::str(own)).transpose()
+    }
+}
+
+/// Subscripting a class gives the class, so there is no telling what the script wrote.
+fn refuse_generic(vm: &mut Vm, value: &Value, function: &str) -> Result<()> {
+    let Some(name) = value.class_name() else { return Ok(()) };
+    let order = vm.resolution_order(value)?;
+    vm.charge(16 * order.len())?;
+    let is_generic = |class: &Value| match class {
+        Value::Type(_, class) => vm.has_operator(class, "class_getitem"),
+        _ => class
+            .as_class()
+            .is_some_and(|class| class.own("__type_params__").or(class.own("__class_getitem__")).is_some()),
+    };
+    if order.iter().any(is_generic) {
+        Err(Error::unsupported(format_args!("`{function}` of the generic class `{name}`")))
+    } else {
+        Ok(())
+    }
+}
+
+fn arguments_of(vm: &mut Vm, value: &Value) -> Result<Value> {
+    refuse_generic(vm, value, "get_args")?;
+    let alias = value.downcast::<Alias>();
+    let arguments = alias
+        .and_then(|alias| alias.arguments.as_ref()?.as_tuple())
+        .or(value.downcast::<TypeUnion>().map(|union| &*union.0))
+        .unwrap_or_default();
+    vm.charge(arguments.len())?;
+    let takes_values = alias.is_some_and(|alias| matches!(name_of(&alias.name), "typing.Literal" | "typing.Annotated"));
+    if !takes_values && arguments.iter().any(|argument| argument.as_str().is_some()) {
+        return Err(Error::unsupported("`get_args` of a forward reference"));
+    }
+    let none = Value::of_type(&types::NONE);
+    Value::tuple(
+        arguments.iter().map(|argument| if argument.is_none() && !takes_values { &none } else { argument }.clone()),
+    )
+}
+
+fn origin_of(vm: &mut Vm, value: &Value) -> Result<Value> {
+    refuse_generic(vm, value, "get_origin")?;
+    match value.downcast::<Alias>() {
+        Some(Alias { origin: Some(origin), .. }) => Ok(Value::of_type(origin)),
+        Some(alias) => {
+            let mut forms =
+                ALIASES.iter().filter(|form| matches!(form.name, "Union" | "Literal" | "ClassVar" | "Final"));
+            match forms.find(|form| name_of(&alias.name).strip_prefix("typing.") == Some(form.name)) {
+                Some(_) if alias.arguments.is_none() => Ok(Value::NONE),
+                Some(form) => vm.bind_member(form, value, false),
+                None if name_of(&alias.name) == "typing.Any" => Ok(Value::NONE),
+                None => Err(Error::unsupported(format_args!("`get_origin` of `{}`", name_of(&alias.name)))),
+            }
+        }
+        None if value.downcast::<TypeUnion>().is_some() => {
+            Err(Error::unsupported("`get_origin` of a union written with `|`"))
+        }
+        None => Ok(Value::NONE),
     }
 }
 

@@ -66,6 +66,14 @@ impl ChainMap {
         Value::dict(0, |all| maps.iter().rev().try_for_each(|map| vm.update_dict(all, map)))
     }
 
+    /// A dict of the keys, made without looking any of them up.
+    fn keys(&self, vm: &mut Vm) -> Result<Value> {
+        let maps = vm.collect(&self.0)?;
+        Value::dict(0, |all| {
+            maps.iter().rev().try_for_each(|map| vm.for_each(map, |vm, key| all.insert(vm, &key, Value::NONE)))
+        })
+    }
+
     fn view(&self, vm: &mut Vm, method: &str) -> Result<Value> {
         self.flattened(vm).and_then(|all| vm.call_method(&all, method, &[]))
     }
@@ -162,11 +170,11 @@ impl Object for ChainMap {
     }
 
     fn len(&self, vm: &mut Vm, _: &Value) -> Hook<usize> {
-        self.flattened(vm).and_then(|all| vm.len(&all)).map(Some)
+        self.keys(vm).and_then(|all| vm.len(&all)).map(Some)
     }
 
     fn iter(&self, vm: &mut Vm, _: &Value) -> Hook<Iter> {
-        self.flattened(vm).and_then(|all| vm.iterate(&all)).map(Some)
+        self.keys(vm).and_then(|all| vm.iterate(&all)).map(Some)
     }
 
     fn contains(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<bool> {
