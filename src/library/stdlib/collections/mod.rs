@@ -18,8 +18,10 @@ pub(super) static MODULE: Module = Module {
         &default_dict::DEFAULT_DICT,
         &deque::DEQUE,
         &ordered_dict::ORDERED_DICT,
+        &super::classes::USER_DICT,
+        &super::classes::USER_LIST,
     ]],
-    lacks: "UserDict UserList UserString",
+    lacks: "UserString",
 };
 
 /// A new dict from what `dict()` accepts.
@@ -39,4 +41,18 @@ fn merged(vm: &mut Vm, dict: &Value, op: BinaryOp, other: &Value, side: Side) ->
         Side::Right => vm.binary_core(op, other.base_or_self(), dict),
         Side::InPlace => Ok(None),
     }
+}
+
+/// `type(this)(*arguments)`, which is how a copy comes to be of the same subclass.
+fn alike(vm: &mut Vm, this: &Value, arguments: &[Value]) -> Result<Value> {
+    vm.call(&this.class(), Args::of(arguments))
+}
+
+/// `setdefault`, through the methods that a subclass may have replaced.
+fn get_or_set(vm: &mut Vm, this: &Value, key: &Value, default: &Value) -> Result<Value> {
+    if !vm.contains(this, key)? {
+        let value = vm.adopt(default.clone());
+        return vm.set_item(this, key, value.clone()).map(|()| value);
+    }
+    vm.get_item(this, key)
 }
