@@ -1,6 +1,8 @@
 //! Everything that scripts can reach, as tables of natives, and the allowlist of them.
 
 mod builtins;
+#[cfg(test)]
+mod extremes;
 mod iterator;
 mod named_tuple;
 #[cfg(test)]
@@ -8,6 +10,7 @@ mod reference;
 mod stdlib;
 
 use crate::runtime::Library;
+use crate::runtime::value::Value;
 
 pub(crate) static LIBRARY: Library = Library {
     builtins: &builtins::MODULE,
@@ -15,4 +18,6 @@ pub(crate) static LIBRARY: Library = Library {
     core_table: builtins::core_table,
     operators: builtins::OPERATORS,
     len: builtins::LEN,
+    bytes: |bytes| Value::object(builtins::Bytes::new(bytes)?),
+    complex: |real, imaginary| Value::object(builtins::Complex(real, imaginary)),
 };

@@ -15,6 +15,9 @@ pub struct Options {
     /// The time that the script sees: 2025-06-30, or 2025-06-30T12:00:00Z. UTC unless it has an offset
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     now: Option<SystemTime>,
+    /// The only modules that the script may import, separated by commas [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    modules: Option<Vec<String>>,
     /// The step budget [default: 500000000]
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
@@ -43,6 +46,9 @@ impl Options {
         let mut interpreter = Interpreter::new().limits(limits);
         if let Some(now) = self.now {
             interpreter = interpreter.now(now);
+        }
+        if let Some(modules) = &self.modules {
+            interpreter = interpreter.modules(modules.iter().filter(|name| !name.is_empty()));
         }
         for (position, (name, path)) in self.inputs.iter().enumerate() {
             if self.inputs[..position].iter().any(|(earlier, _)| earlier == name) {

@@ -1,6 +1,9 @@
 //! The built-in functions, and the methods of the core types.
 
 mod aggregates;
+mod bytes;
+mod classes;
+mod complex;
 mod dict;
 mod float;
 mod functions;
@@ -15,9 +18,15 @@ mod set;
 mod text;
 
 pub(crate) use aggregates::sum;
+pub(crate) use bytes::{Bytes, codecs::decode};
+pub(crate) use classes::spread;
+pub(crate) use complex::Complex;
 pub(crate) use float::parse as parse_float;
+pub(crate) use functions::exit;
+pub(crate) use functions::id;
 pub(crate) use int::parse as parse_int;
 pub(super) use operators::OPERATORS;
+pub(crate) use rounding::round_with;
 
 use crate::runtime::prelude::*;
 
@@ -27,6 +36,7 @@ pub(super) static MODULE: Module = Module {
     name: "builtins",
     natives: &[
         aggregates::FUNCTIONS,
+        classes::FUNCTIONS,
         functions::FUNCTIONS,
         iterators::FUNCTIONS,
         printing::FUNCTIONS,
@@ -34,6 +44,8 @@ pub(super) static MODULE: Module = Module {
     ],
     types: &[
         &[
+            &bytes::BYTES,
+            &complex::COMPLEX,
             &types::BOOL,
             &types::DICT,
             &types::FLOAT,
@@ -48,11 +60,12 @@ pub(super) static MODULE: Module = Module {
             &types::TUPLE,
             &types::TYPE,
         ],
+        classes::TYPES,
         iterators::TYPES,
         exceptions::ALL,
     ],
-    lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray bytes classmethod compile complex dir eval exec globals help \
-        input locals memoryview open property staticmethod super vars BaseExceptionGroup BlockingIOError BrokenPipeError \
+    lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray compile dir eval exec globals help \
+        input locals memoryview open BaseExceptionGroup BlockingIOError BrokenPipeError \
         ChildProcessError ConnectionAbortedError ConnectionRefusedError ConnectionResetError EncodingWarning ExceptionGroup \
         InterruptedError ProcessLookupError PythonFinalizationError copyright credits license UnicodeTranslateError",
 };
@@ -61,6 +74,10 @@ pub(super) fn core_table(class: &'static NativeType) -> &'static Table {
     match class.name {
         "object" => &objects::OBJECT,
         "type" => &objects::TYPE,
+        "property" => &classes::PROPERTY,
+        "classmethod" => &classes::CLASS_METHOD,
+        "staticmethod" => &classes::STATIC_METHOD,
+        "super" => &classes::SUPER,
         "BaseException" => &objects::EXCEPTION,
         "generator" => &objects::GENERATOR,
         "function" | "builtin_function_or_method" | "method" => &objects::CALLABLE,

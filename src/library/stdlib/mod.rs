@@ -1,10 +1,64 @@
 //! The modules that scripts can import.
 
+mod base64;
+mod bisect;
+mod classes;
+mod collections;
+mod dates;
+mod exact;
+mod functools;
+mod heapq;
+mod itertools;
 mod json;
 mod math;
+mod operator;
+mod random;
 mod statistics;
+mod strings;
+mod sys;
+mod warnings;
 
 use crate::runtime::Module;
 
 /// The allowlist, in alphabetical order.
-pub(super) static MODULES: &[&Module] = &[&json::MODULE, &math::MODULE, &statistics::MODULE];
+pub(super) static MODULES: &[&Module] = &[
+    &classes::ABC,
+    &base64::MODULE,
+    &bisect::MODULE,
+    &dates::CALENDAR,
+    &collections::MODULE,
+    &classes::COLLECTIONS_ABC,
+    &classes::CONTEXTLIB,
+    &classes::COPY,
+    &strings::CSV,
+    &classes::DATACLASSES,
+    &dates::DATETIME,
+    &dates::DATEUTIL,
+    &dates::DATEUTIL_PARSER,
+    &dates::DATEUTIL_RELATIVEDELTA,
+    &exact::DECIMAL,
+    &strings::DIFFLIB,
+    &classes::ENUM,
+    &exact::FRACTIONS,
+    &functools::MODULE,
+    &classes::FUTURE,
+    &heapq::MODULE,
+    &strings::IO,
+    &itertools::MODULE,
+    &json::MODULE,
+    &math::MODULE,
+    &classes::NUMBERS,
+    &operator::MODULE,
+    &strings::PPRINT,
+    &random::MODULE,
+    &strings::RE,
+    &statistics::MODULE,
+    &strings::STRING,
+    &sys::MODULE,
+    &strings::TEXTWRAP,
+    &dates::TIME,
+    &classes::TYPING,
+    &strings::UNICODEDATA,
+    &warnings::MODULE,
+    &dates::ZONEINFO,
+];

@@ -29,6 +29,7 @@ enum Source {
         part: DictPart,
         backwards: bool,
         len: usize,
+        removals: u32,
     },
     Set {
         set: Rc<Set>,
@@ -55,8 +56,11 @@ impl Iter {
     }
 
     pub(crate) fn dict(dict: &Value, part: DictPart, backwards: bool) -> Self {
-        let len = dict.as_dict().map_or(0, Dict::len);
-        Self::at(if backwards { usize::MAX } else { 0 }, Source::Dict { dict: dict.clone(), part, backwards, len })
+        let (len, removals) = dict.as_dict().map_or((0, 0), |dict| (dict.len(), dict.removals()));
+        Self::at(
+            if backwards { usize::MAX } else { 0 },
+            Source::Dict { dict: dict.clone(), part, backwards, len, removals },
+        )
     }
 
     /// Iterates by calling an object's [`Object::next`].
@@ -182,19 +186,25 @@ impl Iter {
 
     /// The next key and value of a dict.
     fn next_entry(&self, vm: &mut Vm) -> Result<Option<[Value; 2]>> {
-        let Source::Dict { dict, part, backwards, len } = &self.source else { return Ok(None) };
+        let Source::Dict { dict, part, backwards, len, removals } = &self.source else { return Ok(None) };
         let Some(entries) = dict.as_dict() else { return Ok(None) };
         if entries.len() != *len {
             return Err(Error::runtime_error("dictionary changed size during iteration"));
         }
+        // CPython raises or skips entries here, depending on when its table was last resized.
+        if entries.removals() != *removals {
+            return Err(Error::unsupported("replacing the keys of a dict while iterating over it"));
+        }
         let mut cursor = self.cursor.get();
-        let entry =
-            if *backwards { entries.previous_entry(vm, &mut cursor)? } else { entries.next_entry(vm, &mut cursor)? };
+        let entry = match part {
+            _ if *backwards => {
+                entries.previous_entry(vm, &mut cursor)?.map(|(key, value)| (vm.label(key, &value), value))
+            }
+            DictPart::Values => entries.next_entry(vm, &mut cursor)?,
+            _ => entries.next_labelled(vm, &mut cursor)?,
+        };
         self.cursor.set(cursor);
-        Ok(entry.map(|(key, value)| {
-            let key = if *part == DictPart::Values { key } else { vm.label(key, &value) };
-            [key.inheriting(dict.origin()), value.inheriting(dict.origin())]
-        }))
+        Ok(entry.map(|(key, value)| [key.inheriting(dict.origin()), value.inheriting(dict.origin())]))
     }
 
     #[inline(always)]
@@ -253,7 +263,9 @@ impl Vm {
     pub(crate) fn try_iterate(&mut self, value: &Value) -> Hook<Iter> {
         match value {
             Value::List(origin, list) => Ok(Some(Iter::at(0, Source::List(list.clone(), *origin)))),
-            Value::Object(_, object) if object.is_iterator() => Ok(Some(Iter::object(value.clone()))),
+            Value::Object(_, object) if object.script_class().is_none() && object.is_iterator() => {
+                Ok(Some(Iter::object(value.clone())))
+            }
             _ => match self.ask(value, |vm, object| object.iter(vm, value))? {
                 Some(iter) => Ok(Some(iter)),
                 None => Ok(Self::iterate_core(value)),

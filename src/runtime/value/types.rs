@@ -8,6 +8,8 @@ pub(crate) struct NativeType {
     pub(crate) module: &'static str,
     pub(crate) name: &'static str,
     pub(crate) base: Option<&'static NativeType>,
+    /// Further bases of an exception class. They count for `except` and `isinstance`, and add no members.
+    other_bases: &'static [&'static NativeType],
     /// `None` for a core type, whose table the library supplies.
     table: Option<&'static Table>,
     supplied_table: OnceLock<&'static Table>,
@@ -16,7 +18,14 @@ pub(crate) struct NativeType {
 impl NativeType {
     /// A library type. If the first row of `table` has the type's own name, it is the constructor.
     pub(crate) const fn new(module: &'static str, name: &'static str, table: &'static Table) -> Self {
-        Self { module, name, base: Some(&OBJECT), table: Some(table), supplied_table: OnceLock::new() }
+        Self {
+            module,
+            name,
+            base: Some(&OBJECT),
+            other_bases: &[],
+            table: Some(table),
+            supplied_table: OnceLock::new(),
+        }
     }
 
     /// A type that adds nothing to its base, such as an exception class.
@@ -29,8 +38,20 @@ impl NativeType {
         self
     }
 
+    pub(crate) const fn also_extending(mut self, bases: &'static [&'static NativeType]) -> Self {
+        self.other_bases = bases;
+        self
+    }
+
     pub(in crate::runtime) const fn core(name: &'static str, base: &'static NativeType) -> Self {
-        Self { module: "builtins", name, base: Some(base), table: None, supplied_table: OnceLock::new() }
+        Self {
+            module: "builtins",
+            name,
+            base: Some(base),
+            other_bases: &[],
+            table: None,
+            supplied_table: OnceLock::new(),
+        }
     }
 
     #[inline]
@@ -45,7 +66,7 @@ impl NativeType {
 
     #[inline]
     pub(crate) fn extends(&'static self, other: &Self) -> bool {
-        self.lineage().any(|class| class.is(other))
+        self.lineage().any(|class| class.is(other) || class.other_bases.iter().any(|base| base.extends(other)))
     }
 
     pub(crate) fn table(&'static self, library: &crate::runtime::Library) -> &'static Table {
@@ -53,8 +74,14 @@ impl NativeType {
     }
 }
 
-pub(crate) static OBJECT: NativeType =
-    NativeType { module: "builtins", name: "object", base: None, table: None, supplied_table: OnceLock::new() };
+pub(crate) static OBJECT: NativeType = NativeType {
+    module: "builtins",
+    name: "object",
+    base: None,
+    other_bases: &[],
+    table: None,
+    supplied_table: OnceLock::new(),
+};
 pub(crate) static BOOL: NativeType = NativeType::core("bool", &INT);
 
 macro_rules! core_types {
@@ -199,7 +226,25 @@ impl Vm {
     /// Python's `isinstance`.
     pub(crate) fn is_instance(&mut self, value: &Value, classes: &Value) -> Result<bool> {
         match classes {
-            Value::Type(_, class) if !matches!(value, Value::Object(..)) => Ok(value.native_type().extends(class)),
+            Value::Type(_, class) if !matches!(value, Value::Object(..)) && !self.is_mixin(class) => {
+                Ok(value.native_type().extends(class))
+            }
+            // Only a native can give a class this hook, which is how a protocol checks for its members.
+            _ if let Some(check) = classes.as_class().and_then(|class| class.own("__instancecheck__"))
+                && check.downcast::<crate::runtime::classes::Closure>().is_some() =>
+            {
+                let answer = self.call_with(&check, value)?;
+                self.truth(&answer)
+            }
+            Value::Tuple(_, members) if members.iter().any(|member| member.as_object().is_some()) => {
+                for member in members.iter() {
+                    self.charge(1)?;
+                    if self.nested(|vm| vm.is_instance(value, member))? {
+                        return Ok(true);
+                    }
+                }
+                Ok(false)
+            }
             _ => self.is_subclass(
                 &value.class(),
                 classes,
@@ -219,9 +264,14 @@ impl Vm {
             }
             return Ok(false);
         }
-        match (class, classes) {
-            (Value::Type(_, class), Value::Type(_, base)) => Ok(class.extends(base)),
-            (_, Value::Type(..)) => Err(Error::type_error("issubclass() arg 1 must be a class")),
+        match (class.class_name(), classes.class_name()) {
+            (Some(_), Some(_)) => self.extends(class, classes),
+            (None, Some(_)) => Err(Error::type_error("issubclass() arg 1 must be a class")),
+            // An alias such as `typing.List` stands for a class.
+            _ if let Some(row) = self.find_member(classes.native_type(), "__checked_class__") => {
+                let classes = self.call_native(row, Args::of(std::slice::from_ref(classes)))?;
+                self.nested(|vm| vm.is_subclass(class, &classes, complaint))
+            }
             _ => Err(Error::type_error(complaint)),
         }
     }
