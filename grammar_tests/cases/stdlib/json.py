@@ -7,7 +7,34 @@ def position(text):
 cyclic = []
 cyclic.append(cyclic)
 value = {"b": [1, 2.0, None, True, (), {}], "a": {"é😀\n\x7f\"": float("inf")}}
+
+
+class SetEncoder(json.JSONEncoder):
+    def default(self, o):
+        return sorted(o) if isinstance(o, set) else super().default(o)
+
+
+class Tagged(json.JSONEncoder):
+    def __init__(self, tag="", **options):
+        super().__init__(**options)
+        self.tag = tag
+
+    def default(self, o):
+        return json.JSONEncoder.default(self, o)
+
+    def encode(self, o):
+        return self.tag + super().encode(o)
+
+
 # Each line is an expression.
+json.dumps({"b": {2, 1}, "a": "é"}, cls=SetEncoder, indent=2, ensure_ascii=False, sort_keys=True)
+json.dumps([{1}, 2], cls=SetEncoder, separators=(";", "="))
+json.dumps(range(2), cls=SetEncoder)
+json.dumps(range(2), cls=SetEncoder, default=list)
+json.dumps([1], cls=Tagged, tag="#"), json.dumps([1, 2], cls=json.JSONEncoder, indent=1)
+json.dumps(1j, cls=Tagged)
+json.dumps(1, colour="red")
+SetEncoder(indent=1).encode([{3}]), SetEncoder().item_separator, SetEncoder(indent=1).item_separator
 json.dumps(value), json.dumps(value, indent=2, sort_keys=True), json.dumps(value, separators=(",", ":"), ensure_ascii=False), json.dumps([1], indent="\t"), json.dumps([1], indent=0)
 json.dumps({1: 0, 2.5: 0, None: 0, False: 0}), json.dumps({(1,): 0, "a": 1}, skipkeys=True), json.dumps({1}, default=list)
 json.dumps({(1,): 0})

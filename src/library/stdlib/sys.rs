@@ -33,8 +33,16 @@ pub(super) static MODULE: Module = Module {
         C "setrecursionlimit(limit, /)" => set_recursion_limit;
     }],
     types: &[],
-    lacks: "byteorder exc_info exception executable flags get_int_max_str_digits getdefaultencoding getrefcount getsizeof hash_info \
-        hexversion implementation int_info modules path platform prefix set_int_max_str_digits setprofile settrace stdin version",
+    lacks: "abiflags activate_stack_trampoline addaudithook api_version audit base_exec_prefix base_prefix \
+        breakpointhook builtin_module_names byteorder call_tracing copyright deactivate_stack_trampoline \
+        displayhook dont_write_bytecode exc_info excepthook exception exec_prefix executable flags \
+        float_repr_style get_asyncgen_hooks get_coroutine_origin_tracking_depth get_int_max_str_digits \
+        getallocatedblocks getdefaultencoding getdlopenflags getfilesystemencodeerrors getfilesystemencoding \
+        getprofile getrefcount getsizeof getswitchinterval gettrace getunicodeinternedsize hash_info hexversion \
+        implementation int_info is_finalizing is_stack_trampoline_active meta_path modules monitoring orig_argv \
+        path path_hooks path_importer_cache platform platlibdir prefix pycache_prefix set_asyncgen_hooks \
+        set_coroutine_origin_tracking_depth set_int_max_str_digits setdlopenflags setprofile setswitchinterval \
+        settrace stdin stdlib_module_names thread_info unraisablehook version warnoptions",
 };
 
 static FLOAT_INFO: NativeType = NativeType::subclass("sys", "sys.float_info", &types::TUPLE);

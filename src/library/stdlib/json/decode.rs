@@ -55,7 +55,9 @@ fn loads(
     pairs_hook: Option<&Value>,
     strict: bool,
 ) -> Result<Value> {
-    super::refuse_class(class)?;
+    if class.is_some() {
+        return Err(Error::unsupported("the `cls` argument of `json.loads`"));
+    }
     let decoded = document
         .downcast::<Bytes>()
         .map(|bytes| Value::from_buffer(decode(vm, bytes, "utf-8-sig", "strict")?))

@@ -8,7 +8,7 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
     ///
     /// >>> json.dumps({"a": [1, 2.5, None], "é": True})
     /// '{"a": [1, 2.5, null], "\\u00e9": true}'
-    Def "dumps(obj, *, skipkeys=False, ensure_ascii=True, check_circular=True, allow_nan=True, cls=None, indent=None, separators=None, default=None, sort_keys=False)" => dumps;
+    Def "dumps(obj, *, skipkeys=False, ensure_ascii=True, check_circular=True, allow_nan=True, cls=None, indent=None, separators=None, default=None, sort_keys=False, **kw)" => dumps;
     /// Writes a value as JSON text to anything with a `write` method. The keywords are those of `dumps`.
     Def "dump(obj, fp, **kwargs)" => dump, Itself;
 };
@@ -26,8 +26,14 @@ fn dumps(
     separators: Option<Items>,
     default: Option<&Value>,
     sort_keys: bool,
-) -> Result<TextBuffer> {
-    super::refuse_class(class)?;
+    others: Dict,
+) -> Result<Value> {
+    if class.is_some() || others.len() > 0 {
+        let flags = [skip_keys, ensure_ascii, check_circular, allow_nan, sort_keys].map(Value::bool);
+        let separators = separators.map(Value::tuple_from).transpose()?;
+        let optional = [indent.cloned(), separators, default.cloned()].map(|given| given.unwrap_or(Value::NONE));
+        return super::encoder_class::encode_with(vm, class, value, flags.into_iter().chain(optional), others);
+    }
     let indent = match indent {
         Some(width) if width.as_str().is_none() => Some(vm.binary(BinaryOp::Multiply, &Value::str(" ")?, width)?),
         text => text.cloned(),
@@ -43,11 +49,22 @@ fn dumps(
     let options =
         Options { skip_keys, ensure_ascii, check_circular, allow_nan, indent, comma, colon, default, sort_keys };
     let mut encoder = Encoder { options, out: TextBuffer::new(), enclosing: Vec::new(), level: 0 };
-    encoder.value(vm, value).map(|()| encoder.out)
+    encoder.value(vm, value)?;
+    vm.charge_bytes(encoder.out.len())?;
+    Value::from_buffer(encoder.out)
+}
+
+pub(super) fn dumps_function() -> Value {
+    Value::Native(Origin::NONE, &FUNCTIONS[0])
+}
+
+pub(super) fn not_serializable(value: &Value) -> Error {
+    let name = value.type_name().rsplit('.').next().unwrap_or_default();
+    Error::type_error(format!("Object of type {name} is not JSON serializable"))
 }
 
 fn dump(vm: &mut Vm, value: &Value, file: &Value, keywords: Dict) -> Result<()> {
-    let text = vm.call_spreading(&Value::Native(Origin::NONE, &FUNCTIONS[0]), std::slice::from_ref(value), keywords)?;
+    let text = vm.call_spreading(&dumps_function(), std::slice::from_ref(value), keywords)?;
     vm.call_method(file, "write", &[text]).map(drop)
 }
 
@@ -119,10 +136,7 @@ impl Encoder<'_> {
             (Some(dict), _) => self.object(vm, dict),
             _ if value.with_items(|_| ()).is_some() => self.array(vm, value),
             (_, Some(default)) => vm.call_with(default, value).and_then(|substitute| self.value(vm, &substitute)),
-            _ => {
-                let name = value.type_name().rsplit('.').next().unwrap_or_default();
-                Err(Error::type_error(format!("Object of type {name} is not JSON serializable")))
-            }
+            _ => Err(not_serializable(value)),
         })?;
         self.enclosing.pop();
         Ok(())

@@ -2,16 +2,13 @@
 
 mod decode;
 mod encode;
+mod encoder_class;
 
 use crate::runtime::prelude::*;
 
 pub(super) static MODULE: Module = Module {
     name: "json",
     natives: &[encode::FUNCTIONS, decode::FUNCTIONS],
-    types: &[&[&decode::DECODE_ERROR]],
-    lacks: "JSONDecoder JSONEncoder decoder detect_encoding encoder scanner",
+    types: &[&[&decode::DECODE_ERROR, &encoder_class::ENCODER]],
+    lacks: "JSONDecoder decoder detect_encoding encoder scanner",
 };
-
-fn refuse_class(class: Option<&Value>) -> Result<()> {
-    class.map_or(Ok(()), |_| Err(Error::unsupported("the `cls` argument of `json`'s functions")))
-}
