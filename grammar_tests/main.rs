@@ -7,12 +7,14 @@ mod citations;
 mod command;
 mod conformance;
 mod diagnostics;
+mod host_functions;
+mod notebooks;
 mod properties;
 mod responses;
 
 use std::path::{Path, PathBuf};
 
-use puffadder::{Interpreter, Report, Response};
+use puffadder::{ErrorKind, Interpreter, Report, Response};
 
 fn project_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
@@ -59,4 +61,16 @@ fn assert_snapshot(path: &str, text: &str) {
         stored == text,
         "{path} differs: {first_difference:#?}\nIf that is intended, run `UPDATE_SNAPSHOTS=1 cargo test`."
     );
+}
+
+/// The names of the records behind a report.
+fn cited(report: &Report) -> Vec<String> {
+    report.citations().records().map(|record| record.to_string()).collect()
+}
+
+/// The kind of a report's error, and its class or budget.
+#[track_caller]
+fn failure(report: &Report) -> (ErrorKind, &str) {
+    let error = report.error().expect("the script fails");
+    (error.kind(), error.type_name().unwrap_or_default())
 }

@@ -10,16 +10,17 @@ use crate::report::{Outcome, Report, RunError};
 use crate::runtime::value::Value;
 use crate::runtime::{self, Module, Settings, Vm};
 use crate::syntax::is_variable_name;
-use crate::syntax::tree::Program;
-use crate::{CancelHandle, Limits, Response, Script};
+use crate::syntax::tree::{Program, RESULT_WAS_ASSIGNED};
+use crate::{CancelHandle, HostFunction, Limits, Response, Script};
 
-/// Inputs and limits to run scripts with. Runs share nothing: each starts from the responses as they were parsed.
+/// Inputs, functions and limits to run scripts with. Runs share nothing: each starts from the responses as they were parsed.
 #[derive(Clone, Debug, Default)]
 pub struct Interpreter {
-    inputs: IndexMap<String, Response>,
-    limits: Limits,
-    now: Option<SystemTime>,
-    cancel: Option<CancelHandle>,
+    pub(crate) inputs: IndexMap<String, Response>,
+    pub(crate) functions: IndexMap<String, HostFunction>,
+    pub(crate) limits: Limits,
+    pub(crate) now: Option<SystemTime>,
+    pub(crate) cancel: Option<CancelHandle>,
     modules: Option<Vec<String>>,
 }
 
@@ -33,6 +34,13 @@ impl Interpreter {
     #[must_use]
     pub fn input(mut self, name: impl Into<String>, response: Response) -> Self {
         self.inputs.insert(name.into(), response);
+        self
+    }
+
+    /// Lets scripts call a function of the host's, in place of any earlier one of that name.
+    #[must_use]
+    pub fn function(mut self, function: HostFunction) -> Self {
+        self.functions.insert(function.name().into(), function);
         self
     }
 
@@ -54,7 +62,7 @@ impl Interpreter {
         LIBRARY.modules.iter().map(|module| module.name)
     }
 
-    fn allowed_modules(&self) -> Vec<&'static Module> {
+    pub(crate) fn allowed_modules(&self) -> Vec<&'static Module> {
         let is_within = |inner: &str, outer: &str| {
             inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };
@@ -82,15 +90,8 @@ impl Interpreter {
 
     /// Runs a script that was compiled before.
     pub fn run_script(&self, script: &Script) -> Report {
-        if let Some(name) = self.inputs.keys().find(|name| !is_variable_name(name)) {
-            return RunError::input(format!("the input name {name:?} is not a Python variable name")).into();
-        }
-        if let Some(name) =
-            self.modules.iter().flatten().find(|name| Self::available_modules().all(|known| known != *name))
-        {
-            return RunError::input(format!("there is no module {name:?} to allow")).into();
-        }
         let run = || {
+            self.check()?;
             let started = Instant::now();
             let outcome = stack::with_room(|| self.evaluate(script))?;
             Ok(Report::new(outcome, script, &self.limits, started.elapsed()))
@@ -98,23 +99,45 @@ impl Interpreter {
         RunError::catching_panics(run).unwrap_or_else(Report::from)
     }
 
-    fn evaluate(&self, script: &Script) -> Result<Outcome, RunError> {
+    /// Finds the mistakes in the settings, which the builder's methods have no way to report.
+    pub(crate) fn check(&self) -> Result<(), RunError> {
+        self.inputs.keys().try_for_each(|name| self.check_input_name(name))?;
+        self.functions.values().try_for_each(HostFunction::check)?;
+        match self.modules.iter().flatten().find(|name| Self::available_modules().all(|known| known != *name)) {
+            Some(name) => Err(RunError::input(format!("there is no module {name:?} to allow"))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn check_input_name(&self, name: &str) -> Result<(), RunError> {
+        if !is_variable_name(name) {
+            return Err(RunError::input(format!("the input name {name:?} is not a Python variable name")));
+        }
+        if self.functions.contains_key(name) {
+            return Err(RunError::input(format!("{name:?} is the name of both an input and a function")));
+        }
+        Ok(())
+    }
+
+    /// The budgets of a script that starts now.
+    pub(crate) fn settings(&self) -> Settings {
         let Limits { steps, memory_bytes, call_depth, output_bytes, timeout, .. } = self.limits;
         let (cancel, now) = (self.cancel.clone(), self.now.unwrap_or_else(SystemTime::now));
-        let meter = memory::Scope::enter(memory_bytes);
-        let mut vm = Vm::new(
-            &LIBRARY,
-            Settings {
-                steps,
-                memory_bytes,
-                call_depth,
-                output_bytes,
-                timeout,
-                cancel,
-                now,
-                modules: self.allowed_modules(),
-            },
-        );
+        Settings {
+            steps,
+            memory_bytes,
+            call_depth,
+            output_bytes,
+            timeout,
+            cancel,
+            now,
+            modules: self.allowed_modules(),
+        }
+    }
+
+    fn evaluate(&self, script: &Script) -> Result<Outcome, RunError> {
+        let meter = memory::Scope::enter(self.limits.memory_bytes);
+        let mut vm = Vm::new(&LIBRARY, self.settings());
         let result = self.bind_and_run(&mut vm, &script.0.program);
         let outcome = Outcome::collect(&mut vm, result, &script.0.source, &self.limits, &meter);
         drop(vm);
@@ -130,16 +153,19 @@ impl Interpreter {
             let root = vm.add_input(name, response)?;
             vm.set_global(name, root);
         }
-        let unassigned = vm.global("result");
-        let last = match vm.run(program) {
-            Err(error) => error.unless_clean_exit().map(|()| None)?,
-            Ok(last) => last,
-        };
-        // An input that happens to be called `result` is not the script's answer.
-        let assigned = || {
-            vm.global("result")
-                .filter(|result| vm.printed.text.is_empty() && !unassigned.is_some_and(|input| input.is(result)))
-        };
-        Ok(last.or_else(assigned))
+        self.functions.values().try_for_each(|function| function.bind(vm, &self.limits))?;
+        run_to_result(vm, program)
     }
+}
+
+/// Runs a loaded program, and finds its result.
+pub(crate) fn run_to_result(vm: &mut Vm, program: &Program) -> runtime::Result<Option<Value>> {
+    let before = vm.global("result");
+    let last = match vm.run(program) {
+        Err(error) => error.unless_clean_exit().map(|()| None)?,
+        Ok(last) => last,
+    };
+    // Neither an input that happens to be called `result` nor an earlier script's is this script's answer.
+    let is_new = |result: &Value| vm.global(RESULT_WAS_ASSIGNED).is_some() || !before.is_some_and(|old| old.is(result));
+    Ok(last.or_else(|| vm.global("result").filter(|_| vm.printed.text.is_empty()).filter(is_new)))
 }

@@ -24,9 +24,11 @@
 #![warn(missing_docs)]
 
 mod budget;
+mod host_function;
 mod interpreter;
 mod library;
 mod limits;
+mod notebook;
 mod origin;
 mod report;
 mod response;
@@ -35,8 +37,10 @@ mod script;
 mod syntax;
 
 pub use budget::CancelHandle;
+pub use host_function::{HostCall, HostError, HostFunction};
 pub use interpreter::Interpreter;
 pub use limits::Limits;
+pub use notebook::Notebook;
 pub use report::{Citations, CitedRecord, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError, Usage};
 pub use response::{InputError, Response};
 pub use script::Script;

@@ -14,6 +14,8 @@ pub struct Limits {
     pub(crate) call_depth: u32,
     pub(crate) output_bytes: usize,
     pub(crate) timeout: Duration,
+    pub(crate) host_calls: usize,
+    pub(crate) host_bytes: usize,
     pub(crate) listed_pointers: usize,
     pub(crate) listed_places: usize,
 }
@@ -26,6 +28,8 @@ impl Default for Limits {
             call_depth: 1000,
             output_bytes: 4 << 20,
             timeout: Duration::from_secs(30),
+            host_calls: 1000,
+            host_bytes: 64 << 20,
             listed_pointers: 100,
             listed_places: 200,
         }
@@ -39,7 +43,8 @@ impl Limits {
         Self { steps, ..self }
     }
 
-    /// Memory that the script may hold at once. Responses do not count. The default is 256 MiB.
+    /// Memory that the script may hold at once. Inputs do not count, but what host functions return does.
+    /// The scripts of a [`Notebook`](crate::Notebook) share it. The default is 256 MiB.
     #[must_use]
     pub fn with_memory_bytes(self, memory_bytes: usize) -> Self {
         Self { memory_bytes, ..self }
@@ -61,6 +66,18 @@ impl Limits {
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
+    }
+
+    /// Calls to [host functions](crate::HostFunction), failed ones included. The default is 1,000.
+    #[must_use]
+    pub fn with_host_calls(self, host_calls: usize) -> Self {
+        Self { host_calls, ..self }
+    }
+
+    /// What host functions may return in all, in bytes of JSON or text. The default is 64 MiB.
+    #[must_use]
+    pub fn with_host_bytes(self, host_bytes: usize) -> Self {
+        Self { host_bytes, ..self }
     }
 
     /// How many pointers a serialized report lists for each input in one place, and how many places

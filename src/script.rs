@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::report::RunError;
-use crate::syntax::tree::Program;
+use crate::syntax::tree::{Occupied, Program};
 use crate::syntax::{self, Source};
 
 /// A script that has been parsed and checked, to run any number of times on any thread.
@@ -22,7 +22,7 @@ use crate::syntax::{self, Source};
 pub struct Script(pub(crate) Arc<Compiled>);
 
 pub(crate) struct Compiled {
-    pub(crate) source: Source,
+    pub(crate) source: Arc<Source>,
     pub(crate) program: Program,
     pub(crate) compile_time: Duration,
 }
@@ -30,10 +30,18 @@ pub(crate) struct Compiled {
 impl Script {
     /// Compiles Python source. The error's kind is `syntax`, `unsupported`, or `limit` for source that is too large.
     pub fn compile(source: &str) -> Result<Self, RunError> {
+        Self::compile_after(source, None, &Occupied::default())
+    }
+
+    /// Compiles the script of a notebook that has this `number`.
+    pub(crate) fn compile_after(source: &str, number: Option<usize>, occupied: &Occupied) -> Result<Self, RunError> {
         RunError::catching_panics(|| {
             let started = Instant::now();
-            let source = Source::new(source);
-            let program = syntax::compile(&source).map_err(|refusal| RunError::from_refusal(refusal, &source))?;
+            let mut source = Source::new(source);
+            source.number = number;
+            let source = Arc::new(source);
+            let program =
+                syntax::compile(&source, occupied).map_err(|refusal| RunError::from_refusal(refusal, &source))?;
             Ok(Self(Arc::new(Compiled { source, program, compile_time: started.elapsed() })))
         })
     }

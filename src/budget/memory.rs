@@ -29,6 +29,14 @@ impl Scope {
         Self { outer: METER.with(|meter| [meter.held.replace(0), meter.peak.replace(0), meter.budget.replace(budget)]) }
     }
 
+    /// Sets the budget for the next script of a notebook, whose peak starts from what is held now.
+    pub(crate) fn renew(&self, budget: usize) {
+        METER.with(|meter| {
+            meter.peak.set(meter.held.get());
+            meter.budget.set(budget.min(usize::MAX / 8).max(meter.held.get()));
+        });
+    }
+
     pub(crate) fn peak(&self) -> usize {
         METER.with(|meter| meter.peak.get())
     }

@@ -20,6 +20,8 @@ pub(crate) enum Limit {
     Output,
     Time,
     Cancelled,
+    HostCalls,
+    HostBytes,
 }
 
 /// How many bytes a native may scan or copy for one step.

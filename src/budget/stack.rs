@@ -9,6 +9,9 @@ const SIZE: usize = if cfg!(debug_assertions) { 96 << 20 } else { 7 << 20 };
 /// Room for the deepest expression that source can hold, which is evaluated with no check on the way.
 const RESERVE: usize = SIZE / 8;
 
+/// A thread with this much stack has room to spare, so that [`with_room`] never maps more.
+pub(crate) const THREAD_SIZE: usize = SIZE + (1 << 20);
+
 /// Calls `work` with at least [`SIZE`] bytes of stack. Only the pages it touches become real memory.
 pub(crate) fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(SIZE, SIZE + (64 << 10), work)

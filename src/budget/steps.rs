@@ -36,8 +36,8 @@ pub(crate) struct Steps {
     /// The rest of the budget.
     reserve: u64,
     budget: u64,
-    deadline: Option<Instant>,
-    cancel: Option<CancelHandle>,
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) cancel: Option<CancelHandle>,
 }
 
 impl Steps {
@@ -67,14 +67,20 @@ impl Steps {
             self.reserve = 0;
             return Err(Limit::Steps);
         };
+        self.poll()?;
+        self.fuel = left.min(POLL_INTERVAL);
+        self.reserve = left - self.fuel;
+        Ok(())
+    }
+
+    /// Looks at the cancel handle and the clock.
+    pub(crate) fn poll(&self) -> Result<(), Limit> {
         if self.cancel.as_ref().is_some_and(CancelHandle::is_cancelled) {
             return Err(Limit::Cancelled);
         }
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Limit::Time);
         }
-        self.fuel = left.min(POLL_INTERVAL);
-        self.reserve = left - self.fuel;
         Ok(())
     }
 }

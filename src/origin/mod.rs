@@ -56,6 +56,31 @@ impl Unions {
         Self { pairs: Vec::new(), capacity: (bytes / size_of::<[Origin; 2]>()).min(UNION_BIT as usize - 2) }
     }
 
+    /// An arena of only the unions behind `origins`, which are changed to refer to it.
+    pub(crate) fn extract(&self, origins: &mut [&mut Origin]) -> Self {
+        const UNUSED: u32 = 0;
+        let index_of = |origin: Origin| origin.union_index().filter(|_| origin != Origin::EVERYTHING);
+        let end = origins.iter().filter_map(|origin| index_of(**origin)).max().map_or(0, |last| last + 1);
+        let mut moved_to = vec![UNUSED; end];
+        origins.iter().filter_map(|origin| index_of(**origin)).for_each(|index| moved_to[index] = UNION_BIT);
+        // A union refers only to earlier ones, so one pass down finds them all, and one pass up moves them.
+        for index in (0..end).rev() {
+            if moved_to[index] != UNUSED {
+                self.pairs[index].into_iter().filter_map(index_of).for_each(|member| moved_to[member] = UNION_BIT);
+            }
+        }
+        let moved = |origin, moved_to: &[u32]| index_of(origin).map_or(origin, |index| Origin(moved_to[index]));
+        let mut pairs = Vec::new();
+        for index in 0..end {
+            if moved_to[index] != UNUSED {
+                moved_to[index] = UNION_BIT | pairs.len() as u32;
+                pairs.push(self.pairs[index].map(|member| moved(member, &moved_to)));
+            }
+        }
+        origins.iter_mut().for_each(|origin| **origin = moved(**origin, &moved_to));
+        Self { capacity: pairs.len(), pairs }
+    }
+
     #[inline(always)]
     pub(crate) fn join(&mut self, a: Origin, b: Origin) -> Origin {
         if b.is_none() || a == b {

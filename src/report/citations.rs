@@ -29,7 +29,7 @@ impl Inputs {
             vm.inputs
                 .iter()
                 .map(|input| Input {
-                    name: input.name.clone(),
+                    name: input.cited_name(),
                     response: input.response.clone(),
                     records: input.records(),
                 })
@@ -74,6 +74,19 @@ pub struct Citations {
 impl Citations {
     pub(super) fn new(inputs: Inputs, unions: Unions, answer: Answer, lines: Vec<(u32, Origin)>) -> Self {
         Self { inputs, unions: Arc::new(unions), answer, lines }
+    }
+
+    /// Keeps only the unions that it cites, and hands back the whole arena, for a notebook to go on with.
+    pub(super) fn detach_unions(&mut self) -> Unions {
+        let whole = Arc::into_inner(std::mem::take(&mut self.unions)).unwrap_or_default();
+        let mut origins: Vec<_> = self.lines.iter_mut().map(|(_, origin)| origin).collect();
+        let mut parts = vec![&mut self.answer.origins];
+        while let Some(part) = parts.pop() {
+            origins.push(&mut part.origin);
+            parts.extend(&mut part.members);
+        }
+        self.unions = Arc::new(whole.extract(&mut origins));
+        whole
     }
 
     /// What the result and each printed line cite.

@@ -49,6 +49,10 @@ pub struct Frame {
     pub column: usize,
     /// The source line, or the part of a long one that is around the column.
     pub source: String,
+    /// For a function that an earlier script of a notebook defined, that script's number, counted from 1.
+    /// The line and the source are then that script's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script: Option<usize>,
     /// The characters of `source` to mark.
     #[serde(skip)]
     marked: std::ops::Range<usize>,
@@ -61,7 +65,14 @@ impl Frame {
         let text: String = source.line(line).chars().skip(skipped).take(2 * CONTEXT_CHARS).collect();
         let (start, len) = (column - 1 - skipped, text.chars().count());
         let end = if end_line == line { len.min(end_column.saturating_sub(1 + skipped)) } else { len };
-        Self { function: cut_short(function), line, column, source: text, marked: start..end.max(start + 1) }
+        Self {
+            function: cut_short(function),
+            line,
+            column,
+            source: text,
+            script: None,
+            marked: start..end.max(start + 1),
+        }
     }
 }
 
@@ -93,7 +104,8 @@ pub struct RunError(Box<Details>);
 
 impl RunError {
     fn new(kind: ErrorKind, type_name: Option<&str>, message: &str, traceback: Vec<Frame>) -> Self {
-        let (line, column) = traceback.last().map(|frame| (frame.line, frame.column)).unzip();
+        let (line, column) =
+            traceback.iter().rfind(|frame| frame.script.is_none()).map(|frame| (frame.line, frame.column)).unzip();
         Self(Box::new(Details {
             kind,
             type_name: type_name.map(cut_short),
@@ -143,7 +155,12 @@ impl RunError {
         let is_shown =
             |&(index, _): &(usize, _)| index < FRAMES_AT_EACH_END || index + FRAMES_AT_EACH_END >= details.frames.len();
         let frames = details.frames.iter().rev().enumerate().filter(is_shown);
-        let traceback = frames.map(|(_, (function, span))| Frame::new(function, *span, source)).collect();
+        let traceback = frames
+            .map(|(_, (function, span, own))| Frame {
+                script: own.number.filter(|_| own.number != source.number),
+                ..Frame::new(function, *span, own)
+            })
+            .collect();
         let mut error = match &details.cause {
             Cause::Message(class, message) if class.is(&runtime::exceptions::KEY_ERROR) => {
                 Self::new(ErrorKind::Exception, Some(class.name), &format!("'{message}'"), traceback)
@@ -176,7 +193,7 @@ impl RunError {
     }
 
     /// The exception's class, such as `KeyError`. For a `limit`, the budget: `steps`, `memory`,
-    /// `output`, `time`, `source` or `cancelled`.
+    /// `output`, `time`, `source`, `host_calls`, `host_bytes` or `cancelled`.
     pub fn type_name(&self) -> Option<&str> {
         self.0.type_name.as_deref()
     }
@@ -186,7 +203,8 @@ impl RunError {
         &self.0.message
     }
 
-    /// The line of the script, counted from 1.
+    /// The line of the script, counted from 1. For an error in a function from an earlier script of a
+    /// notebook, the line of this script that called it.
     pub fn line(&self) -> Option<usize> {
         self.0.line
     }
@@ -230,6 +248,14 @@ fn describe_limit(limit: Limit, limits: &Limits) -> (&'static str, String) {
             format!("the printed text and the result are over the output budget of {}", size(limits.output_bytes)),
         ),
         Limit::Time => ("time", format!("the script ran past its time limit of {:?}", limits.timeout)),
+        Limit::HostCalls => (
+            "host_calls",
+            format!("the script needs more than its budget of {} calls to the host's functions", limits.host_calls),
+        ),
+        Limit::HostBytes => (
+            "host_bytes",
+            format!("the host's functions returned more than the script's budget of {}", size(limits.host_bytes)),
+        ),
         Limit::Cancelled => ("cancelled", "the run was cancelled".into()),
     }
 }
@@ -262,8 +288,18 @@ impl fmt::Display for RunError {
                 innermost.source,
                 "^".repeat(innermost.marked.len())
             )?;
+            if let Some(script) = innermost.script {
+                write!(out, "\n  in {}, which script {script} defined", innermost.function)?;
+            }
             for caller in callers.iter().rev() {
-                write!(out, "\n  called from line {} in {}: {}", caller.line, caller.function, caller.source.trim())?;
+                let script = caller.script.map(|script| format!(" of script {script}")).unwrap_or_default();
+                write!(
+                    out,
+                    "\n  called from line {}{script} in {}: {}",
+                    caller.line,
+                    caller.function,
+                    caller.source.trim()
+                )?;
             }
         }
         if let Some((input, pointer)) = self.record() {

@@ -94,7 +94,7 @@ impl Writer<'_> {
         self.listed += numbers.len();
         let (mut place, mut rest) = (Place::new(), &numbers[..]);
         while let Some(input) =
-            rest.first().and_then(|&first| inputs.0.iter().find(|input| input.records.contains(&first)))
+            rest.first().and_then(|&first| inputs.0.get(inputs.0.partition_point(|input| input.records.end <= first)))
         {
             let own;
             (own, rest) = rest.split_at(rest.partition_point(|number| input.records.contains(number)));

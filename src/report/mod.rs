@@ -20,6 +20,7 @@ pub use citations::{Citations, CitedRecord, Records};
 pub use error::{ErrorKind, Frame, RunError};
 pub use json::Json;
 use listed::Listed;
+pub(crate) use result::convert_argument;
 
 /// What is taken from a run before its values are freed.
 pub(crate) struct Outcome {
@@ -55,6 +56,11 @@ impl Outcome {
             steps: vm.steps.used(),
             peak_memory_bytes: meter.peak(),
         }
+    }
+
+    /// Gives back what the values of a notebook go on citing.
+    pub(crate) fn return_unions(&mut self, vm: &mut Vm) {
+        vm.unions = self.citations.detach_unions();
     }
 }
 

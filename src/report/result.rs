@@ -25,23 +25,39 @@ pub(super) struct Origins {
 }
 
 pub(super) fn convert(vm: &mut Vm, value: &Value) -> Result<Answer> {
-    Converter { held: Held::default(), depth: 0 }.convert(vm, value)
+    Converter { held: Held::default(), depth: 0, is_argument: false }.convert(vm, value)
+}
+
+/// An argument of a host function, and what it cites. What would change its meaning as JSON is refused.
+pub(crate) fn convert_argument(vm: &mut Vm, value: &Value) -> Result<(Json, Origin)> {
+    let answer = Converter { held: Held::default(), depth: 0, is_argument: true }.convert(vm, value)?;
+    Ok((answer.value, answer.origins.origin))
 }
 
 struct Converter {
     held: Held,
     depth: usize,
+    is_argument: bool,
 }
 
 impl Converter {
+    fn charge_size(&self, vm: &mut Vm, bytes: usize) -> Result<()> {
+        if self.is_argument { vm.charge_bytes(bytes) } else { vm.charge_output(bytes) }
+    }
+
+    fn subject(&self) -> &'static str {
+        if self.is_argument { "the argument" } else { "the result" }
+    }
+
     fn convert(&mut self, vm: &mut Vm, value: &Value) -> Result<Answer> {
         if self.depth > MAX_NESTING {
             return Err(Error::value_error(format!(
-                "the result contains itself, or is nested more than {MAX_NESTING} deep"
+                "{} contains itself, or is nested more than {MAX_NESTING} deep",
+                self.subject()
             )));
         }
         vm.charge(2)?;
-        vm.charge_output(2)?;
+        self.charge_size(vm, 2)?;
         self.held.grow(BYTES_PER_MEMBER)?;
         self.depth += 1;
         let answer = match vm.ask(value, |vm, object| object.to_result(vm, value))? {
@@ -56,22 +72,31 @@ impl Converter {
         let json = match value.base_or_self() {
             Value::None(_) => Json::Null,
             Value::Bool(_, flag) => Json::Bool(*flag),
-            Value::Int(_, int) => {
-                vm.charge_output(int.unsigned_abs().checked_ilog10().unwrap_or(0) as usize).map(|()| Json::Int(*int))?
+            Value::Int(_, int) => self
+                .charge_size(vm, int.unsigned_abs().checked_ilog10().unwrap_or(0) as usize)
+                .map(|()| Json::Int(*int))?,
+            Value::Float(_, float) if self.is_argument && !float.is_finite() => {
+                return Err(Error::value_error("Out of range float values are not JSON compliant"));
             }
-            Value::Float(_, float) => vm.charge_output(8).map(|()| Json::from_float(*float))?,
+            Value::Float(_, float) => self.charge_size(vm, 8).map(|()| Json::from_float(*float))?,
             Value::BigInt(_, big) if let Ok(unsigned) = u64::try_from(&big.value) => Json::Unsigned(unsigned),
             Value::List(..) | Value::Tuple(..) | Value::Set(..) => return self.array(vm, value),
             base if let Some(dict) = base.as_dict() => return self.object(vm, value, dict),
             base if let Some(text) = base.as_str() => Json::Text(self.text(vm, text)?),
             base @ Value::BigInt(..) => vm.repr(base).and_then(|digits| self.text(vm, &digits)).map(Json::Text)?,
+            _ if self.is_argument => {
+                return Err(Error::type_error(format!(
+                    "Object of type {} is not JSON serializable",
+                    value.type_name()
+                )));
+            }
             _ => vm.repr(value).and_then(|repr| self.text(vm, &repr)).map(Json::Text)?,
         };
         Ok(Answer { value: json, origins: Origins { origin: vm.cited_by(value), members: Box::default() } })
     }
 
     fn text(&mut self, vm: &mut Vm, text: &str) -> Result<String> {
-        vm.charge_output(text.len())?;
+        self.charge_size(vm, text.len())?;
         self.held.grow(memory::block(text.len()))?;
         Ok(text.into())
     }
@@ -103,7 +128,7 @@ impl Converter {
         dict.for_each(vm, |vm, key, value| {
             let name = self.key(vm, &key)?;
             if values.contains_key(&name) {
-                return Err(Error::value_error(format!("two keys of the result are both {name:?} as text")));
+                return Err(Error::value_error(format!("two keys of {} are both {name:?} as text", self.subject())));
             }
             let member = self.convert(vm, &value.inheriting(container.origin()))?;
             let cited = if member.origins.origin.is_none() { vm.cited_by(&key) } else { member.origins.origin };

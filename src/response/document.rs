@@ -73,6 +73,8 @@ pub(crate) struct Document {
     pub(super) text: String,
     pub(super) hasher: foldhash::fast::RandomState,
     pub(crate) parse_time: std::time::Duration,
+    /// The size of what it was read from, in UTF-8.
+    pub(crate) source_bytes: usize,
     /// Built when a record is first named, since only citations look upwards.
     places: OnceLock<Vec<Place>>,
 }

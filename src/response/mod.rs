@@ -32,7 +32,26 @@ impl Response {
         let text = encoding::to_utf8(bytes)?;
         check_size(text.len())?;
         let mut document = parse::parse(&text)?;
-        document.parse_time = started.elapsed();
+        (document.parse_time, document.source_bytes) = (started.elapsed(), text.len());
+        Ok(Self(Arc::new(document)))
+    }
+
+    /// Takes plain text, such as CSV or a log. A script sees one `str`, which is cited as a whole.
+    ///
+    /// ```
+    /// use puffadder::{Interpreter, Response};
+    ///
+    /// let log = Response::from_text("ok\nERROR disk full\nok\n")?;
+    /// let report = Interpreter::new().input("log", log).run("log.count('ERROR')");
+    /// assert_eq!(report.deserialize::<u32>()?, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_text(text: &str) -> Result<Self, InputError> {
+        check_size(text.len())?;
+        let mut document = Document::default();
+        let root = document.add_text(text);
+        document.nodes.push(root);
+        document.source_bytes = text.len();
         Ok(Self(Arc::new(document)))
     }
 

@@ -1,11 +1,13 @@
 //! Why evaluation stopped. Boxed, so that `Result<Value>` is no larger than a value.
 
+use std::sync::Arc;
+
 use super::exceptions;
 use super::value::{NativeType, Value};
 use crate::budget::Limit;
 use crate::origin::Origin;
-use crate::syntax::Span;
 use crate::syntax::tree::Name;
+use crate::syntax::{Source, Span};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -14,7 +16,7 @@ pub(crate) struct Error(Box<Details>);
 pub(crate) struct Details {
     pub(crate) cause: Cause,
     /// The functions that the error has left, innermost first, each with where it was at the time.
-    pub(crate) frames: Vec<(Name, Span)>,
+    pub(crate) frames: Vec<(Name, Span, Arc<Source>)>,
     /// Where the error is in the function that it has not left yet.
     pub(crate) span: Option<Span>,
     /// The record that was being worked on.
@@ -147,9 +149,9 @@ impl Error {
     }
 
     #[cold]
-    pub(super) fn leave_function(&mut self, name: &str) {
+    pub(super) fn leave_function(&mut self, name: &str, source: &Arc<Source>) {
         if let Some(span) = self.0.span.take() {
-            self.0.frames.push((name.into(), span));
+            self.0.frames.push((name.into(), span, source.clone()));
         }
     }
 

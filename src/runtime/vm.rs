@@ -14,7 +14,7 @@ use super::{Library, Printed};
 use crate::budget::{BYTES_PER_STEP, CancelHandle, Steps, stack};
 use crate::origin::Unions;
 use crate::response::Response;
-use crate::syntax::tree::Name;
+use crate::syntax::tree::{Name, Occupied};
 
 /// How deep a walk of a value may recurse: `repr`, comparison, hashing, chained iterators and the like.
 const MAX_NESTING: u32 = 3000;
@@ -71,6 +71,10 @@ pub(crate) struct Vm {
     /// The modules imported with `*`. A name that one of them lacks is refused rather than undefined.
     pub(super) starred_modules: Vec<&'static Module>,
     pub(super) global_slots: HashMap<Name, u32>,
+    /// What the host has bound to names that no loaded program mentions.
+    pub(super) unmentioned_globals: HashMap<Name, Value>,
+    /// The `__exit__` of each `with` that an uncatchable error has left, innermost first.
+    pub(crate) skipped_exits: Vec<Value>,
     pub(crate) inputs: Vec<Rc<Input>>,
     pub(super) ascii_chars: Vec<Value>,
     constants: HashMap<usize, Value>,
@@ -110,6 +114,8 @@ impl Vm {
             library,
             modules: settings.modules,
             global_slots: HashMap::default(),
+            unmentioned_globals: HashMap::default(),
+            skipped_exits: Vec::new(),
             inputs: Vec::new(),
             ascii_chars: vec![Value::UNBOUND; 128],
             constants: HashMap::default(),
@@ -117,6 +123,25 @@ impl Vm {
             now: settings.now,
             _cycles: release::Scope::enter(),
         }
+    }
+
+    /// Gives the next script of a notebook budgets, a clock and an output of its own.
+    pub(crate) fn renew(&mut self, settings: Settings) {
+        self.steps = Steps::new(settings.steps, settings.timeout, settings.cancel);
+        (self.output_left, self.now) = (settings.output_bytes, settings.now);
+        (self.printed, self.focus, self.passed) = (Printed::default(), Focus::default(), Value::UNBOUND);
+        self.walked = 0;
+    }
+
+    /// How many statics have been loaded, while no program is running.
+    pub(crate) fn loaded_statics(&self) -> usize {
+        self.stack.len()
+    }
+
+    /// Frees the constants and the sites past those given, which no code may refer to any longer.
+    pub(crate) fn unload(&mut self, kept: &Occupied) {
+        drop(self.stack.drain_from(kept.statics.len()));
+        self.sites.truncate(kept.sites as usize);
     }
 
     /// Makes a response part of the run, and returns its root value.

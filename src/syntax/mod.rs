@@ -11,12 +11,14 @@ mod source;
 mod tokens;
 pub(crate) mod tree;
 
+use std::sync::Arc;
+
 use rustpython_parser::{Parse, ast};
 
 use crate::budget::stack;
 pub(crate) use lower::mangle;
 pub(crate) use source::{Source, Span};
-use tree::Program;
+use tree::{Occupied, Program};
 
 pub(crate) const MAX_SOURCE_BYTES: usize = 256 << 10;
 
@@ -52,7 +54,7 @@ impl Refusal {
 
 type Result<T> = std::result::Result<T, Refusal>;
 
-pub(crate) fn compile(source: &Source) -> Result<Program> {
+pub(crate) fn compile(source: &Arc<Source>, occupied: &Occupied) -> Result<Program> {
     if source.text().len() > MAX_SOURCE_BYTES {
         return Err(Refusal::too_large(0, format!("the script is longer than {} KiB", MAX_SOURCE_BYTES >> 10)));
     }
@@ -60,7 +62,7 @@ pub(crate) fn compile(source: &Source) -> Result<Program> {
         let tokens = tokens::tokenize(source.text())?;
         let depth = depth::bound(&tokens)?;
         let suite = ast::Suite::parse_tokens(tokens.into_iter().map(Ok), "").map_err(messages::parse_error)?;
-        lower::program(source.text(), &suite, depth)
+        lower::program(source, occupied, &suite, depth)
     })
 }
 

@@ -32,6 +32,8 @@ impl From<usize> for Span {
 pub(crate) struct Source {
     text: String,
     line_starts: Vec<usize>,
+    /// Which script of a notebook this is, counted from 1.
+    pub(crate) number: Option<usize>,
 }
 
 impl Source {
@@ -40,7 +42,7 @@ impl Source {
         let text = &text[..text.ceil_char_boundary(2 * super::MAX_SOURCE_BYTES + 8)];
         let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { text, line_starts }
+        Self { text, line_starts, number: None }
     }
 
     pub(crate) fn text(&self) -> &str {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use num_bigint::BigInt;
 
-use super::Span;
+use super::{Source, Span};
 use crate::budget::stack;
 
 pub(crate) type Name = Box<str>;
@@ -18,7 +18,19 @@ pub(crate) type Block = Box<[Stmt]>;
 /// Numbers a node that keeps a cache in the run's site table.
 pub(crate) type Site = u32;
 
+/// A global that no script can name. A script of a notebook sets it whenever it assigns `result`, since the value
+/// alone cannot tell an answer that is given again from one that an earlier script left behind.
+pub(crate) const RESULT_WAS_ASSIGNED: &str = "<result was assigned>";
+
+/// The slots and sites that the earlier scripts of a notebook occupy. The next script's come after them.
+#[derive(Default)]
+pub(crate) struct Occupied {
+    pub(crate) statics: Statics,
+    pub(crate) sites: Site,
+}
+
 pub(crate) struct Program {
+    pub(crate) source: Arc<Source>,
     pub(crate) body: Block,
     /// The last statement, if it is an expression.
     pub(crate) result: Option<Branch>,
@@ -132,6 +144,8 @@ pub(crate) struct Arity {
 
 #[derive(Debug)]
 pub(crate) struct Code {
+    /// What its spans refer to. In a notebook, a function outlives the script that defined it.
+    pub(crate) source: Arc<Source>,
     pub(crate) name: Name,
     pub(crate) qualified_name: Name,
     pub(crate) doc: Option<Box<str>>,
@@ -353,6 +367,7 @@ pub(crate) enum Output {
 
 #[derive(Debug)]
 pub(crate) struct GeneratorExpr {
+    pub(crate) source: Arc<Source>,
     pub(crate) clauses: Clauses,
     pub(crate) element: Branch,
     pub(crate) frame: FrameLayout,

@@ -159,7 +159,7 @@ impl Vm {
     #[inline(never)]
     fn enter(&mut self, function: &Rc<Function>, base: usize, out: &mut Value) -> Result<()> {
         let code = &*function.code;
-        self.in_frame(base, &code.name, |vm| {
+        self.in_frame(base, &code.name, &code.source, |vm| {
             vm.open_frame(&code.frame, &function.captures)?;
             if code.is_generator {
                 return Generator::create(vm, function.code.clone(), base).map(|generator| out.put(generator));

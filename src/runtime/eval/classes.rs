@@ -14,7 +14,7 @@ impl Vm {
         let bases = self.eval_items(&node.arguments.positional)?;
         let keywords = self.eval_keywords(&node.arguments)?;
         let (code, captures) = (&node.code, self.captured_cells(&node.code.frame)?);
-        let (entries, cell) = self.in_frame(self.stack.len(), &code.name, |vm| {
+        let (entries, cell) = self.in_frame(self.stack.len(), &code.name, &code.source, |vm| {
             vm.open_frame(&code.frame, &captures)?;
             vm.counted_call(|vm| vm.class_body(node, &bases))?;
             Ok((vm.class_entries(node)?, vm.slot(node.class_cell).clone()))
@@ -111,7 +111,10 @@ impl Vm {
                 self.passed.set(returning);
                 Ok(flow)
             }
-            Err(error) if !error.is_catchable() => Err(error),
+            Err(error) if !error.is_catchable() => {
+                self.skipped_exits.push(exit);
+                Err(error)
+            }
             Err(mut error) => {
                 self.focus = focus;
                 self.charge(super::handlers::STEPS_TO_CATCH + error.cost())?;

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::generators::{already_executing, leaked_stop};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Variable;
+use crate::syntax::Source;
 use crate::syntax::tree::{Clause, Comprehension, Expr, GeneratorExpr, Output};
 
 /// A clause that is being iterated, and the record of the clause around it.
@@ -95,7 +96,7 @@ impl Vm {
         let levels = self.outermost_level(iterable)?;
         let captures = self.captured_cells(&code.frame)?;
         let base = self.stack.len();
-        let frame = self.in_frame(base, NAME, |vm| {
+        let frame = self.in_frame(base, NAME, &code.source, |vm| {
             vm.open_frame(&code.frame, &captures)?;
             Ok(Items::from_exact(vm.stack.drain_from(base))?)
         })?;
@@ -110,12 +111,13 @@ impl Vm {
         &mut self,
         frame: &mut Items,
         name: &str,
+        source: &Arc<Source>,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let base = self.stack.len();
         self.charge(frame.len() / 4)?;
         self.grow_stack_to(base + frame.len())?;
-        self.in_frame(base, name, |vm| {
+        self.in_frame(base, name, source, |vm| {
             vm.stack[base..].swap_with_slice(frame);
             let result = vm.counted_call(work);
             vm.stack[base..base + frame.len()].swap_with_slice(frame);
@@ -153,7 +155,7 @@ impl GeneratorExpression {
         self.is_running.set(true);
         // An error of the consumer's did not happen inside the generator.
         let mut consumer_error = None;
-        let result = vm.in_suspended_frame(&mut frame, NAME, |vm| {
+        let result = vm.in_suspended_frame(&mut frame, NAME, &self.code.source, |vm| {
             vm.run_clauses(&self.code.clauses, &mut levels, |vm| {
                 let item = vm.eval_branch(&self.code.element)?;
                 Ok(visit(vm, vm.adopt(item)).unwrap_or_else(|mut error| {

@@ -89,7 +89,9 @@ impl Generator {
         self.is_running.set(true);
         let (focus, capacity) = (vm.focus, state.positions.capacity());
         std::mem::swap(&mut vm.positions, &mut state.positions);
-        let flow = vm.in_suspended_frame(&mut state.frame, &self.code.name, |vm| vm.block::<true>(&self.code.body));
+        let flow = vm.in_suspended_frame(&mut state.frame, &self.code.name, &self.code.source, |vm| {
+            vm.block::<true>(&self.code.body)
+        });
         std::mem::swap(&mut vm.positions, &mut state.positions);
         vm.focus = focus;
         self.is_running.set(false);

@@ -29,7 +29,7 @@ impl Vm {
                 self.starred_modules.push(module);
                 module.names().filter(|member| !member.starts_with('_')).try_for_each(|member| {
                     self.charge(1)?;
-                    if self.global_slots.contains_key(member)
+                    if (self.global_slots.contains_key(member) || self.unmentioned_globals.contains_key(member))
                         && let Some(value) = self.module_member(module, member)?
                     {
                         self.set_global(member, value);

@@ -17,10 +17,12 @@ mod patterns;
 mod statements;
 mod subscripts;
 
+use std::sync::Arc;
+
 use super::prelude::*;
 use super::text::suggest;
-use crate::syntax::Span;
 use crate::syntax::tree::{Program, Slot, Static, Variable};
+use crate::syntax::{Source, Span};
 pub(super) use comprehensions::GeneratorExpression;
 pub(crate) use generators::Generator;
 pub(super) use generators::Position;
@@ -49,12 +51,13 @@ impl Vm {
     /// Makes room for a program's globals and constants. Those of earlier programs stay as they are.
     pub(crate) fn load(&mut self, program: &Program) -> Result<()> {
         self.sites.resize(program.sites as usize, SiteCache::default());
-        self.stack.reserve(program.statics.len() + program.frame.size as usize + 16)?;
+        self.stack.reserve(program.statics.len() - self.stack.len() + program.frame.size as usize + 16)?;
         for (slot, item) in (0..).zip(&program.statics).skip(self.stack.len()) {
             let value = match item {
                 Static::Global(name) => {
+                    let value = self.predefined(name)?;
                     self.global_slots.insert(name.clone(), slot);
-                    self.predefined(name)?
+                    value
                 }
                 Static::None => Value::NONE,
                 Static::Ellipsis => self.ellipsis()?,
@@ -74,6 +77,13 @@ impl Vm {
     /// What a global holds before the script assigns it. Built-ins are put in their slots up front,
     /// so that loading one is like loading any other variable.
     fn predefined(&mut self, name: &str) -> Result<Value> {
+        if let Some(value) = self.unmentioned_globals.remove(name) {
+            return Ok(value);
+        }
+        let exports = |module: &&&Module| !name.starts_with('_') && module.names().any(|member| member == name);
+        if let Some(module) = self.starred_modules.iter().rev().find(exports) {
+            return Ok(self.module_member(module, name)?.unwrap_or(Value::UNBOUND));
+        }
         match name {
             "__name__" => Value::str("__main__"),
             _ if self.library.builtins.names().any(|builtin| builtin == name) => {
@@ -83,10 +93,10 @@ impl Vm {
         }
     }
 
-    /// Sets a global, if the program mentions it.
     pub(crate) fn set_global(&mut self, name: &str, value: Value) {
-        if let Some(&slot) = self.global_slots.get(name) {
-            self.stack[slot as usize] = value;
+        match self.global_slots.get(name) {
+            Some(&slot) => self.stack[slot as usize] = value,
+            None => drop(self.unmentioned_globals.insert(name.into(), value)),
         }
     }
 
@@ -97,7 +107,7 @@ impl Vm {
     /// Runs a loaded program. The value is that of its last statement, if that is an expression.
     pub(crate) fn run(&mut self, program: &Program) -> Result<Option<Value>> {
         let base = self.stack.len();
-        self.in_frame(base, "<module>", |vm| {
+        self.in_frame(base, "<module>", &program.source, |vm| {
             vm.grow_stack_to(base + program.frame.size as usize)?;
             vm.block::<false>(&program.body)?;
             program.result.as_ref().map(|result| vm.eval_branch(result)).transpose()
@@ -106,11 +116,17 @@ impl Vm {
 
     /// Runs `work` with the slots from `base` up as the frame, and removes them afterwards.
     #[inline(always)]
-    fn in_frame<T>(&mut self, base: usize, name: &str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn in_frame<T>(
+        &mut self,
+        base: usize,
+        name: &str,
+        source: &Arc<Source>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let (outer_base, outer_focus) = (std::mem::replace(&mut self.frame_base, base as u32), self.focus);
         let mut result = work(self);
         if let Err(error) = &mut result {
-            error.leave_function(name);
+            error.leave_function(name, source);
         }
         // A record that the callee indexed is the record of the caller's pass too.
         if !outer_focus.awaits_index || result.is_err() {
@@ -181,7 +197,8 @@ impl Vm {
             .iter()
             .filter(|&(_, &slot)| !self.stack[slot as usize].is_unbound())
             .map(|(name, _)| &**name);
-        let inputs = self.inputs.iter().map(|input| input.name.as_str());
-        error.with_hint(suggest(name, bound.chain(inputs)).or_else(|| suggest(name, self.library.builtins.names())))
+        let unmentioned = self.unmentioned_globals.keys().map(|name| &**name);
+        error
+            .with_hint(suggest(name, bound.chain(unmentioned)).or_else(|| suggest(name, self.library.builtins.names())))
     }
 }

@@ -35,6 +35,8 @@ impl PageIndex {
 
 pub(crate) struct Input {
     pub(crate) name: String,
+    /// Which input of its name this is, once a notebook has been given another.
+    pub(crate) replaced_version: Cell<Option<usize>>,
     pub(crate) response: Response,
     /// The record number of the document's first container.
     first_record: u32,
@@ -68,9 +70,17 @@ impl Input {
         if response.0.container_count() >= Origin::LAST_RECORD - first_record {
             return Err(Limit::Memory.into());
         }
-        let (pages, lists, edits, held) = Default::default();
-        let input =
-            Rc::new(Self { name: name.into(), response: response.clone(), first_record, pages, lists, edits, held });
+        let (replaced_version, pages, lists, edits, held) = Default::default();
+        let input = Rc::new(Self {
+            name: name.into(),
+            replaced_version,
+            response: response.clone(),
+            first_record,
+            pages,
+            lists,
+            edits,
+            held,
+        });
         let page = |number: u32| {
             Rc::new(Page {
                 response: response.clone(),
@@ -84,6 +94,11 @@ impl Input {
         let numbers = response.0.container_count().max(response.0.node_count() as u32);
         *input.pages.borrow_mut() = (0..=numbers >> PAGE_BITS).map(page).collect();
         Ok(input)
+    }
+
+    /// Its name in citations, which no other input of the run has.
+    pub(crate) fn cited_name(&self) -> String {
+        self.replaced_version.get().map_or_else(|| self.name.clone(), |version| format!("{}@{version}", self.name))
     }
 
     /// The record numbers that belong to this input. A document that is one scalar has one too.

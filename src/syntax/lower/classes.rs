@@ -81,6 +81,7 @@ impl Lowerer<'_> {
         let mut seen = foldhash::HashSet::default();
         variables.retain(|variable| seen.insert(variable.slot.index));
         let code = Code {
+            source: self.source.clone(),
             name,
             qualified_name: self.scopes.qualified_name().into(),
             doc: doc.map(dedent_doc),
@@ -117,7 +118,7 @@ impl Lowerer<'_> {
         let Span { start, end } = span_of(&*node.annotation);
         let annotation = Annotation {
             name: self.mangled(&target.id),
-            text: self.source.get(start as usize..end as usize).unwrap_or_default().into(),
+            text: self.source.text().get(start as usize..end as usize).unwrap_or_default().into(),
             value: (!self.postpones_annotations).then(|| self.branch(&node.annotation)).transpose()?,
         };
         self.class.as_mut().map(|class| class.annotations.push(annotation)).unwrap_or_default();

@@ -59,6 +59,7 @@ impl Lowerer<'_> {
         }
         let body = body(self)?;
         let code = Code {
+            source: self.source.clone(),
             name: name.into(),
             qualified_name: self.scopes.qualified_name().into(),
             doc: doc.map(dedent_doc),
@@ -102,7 +103,12 @@ impl Lowerer<'_> {
             let element = this.branch(&node.elt)?;
             Ok(ExprKind::Generator(
                 Box::new(iterable),
-                Arc::new(GeneratorExpr { clauses, element, frame: this.scopes.frame_layout() }),
+                Arc::new(GeneratorExpr {
+                    source: this.source.clone(),
+                    clauses,
+                    element,
+                    frame: this.scopes.frame_layout(),
+                }),
             ))
         })
     }

@@ -12,22 +12,25 @@ mod statements;
 mod targets;
 mod yields;
 
+use std::sync::Arc;
+
 use rustpython_parser::ast::{self, Ranged};
 
-use super::tree::{Branch, Expr, ExprKind, Name, Program, Site, Slot, Static, Statics, Variable};
-use super::{Result, Span};
+use super::tree::{Branch, Expr, ExprKind, Name, Occupied, Program, Site, Slot, Static, Statics, Variable};
+use super::{Result, Source, Span};
 pub(crate) use classes::mangle;
 use scopes::Scopes;
 
-pub(super) fn program(source: &str, suite: &[ast::Stmt], depth: usize) -> Result<Program> {
+pub(super) fn program(source: &Arc<Source>, occupied: &Occupied, suite: &[ast::Stmt], depth: usize) -> Result<Program> {
     let mut scopes = Scopes::new();
     Lowerer::new(source, &mut scopes).program(suite, depth)?;
     scopes.resolve()?;
-    Lowerer::new(source, &mut scopes).program(suite, depth)
+    Lowerer { statics: occupied.statics.clone(), sites: occupied.sites, ..Lowerer::new(source, &mut scopes) }
+        .program(suite, depth)
 }
 
 struct Lowerer<'a> {
-    source: &'a str,
+    source: &'a Arc<Source>,
     scopes: &'a mut Scopes,
     statics: Statics,
     sites: Site,
@@ -43,10 +46,12 @@ struct Lowerer<'a> {
     /// The `with` items that enclose the position.
     open_contexts: usize,
     postpones_annotations: bool,
+    /// The current statement assigns the global `result`.
+    assigns_result: bool,
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(source: &'a str, scopes: &'a mut Scopes) -> Self {
+    fn new(source: &'a Arc<Source>, scopes: &'a mut Scopes) -> Self {
         Self {
             scopes,
             statics: Statics::default(),
@@ -59,6 +64,7 @@ impl<'a> Lowerer<'a> {
             first_parameter: None,
             open_contexts: 0,
             postpones_annotations: false,
+            assigns_result: false,
         }
     }
 
@@ -67,7 +73,15 @@ impl<'a> Lowerer<'a> {
             [body @ .., ast::Stmt::Expr(last)] => (self.block(body)?, Some(self.branch(&last.value)?)),
             body => (self.block(body)?, None),
         };
-        Ok(Program { body, result, frame: self.scopes.frame_layout(), statics: self.statics, sites: self.sites, depth })
+        Ok(Program {
+            source: self.source.clone(),
+            body,
+            result,
+            frame: self.scopes.frame_layout(),
+            statics: self.statics,
+            sites: self.sites,
+            depth,
+        })
     }
 
     /// Runs `lower` and returns what it made with its cost, which is not added to the cost around it.

@@ -5,7 +5,10 @@ use rustpython_parser::ast;
 use super::expressions::binary_op;
 use super::scopes::{Role, ScopeKind};
 use super::{Lowerer, span_of, targets};
-use crate::syntax::tree::{Block, For, Handler, Import, ImportBinding, Stmt, StmtKind, Target, Try, While};
+use crate::syntax::tree::{
+    Block, Expr, For, Handler, Import, ImportBinding, RESULT_WAS_ASSIGNED, Static, Stmt, StmtKind, Target, Try,
+    Variable, While,
+};
 use crate::syntax::{Refusal, Result, Span};
 
 impl Lowerer<'_> {
@@ -33,12 +36,18 @@ impl Lowerer<'_> {
         lower: impl FnOnce(&mut Self) -> Result<StmtKind>,
     ) -> Result<()> {
         let yields_before = self.yields;
+        let outer_assigns_result = std::mem::take(&mut self.assigns_result);
         let (kind, cost) = self.costed(lower)?;
         let mut statement = Stmt { kind, span, cost: cost + 1 };
         if self.yields > yields_before {
             self.hoist_yields(&mut statement, block)?;
         }
         block.push(statement);
+        if std::mem::replace(&mut self.assigns_result, outer_assigns_result) && self.source.number.is_some() {
+            let flag = Variable::nameless(self.static_slot(Static::Global(RESULT_WAS_ASSIGNED.into())));
+            let value = Expr { kind: self.constant(Static::Bool(true)), span };
+            block.push(Stmt { kind: StmtKind::Assign(Target::Store(flag), value), span, cost: 0 });
+        }
         Ok(())
     }
 

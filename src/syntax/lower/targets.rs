@@ -34,6 +34,7 @@ impl Lowerer<'_> {
     pub(super) fn name_target(&mut self, name: &str, role: Role) -> Target {
         let (variable, is_cell) = self.variable(name, role);
         self.note_binding(&variable);
+        self.assigns_result |= variable.slot.is_static() && name == "result";
         if is_cell { Target::StoreCell(variable) } else { Target::Store(variable) }
     }
 
