@@ -10,7 +10,7 @@ use crate::report::{Outcome, Report, RunError};
 use crate::runtime::value::Value;
 use crate::runtime::{self, Module, Settings, Vm};
 use crate::syntax::is_variable_name;
-use crate::syntax::tree::{Program, RESULT_WAS_ASSIGNED};
+use crate::syntax::tree::{Occupied, Program, RESULT_WAS_ASSIGNED};
 use crate::{CancelHandle, HostFunction, Limits, Response, Script};
 
 /// Inputs, functions and limits to run scripts with. Runs share nothing: each starts from the responses as they were parsed.
@@ -85,22 +85,37 @@ impl Interpreter {
 
     /// Compiles and runs Python source. Every failure is in the report; this does not panic.
     pub fn run(&self, source: &str) -> Report {
-        Script::compile(source).map_or_else(Report::from, |script| self.run_script(&script))
+        let script = Script::compile_after(source, None, &Occupied::default(), self);
+        script.map_or_else(Report::from, |script| self.run_script(&script))
+    }
+
+    /// Lists all that a script uses and this interpreter lacks, without running it: constructs, modules and
+    /// their members. Source that is not valid Python gives its one `syntax` error.
+    ///
+    /// ```
+    /// let problems = puffadder::Interpreter::new().check("import requests\nprint(eval('1'))");
+    /// assert_eq!(problems.iter().map(|problem| problem.line()).collect::<Vec<_>>(), [Some(1), Some(2)]);
+    /// ```
+    pub fn check(&self, source: &str) -> Vec<RunError> {
+        let script =
+            self.check_settings().and_then(|()| Script::compile_after(source, None, &Occupied::default(), self));
+        let found = script.and_then(|script| RunError::catching_panics(|| Ok(script.problems(self))));
+        found.unwrap_or_else(|error| if error.problems().is_empty() { vec![error] } else { error.problems().to_vec() })
     }
 
     /// Runs a script that was compiled before.
     pub fn run_script(&self, script: &Script) -> Report {
         let run = || {
-            self.check()?;
+            self.check_settings()?;
             let started = Instant::now();
             let outcome = stack::with_room(|| self.evaluate(script))?;
-            Ok(Report::new(outcome, script, &self.limits, started.elapsed()))
+            Ok(Report::new(outcome, script, self, started.elapsed()))
         };
         RunError::catching_panics(run).unwrap_or_else(Report::from)
     }
 
     /// Finds the mistakes in the settings, which the builder's methods have no way to report.
-    pub(crate) fn check(&self) -> Result<(), RunError> {
+    pub(crate) fn check_settings(&self) -> Result<(), RunError> {
         self.inputs.keys().try_for_each(|name| self.check_input_name(name))?;
         self.functions.values().try_for_each(HostFunction::check)?;
         match self.modules.iter().flatten().find(|name| Self::available_modules().all(|known| known != *name)) {
@@ -139,7 +154,7 @@ impl Interpreter {
         let meter = memory::Scope::enter(self.limits.memory_bytes);
         let mut vm = Vm::new(&LIBRARY, self.settings());
         let result = self.bind_and_run(&mut vm, &script.0.program);
-        let outcome = Outcome::collect(&mut vm, result, &script.0.source, &self.limits, &meter);
+        let outcome = Outcome::collect(&mut vm, result, &script.0.program, &self.limits, &meter);
         drop(vm);
         match meter.held() {
             0 => Ok(outcome),
@@ -165,7 +180,10 @@ pub(crate) fn run_to_result(vm: &mut Vm, program: &Program) -> runtime::Result<O
         Err(error) => error.unless_clean_exit().map(|()| None)?,
         Ok(last) => last,
     };
+    if last.is_some() || !vm.printed.text.is_empty() {
+        return Ok(last);
+    }
     // Neither an input that happens to be called `result` nor an earlier script's is this script's answer.
-    let is_new = |result: &Value| vm.global(RESULT_WAS_ASSIGNED).is_some() || !before.is_some_and(|old| old.is(result));
-    Ok(last.or_else(|| vm.global("result").filter(|_| vm.printed.text.is_empty()).filter(is_new)))
+    let was_assigned = vm.global(RESULT_WAS_ASSIGNED).is_some();
+    Ok(vm.global("result").filter(|result| was_assigned || !before.is_some_and(|old| old.is(result))))
 }

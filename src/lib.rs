@@ -41,6 +41,9 @@ pub use host_function::{HostCall, HostError, HostFunction};
 pub use interpreter::Interpreter;
 pub use limits::Limits;
 pub use notebook::Notebook;
-pub use report::{Citations, CitedRecord, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError, Usage};
+pub use report::{
+    Citations, CitedRecord, CodeBlock, Coverage, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError,
+    Usage, Warning, WarningKind,
+};
 pub use response::{InputError, Response};
 pub use script::Script;

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::report::RunError;
+use crate::Interpreter;
+use crate::report::{RunError, problems};
 use crate::syntax::tree::{Occupied, Program};
 use crate::syntax::{self, Source};
 
@@ -28,13 +29,33 @@ pub(crate) struct Compiled {
 }
 
 impl Script {
-    /// Compiles Python source. The error's kind is `syntax`, `unsupported`, or `limit` for source that is too large.
+    /// Compiles Python source, and refuses it if it is too large, is not valid Python, or uses a construct, a module or
+    /// a module's member that puffadder lacks. The error's [`problems`](RunError::problems) are all of those at once.
+    ///
+    /// An import inside a `try` is no problem. [`Interpreter::run`] is more lenient: like Python, it fails on a missing
+    /// module or member only if the script gets there.
     pub fn compile(source: &str) -> Result<Self, RunError> {
-        Self::compile_after(source, None, &Occupied::default())
+        let interpreter = Interpreter::new();
+        let script = Self::compile_after(source, None, &Occupied::default(), &interpreter)?;
+        RunError::catching_panics(|| script.refuse_if_lacking(&interpreter))
     }
 
-    /// Compiles the script of a notebook that has this `number`.
-    pub(crate) fn compile_after(source: &str, number: Option<usize>, occupied: &Occupied) -> Result<Self, RunError> {
+    fn refuse_if_lacking(self, interpreter: &Interpreter) -> Result<Self, RunError> {
+        let problems = self.problems(interpreter);
+        problems.first().cloned().map_or(Ok(self), |first| Err(first.with_problems(problems)))
+    }
+
+    pub(crate) fn problems(&self, interpreter: &Interpreter) -> Vec<RunError> {
+        problems::find(&self.0.program, &interpreter.allowed_modules())
+    }
+
+    /// Compiles a script that may use modules and members that are lacking. In a notebook it has a `number`.
+    pub(crate) fn compile_after(
+        source: &str,
+        number: Option<usize>,
+        occupied: &Occupied,
+        interpreter: &Interpreter,
+    ) -> Result<Self, RunError> {
         RunError::catching_panics(|| {
             let started = Instant::now();
             let mut source = Source::new(source);
@@ -42,7 +63,14 @@ impl Script {
             let source = Arc::new(source);
             let program =
                 syntax::compile(&source, occupied).map_err(|refusal| RunError::from_refusal(refusal, &source))?;
-            Ok(Self(Arc::new(Compiled { source, program, compile_time: started.elapsed() })))
+            let refusal = program.refusals.iter().min_by_key(|refusal| refusal.span.start).cloned();
+            let script = Self(Arc::new(Compiled { source, program, compile_time: started.elapsed() }));
+            match refusal {
+                Some(first) => {
+                    Err(RunError::from_refusal(first, &script.0.source).with_problems(script.problems(interpreter)))
+                }
+                None => Ok(script),
+            }
         })
     }
 

@@ -27,6 +27,10 @@ impl Object for NamedTuple {
         &types::TUPLE
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn base(&self) -> Option<&Value> {
         Some(&self.tuple)
     }

@@ -62,7 +62,7 @@ impl Notebook {
     /// Runs the next script, and waits for it. The report holds only what this script printed and answered.
     pub fn run(&mut self, source: &str) -> Report {
         self.scripts_run += 1;
-        self.interpreter.check().and_then(|()| self.ask_worker(source)).unwrap_or_else(Report::from)
+        self.interpreter.check_settings().and_then(|()| self.ask_worker(source)).unwrap_or_else(Report::from)
     }
 
     /// Binds a response to a variable, from the next script on. The error is for a name that cannot be used.

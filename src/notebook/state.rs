@@ -57,7 +57,7 @@ impl State {
         self.unbound.retain(|name| !new_inputs.contains(name));
         self.unbound.extend(new_inputs);
         self.free_finished_scripts();
-        let script = match Script::compile_after(&source, Some(number), &self.occupied) {
+        let script = match Script::compile_after(&source, Some(number), &self.occupied, &interpreter) {
             Ok(script) => script,
             Err(error) => return error.into(),
         };
@@ -67,9 +67,9 @@ impl State {
             .bind(&interpreter)
             .and_then(|()| self.load(&script))
             .and_then(|()| run_to_result(&mut self.vm, &script.0.program));
-        let mut outcome = Outcome::collect(&mut self.vm, result, &script.0.source, &interpreter.limits, &self.meter);
+        let mut outcome = Outcome::collect(&mut self.vm, result, &script.0.program, &interpreter.limits, &self.meter);
         outcome.return_unions(&mut self.vm);
-        Report::new(outcome, &script, &interpreter.limits, started.elapsed())
+        Report::new(outcome, &script, &interpreter, started.elapsed())
     }
 
     fn renew(&mut self, interpreter: &Interpreter) {

@@ -5,8 +5,10 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Json;
+use super::places::{Found, Search};
+use super::records::{self, Coverage};
 use super::result::Answer;
+use super::{CodeBlock, Json};
 use crate::Response;
 use crate::origin::{Lister, Listing, Origin, Unions};
 use crate::runtime::Vm;
@@ -17,6 +19,10 @@ pub(super) struct Input {
     pub(super) response: Response,
     /// The record numbers of its containers.
     pub(super) records: Range<u32>,
+    /// The variable of its name held it when the script began.
+    pub(super) is_variable: bool,
+    /// It is an envelope, and the list of records in it has been reached.
+    pub(super) was_list_read: bool,
 }
 
 /// A run's inputs, in the order of their record numbers.
@@ -32,6 +38,11 @@ impl Inputs {
                     name: input.cited_name(),
                     response: input.response.clone(),
                     records: input.records(),
+                    is_variable: input.is_global.get(),
+                    was_list_read: Found::root(&input.response.0)
+                        .record_list()
+                        .and_then(|(_, list)| list.node.container())
+                        .is_some_and(|list| input.has_listed(list)),
                 })
                 .collect(),
         )
@@ -53,8 +64,22 @@ impl Inputs {
         }
     }
 
+    /// The position of the input that has a record.
+    pub(super) fn holder(&self, number: u32) -> usize {
+        self.0.partition_point(|input| input.records.end <= number)
+    }
+
+    /// Divides ascending record numbers by the position of their input.
+    pub(super) fn split<'n>(&self, mut numbers: &'n [u32]) -> impl Iterator<Item = (usize, &'n [u32])> {
+        std::iter::from_fn(move || {
+            let position = self.holder(*numbers.first()?);
+            let end = self.0.get(position)?.records.end;
+            Some((position, numbers.split_off(..numbers.partition_point(|&number| number < end))?))
+        })
+    }
+
     pub(super) fn record(&self, number: u32) -> Option<CitedRecord<'_>> {
-        let input = self.0.get(self.0.partition_point(|input| input.records.end <= number))?;
+        let input = self.0.get(self.holder(number))?;
         Some(CitedRecord { input, container: number.checked_sub(input.records.start)? })
     }
 }
@@ -69,11 +94,12 @@ pub struct Citations {
     pub(super) answer: Answer,
     /// The printed lines that cite something, by number.
     pub(super) lines: Vec<(u32, Origin)>,
+    pub(super) code: Vec<CodeBlock>,
 }
 
 impl Citations {
     pub(super) fn new(inputs: Inputs, unions: Unions, answer: Answer, lines: Vec<(u32, Origin)>) -> Self {
-        Self { inputs, unions: Arc::new(unions), answer, lines }
+        Self { inputs, unions: Arc::new(unions), answer, lines, code: Vec::new() }
     }
 
     /// Keeps only the unions that it cites, and hands back the whole arena, for a notebook to go on with.
@@ -123,6 +149,17 @@ impl Citations {
     pub fn of_line(&self, line: usize) -> Records<'_> {
         let found = self.lines.binary_search_by_key(&line, |&(number, _)| number as usize).ok();
         self.list(found.map(|index| self.lines[index].1).as_slice())
+    }
+
+    /// The top-level statements that the result and the printed text depend on. Run alone, they give the same.
+    pub fn code(&self) -> &[CodeBlock] {
+        &self.code
+    }
+
+    /// For each input that is cited, how many of its records are, and of how many.
+    pub fn coverage(&self) -> Vec<Coverage> {
+        let (search, numbers) = (Search::new(&self.inputs), self.records().numbers);
+        self.inputs.split(numbers.as_slice()).map(|(input, own)| records::coverage(&search, input, own)).collect()
     }
 
     /// Whether tracking ran out of room, so that some part of the answer cites every record instead of those it used.
@@ -178,8 +215,18 @@ impl<'a> CitedRecord<'a> {
 
     /// The record as the response has it, without anything that the script wrote into it.
     pub fn json(&self) -> Json {
-        let document = &self.input.response.0;
-        Json::from_node(document, document.node_of(self.container))
+        Json::from_node(&self.input.response.0, self.found().node)
+    }
+
+    /// What to show for the record, from its name and id, as in `Acme (A1)`, or else its URL. `None` if it has none
+    /// of those. It is text from the response, cut short: escape it like any other.
+    pub fn label(&self) -> Option<String> {
+        records::label(self.found())
+    }
+
+    pub(super) fn found(&self) -> Found<'a> {
+        let document = &*self.input.response.0;
+        Found { document, node: document.node_of(self.container) }
     }
 }
 

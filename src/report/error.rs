@@ -93,11 +93,14 @@ struct Details {
     hint: Option<String>,
     record: Option<RecordName>,
     traceback: Vec<Frame>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    problems: Vec<RunError>,
 }
 
 /// Why a script did not compile or did not finish.
 ///
-/// `Display` gives one line. `{:#}` adds the source line with a marker, the calls that led there, and the hint.
+/// `Display` gives one line. `{:#}` adds the source line with a marker, the calls that led there, the hint
+/// and the other problems.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct RunError(Box<Details>);
@@ -115,6 +118,7 @@ impl RunError {
             hint: None,
             record: None,
             traceback,
+            problems: Vec::new(),
         }))
     }
 
@@ -141,7 +145,27 @@ impl RunError {
             RefusalKind::Unsupported => (ErrorKind::Unsupported, None),
             RefusalKind::TooLarge => (ErrorKind::Limit, Some("source")),
         };
-        Self::new(kind, type_name, &refusal.message, vec![Frame::new("<module>", refusal.span, source)])
+        Self::located(kind, type_name, &refusal.message, refusal.span, source)
+    }
+
+    pub(super) fn located(
+        kind: ErrorKind,
+        type_name: Option<&str>,
+        message: &str,
+        span: Span,
+        source: &Source,
+    ) -> Self {
+        Self::new(kind, type_name, message, vec![Frame::new("<module>", span, source)])
+    }
+
+    pub(super) fn with_hint(mut self, hint: Option<String>) -> Self {
+        self.0.hint = hint.map(|hint| cut_short(&hint)).or(self.0.hint);
+        self
+    }
+
+    pub(crate) fn with_problems(mut self, problems: Vec<Self>) -> Self {
+        self.0.problems = problems;
+        self
     }
 
     pub(super) fn from_runtime(
@@ -224,6 +248,12 @@ impl RunError {
         self.0.record.as_ref().map(|record| (record.input.as_str(), record.pointer.as_str()))
     }
 
+    /// All that the script uses and puffadder lacks, in the order of the source, whether or not the run got there.
+    /// It includes this error if that is one of them, and has at most 50.
+    pub fn problems(&self) -> &[Self] {
+        &self.0.problems
+    }
+
     /// The active calls, outermost first. A deep one keeps only its two ends.
     pub fn traceback(&self) -> &[Frame] {
         &self.0.traceback
@@ -231,7 +261,7 @@ impl RunError {
 }
 
 fn cut_short(text: &str) -> String {
-    text.char_indices().nth(MAX_MESSAGE_CHARS).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
+    super::wording::cut_to(text, MAX_MESSAGE_CHARS)
 }
 
 fn describe_limit(limit: Limit, limits: &Limits) -> (&'static str, String) {
@@ -305,7 +335,9 @@ impl fmt::Display for RunError {
         if let Some((input, pointer)) = self.record() {
             write!(out, "\n  record: {input}{pointer}")?;
         }
-        self.hint().map_or(Ok(()), |hint| write!(out, "\n  hint: {hint}"))
+        self.hint().map_or(Ok(()), |hint| write!(out, "\n  hint: {hint}"))?;
+        let is_other = |problem: &&Self| (problem.line(), problem.message()) != (self.line(), self.message());
+        self.problems().iter().filter(is_other).try_for_each(|problem| write!(out, "\n  also: {problem}"))
     }
 }
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Citations, Json};
+use super::{Citations, CodeBlock, Json};
 use crate::Limits;
 use crate::origin::{Lister, Origin};
 use crate::response::Document;
@@ -18,6 +18,9 @@ const MAX_BYTES_PER_POINTER: usize = 1024;
 struct Pointers {
     count: usize,
     pointers: Vec<String>,
+    /// One for each pointer, in the list of all that the answer cites.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    labels: Option<Vec<Option<String>>>,
 }
 
 /// What one place cites, by input.
@@ -28,12 +31,16 @@ pub(super) struct Listed {
     records: Place,
     value_parts: IndexMap<String, Place>,
     stdout_lines: IndexMap<String, Place>,
-    code: Vec<()>,
+    code: Vec<CodeBlock>,
     approximate: bool,
     truncated: bool,
 }
 
 impl Listed {
+    pub(super) fn cites(&self, input: &str) -> bool {
+        self.records.contains_key(input)
+    }
+
     pub(super) fn of(citations: &Citations, limits: &Limits) -> Self {
         let bytes_left = limits
             .listed_pointers
@@ -47,7 +54,7 @@ impl Listed {
             bytes_left,
             truncated: false,
         };
-        let records = writer.place(&citations.roots());
+        let records = writer.place(&citations.roots(), true);
         let names: Box<dyn Iterator<Item = String>> = match &citations.answer.value {
             Json::Object(members) => Box::new(members.keys().map(|key| format!("/{}", Document::pointer_token(key)))),
             _ => Box::new((0..).map(|index| format!("/{index}"))),
@@ -58,7 +65,7 @@ impl Listed {
             records,
             value_parts,
             stdout_lines,
-            code: Vec::new(),
+            code: citations.code.clone(),
             approximate: citations.is_approximate(),
             truncated: writer.truncated,
         }
@@ -83,21 +90,18 @@ impl Writer<'_> {
                 self.truncated = true;
                 break;
             }
-            listed.insert(name, self.place(&[origin]));
+            listed.insert(name, self.place(&[origin], false));
         }
         listed
     }
 
-    fn place(&mut self, roots: &[Origin]) -> Place {
+    fn place(&mut self, roots: &[Origin], is_labelled: bool) -> Place {
         let inputs = &self.citations.inputs;
         let numbers = inputs.numbers(self.lister.list(roots));
         self.listed += numbers.len();
-        let (mut place, mut rest) = (Place::new(), &numbers[..]);
-        while let Some(input) =
-            rest.first().and_then(|&first| inputs.0.get(inputs.0.partition_point(|input| input.records.end <= first)))
-        {
-            let own;
-            (own, rest) = rest.split_at(rest.partition_point(|number| input.records.contains(number)));
+        let mut place = Place::new();
+        for (position, own) in inputs.split(&numbers) {
+            let input = &inputs.0[position];
             let pointers = own.iter().take(self.limits.listed_pointers).map_while(|number| {
                 let pointer = (self.bytes_left > 0).then(|| input.response.0.pointer(number - input.records.start))?;
                 self.bytes_left = self.bytes_left.saturating_sub(pointer.len());
@@ -105,7 +109,9 @@ impl Writer<'_> {
             });
             let pointers: Vec<_> = pointers.collect();
             self.truncated |= pointers.len() < own.len();
-            place.insert(input.name.clone(), Pointers { count: own.len(), pointers });
+            let label = |&number: &u32| inputs.record(number).and_then(|record| record.label());
+            let labels = is_labelled.then(|| own[..pointers.len()].iter().map(label).collect());
+            place.insert(input.name.clone(), Pointers { count: own.len(), pointers, labels });
         }
         place
     }

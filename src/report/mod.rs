@@ -1,33 +1,49 @@
 //! What a finished run tells the host. A report holds plain data, so it can go to any thread.
 
 mod citations;
+mod code;
 mod error;
+mod hints;
 mod json;
 mod listed;
+mod places;
+pub(crate) mod problems;
+mod reading;
+mod records;
 mod result;
+mod warnings;
+mod wording;
 
 use std::time::{Duration, Instant};
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::budget::memory;
+use crate::budget::{memory, stack};
+use crate::origin::Origin;
 use crate::runtime::value::Value;
-use crate::runtime::{self, Vm};
-use crate::syntax::Source;
-use crate::{InputError, Limits, Script};
+use crate::runtime::{self, Traced, Vm};
+use crate::syntax::Span;
+use crate::syntax::tree::Program;
+use crate::{InputError, Interpreter, Limits, Script};
 pub use citations::{Citations, CitedRecord, Records};
+pub use code::CodeBlock;
 pub use error::{ErrorKind, Frame, RunError};
 pub use json::Json;
 use listed::Listed;
+pub use records::Coverage;
 pub(crate) use result::convert_argument;
+pub use warnings::{Warning, WarningKind};
 
 /// What is taken from a run before its values are freed.
 pub(crate) struct Outcome {
     stdout: String,
     stderr: String,
     error: Option<RunError>,
+    /// Where the error happened, and the record at fault.
+    fault: Option<(Span, Origin)>,
     citations: Citations,
+    traced: Traced,
     steps: u64,
     peak_memory_bytes: usize,
 }
@@ -36,15 +52,19 @@ impl Outcome {
     pub(crate) fn collect(
         vm: &mut Vm,
         result: runtime::Result<Option<Value>>,
-        source: &Source,
+        program: &Program,
         limits: &Limits,
         meter: &memory::Scope,
     ) -> Self {
         let inputs = citations::Inputs::of(vm);
-        let (answer, error) = match result.and_then(|value| value.map(|value| result::convert(vm, &value)).transpose())
-        {
+        let answer = result.and_then(|value| value.map(|value| result::convert(vm, &value)).transpose());
+        let traced = vm.finish_trace(program);
+        let fault = answer.as_ref().err().and_then(|error| error.fault(&program.source));
+        let (answer, error) = match answer {
             Ok(answer) => (answer.unwrap_or_default(), None),
-            Err(error) => (Default::default(), Some(RunError::from_runtime(error, vm, source, limits, &inputs))),
+            Err(error) => {
+                (Default::default(), Some(RunError::from_runtime(error, vm, &program.source, limits, &inputs)))
+            }
         };
         let printed = std::mem::take(&mut vm.printed);
         let citations = Citations::new(inputs, std::mem::take(&mut vm.unions), answer, printed.lines);
@@ -52,7 +72,9 @@ impl Outcome {
             stdout: printed.text,
             stderr: printed.errors,
             error,
+            fault,
             citations,
+            traced,
             steps: vm.steps.used(),
             peak_memory_bytes: meter.peak(),
         }
@@ -74,6 +96,8 @@ pub struct Report {
     error: Option<RunError>,
     citations: Citations,
     listed: Listed,
+    explanation: Vec<String>,
+    warnings: Vec<Warning>,
     usage: Usage,
 }
 
@@ -108,10 +132,19 @@ pub enum DeserializeError {
 }
 
 impl Report {
-    pub(crate) fn new(outcome: Outcome, script: &Script, limits: &Limits, run_time: Duration) -> Self {
-        let started = Instant::now();
-        let Outcome { stdout, stderr, error, citations, steps, peak_memory_bytes } = outcome;
-        let listed = Listed::of(&citations, limits);
+    pub(crate) fn new(outcome: Outcome, script: &Script, interpreter: &Interpreter, run_time: Duration) -> Self {
+        let (started, program) = (Instant::now(), &script.0.program);
+        let Outcome { stdout, stderr, error, fault, mut citations, traced, steps, peak_memory_bytes } = outcome;
+        citations.code = code::blocks(program, &traced.cited);
+        let (listed, inputs) = (Listed::of(&citations, &interpreter.limits), &citations.inputs);
+        let search = places::Search::new(inputs);
+        let reading = stack::with_room(|| reading::read(program, &traced, &search));
+        let error = error.map(|error| {
+            let hint = fault.and_then(|fault| hints::hint(&error, fault, &reading, &search, &program.source));
+            error.with_hint(hint).with_problems(script.problems(interpreter))
+        });
+        let warnings = warnings::find(&reading, &search, &program.source, |input| listed.cites(&inputs.0[input].name));
+        let explanation = reading.explanation;
         let [load_us, compile_us, run_us, report_us] =
             [citations.inputs.load_time(), script.0.compile_time, run_time, started.elapsed()]
                 .map(|time| time.as_micros() as u64);
@@ -121,6 +154,8 @@ impl Report {
             error,
             citations,
             listed,
+            explanation,
+            warnings,
             usage: Usage { steps, peak_memory_bytes, load_us, compile_us, run_us, report_us },
         }
     }
@@ -164,6 +199,17 @@ impl Report {
         &self.citations
     }
 
+    /// A few plain sentences on what the cited code did, with this run's counts and the code's assumptions.
+    /// They quote names and text from the script and the responses: escape them like any other.
+    pub fn explanation(&self) -> &[String] {
+        &self.explanation
+    }
+
+    /// Reasons to think that the script answered another question than was meant. There are at most 10.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
     /// Steps, memory and time.
     pub fn usage(&self) -> &Usage {
         &self.usage
@@ -192,9 +238,9 @@ impl Serialize for Report {
         map.serialize_entry("stderr", &self.stderr)?;
         map.serialize_entry("error", &self.error)?;
         map.serialize_entry("citations", &self.listed)?;
-        for always_empty in ["explanation", "warnings", "artifacts"] {
-            map.serialize_entry(always_empty, &[(); 0][..])?;
-        }
+        map.serialize_entry("explanation", &self.explanation)?;
+        map.serialize_entry("warnings", &self.warnings)?;
+        map.serialize_entry("artifacts", &[(); 0][..])?;
         map.serialize_entry("usage", &self.usage)?;
         map.end()
     }

@@ -36,6 +36,13 @@ pub(crate) enum Node {
     Object(u32),
 }
 
+impl Node {
+    /// The number of an array or an object.
+    pub(crate) fn container(self) -> Option<u32> {
+        if let Self::Array(number) | Self::Object(number) = self { Some(number) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Container {
     /// The node index of the first child.
@@ -217,6 +224,12 @@ impl Document {
             Some(place) if container > 0 => self.node(self.children(place.parent).start + place.position),
             _ => self.node(self.root()),
         }
+    }
+
+    /// What holds a container, and at which position. The root has none.
+    pub(crate) fn parent(&self, container: u32) -> Option<(Node, u32)> {
+        let Place { parent, position } = *self.places().get(container as usize)?;
+        parent.container().map(|_| (parent, position))
     }
 
     /// The JSON Pointer of a container.

@@ -301,7 +301,7 @@ impl Walk<'_> {
         let contents = match value {
             Value::List(_, list) => self.all(Origin::NONE, list.items().iter()),
             Value::Tuple(_, tuple) => self.all(Origin::NONE, tuple.iter()),
-            Value::Dict(_, dict) => self.entries(Origin::NONE, dict.table.borrow().pairs_from(0)),
+            Value::Dict(_, dict) => self.entries(Origin::NONE, dict.table.borrow_unnoted().pairs_from(0)),
             Value::Set(_, set) => {
                 self.vm.walked += set.capacity() as u64 / 8;
                 self.all(Origin::NONE, set.table().members())
@@ -312,7 +312,9 @@ impl Walk<'_> {
                 all
             }
             _ => match value.as_record().and_then(|record| record.written()) {
-                Some(written) => self.all(value.origin(), written.table.borrow().pairs_from(0).map(|(_, value)| value)),
+                Some(written) => {
+                    self.all(value.origin(), written.table.borrow_unnoted().pairs_from(0).map(|(_, value)| value))
+                }
                 None => Origin::NONE,
             },
         };

@@ -139,6 +139,15 @@ impl Error {
         self.note_record(record);
     }
 
+    /// Names the record of the operand that is most likely at fault: a null, or else text, or else any.
+    #[cold]
+    pub(super) fn blaming<'a>(mut self, operands: impl IntoIterator<Item = &'a Value>) -> Self {
+        let of_records = operands.into_iter().filter(|operand| operand.origin().as_record().is_some());
+        let culprit = of_records.min_by_key(|operand| (!operand.is_none(), operand.as_str().is_none()));
+        self.note_record(culprit.filter(|culprit| !culprit.can_hold_values()).map_or(Origin::NONE, Value::origin));
+        self
+    }
+
     pub(super) fn note_record(&mut self, record: Origin) {
         self.0.origin = self.0.origin.or(record);
     }
@@ -153,6 +162,11 @@ impl Error {
         if let Some(span) = self.0.span.take() {
             self.0.frames.push((name.into(), span, source.clone()));
         }
+    }
+
+    /// The innermost place in this source that the error passed through, and the record at fault.
+    pub(crate) fn fault(&self, source: &Arc<Source>) -> Option<(Span, Origin)> {
+        self.0.frames.iter().find(|(.., own)| Arc::ptr_eq(own, source)).map(|(_, span, _)| (*span, self.0.origin))
     }
 
     pub(crate) fn into_details(self) -> Details {

@@ -8,6 +8,7 @@ pub(crate) mod classes;
 mod error;
 mod eval;
 pub(crate) mod exceptions;
+pub(crate) mod hints;
 mod modules;
 pub(crate) mod native;
 pub(crate) mod ops;
@@ -16,8 +17,9 @@ pub(crate) mod text;
 pub(crate) mod value;
 mod vm;
 
+pub(crate) use classes::is_unsupported_in_class;
 pub(crate) use error::{Cause, Error, Result};
-pub(crate) use eval::Generator;
+pub(crate) use eval::{Generator, Tally, Traced};
 pub(crate) use modules::{Library, Module};
 pub(crate) use output::Printed;
 pub(crate) use vm::{Settings, Vm};
@@ -26,7 +28,7 @@ pub(crate) use vm::{Settings, Vm};
 pub(crate) mod prelude {
     pub(crate) use super::native::{Args, Native, Omittable, Rest, Table, natives};
     pub(crate) use super::ops::Iter;
-    pub(crate) use super::value::{Dict, Hook, Int, Items, List, NativeType, Object, Set, Str, Value, types};
+    pub(crate) use super::value::{Dict, Hook, Int, Items, List, NativeType, Object, Set, Stamped, Str, Value, types};
     pub(crate) use super::{Error, Module, Result, Vm, exceptions};
     pub(crate) use crate::budget::{Held, MeteredVec, TextBuffer, memory};
     pub(crate) use crate::origin::Origin;

@@ -51,6 +51,10 @@ impl Object for ModuleObject {
         &types::MODULE
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         Ok(Some(write!(out, "<module '{}'>", self.0.name)?))
     }
@@ -81,12 +85,8 @@ impl Vm {
 
     pub(super) fn find_module(&self, name: &str) -> Result<&'static Module> {
         self.allowed_module(name).ok_or_else(|| {
-            let package =
-                name.split('.').next().filter(|package| self.allowed_module(package).is_none()).unwrap_or(name);
-            let names: Vec<_> = self.modules.iter().map(|module| module.name).collect();
-            let hint = format!("The modules available are {}.", names.join(", "));
-            Error::new(&exceptions::MODULE_NOT_FOUND_ERROR, format!("No module named '{package}'"))
-                .with_hint(Some(hint))
+            let (message, hint) = super::hints::missing_module(name, &self.modules);
+            Error::new(&exceptions::MODULE_NOT_FOUND_ERROR, message).with_hint(Some(hint))
         })
     }
 

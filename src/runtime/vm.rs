@@ -7,9 +7,9 @@ use std::time::{Duration, SystemTime};
 use foldhash::HashMap;
 
 use super::citing::Focus;
-use super::eval::{Position, SiteCache};
+use super::eval::{Position, SiteCache, Trace};
 use super::prelude::*;
-use super::value::{Input, release};
+use super::value::{Input, Stamp, release};
 use super::{Library, Printed};
 use crate::budget::{BYTES_PER_STEP, CancelHandle, Steps, stack};
 use crate::origin::Unions;
@@ -40,6 +40,7 @@ pub(crate) struct Vm {
     pub(crate) steps: Steps,
     pub(crate) unions: Unions,
     pub(super) sites: Vec<SiteCache>,
+    pub(super) trace: Trace,
     /// What `return` or `yield` is handing out, or what is being sent into a generator.
     pub(super) passed: Value,
     /// The way back into the generator that is being suspended or resumed, innermost first.
@@ -94,6 +95,7 @@ impl Vm {
             steps: Steps::new(settings.steps, settings.timeout, settings.cancel),
             unions: Unions::within(settings.memory_bytes / 4),
             sites: Vec::new(),
+            trace: Trace::default(),
             passed: Value::UNBOUND,
             positions: Vec::new(),
             handling: Vec::new(),
@@ -199,8 +201,15 @@ impl Vm {
         Ok(value)
     }
 
-    /// A library module's own state for this run, such as a cache or a random generator.
+    /// A library module's own state for this run, such as a setting. For code citations, each use counts as a change.
     pub(crate) fn state<T: Any + Default>(&mut self) -> Rc<T> {
+        let stamped = self.unstamped_state::<(Stamp, Rc<T>)>();
+        stamped.0.note_change();
+        stamped.1.clone()
+    }
+
+    /// The same for a cache, which scripts cannot see, or for state that has stamps of its own.
+    pub(crate) fn unstamped_state<T: Any + Default>(&mut self) -> Rc<T> {
         self.library_state.iter().find_map(|state| state.clone().downcast().ok()).unwrap_or_else(|| {
             let state = Rc::new(T::default());
             self.library_state.push(state.clone());

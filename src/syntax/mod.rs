@@ -10,6 +10,7 @@ mod messages;
 mod source;
 mod tokens;
 pub(crate) mod tree;
+pub(crate) mod walk;
 
 use std::sync::Arc;
 
@@ -70,4 +71,26 @@ pub(crate) fn compile(source: &Arc<Source>, occupied: &Occupied) -> Result<Progr
 pub(crate) fn is_variable_name(name: &str) -> bool {
     use rustpython_parser::Tok;
     matches!(tokens::tokenize(name).as_deref(), Ok([(Tok::Name { name: read }, _), (Tok::Newline, _)]) if read == name)
+}
+
+/// Whether the built-in containers have a method of this name that adds or removes items.
+pub(crate) fn is_changing_method(name: &str) -> bool {
+    matches!(
+        name,
+        "add"
+            | "append"
+            | "appendleft"
+            | "clear"
+            | "discard"
+            | "extend"
+            | "extendleft"
+            | "insert"
+            | "pop"
+            | "popitem"
+            | "popleft"
+            | "remove"
+            | "setdefault"
+            | "subtract"
+            | "update"
+    )
 }

@@ -57,6 +57,10 @@ impl Source {
         (line, 1 + self.text[self.line_starts[line - 1]..offset].chars().count())
     }
 
+    pub(crate) fn line_of(&self, offset: u32) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset as usize)
+    }
+
     /// The text of a line, counted from 1.
     pub(crate) fn line(&self, line: usize) -> &str {
         let start = self.line_starts.get(line - 1).copied().unwrap_or(self.text.len());

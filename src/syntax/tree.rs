@@ -8,14 +8,14 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use num_bigint::BigInt;
 
-use super::{Source, Span};
+use super::{Refusal, Source, Span};
 use crate::budget::stack;
 
 pub(crate) type Name = Box<str>;
 pub(crate) type Statics = IndexSet<Static, foldhash::fast::RandomState>;
 pub(crate) type Block = Box<[Stmt]>;
 
-/// Numbers a node that keeps a cache in the run's site table.
+/// Numbers a node that keeps a cache or a tally in the run's site table.
 pub(crate) type Site = u32;
 
 /// A global that no script can name. A script of a notebook sets it whenever it assigns `result`, since the value
@@ -34,11 +34,23 @@ pub(crate) struct Program {
     pub(crate) body: Block,
     /// The last statement, if it is an expression.
     pub(crate) result: Option<Branch>,
+    /// One for each statement of the body, and then for the result.
+    pub(crate) outline: Box<[TopLevel]>,
+    /// The constructs that are not supported. A program that has any must not be run.
+    pub(crate) refusals: Vec<Refusal>,
     /// Slots for the variables of top-level comprehensions.
     pub(crate) frame: FrameLayout,
     pub(crate) statics: Statics,
     pub(crate) sites: Site,
     pub(super) depth: usize,
+}
+
+/// What code citations need to know of a top-level statement.
+pub(crate) struct TopLevel {
+    /// With its decorators and parentheses.
+    pub(crate) span: Span,
+    /// The slots, in order, of the globals that a compound statement has code to assign or to change.
+    pub(crate) may_change: Box<[u32]>,
 }
 
 impl Drop for Program {
@@ -70,6 +82,12 @@ pub(crate) enum Static {
     },
     /// A tuple of earlier statics.
     Tuple(Box<[u32]>),
+}
+
+impl Static {
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
 }
 
 /// A place on the value stack.
@@ -200,6 +218,8 @@ pub(crate) struct Expr {
 #[derive(Debug)]
 pub(crate) struct Branch {
     pub(crate) cost: u32,
+    /// Tallies its truth, whenever that is asked.
+    pub(crate) site: Site,
     pub(crate) expr: Expr,
 }
 
@@ -212,12 +232,13 @@ pub(crate) enum ExprKind {
     Binary(BinaryOp, Box<[Expr; 2]>),
     Unary(UnaryOp, Box<Expr>),
     Not(Box<Expr>),
-    Compare(CompareOp, Box<[Expr; 2]>),
+    /// The site tallies its answers where they are values. Where it is only tested, the [`Branch`] around it does.
+    Compare(CompareOp, Box<[Expr; 2]>, Site),
     CompareChain(Box<Expr>, Box<[(CompareOp, Branch)]>),
     And(Box<[Branch]>),
     Or(Box<[Branch]>),
-    /// The test, then the value if it holds, then the value if it does not.
-    Conditional(Box<(Expr, Branch, Branch)>),
+    /// The test, then the value if it holds, then the value if it does not. The test is charged with this node.
+    Conditional(Box<[Branch; 3]>),
     Walrus(Box<(Target, Expr)>),
     /// A subscript whose key is a string constant.
     Field(Box<Field>),
@@ -321,6 +342,7 @@ pub(crate) struct MethodCall {
     pub(crate) name: Name,
     pub(crate) arguments: Arguments,
     pub(crate) shortcut: Shortcut,
+    /// For `dict.get`, it tallies whether the key was there.
     pub(crate) site: Site,
 }
 
@@ -382,6 +404,8 @@ pub(crate) struct Clause {
     pub(crate) conditions: Box<[Branch]>,
     /// What the next clause iterates over. The first iterable belongs to the enclosing scope.
     pub(crate) next_iterable: Option<Branch>,
+    /// Tallies starts as false and passes as true.
+    pub(crate) site: Site,
     pub(crate) span: Span,
 }
 
@@ -453,6 +477,8 @@ pub(crate) struct For {
     pub(crate) iterable: Expr,
     pub(crate) body: Block,
     pub(crate) otherwise: Block,
+    /// Tallies starts as false and passes as true.
+    pub(crate) site: Site,
 }
 
 #[derive(Debug)]
@@ -473,6 +499,8 @@ pub(crate) struct With {
 #[derive(Debug)]
 pub(crate) struct Handler {
     pub(crate) class: Option<Branch>,
+    /// Tallies what it catches as true.
+    pub(crate) site: Site,
     pub(crate) target: Option<Target>,
     pub(crate) body: Block,
 }

@@ -1,5 +1,6 @@
 //! The `puffadder` command. It uses only the crate's public API.
 
+mod check;
 mod options;
 mod run;
 
@@ -25,6 +26,8 @@ struct Cli {
 enum Command {
     /// Runs a script
     Run(run::Arguments),
+    /// Lists all that a script uses and puffadder lacks, without running it
+    Check(check::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +40,7 @@ fn main() -> ExitCode {
 fn dispatch() -> ExitCode {
     match Cli::try_parse() {
         Ok(Cli { command: Command::Run(arguments) }) => run::run(&arguments),
+        Ok(Cli { command: Command::Check(arguments) }) => check::check(&arguments),
         // Whoever asked for JSON is going to parse what comes back, even after a mistake in the flags.
         Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
             let message = error.to_string();

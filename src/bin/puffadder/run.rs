@@ -8,17 +8,32 @@ use puffadder::{ErrorKind, Json, Report, RunError};
 
 use crate::options::{Options, is_stdin, read};
 
-/// How many of an input's cited records are named on standard error.
-const POINTERS_SHOWN: usize = 5;
+/// How many of the cited records, and of their inputs, are named on standard error.
+const RECORDS_SHOWN: usize = 5;
+const INPUTS_SHOWN: usize = 8;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ScriptArgument {
     /// The script's file, or - for standard input
     #[arg(required_unless_present = "code", conflicts_with = "code")]
     script: Option<PathBuf>,
     /// The script itself
     #[arg(short, long, allow_hyphen_values = true)]
     code: Option<String>,
+}
+
+impl ScriptArgument {
+    pub fn read(&self) -> Result<String, RunError> {
+        let Some(path) = &self.script else { return Ok(self.code.clone().unwrap_or_default()) };
+        String::from_utf8(read(path)?)
+            .map_err(|error| RunError::input(format!("the script {} is not UTF-8: {error}", path.display())))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    script: ScriptArgument,
     /// Prints the whole report as one JSON object, also for a failed run
     #[arg(long)]
     json: bool,
@@ -33,6 +48,7 @@ pub fn run(arguments: &Arguments) -> ExitCode {
     let prepare = || {
         if arguments
             .script
+            .script
             .iter()
             .chain(arguments.options.inputs.iter().map(|(_, path)| path))
             .filter(|path| is_stdin(path))
@@ -45,16 +61,10 @@ pub fn run(arguments: &Arguments) -> ExitCode {
             std::fs::create_dir_all(directory)
                 .map_err(|error| RunError::input(format!("cannot create {}: {error}", directory.display())))?;
         }
-        Ok((source(arguments)?, arguments.options.interpreter()?))
+        Ok((arguments.script.read()?, arguments.options.interpreter()?))
     };
     let report = prepare().map_or_else(Report::from, |(source, interpreter)| interpreter.run(&source));
     show(&report, arguments.json)
-}
-
-fn source(arguments: &Arguments) -> Result<String, RunError> {
-    let Some(path) = &arguments.script else { return Ok(arguments.code.clone().unwrap_or_default()) };
-    String::from_utf8(read(path)?)
-        .map_err(|error| RunError::input(format!("the script {} is not UTF-8: {error}", path.display())))
 }
 
 /// Writes the report, and returns the exit code for it.
@@ -62,20 +72,31 @@ pub fn show(report: &Report, as_json: bool) -> ExitCode {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     let written = if as_json { write_json(&mut stdout, report) } else { write_answer(&mut stdout, report) }
         .and_then(|()| stdout.flush());
-    match written.and_then(|()| if as_json { Ok(()) } else { write_remarks(&mut io::stderr().lock(), report) }) {
+    let remarked =
+        written.and_then(|()| if as_json { Ok(()) } else { write_remarks(&mut io::stderr().lock(), report) });
+    finish(remarked, exit_code(report.error()))
+}
+
+/// The exit code, unless the output could not be written.
+pub fn finish(written: io::Result<()>, code: ExitCode) -> ExitCode {
+    match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             // If standard error is what failed, there is nobody left to tell.
             let _ = writeln!(io::stderr(), "cannot write the report: {error}");
             ExitCode::from(4)
         }
-        _ => ExitCode::from(match report.error().map(RunError::kind) {
-            None => 0,
-            Some(ErrorKind::Syntax | ErrorKind::Exception | ErrorKind::Unsupported) => 1,
-            Some(ErrorKind::Input) => 2,
-            Some(ErrorKind::Limit) => 3,
-            Some(_) => 4,
-        }),
+        _ => code,
     }
+}
+
+pub fn exit_code(error: Option<&RunError>) -> ExitCode {
+    ExitCode::from(match error.map(RunError::kind) {
+        None => 0,
+        Some(ErrorKind::Syntax | ErrorKind::Exception | ErrorKind::Unsupported) => 1,
+        Some(ErrorKind::Input) => 2,
+        Some(ErrorKind::Limit) => 3,
+        Some(_) => 4,
+    })
 }
 
 fn write_json(out: &mut impl Write, report: &Report) -> io::Result<()> {
@@ -95,18 +116,25 @@ fn write_answer(out: &mut impl Write, report: &Report) -> io::Result<()> {
 
 fn write_remarks(out: &mut impl Write, report: &Report) -> io::Result<()> {
     out.write_all(report.stderr().as_bytes())?;
+    report.warnings().iter().try_for_each(|warning| writeln!(out, "warning: {warning}"))?;
     if let Some(error) = report.error() {
         return writeln!(out, "{error:#}");
     }
-    let records: Vec<_> = report.citations().records().collect();
-    for cited in records.chunk_by(|a, b| a.input() == b.input()) {
-        let shown: Vec<_> = cited.iter().take(POINTERS_SHOWN).map(ToString::to_string).collect();
-        let (plural, more) =
-            (if cited.len() == 1 { "" } else { "s" }, if cited.len() > POINTERS_SHOWN { ", ..." } else { "" });
-        writeln!(out, "Cites {} record{plural}: {}{more}", cited.len(), shown.join(", "))?;
+    if !report.explanation().is_empty() {
+        writeln!(out, "{}", report.explanation().join(" "))?;
     }
-    if report.citations().is_approximate() {
-        writeln!(out, "The citations are approximate: they name more records than were used.")?;
+    let (citations, mut records) = (report.citations(), report.citations().records());
+    for record in records.by_ref().take(RECORDS_SHOWN) {
+        writeln!(out, "  {record}{}", record.label().map(|label| format!("  {label}")).unwrap_or_default())?;
     }
-    Ok(())
+    if records.len() > 0 {
+        writeln!(out, "  ...")?;
+    }
+    let coverage: Vec<_> = citations.coverage().iter().map(ToString::to_string).collect();
+    let at_most = if citations.is_approximate() { "at most " } else { "" };
+    match &coverage[..] {
+        [] => Ok(()),
+        few if few.len() <= INPUTS_SHOWN => writeln!(out, "Based on {at_most}{}", few.join(", and ")),
+        many => writeln!(out, "Based on {at_most}{}, and more", many[..INPUTS_SHOWN].join(", ")),
+    }
 }

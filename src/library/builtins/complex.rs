@@ -142,6 +142,10 @@ impl Object for Complex {
         &COMPLEX
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         self.write(vm, out, Spec::default()).map(Some)
     }

@@ -174,6 +174,10 @@ impl Object for Getter {
         &ITEM_GETTER
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         write!(out, "operator.{}", this.type_name())?;
         super::functools::write_arguments(vm, out, &self.arguments, &self.keywords).map(Some)

@@ -118,6 +118,10 @@ impl Object for Stream {
     fn class() -> &'static NativeType {
         &STREAM
     }
+
+    fn has_unstamped_state() -> bool {
+        false
+    }
 }
 
 fn write(vm: &mut Vm, stream: &Stream, (text, value): (Str, &Value)) -> Result<usize> {

@@ -30,7 +30,7 @@ pub(crate) struct Class {
     /// Why the class cannot be instantiated, if it is abstract.
     pub(crate) abstract_complaint: OnceCell<TextBuffer>,
     /// A list of the classes that count as its subclasses without deriving from it.
-    pub(crate) registered: OnceCell<Value>,
+    pub(crate) registered: Stamped<Option<Value>>,
     pub(super) cache: RefCell<Cache>,
     pub(super) is_generic: Cell<bool>,
     pub(super) _held: Held,
@@ -234,6 +234,10 @@ impl Object for ClassObject {
         &types::TYPE
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         match self.0.ask_mixin(vm, this, "__class_repr__", Args::of(&[]))? {
             Some(text) => vm.write_text(out, &text)?,
@@ -379,8 +383,10 @@ impl Vm {
                 let answer = self.call_native(hook, Args::of(&[base.clone(), class.clone()]))?;
                 self.truth(&answer)
             }
-            _ if !derives && let Some(registered) = base.as_class().and_then(|base| base.registered.get()) => {
-                Ok(self.find_item(registered, |vm, other| vm.nested(|vm| vm.extends(class, other)))?.is_some())
+            _ if !derives
+                && let Some(registered) = base.as_class().and_then(|base| base.registered.borrow().clone()) =>
+            {
+                Ok(self.find_item(&registered, |vm, other| vm.nested(|vm| vm.extends(class, other)))?.is_some())
             }
             _ => Ok(derives),
         }

@@ -31,12 +31,11 @@ impl<'a> Definition<'a> {
 }
 
 pub(super) fn refuse_if_unsupported(name: &str) -> Result<()> {
-    match name {
-        "__del__" | "__getattribute__" | "__subclasshook__" => {
-            Err(Error::unsupported(format_args!("defining `{name}`")))
-        }
-        _ => Ok(()),
-    }
+    if is_unsupported_in_class(name) { Err(Error::unsupported(format_args!("defining `{name}`"))) } else { Ok(()) }
+}
+
+pub(crate) fn is_unsupported_in_class(name: &str) -> bool {
+    matches!(name, "__del__" | "__getattribute__" | "__subclasshook__")
 }
 
 impl Vm {
@@ -261,6 +260,13 @@ impl Vm {
             _ => None,
         });
         let layout = natives.next().unwrap_or(&types::OBJECT);
+        // Their arithmetic and their other constructors would have to give instances of the subclass.
+        if layout.module == "datetime" {
+            return Err(Error::unsupported(format_args!(
+                "deriving from `datetime.{}`",
+                layout.name.trim_start_matches("datetime.")
+            )));
+        }
         let fits = |other: &'static NativeType| {
             layout.extends(other) || layout.extends(&BASE_EXCEPTION) && other.extends(&BASE_EXCEPTION)
         };

@@ -37,6 +37,10 @@ impl Object for Descriptor {
         &PROPERTY
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn is_callable(&self) -> bool {
         matches!(self, Self::StaticMethod(_))
     }
@@ -87,6 +91,10 @@ impl Closure {
 impl Object for Closure {
     fn class() -> &'static NativeType {
         &types::FUNCTION
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn is_callable(&self) -> bool {

@@ -21,6 +21,6 @@ mod instance;
 mod special;
 
 pub(crate) use class::{Class, Member};
-pub(crate) use creation::Definition;
+pub(crate) use creation::{Definition, is_unsupported_in_class};
 pub(crate) use descriptors::{CLASS_METHOD, Closure, Descriptor, PROPERTY, STATIC_METHOD, SUPER, Super};
 pub(crate) use instance::Instance;

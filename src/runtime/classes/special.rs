@@ -130,6 +130,10 @@ impl Object for Instance {
         &types::OBJECT
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn script_class(&self) -> Option<&Value> {
         Some(&self.class)
     }

@@ -123,8 +123,10 @@ impl Vm {
         let [current, result] = &mut *Scratch::new();
         let Target::Store(variable) = target else { return self.update_other(target, op, operand) };
         current.put_copy(self.slot(variable.slot));
+        if current.is_unbound() {
+            current.put(self.load_from_empty_slot(variable)?);
+        }
         match current {
-            Value::Unbound(_) => return Err(self.unbound(variable)),
             Value::Str(..) if op == BinaryOp::Add => return self.append_to_variable(variable, current, operand),
             _ => self.updated(current, op, operand, result)?,
         }
@@ -214,6 +216,7 @@ impl Vm {
     pub(super) fn delete(&mut self, target: &Target) -> Result<()> {
         match target {
             Target::Store(variable) | Target::StoreCell(variable) => {
+                self.recall(variable.slot);
                 // A built-in that the global was hiding shows again.
                 let mut hidden =
                     if variable.slot.is_static() { self.predefined(&variable.name)? } else { Value::UNBOUND };

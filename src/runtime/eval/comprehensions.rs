@@ -20,7 +20,8 @@ struct Level {
 type Levels = SmallVec<[Level; 1]>;
 
 impl Vm {
-    fn outermost_level(&mut self, iterable: &Expr) -> Result<Levels> {
+    fn outermost_level(&mut self, iterable: &Expr, clauses: &[Clause]) -> Result<Levels> {
+        clauses.first().map(|first| self.tally(first.site, false));
         let iter = self.eval(iterable).and_then(|iterable| self.iterate(&iterable));
         Ok(SmallVec::from_buf([Level { iter: self.located(iter, iterable.span)?, enclosing: Origin::NONE }]))
     }
@@ -43,6 +44,7 @@ impl Vm {
                     levels.pop();
                     continue;
                 }
+                vm.tally(clause.site, true);
                 for condition in &clause.conditions {
                     if !vm.test_branch(condition)? {
                         continue 'items;
@@ -63,7 +65,7 @@ impl Vm {
     }
 
     pub(super) fn eval_comprehension(&mut self, node: &Comprehension) -> Result<Value> {
-        let mut levels = self.outermost_level(&node.iterable)?;
+        let mut levels = self.outermost_level(&node.iterable, &node.clauses)?;
         for &cell in &node.cells {
             self.stack[(self.frame_base + cell) as usize] = Variable::create(Value::UNBOUND)?;
         }
@@ -93,7 +95,7 @@ impl Vm {
     }
 
     pub(super) fn eval_generator(&mut self, iterable: &Expr, code: &Arc<GeneratorExpr>) -> Result<Value> {
-        let levels = self.outermost_level(iterable)?;
+        let levels = self.outermost_level(iterable, &code.clauses)?;
         let captures = self.captured_cells(&code.frame)?;
         let base = self.stack.len();
         let frame = self.in_frame(base, NAME, &code.source, |vm| {

@@ -6,7 +6,7 @@ use crate::response::same_text;
 use crate::runtime::ops::{QUICK_TEXT_BYTES, quick_equal, quick_order};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Glimpse, Scratch};
-use crate::syntax::tree::{Branch, CompareOp, Expr, ExprKind};
+use crate::syntax::tree::{Branch, CompareOp, Expr, ExprKind, Site};
 
 /// The answer of a comparison that needs no charge and runs no code.
 #[inline(always)]
@@ -26,8 +26,9 @@ impl Vm {
     /// Evaluates the test of an `if`, a `while` or a conditional expression.
     /// Outside loops, what it cites becomes part of the focus; the caller puts the focus back.
     #[inline(always)]
-    pub(super) fn decide(&mut self, test: &Expr) -> Result<bool> {
-        if self.focus.in_loop { self.test(test) } else { self.decide_and_cite(test) }
+    pub(super) fn decide(&mut self, test: &Branch) -> Result<bool> {
+        let truth = if self.focus.in_loop { self.test(&test.expr) } else { self.decide_and_cite(&test.expr) };
+        Ok(self.tally(test.site, truth?))
     }
 
     #[inline(never)]
@@ -53,7 +54,7 @@ impl Vm {
     #[inline(always)]
     pub(super) fn test_branch(&mut self, branch: &Branch) -> Result<bool> {
         self.charge(branch.cost as usize)?;
-        self.test(&branch.expr)
+        self.test(&branch.expr).map(|truth| self.tally(branch.site, truth))
     }
 
     /// A variable, a constant or a field of a record, if it is a scalar that can be seen where it lies.
@@ -74,7 +75,7 @@ impl Vm {
     /// The answer of a test that only looks at scalars, which most filters do.
     #[inline(always)]
     fn quick_test(&self, expr: &Expr) -> Option<bool> {
-        let ExprKind::Compare(op, operands) = &expr.kind else {
+        let ExprKind::Compare(op, operands, _) = &expr.kind else {
             return Some(match self.glimpse(expr)? {
                 Glimpse::None => false,
                 Glimpse::Bool(flag) => flag,
@@ -116,7 +117,7 @@ impl Vm {
     #[inline(never)]
     fn test_any(&mut self, expr: &Expr) -> Result<bool> {
         let truth = match &expr.kind {
-            ExprKind::Compare(op, operands) => self.test_comparison(*op, operands),
+            ExprKind::Compare(op, operands, _) => self.test_comparison(*op, operands),
             ExprKind::Not(operand) => return self.test(operand).map(|truth| !truth),
             ExprKind::And(operands) | ExprKind::Or(operands) => {
                 let stops_at = matches!(expr.kind, ExprKind::Or(_));
@@ -175,11 +176,20 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn eval_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2], out: &mut Value) -> Result<()> {
+    pub(super) fn eval_comparison(
+        &mut self,
+        op: CompareOp,
+        [left, right]: &[Expr; 2],
+        site: Site,
+        out: &mut Value,
+    ) -> Result<()> {
         let [a, b] = &mut *Scratch::new();
         self.eval_into(left, a)?;
         self.eval_into(right, b)?;
         self.apply_comparison(a, op, b, out)?;
+        if let Value::Bool(_, truth) = *out {
+            self.tally(site, truth);
+        }
         out.fill_origin(self.cited_by_comparison(a, op, b));
         Ok(())
     }
@@ -206,7 +216,9 @@ impl Vm {
         let mut passed_over = Origin::NONE;
         for (position, operand) in operands.iter().enumerate() {
             self.eval_branch_into(operand, out)?;
-            if position + 1 == operands.len() || self.truth(out)? == stops_at {
+            if position + 1 == operands.len()
+                || self.truth(out).map(|truth| self.tally(operand.site, truth))? == stops_at
+            {
                 break;
             }
             passed_over = self.join(passed_over, out.origin());
@@ -221,11 +233,7 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn eval_conditional(
-        &mut self,
-        (test, chosen, otherwise): &(Expr, Branch, Branch),
-        out: &mut Value,
-    ) -> Result<()> {
+    pub(super) fn eval_conditional(&mut self, [test, chosen, otherwise]: &[Branch; 3], out: &mut Value) -> Result<()> {
         let outer = self.focus;
         let branch = if self.decide(test)? { chosen } else { otherwise };
         self.eval_branch_into(branch, out)?;

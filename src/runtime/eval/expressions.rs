@@ -54,7 +54,7 @@ impl Vm {
             ExprKind::Call(call) => self.eval_call(call, out),
             ExprKind::MethodCall(call) => self.eval_method_call(call, out),
             ExprKind::LoadCell(variable) => self.load_cell(variable, out),
-            ExprKind::Compare(op, operands) => self.eval_comparison(*op, operands, out),
+            ExprKind::Compare(op, operands, site) => self.eval_comparison(*op, operands, *site, out),
             ExprKind::And(operands) => self.eval_logical(operands, false, out),
             ExprKind::Or(operands) => self.eval_logical(operands, true, out),
             ExprKind::Conditional(parts) => self.eval_conditional(parts, out),
@@ -68,7 +68,7 @@ impl Vm {
     #[inline(never)]
     fn eval_rarer(&mut self, kind: &ExprKind, out: &mut Value) -> Result<()> {
         let value = match kind {
-            ExprKind::Load(variable) => Err(self.unbound(variable)),
+            ExprKind::Load(variable) => self.load_from_empty_slot(variable),
             ExprKind::Unary(op, operand) => self.eval(operand).and_then(|operand| self.unary(*op, &operand)),
             ExprKind::Not(operand) => {
                 let operand = self.eval(operand)?;

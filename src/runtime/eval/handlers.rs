@@ -95,6 +95,7 @@ impl Vm {
                 }
             }
             handler.target.as_ref().map(|target| self.assign(target, &mut exception.clone())).transpose()?;
+            self.tally(handler.site, true);
             return Ok(Some(index));
         }
         Ok(None)
@@ -125,6 +126,9 @@ impl Vm {
                 }
             }
             _ => {}
+        }
+        if let Some(Target::Store(variable)) = target {
+            self.recall(variable.slot);
         }
         target.map(|target| self.assign(target, &mut Value::UNBOUND.clone())).transpose()?;
         outcome

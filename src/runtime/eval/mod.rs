@@ -16,16 +16,19 @@ mod imports;
 mod patterns;
 mod statements;
 mod subscripts;
+mod trace;
 
 use std::sync::Arc;
 
 use super::prelude::*;
 use super::text::suggest;
-use crate::syntax::tree::{Program, Slot, Static, Variable};
+use crate::syntax::tree::{Program, Site, Slot, Static, StmtKind, Variable};
 use crate::syntax::{Source, Span};
 pub(super) use comprehensions::GeneratorExpression;
 pub(crate) use generators::Generator;
 pub(super) use generators::Position;
+pub(super) use trace::Trace;
+pub(crate) use trace::Traced;
 
 /// What a node remembers from the last time it ran.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +38,11 @@ pub(super) struct SiteCache {
     member: Option<(&'static NativeType, &'static Native)>,
     /// The address of a module's object, which lives as long as the run, and its function.
     module_function: Option<(usize, &'static Native)>,
+    tally: Tally,
 }
+
+/// How often a node went the false way and the true way. The node says what those are.
+pub(crate) type Tally = [u64; 2];
 
 /// How a statement ended. A returned or yielded value is in `Vm::passed`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,17 +107,40 @@ impl Vm {
         }
     }
 
-    pub(crate) fn global(&self, name: &str) -> Option<Value> {
-        self.global_slots.get(name).map(|&slot| self.stack[slot as usize].clone()).filter(|value| !value.is_unbound())
+    pub(crate) fn global(&mut self, name: &str) -> Option<Value> {
+        let slot = Slot::in_statics(*self.global_slots.get(name)?);
+        self.recall(slot);
+        Some(self.slot(slot).clone()).filter(|value| !value.is_unbound())
+    }
+
+    #[inline(always)]
+    fn tally(&mut self, site: Site, truth: bool) -> bool {
+        self.sites[site as usize].tally[usize::from(truth)] += 1;
+        truth
     }
 
     /// Runs a loaded program. The value is that of its last statement, if that is an expression.
+    /// Take the result, and then call [`finish_trace`](Self::finish_trace).
     pub(crate) fn run(&mut self, program: &Program) -> Result<Option<Value>> {
+        self.start_trace(program.outline.len());
         let base = self.stack.len();
         self.in_frame(base, "<module>", &program.source, |vm| {
             vm.grow_stack_to(base + program.frame.size as usize)?;
-            vm.block::<false>(&program.body)?;
-            program.result.as_ref().map(|result| vm.eval_branch(result)).transpose()
+            for (statement, outline) in program.body.iter().zip(&program.outline) {
+                vm.traced(outline, |vm| match &statement.kind {
+                    StmtKind::Expr(expr) => {
+                        let value = vm.charge(statement.cost as usize).and_then(|()| vm.eval(expr));
+                        vm.located(value, statement.span).map(|value| !value.is_none())
+                    }
+                    _ => vm.block::<false>(std::slice::from_ref(statement)).map(|_| false),
+                })?;
+            }
+            let mut value = None;
+            if let Some((result, outline)) = program.result.as_ref().zip(program.outline.last()) {
+                vm.traced(outline, |vm| Ok(!value.insert(vm.eval_branch(result)?).is_none()))?;
+                vm.note_result_statement();
+            }
+            Ok(value)
         })
     }
 
@@ -173,6 +203,13 @@ impl Vm {
         error
     }
 
+    /// The value of a variable whose slot is empty, which may be a global that the trace has put aside.
+    #[cold]
+    fn load_from_empty_slot(&mut self, variable: &Variable) -> Result<Value> {
+        self.recall(variable.slot);
+        Some(self.slot(variable.slot).clone()).filter(|value| !value.is_unbound()).ok_or_else(|| self.unbound(variable))
+    }
+
     #[cold]
     fn unbound(&self, Variable { slot, name, .. }: &Variable) -> Error {
         if !slot.is_static() {
@@ -180,7 +217,7 @@ impl Vm {
             return Error::new(&exceptions::UNBOUND_LOCAL_ERROR, message);
         }
         if self.library.builtins.lacks(name) {
-            return Error::unsupported(format_args!("`{name}`"));
+            return Error::unsupported(format_args!("`{name}`")).with_hint(super::hints::instead_of(name));
         }
         if let Some(module) = self.starred_modules.iter().find(|module| module.lacks(name)) {
             return Error::unsupported(format_args!("`{}.{name}`", module.name));
@@ -192,11 +229,7 @@ impl Vm {
         if self.modules.iter().any(|module| module.name == &**name) {
             return error.with_hint(Some(format!("Did you forget to import '{name}'?")));
         }
-        let bound = self
-            .global_slots
-            .iter()
-            .filter(|&(_, &slot)| !self.stack[slot as usize].is_unbound())
-            .map(|(name, _)| &**name);
+        let bound = self.global_slots.iter().filter(|&(_, &slot)| self.is_bound(slot)).map(|(name, _)| &**name);
         let unmentioned = self.unmentioned_globals.keys().map(|name| &**name);
         error
             .with_hint(suggest(name, bound.chain(unmentioned)).or_else(|| suggest(name, self.library.builtins.names())))

@@ -44,9 +44,11 @@ impl Vm {
             let mut captures = Captures::new();
             if self.matches(&case.pattern, &subject, &mut captures)? {
                 captures.into_iter().try_for_each(|(target, mut value)| self.assign(target, &mut value))?;
-                if case.guard.as_ref().map_or(Ok(true), |guard| {
-                    self.charge(guard.cost as usize).and_then(|()| self.decide(&guard.expr))
-                })? {
+                if case
+                    .guard
+                    .as_ref()
+                    .map_or(Ok(true), |guard| self.charge(guard.cost as usize).and_then(|()| self.decide(guard)))?
+                {
                     return Ok(Some(index));
                 }
             }

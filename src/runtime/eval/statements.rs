@@ -100,7 +100,7 @@ impl Vm {
             None => {
                 while let Some((test, _)) = arms.get(chosen) {
                     self.charge(test.cost as usize)?;
-                    if self.decide(&test.expr)? {
+                    if self.decide(test)? {
                         break;
                     }
                     chosen += 1;
@@ -128,6 +128,7 @@ impl Vm {
             Some(Position::Loop(Some(iter), focus)) => (iter, Some(focus)),
             Some(_) => return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0)),
             None => {
+                self.tally(node.site, false);
                 let iter = self.eval(&node.iterable).and_then(|iterable| self.iterate(&iterable));
                 (self.located(iter, node.iterable.span)?, None)
             }
@@ -142,6 +143,7 @@ impl Vm {
                 if !self.located(found, node.iterable.span)? {
                     return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0));
                 }
+                self.tally(node.site, true);
             }
             match self.block::<RESUMABLE>(&node.body)? {
                 Flow::Next | Flow::Continue => {}

@@ -188,7 +188,7 @@ impl Vm {
                 .map(|value| out.put(value))
                 .is_some(),
         };
-        if !found {
+        if !self.tally(call.site, found) {
             out.set_from(default);
         }
         out.mark_selected(dict.origin(), key.origin());

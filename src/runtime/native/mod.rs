@@ -191,7 +191,7 @@ impl Vm {
         let result = self.bind_and_call(native, args, out);
         let origin = std::mem::replace(&mut self.gathered, outer).unwrap_or(origin);
         self.cite(out, origin);
-        result
+        result.map_err(|error| error.blaming(args.positional))
     }
 
     #[inline(always)]

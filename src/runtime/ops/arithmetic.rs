@@ -277,4 +277,5 @@ fn refusal(op: BinaryOp, a: &Value, b: &Value, suffix: &str) -> Error {
         }
         _ => format!("unsupported operand type(s) for {}{suffix}: '{left}' and '{right}'", op.symbol()),
     })
+    .blaming([a, b])
 }

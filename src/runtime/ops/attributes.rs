@@ -2,6 +2,7 @@
 //! from a value to the interpreter's insides.
 
 use crate::response::same_text;
+use crate::runtime::hints::hint_for_attribute;
 use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
 use crate::runtime::text::suggest;
@@ -147,7 +148,9 @@ impl Vm {
             _ => (format!("'{}' object has no attribute '{name}'", value.type_name()), value.native_type()),
         };
         let members = self.tables(class).flat_map(|(_, table)| table.all_natives()).map(|native| native.name);
-        Error::attribute_error(message).with_hint((self.handlers_active == 0).then(|| suggest(name, members)).flatten())
+        let hint =
+            (self.handlers_active == 0).then(|| hint_for_attribute(value, name).or_else(|| suggest(name, members)));
+        Error::attribute_error(message).with_hint(hint.flatten()).blaming([value])
     }
 
     /// `owner.name = value`, or with no value `del owner.name`.

@@ -151,6 +151,7 @@ impl Vm {
                 a.type_name(),
                 b.type_name()
             ))
+            .blaming([a, b])
         })
     }
 
@@ -258,7 +259,8 @@ impl Vm {
                         return Err(Error::type_error(format!(
                             "argument of type '{}' is not iterable",
                             container.type_name()
-                        )));
+                        ))
+                        .blaming([container]));
                     };
                     while let Some(candidate) = iter.next(self)? {
                         if self.same_or_equal(&candidate, item)? {

@@ -3,11 +3,7 @@
 use std::rc::Rc;
 
 use crate::runtime::prelude::*;
-use crate::runtime::text::suggest;
 use crate::runtime::value::{Slice, Stride};
-
-/// How many keys a `KeyError` looks through for a near miss. Scripts catch these in loops.
-const KEYS_SEARCHED_FOR_HINT: usize = 64;
 
 /// The position that an index, which may count from the end, refers to.
 #[inline(always)]
@@ -79,20 +75,14 @@ impl Vm {
             // `list[int]` is an annotation that happens to be evaluated.
             Value::Type(_, class) if class.table(self.library).has_operator("class_getitem") => Ok(base.clone()),
             Value::Type(_, class) => Err(Error::type_error(format!("type '{}' is not subscriptable", class.name))),
-            _ => Err(Error::type_error(format!("'{}' object is not subscriptable", container.type_name()))),
+            _ => Err(Error::type_error(format!("'{}' object is not subscriptable", container.type_name()))
+                .blaming([container])),
         }
     }
 
     #[cold]
     pub(crate) fn missing_key(&mut self, dict: Dict, key: &Value) -> Error {
-        let mut hint = || {
-            let wanted = key.as_str().filter(|_| self.handlers_active == 0)?;
-            let mut cursor = 0;
-            let keys: Vec<_> =
-                std::iter::from_fn(|| dict.next_entry(self, &mut cursor).ok()?).take(KEYS_SEARCHED_FOR_HINT).collect();
-            suggest(wanted, keys.iter().filter_map(|(key, _)| key.as_str()))
-        };
-        Error::key_error(key).with_hint(hint())
+        Error::key_error(key).with_hint(self.hint_for_key(dict, key)).blaming([key])
     }
 
     /// A slice of a string, a list or a tuple. `None` for anything else.

@@ -289,8 +289,9 @@ impl Vm {
 
     #[inline]
     pub(crate) fn iterate(&mut self, value: &Value) -> Result<Iter> {
-        self.try_iterate(value)?
-            .ok_or_else(|| Error::type_error(format!("'{}' object is not iterable", value.type_name())))
+        self.try_iterate(value)?.ok_or_else(|| {
+            Error::type_error(format!("'{}' object is not iterable", value.type_name())).blaming([value])
+        })
     }
 
     /// Python's `reversed`.

@@ -170,7 +170,8 @@ impl Vm {
         } else if let Some(float) = value.as_float() {
             numbers::format_float(self, out, float, &Spec::parse(spec, value.type_name())?, value.type_name())
         } else {
-            Err(Error::type_error(format!("unsupported format string passed to {}.__format__", value.type_name())))
+            Err(Error::type_error(format!("unsupported format string passed to {}.__format__", value.type_name()))
+                .blaming([value]))
         }
     }
 

@@ -1,9 +1,10 @@
 //! Dicts: the script's own, and one view over those and input records.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::Record;
+
 use super::release::{self, Breakable};
 use super::table::DictTable;
 use crate::budget::BYTES_PER_STEP;
@@ -16,7 +17,7 @@ use crate::runtime::prelude::*;
 const MAX_LABEL_PARTS: usize = 16;
 
 pub(crate) struct OwnDict {
-    pub(in crate::runtime) table: RefCell<DictTable>,
+    pub(in crate::runtime) table: Stamped<DictTable>,
     pub(in crate::runtime) counted: Cell<Counted>,
     is_tracked: Cell<bool>,
 }
@@ -24,7 +25,7 @@ pub(crate) struct OwnDict {
 impl OwnDict {
     pub(super) fn new(table: DictTable) -> Result<Rc<Self>> {
         memory::charge(memory::shared::<Self>())?;
-        Ok(Rc::new(Self { table: RefCell::new(table), counted: Cell::default(), is_tracked: Cell::new(false) }))
+        Ok(Rc::new(Self { table: Stamped::new(table), counted: Cell::default(), is_tracked: Cell::new(false) }))
     }
 
     /// The hash of `key`, and the position of its entry if there is one.
@@ -111,6 +112,11 @@ impl OwnDict {
             None => table.push(hash, key.clone(), value.take())?,
         }
         Ok(())
+    }
+
+    /// This is no use of the dict: a record's own fields do not depend on whoever wrote others into it.
+    pub(super) fn has_text(&self, key: &str) -> bool {
+        self.table.borrow_unnoted().find(hash_text(key), |other| other.as_str() == Some(key)).is_some()
     }
 
     pub(super) fn get_text(&self, key: &str) -> Option<Value> {
@@ -279,7 +285,7 @@ impl Dict<'_> {
         let mut label = vm.label(key, &value);
         if let (Self::Own(own), &Value::Tuple(origin, _)) = (self, &label)
             && !origin.is_none()
-            && let Ok(mut table) = own.table.try_borrow_mut()
+            && let Some(mut table) = own.table.try_borrow_mut_unnoted()
             && let Some(stored) = table.key_mut(*cursor - 1)
         {
             // A copy would change what `is` says, so the members are marked in place, if only the dict holds them.

@@ -1,10 +1,11 @@
 //! Functions that scripts define, the variables they capture, and bound methods.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Attributes;
+
 use super::release::{self, Breakable};
 use crate::runtime::prelude::*;
 use crate::syntax::tree::Code;
@@ -34,14 +35,14 @@ impl Drop for Function {
 
 /// A variable that outlives its frame.
 pub(crate) struct Variable {
-    value: RefCell<Value>,
+    value: Stamped<Value>,
     is_tracked: Cell<bool>,
 }
 
 impl Variable {
     pub(in crate::runtime) fn create(value: Value) -> Result<Value> {
         memory::charge(memory::shared::<Self>())?;
-        Ok(Value::Cell(Origin::NONE, Rc::new(Self { value: RefCell::new(value), is_tracked: Cell::new(false) })))
+        Ok(Value::Cell(Origin::NONE, Rc::new(Self { value: Stamped::new(value), is_tracked: Cell::new(false) })))
     }
 
     #[inline(always)]
@@ -87,6 +88,10 @@ impl BoundMethod {
 impl Object for BoundMethod {
     fn class() -> &'static NativeType {
         &types::METHOD
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {

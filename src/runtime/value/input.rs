@@ -38,6 +38,8 @@ pub(crate) struct Input {
     /// Which input of its name this is, once a notebook has been given another.
     pub(crate) replaced_version: Cell<Option<usize>>,
     pub(crate) response: Response,
+    /// The global of its name held it when the script began.
+    pub(crate) is_global: Cell<bool>,
     /// The record number of the document's first container.
     first_record: u32,
     pages: RefCell<Vec<Rc<Page>>>,
@@ -75,6 +77,7 @@ impl Input {
             name: name.into(),
             replaced_version,
             response: response.clone(),
+            is_global: Cell::new(false),
             first_record,
             pages,
             lists,
@@ -109,6 +112,11 @@ impl Input {
     pub(crate) fn root(&self) -> Result<Value> {
         let page = self.pages.borrow()[0].clone();
         page.read(self.response.0.root(), Origin::record(self.first_record))
+    }
+
+    /// Whether the script has reached this array.
+    pub(crate) fn has_listed(&self, container: u32) -> bool {
+        self.lists.borrow().contains_key(&container)
     }
 
     /// Breaks the cycles between the input, its pages and its values.
@@ -343,7 +351,8 @@ impl<'a> Record<'a> {
     /// `position` is where the document has the key.
     #[inline(never)]
     fn read_with_edits(self, key: &str, position: Option<u32>, out: &mut Value) -> Result<bool> {
-        match self.edit().map(|edit| (edit.written.get_text(key), edit.detached)) {
+        let edit = self.edit().filter(|edit| edit.detached || edit.written.has_text(key));
+        match edit.map(|edit| (edit.written.get_text(key), edit.detached)) {
             Some((found @ Some(_), _) | (found, true)) => Ok(found.map(|value| out.put(value)).is_some()),
             _ => position.map_or(Ok(false), |position| self.read_at(position, out)),
         }
@@ -363,9 +372,9 @@ impl<'a> Record<'a> {
     }
 
     pub(super) fn len(self) -> usize {
-        match self.edit() {
-            Some(edit) if edit.detached => Dict::Own(&edit.written).len(),
-            edit => self.keys().len() + edit.map_or(0, |edit| edit.added as usize),
+        match self.edit().map(|edit| (Dict::Own(&edit.written).len(), edit)) {
+            Some((len, edit)) if edit.detached => len,
+            edit => self.keys().len() + edit.map_or(0, |(_, edit)| edit.added as usize),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Lists and tuples.
 
-use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefMut};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ use crate::runtime::prelude::*;
 pub(crate) type Items = MeteredVec<Value>;
 
 pub(crate) struct List {
-    items: RefCell<Items>,
+    items: Stamped<Items>,
     pub(in crate::runtime) counted: Cell<Counted>,
     is_tracked: Cell<bool>,
 }
@@ -121,7 +121,7 @@ impl Drop for Tuple {
 impl Value {
     pub(crate) fn list(items: Items) -> Result<Self> {
         memory::charge(memory::shared::<List>())?;
-        let list = List { items: RefCell::new(items), counted: Cell::default(), is_tracked: Cell::new(false) };
+        let list = List { items: Stamped::new(items), counted: Cell::default(), is_tracked: Cell::new(false) };
         Ok(Self::List(Origin::NONE, Rc::new(list)))
     }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 
+use super::Stamp;
 use super::release::{self, Breakable};
 use crate::runtime::prelude::*;
 
@@ -37,6 +38,15 @@ pub(crate) trait Object: Any {
         Self: Sized,
     {
         false
+    }
+
+    /// Whether the object has state that scripts can change, other than in lists, dicts, sets and [`Stamped`](super::Stamped)
+    /// cells. If so, code citations count every use of it as a change, which is safe but cites more than was needed.
+    fn has_unstamped_state() -> bool
+    where
+        Self: Sized,
+    {
+        true
     }
 
     /// Lets go of the values that were stored in the object after it was made.
@@ -184,6 +194,8 @@ pub(crate) struct ObjectBox {
     object: Box<dyn Object>,
     /// Zero until it is first hashed.
     identity: std::cell::Cell<i64>,
+    /// For an object with unstamped state.
+    stamp: Option<Stamp>,
     _held: Held,
 }
 
@@ -203,6 +215,7 @@ impl Deref for ObjectBox {
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
+        self.stamp.iter().for_each(Stamp::note_change);
         &*self.object
     }
 }
@@ -219,6 +232,10 @@ struct Plain;
 impl Object for Plain {
     fn class() -> &'static NativeType {
         &types::OBJECT
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 }
 
@@ -237,7 +254,8 @@ impl Value {
     /// For a Rust type that serves several Python types.
     pub(crate) fn object_of<T: Object>(class: &'static NativeType, object: T) -> Result<Self> {
         let held = Held::new(memory::shared::<ObjectBox>() + memory::block(size_of::<T>()))?;
-        let boxed = Rc::new(ObjectBox { class, object: Box::new(object), identity: 0.into(), _held: held });
+        let stamp = T::has_unstamped_state().then(Stamp::default);
+        let boxed = Rc::new(ObjectBox { class, object: Box::new(object), identity: 0.into(), stamp, _held: held });
         if T::may_form_cycles() {
             release::track(&boxed)?;
         }
@@ -251,7 +269,7 @@ impl Value {
     #[inline(always)]
     pub(crate) fn as_object(&self) -> Option<&dyn Object> {
         match self {
-            Self::Object(_, boxed) => Some(&*boxed.object),
+            Self::Object(_, boxed) => Some(&***boxed),
             _ => None,
         }
     }

@@ -63,6 +63,10 @@ impl Object for Range {
         &types::RANGE
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         match self.stride {
             Stride { start, step: 1, .. } => write!(out, "range({start}, {})", self.stop)?,
@@ -141,6 +145,10 @@ impl Slice {
 impl Object for Slice {
     fn class() -> &'static NativeType {
         &types::SLICE
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {

@@ -4,7 +4,7 @@
 //! hash values, the probe sequence and the moments at which the table grows. Scripts can therefore make
 //! keys collide, and every probe is charged.
 
-use std::cell::{Cell, Ref, RefCell};
+use std::cell::{Cell, Ref};
 use std::rc::Rc;
 
 use super::release::{self, Breakable};
@@ -117,7 +117,7 @@ impl SetTable {
 }
 
 pub(crate) struct Set {
-    table: RefCell<SetTable>,
+    table: Stamped<SetTable>,
     frozen: bool,
     pub(in crate::runtime) counted: Cell<Counted>,
     is_tracked: Cell<bool>,
@@ -132,7 +132,7 @@ enum Found {
 impl Set {
     pub(crate) fn new(frozen: bool) -> Result<Rc<Self>> {
         memory::charge(memory::shared::<Self>())?;
-        Ok(Rc::new(Self { table: RefCell::default(), frozen, counted: Cell::default(), is_tracked: Cell::new(false) }))
+        Ok(Rc::new(Self { table: Stamped::default(), frozen, counted: Cell::default(), is_tracked: Cell::new(false) }))
     }
 
     pub(crate) fn into_value(self: Rc<Self>) -> Value {
@@ -274,7 +274,9 @@ impl Set {
     pub(crate) fn swap(self: &Rc<Self>, other: &Self) -> Result<()> {
         release::track_once(self, &self.is_tracked)?;
         self.counted.take();
-        self.table.swap(&other.table);
+        if !std::ptr::eq(&**self, other) {
+            self.table.replace(other.table.replace(self.table.take()));
+        }
         Ok(())
     }
 

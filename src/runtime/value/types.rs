@@ -161,6 +161,10 @@ impl Object for Singleton {
         &ELLIPSIS
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         Ok(Some(out.push_str(self.0)?))
     }
@@ -198,6 +202,10 @@ impl TypeUnion {
 impl Object for TypeUnion {
     fn class() -> &'static NativeType {
         &UNION
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {

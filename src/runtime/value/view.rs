@@ -35,6 +35,10 @@ impl Object for DictView {
         &types::DICT_KEYS
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn contents(&self, visit: &mut dyn FnMut(&Value)) {
         visit(&self.dict);
     }

@@ -32,7 +32,7 @@ impl Lowerer<'_> {
             E::IfExp(node) => {
                 let test = self.condition(&node.test)?;
                 self.cost += test.cost;
-                ExprKind::Conditional(Box::new((test.expr, self.branch(&node.body)?, self.branch(&node.orelse)?)))
+                ExprKind::Conditional(Box::new([test, self.branch(&node.body)?, self.branch(&node.orelse)?]))
             }
             E::NamedExpr(node) => {
                 let value = self.expr(&node.value)?;
@@ -84,7 +84,10 @@ impl Lowerer<'_> {
             E::Yield(node) => self.yield_expr(node.value.as_deref(), false, span)?,
             E::YieldFrom(node) => self.yield_expr(Some(&node.value), true, span)?,
             E::Starred(_) => return Err(Refusal::invalid(span, "can't use starred expression here")),
-            E::Await(_) => return Err(Refusal::unsupported(span, "`await`")),
+            E::Await(node) => {
+                self.refuse(span, "`await`");
+                self.expr(&node.value)?.kind
+            }
             E::JoinedStr(_) | E::FormattedValue(_) => return Err(Refusal::invalid(span, "invalid syntax")),
         })
     }
@@ -172,7 +175,7 @@ impl Lowerer<'_> {
             {
                 operands[1].kind = self.constant(Static::Tuple(slots));
             }
-            return Ok(ExprKind::Compare(compare_op(*op), operands));
+            return Ok(ExprKind::Compare(compare_op(*op), operands, self.site()));
         }
         let first = Box::new(self.expr(&node.left)?);
         let links =
@@ -271,7 +274,7 @@ impl Lowerer<'_> {
 /// Marks the calls of `len` in an expression whose citation will be thrown away.
 fn skip_citing_counts(expr: &mut Expr) {
     match &mut expr.kind {
-        ExprKind::Binary(_, operands) | ExprKind::Compare(_, operands) => {
+        ExprKind::Binary(_, operands) | ExprKind::Compare(_, operands, _) => {
             operands.iter_mut().for_each(skip_citing_counts)
         }
         ExprKind::Unary(_, operand) | ExprKind::Not(operand) => skip_citing_counts(operand),

@@ -11,14 +11,21 @@ use crate::syntax::tree::{
     Arity, Block, Clause, Clauses, Code, Comprehension, Expr, ExprKind, FunctionDef, GeneratorExpr, Name, Output,
     StmtKind,
 };
-use crate::syntax::{Refusal, Result};
+use crate::syntax::{Refusal, Result, Span};
 
 impl Lowerer<'_> {
-    pub(super) fn function_def(&mut self, node: &ast::StmtFunctionDef) -> Result<StmtKind> {
-        let doc = node.body.first().and_then(ast::Stmt::as_expr_stmt).and_then(|first| string_literal(&first.value));
-        let decorators = self.each(&node.decorator_list, Self::expr)?;
-        let kind = self.function(&node.name, &node.args, doc, decorators, |this| this.block(&node.body))?;
-        Ok(StmtKind::Assign(self.name_target(&node.name, Role::Bound), Expr { kind, span: span_of(node) }))
+    pub(super) fn function_def(
+        &mut self,
+        name: &str,
+        arguments: &ast::Arguments,
+        decorators: &[ast::Expr],
+        body: &[ast::Stmt],
+        span: Span,
+    ) -> Result<StmtKind> {
+        let doc = body.first().and_then(ast::Stmt::as_expr_stmt).and_then(|first| string_literal(&first.value));
+        let decorators = self.each(decorators, Self::expr)?;
+        let kind = self.function(name, arguments, doc, decorators, |this| this.block(body))?;
+        Ok(StmtKind::Assign(self.name_target(name, Role::Bound), Expr { kind, span }))
     }
 
     pub(super) fn lambda(&mut self, node: &ast::ExprLambda) -> Result<ExprKind> {
@@ -127,12 +134,12 @@ impl Lowerer<'_> {
         let clauses = generators.iter().enumerate().map(|(position, generator)| {
             let span = span_of(&generator.target);
             if generator.is_async {
-                return Err(Refusal::unsupported(span, "`async for`"));
+                self.refuse(span, "`async for`");
             }
             let (target, _) = self.costed(|this| this.target(&generator.target))?;
             let conditions = self.each(&generator.ifs, Self::condition)?;
             let next_iterable = generators.get(position + 1).map(|next| self.branch(&next.iter)).transpose()?;
-            Ok(Clause { target, conditions, next_iterable, span })
+            Ok(Clause { target, conditions, next_iterable, site: self.site(), span })
         });
         let clauses = clauses.collect::<Result<_>>()?;
         let lowered = finish(self, iterable, clauses)?;

@@ -7,6 +7,7 @@ mod classes;
 mod expressions;
 mod functions;
 mod patterns;
+mod program;
 mod scopes;
 mod statements;
 mod targets;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use rustpython_parser::ast::{self, Ranged};
 
 use super::tree::{Branch, Expr, ExprKind, Name, Occupied, Program, Site, Slot, Static, Statics, Variable};
-use super::{Result, Source, Span};
+use super::{Refusal, Result, Source, Span};
 pub(crate) use classes::mangle;
 use scopes::Scopes;
 
@@ -48,6 +49,7 @@ struct Lowerer<'a> {
     postpones_annotations: bool,
     /// The current statement assigns the global `result`.
     assigns_result: bool,
+    refusals: Vec<Refusal>,
 }
 
 impl<'a> Lowerer<'a> {
@@ -65,23 +67,13 @@ impl<'a> Lowerer<'a> {
             open_contexts: 0,
             postpones_annotations: false,
             assigns_result: false,
+            refusals: Vec::new(),
         }
     }
 
-    fn program(mut self, suite: &[ast::Stmt], depth: usize) -> Result<Program> {
-        let (body, result) = match suite {
-            [body @ .., ast::Stmt::Expr(last)] => (self.block(body)?, Some(self.branch(&last.value)?)),
-            body => (self.block(body)?, None),
-        };
-        Ok(Program {
-            source: self.source.clone(),
-            body,
-            result,
-            frame: self.scopes.frame_layout(),
-            statics: self.statics,
-            sites: self.sites,
-            depth,
-        })
+    /// Notes a construct that is not supported. Lowering goes on, to find the others.
+    fn refuse(&mut self, span: Span, what: &str) {
+        self.refusals.push(Refusal::unsupported(span, what));
     }
 
     /// Runs `lower` and returns what it made with its cost, which is not added to the cost around it.
@@ -92,7 +84,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn branch(&mut self, expr: &ast::Expr) -> Result<Branch> {
-        self.costed(|this| this.expr(expr)).map(|(expr, cost)| Branch { cost, expr })
+        self.costed(|this| this.expr(expr)).map(|(expr, cost)| Branch { cost, site: self.site(), expr })
     }
 
     /// Lowers each of `items`.

@@ -84,14 +84,12 @@ impl Lowerer<'_> {
                 let (test, body) = self.in_loop(|this| Ok((this.condition(&node.test)?, this.block(&node.body)?)))?;
                 StmtKind::While(Box::new(While { test, body, otherwise: self.block(&node.orelse)? }))
             }
-            S::For(node) => {
-                let (iterable, target) = (self.expr(&node.iter)?, self.target(&node.target)?);
-                let body = self.in_loop(|this| this.block(&node.body))?;
-                StmtKind::For(Box::new(For { target, iterable, body, otherwise: self.block(&node.orelse)? }))
-            }
-            S::Try(node) => self.try_statement(node)?,
+            S::For(node) => self.for_loop(&node.target, &node.iter, &node.body, &node.orelse)?,
+            S::Try(node) => self.try_statement(&node.body, &node.handlers, &node.orelse, &node.finalbody)?,
             S::Match(node) => self.match_statement(node)?,
-            S::FunctionDef(node) => self.function_def(node)?,
+            S::FunctionDef(node) => {
+                self.function_def(&node.name, &node.args, &node.decorator_list, &node.body, span)?
+            }
             S::Return(_) if self.scopes.kind() != ScopeKind::Function => {
                 return Err(Refusal::invalid(span, "'return' outside function"));
             }
@@ -117,12 +115,39 @@ impl Lowerer<'_> {
             S::Pass(_) | S::Import(_) => StmtKind::Pass,
             S::ClassDef(node) => self.class_def(node)?,
             S::With(node) => self.with_statement(&node.items, &node.body, span)?,
-            S::TypeAlias(_) => return Err(Refusal::unsupported(span, "the `type` statement")),
-            S::TryStar(_) => return Err(Refusal::unsupported(span, "`except*`")),
-            S::AsyncFunctionDef(_) | S::AsyncFor(_) | S::AsyncWith(_) => {
-                return Err(Refusal::unsupported(span, "`async`"));
+            S::TypeAlias(_) => {
+                self.refuse(span, "the `type` statement");
+                StmtKind::Pass
+            }
+            S::TryStar(node) => {
+                self.refuse(span, "`except*`");
+                self.try_statement(&node.body, &node.handlers, &node.orelse, &node.finalbody)?
+            }
+            S::AsyncFunctionDef(node) => {
+                self.refuse(span, "`async`");
+                self.function_def(&node.name, &node.args, &node.decorator_list, &node.body, span)?
+            }
+            S::AsyncFor(node) => {
+                self.refuse(span, "`async for`");
+                self.for_loop(&node.target, &node.iter, &node.body, &node.orelse)?
+            }
+            S::AsyncWith(node) => {
+                self.refuse(span, "`async with`");
+                self.with_statement(&node.items, &node.body, span)?
             }
         })
+    }
+
+    fn for_loop(
+        &mut self,
+        target: &ast::Expr,
+        iterable: &ast::Expr,
+        body: &[ast::Stmt],
+        otherwise: &[ast::Stmt],
+    ) -> Result<StmtKind> {
+        let (iterable, target) = (self.expr(iterable)?, self.target(target)?);
+        let (body, otherwise) = (self.in_loop(|this| this.block(body))?, self.block(otherwise)?);
+        Ok(StmtKind::For(Box::new(For { target, iterable, body, otherwise, site: self.site() })))
     }
 
     fn in_loop<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -150,19 +175,25 @@ impl Lowerer<'_> {
         }
     }
 
-    fn try_statement(&mut self, node: &ast::StmtTry) -> Result<StmtKind> {
-        let body = self.block(&node.body)?;
-        let mut remaining = node.handlers.len();
-        let handlers = self.each(&node.handlers, |this, ast::ExceptHandler::ExceptHandler(handler)| {
+    fn try_statement(
+        &mut self,
+        body: &[ast::Stmt],
+        handlers: &[ast::ExceptHandler],
+        otherwise: &[ast::Stmt],
+        finally: &[ast::Stmt],
+    ) -> Result<StmtKind> {
+        let body = self.block(body)?;
+        let mut remaining = handlers.len();
+        let handlers = self.each(handlers, |this, ast::ExceptHandler::ExceptHandler(handler)| {
             remaining -= 1;
             if handler.type_.is_none() && remaining > 0 {
                 return Err(Refusal::invalid(span_of(handler), "default 'except:' must be last"));
             }
             let class = handler.type_.as_deref().map(|class| this.branch(class)).transpose()?;
             let target = handler.name.as_ref().map(|name| this.name_target(name, Role::Bound));
-            Ok(Handler { class, target, body: this.block(&handler.body)? })
+            Ok(Handler { class, site: this.site(), target, body: this.block(&handler.body)? })
         })?;
-        let (otherwise, finally) = (self.block(&node.orelse)?, self.block(&node.finalbody)?);
+        let (otherwise, finally) = (self.block(otherwise)?, self.block(finally)?);
         Ok(StmtKind::Try(Box::new(Try { body, handlers, otherwise, finally })))
     }
 
@@ -183,7 +214,8 @@ impl Lowerer<'_> {
 
     fn import_from(&mut self, node: &ast::StmtImportFrom, span: Span) -> Result<StmtKind> {
         let Some(module) = node.module.as_ref().filter(|_| node.level.is_none_or(|level| level.to_u32() == 0)) else {
-            return Err(Refusal::unsupported(span, "a relative import"));
+            self.refuse(span, "a relative import");
+            return Ok(StmtKind::Pass);
         };
         self.postpones_annotations |=
             module.as_str() == "__future__" && node.names.iter().any(|alias| alias.name.as_str() == "annotations");

@@ -7,7 +7,7 @@ use super::Lowerer;
 use crate::syntax::tree::{
     Arguments, Block, Branch, Expr, ExprKind, Slot, Static, Stmt, StmtKind, Target, TextPart, Variable,
 };
-use crate::syntax::{Refusal, Result, Span};
+use crate::syntax::{Result, Span};
 
 impl Lowerer<'_> {
     /// Moves the yields in `statement`'s own expressions to statements at the end of `block`.
@@ -35,7 +35,8 @@ impl Lowerer<'_> {
                     return Ok(());
                 }
                 // The test moves into the body: `while True: <yields>; if test: <body> else: break`.
-                let always = Branch { cost: 1, expr: Expr { kind: self.constant(Static::Bool(true)), span } };
+                let always =
+                    Branch { cost: 1, site: self.site(), expr: Expr { kind: self.constant(Static::Bool(true)), span } };
                 let mut test = std::mem::replace(&mut node.test, always);
                 let mut body = Vec::new();
                 self.hoist(&mut test.expr, &mut body)?;
@@ -45,13 +46,12 @@ impl Lowerer<'_> {
             }
             _ => {}
         }
-        match conditional_operands(&mut statement.kind)
-            .into_iter()
-            .find_map(|operand| has_yield(operand).then_some(operand.span))
-        {
-            Some(span) => Err(Refusal::unsupported(span, "`yield` in this position")),
-            None => Ok(()),
+        for operand in conditional_operands(&mut statement.kind) {
+            if has_yield(operand) {
+                self.refuse(operand.span, "`yield` in this position");
+            }
         }
+        Ok(())
     }
 
     fn hoist(&mut self, expr: &mut Expr, block: &mut Vec<Stmt>) -> Result<()> {
@@ -72,7 +72,7 @@ impl Lowerer<'_> {
                 let choice = std::mem::replace(expr, load(result, span));
                 self.assign_choice(choice, result, block)?;
             }
-            ExprKind::CompareChain(..) => return Err(Refusal::unsupported(span, "`yield` in a chained comparison")),
+            ExprKind::CompareChain(..) => self.refuse(span, "`yield` in a chained comparison"),
             _ => self.hoist_all(operands(expr), block)?,
         }
         Ok(())
@@ -105,16 +105,16 @@ impl Lowerer<'_> {
 
     /// Rewrites a conditional expression, `and` or `or` as `if` statements that assign to `result`.
     fn assign_choice(&mut self, choice: Expr, result: Slot, block: &mut Vec<Stmt>) -> Result<()> {
-        let span = choice.span;
+        let (span, site) = (choice.span, self.site());
         let when = |test, body, otherwise| {
-            simple(StmtKind::If(Box::new([(Branch { cost: 1, expr: test }, body)]), otherwise), span)
+            simple(StmtKind::If(Box::new([(Branch { cost: 1, site, expr: test }, body)]), otherwise), span)
         };
         let goes_on_while_true = matches!(choice.kind, ExprKind::And(_));
         match choice.kind {
             ExprKind::Conditional(parts) => {
-                let (mut test, chosen, otherwise) = *parts;
-                self.hoist(&mut test, block)?;
-                block.push(when(test, self.assignment(chosen, result)?, self.assignment(otherwise, result)?));
+                let [mut test, chosen, otherwise] = *parts;
+                self.hoist(&mut test.expr, block)?;
+                block.push(when(test.expr, self.assignment(chosen, result)?, self.assignment(otherwise, result)?));
             }
             ExprKind::And(operands) | ExprKind::Or(operands) => {
                 for (position, operand) in operands.into_iter().enumerate() {
@@ -200,7 +200,7 @@ fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
                 .chain(keywords)
                 .collect()
         }
-        ExprKind::Binary(_, pair) | ExprKind::Compare(_, pair) | ExprKind::Item(pair) => pair.iter_mut().collect(),
+        ExprKind::Binary(_, pair) | ExprKind::Compare(_, pair, _) | ExprKind::Item(pair) => pair.iter_mut().collect(),
         ExprKind::Unary(_, only) | ExprKind::Not(only) | ExprKind::Attribute(_, only, _) | ExprKind::Starred(only) => {
             vec![only]
         }
@@ -211,7 +211,7 @@ fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
         ExprKind::And(branches) | ExprKind::Or(branches) => {
             branches.iter_mut().map(|branch| &mut branch.expr).collect()
         }
-        ExprKind::Conditional(parts) => vec![&mut parts.0, &mut parts.1.expr, &mut parts.2.expr],
+        ExprKind::Conditional(parts) => parts.iter_mut().map(|part| &mut part.expr).collect(),
         ExprKind::Walrus(parts) => vec![&mut parts.1],
         ExprKind::Field(field) => vec![&mut field.container],
         ExprKind::Slice(bounds) => bounds.iter_mut().flatten().collect(),

@@ -100,6 +100,10 @@ impl Object for Bytes {
         &BYTES
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         vm.charge(self.0.len())?;
         let quote = if self.0.contains(&b'\'') && !self.0.contains(&b'"') { b'"' } else { b'\'' };

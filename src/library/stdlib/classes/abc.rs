@@ -58,7 +58,8 @@ fn register(vm: &mut Vm, this: &Value, subclass: &Value) -> Result<Value> {
     }
     for base in class.lineage().filter(|base| base.derives_from(&ABC)) {
         let empty = Value::list(Items::new())?;
-        vm.call_method(base.registered.get_or_init(|| empty), "append", std::slice::from_ref(subclass))?;
+        let registered = base.registered.borrow_mut().get_or_insert(empty).clone();
+        vm.call_method(&registered, "append", std::slice::from_ref(subclass))?;
     }
     Ok(subclass.clone())
 }

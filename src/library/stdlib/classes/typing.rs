@@ -296,6 +296,10 @@ impl Object for Alias {
         &ALIAS
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         if let Some([a, b]) = self.union_members()
             && let Some((present, _)) =

@@ -128,6 +128,10 @@ impl Object for ChainMap {
         &CHAIN_MAP
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn contents(&self, visit: &mut dyn FnMut(&Value)) {
         visit(&self.0);
     }

@@ -175,6 +175,10 @@ impl Object for Counter {
         &COUNTER
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn base(&self) -> Option<&Value> {
         Some(&self.0)
     }

@@ -1,7 +1,5 @@
 //! `defaultdict`.
 
-use std::cell::RefCell;
-
 use super::{alike, merged, new_dict};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
@@ -22,14 +20,14 @@ pub(super) static DEFAULT_DICT: NativeType = NativeType::new("collections", "def
 
 struct DefaultDict {
     dict: Value,
-    factory: RefCell<Value>,
+    factory: Stamped<Value>,
 }
 
 fn new(vm: &mut Vm, factory: &Value, Omittable(source): Omittable<&Value>, keywords: Dict) -> Result<DefaultDict> {
     if !factory.is_none() && !Vm::is_callable(factory) {
         return Err(Error::type_error("first argument must be callable or None"));
     }
-    Ok(DefaultDict { dict: new_dict(vm, source, Some(keywords))?, factory: RefCell::new(factory.clone()) })
+    Ok(DefaultDict { dict: new_dict(vm, source, Some(keywords))?, factory: Stamped::new(factory.clone()) })
 }
 
 fn initialize(
@@ -62,6 +60,10 @@ impl DefaultDict {
 impl Object for DefaultDict {
     fn class() -> &'static NativeType {
         &DEFAULT_DICT
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn may_form_cycles() -> bool {

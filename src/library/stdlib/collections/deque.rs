@@ -63,7 +63,7 @@ enum End {
 
 #[derive(Default)]
 struct Deque {
-    items: RefCell<VecDeque<Value>>,
+    items: Stamped<VecDeque<Value>>,
     capacity: Option<usize>,
     /// Counts changes of length or order, which end iteration.
     version: Cell<u64>,
@@ -199,6 +199,10 @@ fn rotate(vm: &mut Vm, deque: &Deque, count: i64) -> Result<()> {
 impl Object for Deque {
     fn class() -> &'static NativeType {
         &DEQUE
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn may_form_cycles() -> bool {

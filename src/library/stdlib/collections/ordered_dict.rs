@@ -72,6 +72,10 @@ impl Object for OrderedDict {
         &ORDERED_DICT
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn base(&self) -> Option<&Value> {
         Some(&self.0)
     }

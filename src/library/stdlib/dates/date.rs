@@ -199,6 +199,10 @@ impl Object for Date {
         &DATE
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("datetime.date")
     }

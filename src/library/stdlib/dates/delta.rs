@@ -185,6 +185,10 @@ impl Object for Delta {
         &TIMEDELTA
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("datetime.timedelta")
     }

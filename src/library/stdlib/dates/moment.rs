@@ -207,6 +207,10 @@ impl Object for Moment {
         &DATETIME
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("datetime.datetime")
     }

@@ -243,6 +243,10 @@ impl Object for Relative {
         &RELATIVE_DELTA
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         vm.charge(32)?;
         let mut parts = Vec::new();

@@ -151,6 +151,10 @@ impl Object for Time {
         &TIME
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("datetime.time")
     }

@@ -341,6 +341,10 @@ impl Object for Rules {
         &TZINFO
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn type_name(&self) -> Option<&str> {
         match self {
             Self::Fixed(..) => Some("datetime.timezone"),

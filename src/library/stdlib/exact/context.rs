@@ -1,6 +1,6 @@
 //! Decimal contexts: their settings, and which one is current.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use super::arithmetic::Calculation;
 use super::number::{MOST_DIGITS, Rounding};
@@ -8,6 +8,7 @@ use super::operations;
 use super::signals::{self, *};
 use crate::runtime::native::FromArg;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Stamp;
 
 const ROUNDINGS: [(&str, Rounding); 8] = [
     ("ROUND_UP", Rounding::Up),
@@ -214,14 +215,14 @@ fn switches_in(vm: &mut Vm, given: &Value) -> Result<Signals> {
 }
 
 pub(super) struct Stored {
-    settings: Cell<Settings>,
+    settings: Stamped<Settings>,
     /// Only a copy of a template becomes current.
     is_template: bool,
 }
 
 impl Stored {
     fn new(settings: Settings, is_template: bool) -> Self {
-        Self { settings: settings.into(), is_template }
+        Self { settings: Stamped::new(settings), is_template }
     }
 }
 
@@ -230,7 +231,7 @@ impl Stored {
 pub(super) struct Context(Value);
 
 #[derive(Default)]
-struct Current(RefCell<Option<Context>>);
+struct Current(RefCell<Option<Context>>, Stamp);
 
 impl<'a> FromArg<'a> for Context {
     fn from_arg(vm: &mut Vm, value: &'a Value) -> Hook<Self> {
@@ -248,12 +249,17 @@ impl Context {
     }
 
     pub(super) fn current(vm: &mut Vm) -> Result<Self> {
-        let current = vm.state::<Current>().0.borrow().clone();
-        current.map_or_else(|| Self::new(DEFAULTS).inspect(|context| context.make_current(vm)), Ok)
+        let Current(current, stamp) = &*vm.unstamped_state();
+        stamp.note_use();
+        let context = current.take().map_or_else(|| Self::new(DEFAULTS), Ok)?;
+        current.replace(Some(context.clone()));
+        Ok(context)
     }
 
     fn make_current(&self, vm: &mut Vm) {
-        vm.state::<Current>().0.replace(Some(self.clone()));
+        let Current(current, stamp) = &*vm.unstamped_state();
+        stamp.note_change();
+        current.replace(Some(self.clone()));
     }
 
     pub(super) fn settings(&self) -> Settings {
@@ -267,7 +273,9 @@ impl Context {
     /// Notes conditions among the flags, without raising.
     pub(super) fn flag(&self, signals: Signals) {
         let settings = self.settings();
-        self.store(Settings { flags: settings.flags | signals, ..settings });
+        if signals & !settings.flags != 0 {
+            self.store(Settings { flags: settings.flags | signals, ..settings });
+        }
     }
 
     /// Notes conditions, and raises those that are trapped.
@@ -323,6 +331,10 @@ fn local(vm: &mut Vm, model: Context, changes: Dict) -> Result<Manager> {
 impl Object for Stored {
     fn class() -> &'static NativeType {
         &CONTEXT
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn type_name(&self) -> Option<&str> {

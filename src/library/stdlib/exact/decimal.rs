@@ -300,6 +300,10 @@ impl Object for Decimal {
         &DECIMAL
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("decimal.Decimal")
     }

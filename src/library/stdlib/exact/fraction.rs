@@ -280,6 +280,10 @@ impl Object for Fraction {
         &FRACTION
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         let (numerator, denominator) = self.parts(vm)?;
         vm.write_items(out, "Fraction(", &[Value::big(numerator)?, Value::big(denominator)?], ")").map(Some)

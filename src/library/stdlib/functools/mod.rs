@@ -110,6 +110,10 @@ impl Object for Partial {
         &PARTIAL
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         vm.write_once(out, this, "...", |vm, out| {
             out.push_str("functools.partial")?;

@@ -83,6 +83,10 @@ impl Object for Normal {
         &NORMAL_DIST
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, _: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         write!(out, "{}(mu=", this.type_name())?;
         write_float(out, self.mean)?;

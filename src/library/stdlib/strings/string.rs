@@ -86,6 +86,10 @@ impl Object for Template {
         &TEMPLATE
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn contents(&self, visit: &mut dyn FnMut(&Value)) {
         self.attributes.get("template").iter().for_each(visit);
     }

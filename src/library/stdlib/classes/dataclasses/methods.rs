@@ -130,6 +130,10 @@ impl Object for Constructor {
     fn class() -> &'static NativeType {
         &OPTIONS
     }
+
+    fn has_unstamped_state() -> bool {
+        false
+    }
 }
 
 fn initialize(vm: &mut Vm, constructor: &Value, args: Args) -> Result<Value> {

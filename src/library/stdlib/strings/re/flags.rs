@@ -98,6 +98,10 @@ impl Object for Flag {
         &REGEX_FLAG
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn base(&self) -> Option<&Value> {
         Some(&self.0)
     }

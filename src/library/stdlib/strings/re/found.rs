@@ -119,6 +119,10 @@ impl Object for Match {
         &MATCH
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("re.Match")
     }

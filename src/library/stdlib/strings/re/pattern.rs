@@ -110,6 +110,10 @@ impl Object for Pattern {
         &PATTERN
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("re.Pattern")
     }
@@ -144,7 +148,7 @@ struct Cache {
 }
 
 pub(super) fn purge(vm: &mut Vm) -> Result<()> {
-    vm.state::<RefCell<Cache>>().take();
+    vm.unstamped_state::<RefCell<Cache>>().take();
     Ok(())
 }
 
@@ -166,7 +170,7 @@ pub(super) fn compile(vm: &mut Vm, pattern: &Value, flags: i64) -> Result<Value>
         };
     };
     vm.charge(2 + text.len() / 32)?;
-    let (cache, key) = (vm.state::<RefCell<Cache>>(), (vm.hash(pattern.base_or_self())?, flags));
+    let (cache, key) = (vm.unstamped_state::<RefCell<Cache>>(), (vm.hash(pattern.base_or_self())?, flags));
     let is_wanted =
         |cached: &&Value| cached.downcast().is_some_and(|Pattern(cached)| cached.source.as_str() == Some(text));
     if let Some(cached) = cache.borrow().patterns.get(&key).filter(is_wanted) {

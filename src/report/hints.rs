@@ -1,0 +1,189 @@
+//! Hints that need the script and the inputs: the field that was null or text, and the list inside an envelope.
+
+use super::places::{Found, Place, Search, Step};
+use super::reading::{Doubt, Reading};
+use super::warnings::{list_in_envelope, number_in};
+use super::wording::{number, quoted};
+use super::{ErrorKind, RunError};
+use crate::origin::Origin;
+use crate::syntax::{Source, Span};
+
+struct Advisor<'a> {
+    /// Where the exception happened.
+    span: Span,
+    /// The record at fault, and the position of its input.
+    record: Option<(usize, Found<'a>)>,
+    reading: &'a Reading<'a>,
+    search: &'a Search<'a>,
+    source: &'a Source,
+}
+
+/// A better hint than the one that the error has, if there is one.
+pub(super) fn hint<'a>(
+    error: &RunError,
+    (span, origin): (Span, Origin),
+    reading: &'a Reading<'a>,
+    search: &'a Search<'a>,
+    source: &'a Source,
+) -> Option<String> {
+    let record = origin
+        .as_record()
+        .and_then(|number| Some((search.inputs.holder(number), search.inputs.record(number)?.found())));
+    let (advisor, message) = (Advisor { span, record, reading, search, source }, error.message());
+    let class = error.type_name().filter(|_| error.kind() == ErrorKind::Exception)?;
+    let is_text_for_record =
+        message.starts_with("string indices") || message.starts_with("'str' object has no attribute");
+    match class {
+        "TypeError" | "AttributeError" if message.contains("NoneType") || message.ends_with("not None") => {
+            advisor.null_field()
+        }
+        "TypeError" | "AttributeError" if is_text_for_record => advisor.envelope(),
+        "AttributeError" if message.starts_with("'dict' object") && error.hint().is_none() => advisor.envelope_here(),
+        "TypeError" if message.starts_with("unhashable type: 'slice'") => advisor.envelope_here(),
+        "TypeError" | "AttributeError"
+            if message.starts_with("list indices must be integers or slices, not str")
+                || message.starts_with("'list' object has no attribute") =>
+        {
+            (error.hint().is_none() && !message.contains("attribute")
+                || ["'get'", "'items'", "'keys'", "'values'"].iter().any(|name| message.ends_with(name)))
+            .then(|| "This is a list, not an object. Loop over its items, or pick one by position.".into())
+        }
+        "TypeError" if message.contains("str") => advisor.text_field(),
+        "ValueError"
+            if message.starts_with("could not convert")
+                || message.starts_with("invalid literal")
+                || message.contains("of type 'str'") =>
+        {
+            advisor.text_field()
+        }
+        "InvalidOperation" => advisor.text_field(),
+        "KeyError" => advisor.sometimes_absent(message),
+        _ => None,
+    }
+}
+
+impl<'a> Advisor<'a> {
+    /// The fields that the failed expression used.
+    fn fields(&self) -> impl Iterator<Item = &'a (Span, Place<'a>)> {
+        let Span { start, end } = self.span;
+        self.reading
+            .fields
+            .iter()
+            .filter(move |(span, place)| start <= span.start && span.end <= end && !place.split().1.is_empty())
+            .take(64)
+    }
+
+    /// A field of the record at fault: `None` if it is no field of that record, and `Some(None)` if its key is absent.
+    fn value_of(&self, place: &Place) -> Option<Option<Found<'a>>> {
+        let (input, record) = self.record.filter(|(input, _)| place.input.is_none_or(|own| own == *input))?;
+        let start = if place.is_in_record() || place.input.is_none() {
+            record
+        } else {
+            Found::root(&self.search.inputs.0[input].response.0)
+        };
+        let mut keys =
+            place.split().1.iter().filter_map(|step| if let Step::Key(key) = step { Some(*key) } else { None });
+        Some(keys.try_fold(start, |object, key| object.member(key)))
+    }
+
+    fn null_field(&self) -> Option<String> {
+        let null = self.fields().find(|(_, place)| self.value_of(place).flatten().is_some_and(Found::is_null));
+        let absent = || {
+            self.fields()
+                .find(|(_, place)| place.input.is_some() && self.value_of(place).is_some_and(|value| value.is_none()))
+        };
+        let Some((span, place)) = null.or_else(absent) else { return self.mentioned_null() };
+        let count =
+            |test: fn(Found) -> bool, place: &Place| self.search.count(place, test).filter(|_| place.is_in_record());
+        let records = Place { input: place.input, steps: place.split().0.to_vec() };
+        let share = count(|_| true, &records).zip(count(|value| !value.is_null(), place));
+        let share = share.map_or(String::new(), |(all, filled)| {
+            format!(" ({} of {} records have no value for it)", number(all.saturating_sub(filled)), number(all))
+        });
+        let (name, state) = (place.field_name()?, if null.is_some() { "null" } else { "absent" });
+        let example = self.search.example(place);
+        let default = match example {
+            Some(example) if example.is_object() => "{}",
+            Some(example) if example.is_array() => "[]",
+            Some(example) if example.text().is_some() => "\"\"",
+            _ => "0",
+        };
+        let code = self
+            .source
+            .text()
+            .get(span.start as usize..span.end as usize)
+            .filter(|code| code.len() < 80 && code.ends_with([']', ')']) && *span != self.span);
+        let fix = code.map_or(format!("`or {default}`"), |code| format!("`({code} or {default})`"));
+        Some(format!("{name} is {state} in this record{share}. Leave such records out, or give a default with {fix}."))
+    }
+
+    /// For a value that was not followed: the null fields of the record whose keys the script has in quotes.
+    fn mentioned_null(&self) -> Option<String> {
+        let (_, record) = self.record?;
+        let is_mentioned =
+            |key: &str| ["\"", "'"].iter().any(|quote| self.source.text().contains(&format!("{quote}{key}{quote}")));
+        let objects = record.nested_objects().into_iter();
+        let nulls =
+            objects.flat_map(|(_, object)| object.entries().take(256)).filter(|(_, value)| value.is_null()).take(64);
+        let names: Vec<_> =
+            nulls.filter(|(key, _)| is_mentioned(key)).take(4).map(|(key, _)| super::wording::field(key)).collect();
+        let verb = if names.len() == 1 { "is" } else { "are" };
+        (!names.is_empty()).then(|| {
+            format!(
+                "{} {verb} null in this record. Leave such records out, or give a default with `or`.",
+                super::wording::series(&names, "and")
+            )
+        })
+    }
+
+    fn text_field(&self) -> Option<String> {
+        let text_of = |place: &Place| self.value_of(place).flatten().or_else(|| self.search.example(place))?.text();
+        let texts: Vec<_> = self.fields().filter_map(|(_, place)| Some((place, text_of(place)?))).collect();
+        let (place, text) =
+            texts.iter().find(|(_, text)| number_in(text).is_some()).or(texts.first().filter(|_| texts.len() == 1))?;
+        let advice = match (number_in(text), text.parse::<f64>()) {
+            (Some(_), Ok(_)) => " Convert it with float() or Decimal().",
+            (Some(_), Err(_)) => " Remove the symbols and separators, and then convert it with float() or Decimal().",
+            (None, _) => "",
+        };
+        Some(format!("{} is the text {} here.{advice}", place.field_name()?, quoted(text)))
+    }
+
+    fn envelope(&self) -> Option<String> {
+        let mut doubts = self.reading.doubts.iter().rev();
+        let place = doubts.find_map(|(_, doubt)| match doubt {
+            Doubt::TakenForList { place, was_counted: false } => Some(place),
+            _ => None,
+        })?;
+        Some(match list_in_envelope(self.search, place) {
+            Some((name, list, _)) => {
+                format!("{name} is an object, so the loop went over its keys. Its records are in {list}.")
+            }
+            None => "A loop over an object gives its keys. For the records, loop over .values().".into(),
+        })
+    }
+
+    fn envelope_here(&self) -> Option<String> {
+        let Span { start, end } = self.span;
+        let mut used = self.reading.fields.iter().filter(|(span, _)| start <= span.start && span.end <= end).take(64);
+        let (name, list, _) = used.find_map(|(_, place)| list_in_envelope(self.search, place))?;
+        Some(format!("{name} is an object, not a list. Its records are in {list}."))
+    }
+
+    /// For a key that other records have.
+    fn sometimes_absent(&self, message: &str) -> Option<String> {
+        let (_, place) = self.fields().filter(|(span, _)| *span == self.span).last()?;
+        let key = place.last_key().filter(|key| place.is_in_record() && message.trim_matches('\'') == *key)?;
+        let holders = Place { input: place.input, steps: place.steps.split_last()?.1.to_vec() };
+        let (having, all) = (self.search.count(place, |_| true)?, self.search.count(&holders, Found::is_object)?);
+        (1..all).contains(&having).then(|| {
+            format!(
+                "Only {} of {} records have {}. Use .get({}), with a default if one makes sense.",
+                number(having),
+                number(all),
+                quoted(key),
+                quoted(key)
+            )
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Warnings about scripts that ran and may have answered the wrong question.
+//!
+//! The [reader](super::reading) raises doubts, and one becomes a warning only if the data bears it out.
+
+mod matches;
+mod paging;
+mod quantities;
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::places::{Place, Search};
+use super::reading::{Doubt, Reading};
+use super::wording::{number, quoted};
+use crate::syntax::Source;
+pub(super) use quantities::number_in;
+
+const MAX_WARNINGS: usize = 10;
+const MAX_DOUBTS: usize = 200;
+
+/// The kinds of warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// A value was looked for and the field never has it, although it has a close one.
+    NeverMatched,
+    /// `get` was given a key that no record has, although they have a close one.
+    MissingKey,
+    /// Numbers that are held as text were ordered, or compared with numbers.
+    NumberAsText,
+    /// A response says that it is one page of more.
+    PartialPage,
+    /// `len` counted the keys of an envelope, not the records in it.
+    CountedEnvelope,
+}
+
+/// A reason to doubt an answer. `Display` gives the line and the message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What sort of mistake is suspected.
+    pub kind: WarningKind,
+    /// What was found, and what to try. Text from a response is quoted and cut short.
+    pub message: String,
+    /// The line of the script, counted from 1.
+    pub line: Option<usize>,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.line.map_or(Ok(()), |line| write!(out, "line {line}: "))?;
+        out.write_str(&self.message)
+    }
+}
+
+type Finding = (WarningKind, String);
+
+/// `is_cited` tells whether the answer cites the input at a position.
+pub(super) fn find(
+    reading: &Reading,
+    search: &Search,
+    source: &Source,
+    is_cited: impl Fn(usize) -> bool,
+) -> Vec<Warning> {
+    let first_use = |input| reading.inputs_used.get(&input).map(|span| source.line_of(span.start));
+    let pages = paging::partial_pages(search.inputs, |input| first_use(input).is_some() || is_cited(input));
+    let mut warnings: Vec<_> = pages
+        .map(|(input, message)| Warning { kind: WarningKind::PartialPage, message, line: first_use(input) })
+        .collect();
+    let doubts = &reading.doubts[..reading.doubts.len().min(MAX_DOUBTS)];
+    let matcher = matches::Matcher { search, tried: &reading.keys_used };
+    for (position, (span, doubt)) in doubts.iter().enumerate() {
+        if doubts[..position].iter().any(|(_, earlier)| earlier == doubt) {
+            continue;
+        }
+        let findings = match doubt {
+            Doubt::Sought { field, relation, wanted, never_matched } => {
+                wanted.iter().filter_map(|wanted| matcher.sought(field, *relation, wanted, *never_matched)).collect()
+            }
+            Doubt::Unjoined(left, right) => Vec::from_iter(matcher.unjoined(left, right)),
+            Doubt::AbsentKey(place, key) => Vec::from_iter(matcher.absent_key(place, key)),
+            Doubt::Ordered(place, against) => Vec::from_iter(quantities::ordered_as_text(search, place, *against)),
+            Doubt::TakenForList { place, was_counted: true } => Vec::from_iter(counted_envelope(search, place)),
+            Doubt::TakenForList { .. } => Vec::new(),
+        };
+        for (kind, message) in findings {
+            if warnings.iter().all(|warning| warning.message != message) {
+                warnings.push(Warning { kind, message, line: Some(source.line_of(span.start)) });
+            }
+        }
+    }
+    warnings.truncate(MAX_WARNINGS);
+    warnings
+}
+
+/// An input's name, the expression for the list of records in it, and that list's length, if `place` is its envelope.
+pub(super) fn list_in_envelope(search: &Search, place: &Place) -> Option<(String, String, usize)> {
+    let name = &search.inputs.0[place.input.filter(|_| place.steps.is_empty())?].name;
+    let envelope = search
+        .example(place)
+        .filter(|root| !root.children().take(8).all(|member| member.is_object()) || root.children().len() == 1)?;
+    let (keys, list) = envelope.record_list()?;
+    let path: String = keys.iter().map(|key| format!("[{}]", quoted(key))).collect();
+    Some((name.clone(), format!("{name}{path}"), list.children().len()))
+}
+
+fn counted_envelope(search: &Search, place: &Place) -> Option<Finding> {
+    // An object that holds only lists is a map, whose keys are worth counting.
+    search
+        .example(place)
+        .filter(|root| root.children().len() == 1 || !root.children().take(8).all(|member| member.is_array()))?;
+    let (name, list, len) = list_in_envelope(search, place)?;
+    let message = format!("len() counted the keys of {name}, not its {} records. Use len({list}).", number(len));
+    Some((WarningKind::CountedEnvelope, message))
+}
