@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use puffadder::{Interpreter, Limits, Records};
 use serde::Deserialize;
 
-use crate::{project_path, read_cases, succeeded, with_small_inputs};
+use crate::{assert_cited_code_gives_the_same, project_path, read_cases, succeeded, with_small_inputs};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +16,8 @@ struct Case {
     parts: BTreeMap<String, String>,
     #[serde(default)]
     lines: BTreeMap<String, String>,
+    /// The lines of the cited code.
+    code: Option<Vec<usize>>,
 }
 
 fn names(records: Records) -> String {
@@ -35,7 +37,20 @@ fn each_example_cites_its_records() {
             for (records, expected) in whole.chain(parts).chain(lines) {
                 assert_eq!(&names(records), expected, "{name}");
             }
+            let code_lines: Vec<_> = cited.code().iter().flat_map(|block| block.first_line..=block.last_line).collect();
+            assert!(case.code.is_none_or(|expected| expected == code_lines), "{name} cites lines {code_lines:?}");
+            assert_cited_code_gives_the_same(&interpreter, &report, &name);
         }
+    }
+}
+
+#[test]
+fn cited_code_stays_right_when_the_marks_go_round_and_when_a_script_is_too_long_to_trace() {
+    for (statements, most_cited) in [(600, 10), (5000, 5003)] {
+        let unused: String = (0..statements).map(|n| format!("unused{} = [x for x in 'ab']\n", n % 50)).collect();
+        let report = succeeded(Interpreter::new().run(&format!("rows = []\nrows.append(1)\n{unused}rows")));
+        assert!(report.citations().code().len() <= most_cited);
+        assert_cited_code_gives_the_same(&Interpreter::new(), &report, "a long script");
     }
 }
 
@@ -63,6 +78,7 @@ fn a_list_that_is_cut_short_keeps_its_count() {
     let interpreter = with_small_inputs().limits(Limits::default().with_listed_citations(2, 3));
     let report = serde_json::to_value(interpreter.run("[a['id'] for a in accounts]")).unwrap();
     assert_eq!(report["citations"]["records"], serde_json::json!({"accounts": {"count": 8, "pointers": ["/0", "/1"]}}));
+    assert_eq!(report["citations"]["labels"], serde_json::json!({"accounts": {"/0": "Acme (A1)", "/1": "Birch (A2)"}}));
     assert_eq!(report["citations"]["value_parts"].as_object().unwrap().len(), 3);
     assert_eq!(report["citations"]["truncated"], true);
 }

@@ -25,7 +25,16 @@ pub fn puffadder(arguments: &[&str], stdin: &str) -> (i32, String, String) {
 fn the_answer_goes_to_stdout_and_the_citations_to_stderr() {
     let (code, stdout, stderr) = puffadder(&["run", "-", "-i", "a=accounts.json"], "print('top')\na[2]['arr']");
     assert_eq!((code, stdout.as_str()), (0, "top\n300\n"));
-    assert!(stderr.contains("a/2"), "{stderr}");
+    assert!(stderr.ends_with("a/2  Cobalt (A3)\nBased on 1 of 8 records in a\n"), "{stderr}");
+}
+
+#[test]
+fn check_lists_each_problem_and_runs_nothing() {
+    let (code, stdout, _) = puffadder(&["check", "--json", "-"], "print(1)\nimport os\neval('1')");
+    let report: Value = serde_json::from_str(&stdout).unwrap();
+    assert_eq!((code, &report["ok"], &report["problems"][1]["line"]), (1, &json!(false), &json!(3)));
+    assert_eq!(puffadder(&["check", "-c", "import math"], "").0, 0);
+    assert_eq!(puffadder(&["check", "--modules", "json", "-c", "import math"], "").0, 1);
 }
 
 #[test]

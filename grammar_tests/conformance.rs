@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use puffadder::Interpreter;
 
-use crate::{project_path, sample_response};
+use crate::{assert_cited_code_gives_the_same, project_path, sample_response};
 
 const MARKER: &str = "# Each line is an expression.\n";
 
@@ -35,7 +35,10 @@ fn fault_in(path: &Path) -> Option<String> {
         (Some((got, want)), _) => format!("  got:  {got}\n  want: {want}"),
         (_, Some(error)) => format!("{error:#}"),
         _ if report.stdout() != expected => "the output has another length".into(),
-        _ => return None,
+        _ => {
+            assert_cited_code_gives_the_same(&interpreter, &report, &path.to_string_lossy());
+            return None;
+        }
     };
     Some(format!("{}\n{fault}", path.display()))
 }

@@ -1,5 +1,6 @@
 //! Every test that goes through the public API or the command.
 
+mod advice;
 mod api;
 mod budgets;
 mod citations;
@@ -42,6 +43,17 @@ fn succeeded(report: Report) -> Report {
         panic!("{error:#}");
     }
     report
+}
+
+#[track_caller]
+fn assert_cited_code_gives_the_same(interpreter: &Interpreter, whole: &Report, name: &str) {
+    let blocks: Vec<_> = whole.citations().code().iter().map(|block| block.text.as_str()).collect();
+    let alone = interpreter.run(&blocks.join("\n"));
+    assert_eq!(alone.error(), None, "the cited code of {name}");
+    assert!(
+        (alone.value(), alone.stdout()) == (whole.value(), whole.stdout()),
+        "the cited code of {name} gives another answer"
+    );
 }
 
 /// The tables of a TOML file of cases.

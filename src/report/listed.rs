@@ -18,19 +18,20 @@ const MAX_BYTES_PER_POINTER: usize = 1024;
 struct Pointers {
     count: usize,
     pointers: Vec<String>,
-    /// One for each pointer, in the list of all that the answer cites.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    labels: Option<Vec<Option<String>>>,
 }
 
 /// What one place cites, by input.
 type Place = IndexMap<String, Pointers>;
+
+/// By input and pointer, for those of the records that the whole answer lists which have a label.
+type Labels = IndexMap<String, IndexMap<String, String>>;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct Listed {
     records: Place,
     value_parts: IndexMap<String, Place>,
     stdout_lines: IndexMap<String, Place>,
+    labels: Labels,
     code: Vec<CodeBlock>,
     approximate: bool,
     truncated: bool,
@@ -50,6 +51,7 @@ impl Listed {
             citations,
             limits,
             lister: Lister::new(&citations.unions),
+            labels: Labels::new(),
             listed: 0,
             bytes_left,
             truncated: false,
@@ -65,6 +67,7 @@ impl Listed {
             records,
             value_parts,
             stdout_lines,
+            labels: writer.labels,
             code: citations.code.clone(),
             approximate: citations.is_approximate(),
             truncated: writer.truncated,
@@ -76,6 +79,7 @@ struct Writer<'a> {
     citations: &'a Citations,
     limits: &'a Limits,
     lister: Lister<'a>,
+    labels: Labels,
     /// Records counted so far, in all places.
     listed: usize,
     bytes_left: usize,
@@ -109,9 +113,12 @@ impl Writer<'_> {
             });
             let pointers: Vec<_> = pointers.collect();
             self.truncated |= pointers.len() < own.len();
-            let label = |&number: &u32| inputs.record(number).and_then(|record| record.label());
-            let labels = is_labelled.then(|| own[..pointers.len()].iter().map(label).collect());
-            place.insert(input.name.clone(), Pointers { count: own.len(), pointers, labels });
+            if is_labelled {
+                let label =
+                    |(pointer, &number): (&String, &u32)| Some((pointer.clone(), inputs.record(number)?.label()?));
+                self.labels.insert(input.name.clone(), pointers.iter().zip(own).filter_map(label).collect());
+            }
+            place.insert(input.name.clone(), Pointers { count: own.len(), pointers });
         }
         place
     }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::citations::Inputs;
-use super::wording::field;
+use super::wording::{field, plural};
 use crate::response::{Document, Node};
 
 /// All the searches of one report look at no more values than this.
@@ -70,7 +70,7 @@ impl<'a> Place<'a> {
             Step::Key(key) if !GENERIC_KEYS.contains(key) || self.is_in_record() => Some(field(key)),
             _ => None,
         });
-        telling.or_else(|| Some(inputs.0[self.input?].name.clone()))
+        telling.or_else(|| Some(inputs.0[self.input?].name.clone())).map(|name| plural(name, "records"))
     }
 }
 

@@ -30,3 +30,19 @@ pub(super) fn series(items: &[String], conjunction: &str) -> String {
         _ => items.concat(),
     }
 }
+
+/// `1 account`, `3,500 accounts`. The noun is a plural, perhaps with more after an `of`.
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    let (head, rest) = noun.split_at(noun.find(" of ").unwrap_or(noun.len()));
+    match (head.strip_suffix("ies"), head.strip_suffix('s')) {
+        (Some(stem), _) if count == 1 => format!("1 {stem}y{rest}"),
+        (_, Some(stem)) if count == 1 && !stem.ends_with("se") && !stem.ends_with("che") => format!("1 {stem}{rest}"),
+        _ if count == 1 => format!("1 of the {noun}"),
+        _ => format!("{} {noun}", number(count)),
+    }
+}
+
+/// What to call the items of a list that has this name.
+pub(super) fn plural(name: String, kind: &str) -> String {
+    if name.ends_with(['s', 'S']) { name } else { format!("{name} {kind}") }
+}

@@ -76,7 +76,10 @@ impl<'a> Reader<'a> {
             Some(known) if known.name.is_some() || !matches!(known.shape, Shape::Unknown | Shape::Truth { .. }) => {
                 known
             }
-            _ if is_printing => Meaning::of(Shape::Text),
+            _ if is_printing => {
+                given.positional.iter().for_each(|shown| self.say_shown(shown, span));
+                Meaning::of(Shape::Text)
+            }
             known => self.opaque_call(callee.operand(), None, &given, known.is_some(), span),
         }
     }
@@ -102,7 +105,10 @@ impl<'a> Reader<'a> {
             self.point_to(span);
             parts.iter().filter_map(|part| part.container()).for_each(|index| self.containers[index].size = None);
         }
-        Meaning::derived(callee.zip(given.names()).map(|(callee, names)| format!("{callee}({names})")), &parts)
+        let call =
+            Meaning::derived(callee.zip(given.names()).map(|(callee, names)| format!("{callee}({names})")), &parts);
+        let is_formula = parts.iter().any(|part| part.shape == Shape::Formula);
+        Meaning { shape: if is_formula { Shape::Formula } else { Shape::Unknown }, ..call }
     }
 
     /// Reads the body of a function with its parameters bound. `None` if it cannot be.
@@ -132,7 +138,11 @@ impl<'a> Reader<'a> {
             let positional = given.positional.get(position).filter(|_| position < code.arity.positional);
             let value = positional.or(given.keyword(name)).cloned().or(default).unwrap_or_default();
             // Parameters have the first slots.
-            self.frames[self.frame].set(name, position as u32, Binding { meaning: value.called(name), depth: passes });
+            self.frames[self.frame].set(
+                name,
+                position as u32,
+                Binding { meaning: value.called(name), depth: passes, start: None },
+            );
         }
         let uses = callee.name.as_deref().and_then(|name| self.outline.uses.get(name));
         self.is_shared |=
@@ -212,7 +222,7 @@ impl<'a> Reader<'a> {
             .container()
             .is_some_and(|index| self.containers[index].item.as_ref().is_none_or(|item| item.shape == Shape::Summary));
         match default {
-            Some(default) if !is_running_total => self.with_default(value, default, ["missing"; 2], tally),
+            Some(default) if !is_running_total => self.with_default(value, default, ["missing", ""], tally),
             _ => value,
         }
     }

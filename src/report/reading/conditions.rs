@@ -15,28 +15,50 @@ impl<'a> Meaning<'a> {
     /// A condition of the form `<subject> <holds or fails> <object>`.
     pub(super) fn claim(subject: &Self, [holds, fails]: [&str; 2], object: Option<&Self>) -> Self {
         let object_name = object.map_or(Some(String::new()), |object| Some(format!(" {}", object.operand()?)));
-        let words = |verb| Some(format!("{} {verb}{}", subject.operand()?, object_name.as_ref()?));
+        // One name cannot stand for two values.
+        let subject_name = subject.operand().filter(|_| object.is_none_or(|object| object.name != subject.name));
+        let words = |verb| Some(format!("{} {verb}{}", subject_name.as_ref()?, object_name.as_ref()?));
         let claim = Self::derived(words(holds), &[subject, object.unwrap_or(subject)]);
-        Self { shape: Shape::Truth { opposite: claim.name.as_ref().and(words(fails)), is_join: false }, ..claim }
+        Self {
+            shape: Shape::Truth { opposite: claim.name.as_ref().and(words(fails)), is_join: false, tally: [0, 0] },
+            ..claim
+        }
     }
 
     pub(super) fn opposite(&self) -> Self {
-        let Shape::Truth { opposite, .. } = &self.shape else { return Self::default() };
+        let Shape::Truth { opposite, tally: [failed, held], .. } = &self.shape else { return Self::default() };
         Self {
             name: opposite.clone(),
-            shape: Shape::Truth { opposite: self.name.clone(), is_join: false },
+            shape: Shape::Truth { opposite: self.name.clone(), is_join: false, tally: [*held, *failed] },
             ..self.clone()
         }
     }
 
+    pub(super) fn tally(&self) -> Tally {
+        if let Shape::Truth { tally, .. } = self.shape { tally } else { [0, 0] }
+    }
+
+    fn tallied(mut self, known: Tally) -> Self {
+        if let Shape::Truth { tally, .. } = &mut self.shape {
+            *tally = known;
+        }
+        self
+    }
+
     /// Conditions joined by `and`, or else by `or`.
     fn joined(parts: &[Self], is_and: bool) -> Self {
-        let join = |parts: &[Self], word| Some(parts.iter().map(Self::operand).collect::<Option<Vec<_>>>()?.join(word));
+        let join = |parts: &[Self], word| Some(parts.iter().map(Self::clause).collect::<Option<Vec<_>>>()?.join(word));
         let opposites: Vec<_> = parts.iter().map(Self::opposite).collect();
         let [word, other] = if is_and { [" and ", " or "] } else { [" or ", " and "] };
         let whole = Self::derived(join(parts, word), &parts.iter().collect::<Vec<_>>()).compound();
         let is_join = is_and && parts.iter().any(|part| matches!(part.shape, Shape::Truth { is_join: true, .. }));
-        Self { shape: Shape::Truth { opposite: whole.name.as_ref().and(join(&opposites, other)), is_join }, ..whole }
+        // It goes one way when any part does, and the other way when the last part does.
+        let mut tally = parts.last().map_or([0, 0], Self::tally);
+        tally[usize::from(!is_and)] = parts.iter().map(|part| part.tally()[usize::from(!is_and)]).sum();
+        Self {
+            shape: Shape::Truth { opposite: whole.name.as_ref().and(join(&opposites, other)), is_join, tally },
+            ..whole
+        }
     }
 }
 
@@ -56,7 +78,7 @@ impl<'a> Reader<'a> {
             ExprKind::Compare(op, operands, site) => {
                 let tally = Some(this.tally(*site)).filter(|own| *own != [0, 0]).unwrap_or(tally);
                 let (left, right) = (this.read(&operands[0]), this.read(&operands[1]));
-                this.comparison(&left, *op, &right, tally, expr.span)
+                this.comparison(&left, *op, &right, tally, expr.span).tallied(tally)
             }
             ExprKind::CompareChain(first, links) => {
                 let (mut left, mut parts) = (this.read(first), Vec::new());
@@ -80,7 +102,7 @@ impl<'a> Reader<'a> {
             _ if matches!(value.shape, Shape::Truth { .. }) => return value,
             Some(example) if matches!(example.node, Node::Bool(_)) => ["is true", "is not true"],
             Some(example) if example.number().is_some() => ["is neither missing nor zero", "is missing or zero"],
-            Some(_) => ["is filled in", "is missing or empty"],
+            Some(_) => ["is filled in", "is blank"],
             None if value.container().is_some() => ["is not empty", "is empty"],
             None => ["is set", "is false, empty or zero"],
         };
@@ -127,6 +149,9 @@ impl<'a> Reader<'a> {
         let mut claim = Meaning::claim(left, ["is", "is not"], Some(right));
         if let Shape::Truth { is_join, .. } = &mut claim.shape {
             *is_join = are_of_different_records(left, right);
+        }
+        if let (None, Some(name), true) = (&claim.name, &left.name, left.name == right.name) {
+            claim.name = Some(format!("{name} is the same"));
         }
         claim
     }
@@ -210,7 +235,11 @@ impl<'a> Reader<'a> {
         let mut values: Vec<_> = operands.iter().map(|operand| self.read(&operand.expr)).collect();
         self.reading.fields.truncate(fields);
         if values.iter().any(|value| matches!(value.shape, Shape::Truth { .. })) {
-            let parts: Vec<_> = values.into_iter().map(|value| self.truth_of(value)).collect();
+            let tallied = |(value, operand): (Meaning<'a>, &Branch)| match self.tally(operand.site) {
+                [0, 0] => self.truth_of(value),
+                tally => self.truth_of(value).tallied(tally),
+            };
+            let parts: Vec<_> = values.into_iter().zip(operands).map(tallied).collect();
             // Unless it ends in a condition it may have any value, but its truth is still as described.
             return Meaning::joined(&parts, is_and);
         }
@@ -226,11 +255,11 @@ impl<'a> Reader<'a> {
             return Meaning::derived(name, &[value, &default]).compound();
         }
         let [missing, present] = self.tally(operands[0].site);
-        let what = if default.is_zero() { ["missing", "missing or zero"] } else { ["missing or empty"; 2] };
+        let what = if default.is_zero() { ["missing", " missing or zero"] } else { ["missing or empty", ""] };
         self.with_default(value.clone(), &default, what, [missing, present])
     }
 
-    /// A value that gives way to `default` where it is as `what` says: first in general, then as it is counted.
+    /// A value that gives way to `default` where it is as the first of `what` says. The second follows the count.
     pub(super) fn with_default(
         &self,
         mut value: Meaning<'a>,
@@ -240,7 +269,7 @@ impl<'a> Reader<'a> {
     ) -> Meaning<'a> {
         let is_empty = default.container().is_some_and(|index| self.containers[index].size == Some(0));
         let count = match self.stated(missing) {
-            Some(1..) => format!(" ({} of {} {})", number(missing), number(missing + present), what[1]),
+            Some(1..) => format!(" ({} of {}{})", number(missing), number(missing + present), what[1]),
             _ => String::new(),
         };
         match (value.operand(), default.operand()) {

@@ -42,7 +42,11 @@ impl<'a> Reader<'a> {
             },
             ExprKind::Binary(op, operands) => {
                 let (left, right) = (self.read(&operands[0]), self.read(&operands[1]));
-                self.arithmetic(*op, &left, &right, span)
+                let result = self.arithmetic(*op, &left, &right, span);
+                // One name cannot stand for two values, such as a price and the one before it.
+                let is_ambiguous =
+                    left.name == right.name && self.source_of(operands[0].span) != self.source_of(operands[1].span);
+                if is_ambiguous { result.named(None) } else { result }
             }
             ExprKind::Unary(op, operand) => {
                 let operand = self.read(operand);
@@ -77,7 +81,8 @@ impl<'a> Reader<'a> {
             ExprKind::FormattedText(parts) => {
                 for part in parts {
                     if let TextPart::Field { value, .. } = part {
-                        self.read(value);
+                        let shown = self.read(value);
+                        self.say_shown(&shown, value.span);
                     }
                 }
                 Meaning::of(Shape::Text)
@@ -160,7 +165,7 @@ impl<'a> Reader<'a> {
         let container = sequence.container().map(|index| &self.containers[index]);
         let member = container
             .and_then(|container| container.members.iter().find(|(member, _)| *member == Member::Position(position)));
-        member.map(|(_, meaning)| meaning.clone()).unwrap_or_default()
+        Meaning { group: sequence.group.clone(), ..member.map(|(_, meaning)| meaning.clone()).unwrap_or_default() }
     }
 
     /// `container[key]`, or `container.get(key)` with its tally.
@@ -187,6 +192,11 @@ impl<'a> Reader<'a> {
             (Shape::Data(data), Some(key)) if data.cleanups.is_empty() => {
                 let place = data.place.then(Step::Key(key));
                 let name = match place.input.filter(|_| !place.is_in_record()) {
+                    _ if let Some(picked) =
+                        container.name.as_ref().filter(|name| name.ends_with(']') && self.passes.is_empty()) =>
+                    {
+                        Some(format!("{} of {picked}", field(key)))
+                    }
                     Some(input) => {
                         place.field_name().map(|name| format!("{name} of {}", self.search.inputs.0[input].name))
                     }
@@ -261,7 +271,7 @@ impl<'a> Reader<'a> {
                 {
                     item
                 }
-                Some(item) if item.constants().is_empty() => item.named(indexed),
+                Some(item) if item.constants().is_empty() && item.shape != Shape::Formula => item.named(indexed),
                 _ => Meaning::default().named(indexed),
             },
         };
@@ -317,7 +327,12 @@ impl<'a> Reader<'a> {
         match part {
             Some((end, count)) => self.say(
                 span,
-                format!("took the {end} {} of {}{}", number(count), items.counted(), self.for_each(self.passes.len())),
+                format!(
+                    "took the {end} {} of {}{}",
+                    number(items.size.unwrap_or(count).min(count)),
+                    items.counted(),
+                    self.for_each(self.passes.len())
+                ),
                 &[],
             ),
             None => self.point_to(span),
@@ -347,12 +362,10 @@ impl<'a> Reader<'a> {
             _ => op.symbol(),
         };
         let name = left.operand().zip(right.operand()).map(|(left, right)| format!("{left} {symbol} {right}"));
-        let result = Meaning { group: left.group.clone(), ..Meaning::derived(name, &[left, right]).compound() };
-        if let (BinaryOp::Divide, Shape::Summary, Shape::Summary, Some(dividend), Some(divisor)) =
-            (op, &left.shape, &right.shape, &left.name, &right.name)
-        {
-            self.say(span, format!("divided the {dividend} by the {divisor}{}", self.for_each(self.passes.len())), &[]);
+        Meaning {
+            group: left.group.clone(),
+            shape: Shape::Formula,
+            ..Meaning::derived(name, &[left, right]).compound()
         }
-        result
     }
 }

@@ -3,12 +3,14 @@
 use super::meaning::{Container, Kind, Meaning, Shape};
 use super::{Doubt, Frame, Pass, Reader};
 use crate::report::places::Step;
-use crate::report::wording::number;
+use crate::report::wording::{counted, plural};
 use crate::syntax::Span;
 use crate::syntax::tree::{
     Branch, Clause, CompareOp, Comparison, Comprehension, Expr, ExprKind, For, GeneratorExpr, Output, Stmt, StmtKind,
     Target,
 };
+
+pub(super) const UNKNOWN_NOUN: &str = "items";
 
 /// What a loop over a value goes through.
 #[derive(Clone)]
@@ -23,15 +25,20 @@ pub(super) struct Items<'a> {
 impl Items<'_> {
     /// `4 accounts`, or `the accounts`.
     pub(super) fn counted(&self) -> String {
-        self.size.map_or_else(|| format!("the {}", self.noun), |size| format!("{} {}", number(size), self.noun))
+        self.size.map_or_else(|| format!("the {}", self.noun), |size| counted(size, &self.noun))
     }
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn items_of(&mut self, iterable: &Meaning<'a>, span: Span) -> Items<'a> {
-        let own_name = iterable.name.clone().filter(|name| !name.contains(['(', '"', ' ']));
-        let mut items =
-            Items { item: Meaning::default(), noun: "items".into(), size: None, is_part: iterable.group.is_some() };
+        let own_name =
+            iterable.name.clone().filter(|name| !name.contains(['(', '[', '"', ' '])).map(|name| plural(name, "items"));
+        let mut items = Items {
+            item: Meaning::default(),
+            noun: UNKNOWN_NOUN.into(),
+            size: None,
+            is_part: iterable.group.is_some(),
+        };
         let noun = match &iterable.shape {
             Shape::Container(index) => {
                 let container = &self.containers[*index];
@@ -55,7 +62,10 @@ impl<'a> Reader<'a> {
                     None
                 }
             }
-            _ => None,
+            _ => {
+                items.is_part = true;
+                None
+            }
         };
         items.item.notes.extend(iterable.notes.iter().filter(|_| iterable.data().is_some()).take(1).cloned());
         items.noun = noun.or(own_name).unwrap_or(items.noun);
@@ -81,7 +91,7 @@ impl<'a> Reader<'a> {
             _ => (noun.clone(), " (counted over all the times that this ran)".into()),
         };
         let (said, guards, outer_times) = (self.reading.explanation.len(), self.guards.len(), self.times);
-        self.passes.push(Pass { noun, counted, caveat, stops_early: stops_early && starts <= 1, said, guards });
+        self.passes.push(Pass { noun, counted, caveat, stops_early, said, guards });
         self.times = counts.and_then(|[_, passes]| if passes == 0 { Some(0) } else { self.stated(passes) });
         let result = work(self);
         self.passes.pop();
@@ -90,15 +100,42 @@ impl<'a> Reader<'a> {
         result
     }
 
+    fn begin_pass(&mut self, target: &'a Target, items: &Items<'a>) {
+        self.assign(target, items.item.clone(), Span::default());
+        let first = if let Target::Unpack { targets, .. } = target { targets.first() } else { Some(target) };
+        if let (Some(Target::Store(variable) | Target::StoreCell(variable)), Some(pass)) =
+            (first, self.passes.last_mut())
+            && pass.noun == UNKNOWN_NOUN
+        {
+            pass.noun = format!("values of {}", variable.name);
+            pass.counted = pass
+                .counted
+                .strip_suffix(UNKNOWN_NOUN)
+                .map_or(pass.counted.clone(), |rest| format!("{rest}{}", pass.noun));
+        }
+    }
+
     pub(super) fn for_loop(&mut self, node: &'a For, span: Span) {
         let iterable = self.read(&node.iterable);
         let (items, effects) = (self.items_of(&iterable, node.iterable.span), self.effects(&node.body));
         let forget_all = |this: &mut Self| {
             for &variable in &effects.assigned {
+                let start = this
+                    .binding(variable)
+                    .map(|binding| &binding.meaning)
+                    .filter(|start| !start.is_zero() && !start.is_text());
+                let start =
+                    start.filter(|_| effects.updated.contains(&*variable.name)).and_then(|start| start.name.clone());
                 if this.binding(variable).is_none_or(|binding| binding.meaning.container().is_none())
                     || !effects.updated.contains(&*variable.name)
                 {
                     this.forget(variable);
+                    if let (Some(start), Some(mut total)) =
+                        (start.filter(|start| **start != *variable.name), this.binding(variable).cloned())
+                    {
+                        total.start = Some(start);
+                        this.restore(variable, total);
+                    }
                 }
             }
         };
@@ -106,7 +143,7 @@ impl<'a> Reader<'a> {
         let counts = self.tally(node.site);
         let stopped_early = effects.may_stop && items.size != Some(counts[1]);
         self.in_pass(&items, Some(counts), stopped_early, |this| {
-            this.assign(&node.target, items.item.clone(), Span::default());
+            this.begin_pass(&node.target, &items);
             this.block(&node.body, true);
         });
         forget_all(self);
@@ -134,7 +171,7 @@ impl<'a> Reader<'a> {
         let is_once = self.passes.is_empty() && starts <= 1;
         let stops_early = stops_early && items.size != Some(passes);
         self.in_pass(&items, Some([starts, passes]), stops_early, |this| {
-            this.assign(&clause.target, items.item.clone(), Span::default());
+            this.begin_pass(&clause.target, &items);
             for test in &clause.conditions {
                 let (condition, tally) = (this.test(test), this.tally(test.site));
                 this.say_filter("kept", &condition, test.expr.span, tally);

@@ -3,6 +3,7 @@
 use super::Reader;
 use crate::report::places::Place;
 use crate::report::wording::quoted;
+use crate::runtime::Tally;
 use crate::syntax::tree::{FunctionDef, Static};
 
 /// A longer name would not be read, and names can double with each line.
@@ -42,9 +43,13 @@ pub(super) enum Shape<'a> {
     Truth {
         opposite: Option<String>,
         is_join: bool,
+        /// Zeros where it is not known.
+        tally: Tally,
     },
     /// Text that the script made.
     Text,
+    /// The result of arithmetic.
+    Formula,
     /// A total, a count or the like.
     Summary,
     /// An index into the reader's containers.
@@ -144,8 +149,11 @@ impl<'a> Meaning<'a> {
     pub(super) fn called(mut self, name: &str) -> Self {
         let is_condition = matches!(self.shape, Shape::Truth { .. });
         match &self.name {
-            Some(_) if is_condition || !self.is_compound => return self,
+            Some(own) if is_condition || !self.is_compound && !own.ends_with(')') => return self,
+            // `total = total + x` would define a name by itself.
+            Some(formula) if mentions(formula, name) => return self,
             Some(formula) => {
+                self.shape = if self.shape == Shape::Formula { Shape::Unknown } else { self.shape };
                 let definition = format!("Took {name} to be {formula}{}.", self.assumptions());
                 self.notes.retain(|note| matches!(note, Note::Definition(_)));
                 self.note(Note::Definition(definition));
@@ -179,7 +187,13 @@ impl<'a> Meaning<'a> {
 
     /// The name, fit to stand inside another.
     pub(super) fn operand(&self) -> Option<String> {
-        self.name.as_ref().map(|name| if self.is_compound { format!("({name})") } else { name.clone() })
+        let is_bracketed = self.is_compound || matches!(self.shape, Shape::Truth { .. });
+        self.name.as_ref().map(|name| if is_bracketed { format!("({name})") } else { name.clone() })
+    }
+
+    /// The name of a condition, fit to stand beside `and` or `or`.
+    pub(super) fn clause(&self) -> Option<String> {
+        if self.is_compound { self.operand() } else { self.name.clone() }
     }
 
     pub(super) fn data(&self) -> Option<&Data<'a>> {
@@ -227,6 +241,10 @@ impl<'a> Meaning<'a> {
         };
         Self { shape, is_compound: self.is_compound, ..merged }
     }
+}
+
+pub(super) fn mentions(text: &str, name: &str) -> bool {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
 }
 
 fn spelling(constant: &Static) -> Option<String> {

@@ -84,6 +84,8 @@ struct Binding<'a> {
     meaning: Meaning<'a>,
     /// How many loops were running when it was last assigned outright.
     depth: usize,
+    /// What a running total began at, unless that is zero.
+    start: Option<String>,
 }
 
 /// A loop that is being read.
@@ -167,7 +169,12 @@ pub(super) fn read<'a>(program: &'a Program, traced: &'a Traced, search: &'a Sea
             None => answer = program.result.as_ref().map(|result| reader.read(&result.expr)),
         }
     }
-    reader.conclude(answer);
+    let result = reader
+        .globals
+        .get("result")
+        .filter(|_| traced.begun == program.body.len())
+        .map(|result| result.meaning.clone());
+    reader.conclude(answer.or(result));
     reader.reading
 }
 
@@ -234,7 +241,10 @@ impl<'a> Reader<'a> {
     }
 
     fn bind(&mut self, variable: &'a Variable, meaning: Meaning<'a>) {
-        self.restore(variable, Binding { meaning: meaning.called(&variable.name), depth: self.passes.len() });
+        self.restore(
+            variable,
+            Binding { meaning: meaning.called(&variable.name), depth: self.passes.len(), start: None },
+        );
     }
 
     fn restore(&mut self, variable: &'a Variable, binding: Binding<'a>) {
@@ -250,7 +260,7 @@ impl<'a> Reader<'a> {
         let known = self.binding(variable);
         let depth = known.map_or(self.passes.len(), |binding| binding.depth);
         let shape = if known.is_some_and(|binding| binding.meaning.is_text()) { Shape::Text } else { Shape::Unknown };
-        self.restore(variable, Binding { meaning: Meaning::of(shape).called(&variable.name), depth });
+        self.restore(variable, Binding { meaning: Meaning::of(shape).called(&variable.name), depth, start: None });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::meaning::{Meaning, Note, Shape};
-use crate::report::wording::{number, series};
+use crate::report::wording::{counted, number, series};
 use crate::syntax::Span;
 
 const MAX_SENTENCES: usize = 12;
@@ -56,11 +56,7 @@ impl<'a> Reader<'a> {
             return;
         }
         let all = Meaning::derived(None, values);
-        for note in &all.notes {
-            if let Note::Definition(definition) = note {
-                self.add_sentence(span, definition.clone());
-            }
-        }
+        self.define(&all, span);
         let mut sentence = match self.guarded_by(0) {
             Some(guards) => format!("Where {guards}, {action}{}.", all.assumptions()),
             None => format!("{action}{}.", all.assumptions()),
@@ -87,10 +83,10 @@ impl<'a> Reader<'a> {
         } else {
             verb
         };
-        let first = if pass.stops_early { "the first " } else { "" };
+        let looked_at = if pass.stops_early { " that were looked at" } else { "" };
         let (amount, caveat) = match self.stated(held) {
             Some(held) => {
-                (format!("{} of {first}{} {}", number(held), number(failed + held), pass.counted), &*pass.caveat)
+                (format!("{} of {}{looked_at}", number(held), counted(failed + held, &pass.counted)), &*pass.caveat)
             }
             None => (format!("the {}", pass.counted), ""),
         };
@@ -102,15 +98,46 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Describes a formula whose value is printed or returned, since nothing else will.
+    pub(super) fn say_shown(&mut self, value: &Meaning<'a>, span: Span) {
+        if value.shape == Shape::Formula
+            || value.is_compound && !matches!(value.shape, Shape::Truth { .. } | Shape::Constant(_))
+        {
+            match &value.name {
+                Some(name) => {
+                    self.say(span, format!("worked out {name}{}", self.for_each(self.passes.len())), &[value])
+                }
+                None => self.point_to(span),
+            }
+        } else if let Some(index) = value.container().filter(|&index| self.containers[index].is_fixed) {
+            let members = self.containers[index].members.clone().into_iter().map(|(_, member)| member);
+            members.filter(|member| member.container().is_none()).for_each(|member| self.say_shown(&member, span));
+        } else if self.is_cited {
+            self.define(value, span);
+        }
+    }
+
+    fn define(&mut self, value: &Meaning, span: Span) {
+        for note in &value.notes {
+            if let Note::Definition(definition) = note {
+                self.add_sentence(span, definition.clone());
+            }
+        }
+    }
+
     pub(super) fn conclude(&mut self, answer: Option<Meaning<'a>>) {
+        if let Some((answer, last)) = answer.as_ref().zip(self.program.outline.last()) {
+            self.say_shown(answer, last.span);
+        }
         let cited = self.traced.cited.iter().map(|&position| self.program.outline[position].span);
         if self.reading.explanation.is_empty() && self.undescribed.is_empty() {
             self.is_cited = true;
             match (answer.filter(|answer| answer.constants().is_empty()), cited.clone().next_back()) {
                 (Some(answer @ Meaning { name: Some(_), .. }), Some(span))
-                    if answer.data().is_some() || answer.is_compound || !answer.notes.is_empty() =>
+                    if answer.data().is_some() || matches!(answer.shape, Shape::Truth { .. }) =>
                 {
-                    self.say(span, format!("gave {}", self.name_of(&answer, span)), &[&answer])
+                    let verb = if answer.data().is_some() { "read" } else { "checked whether" };
+                    self.say(span, format!("{verb} {}", self.name_of(&answer, span)), &[&answer])
                 }
                 _ => cited.for_each(|span| self.point_to(span)),
             }

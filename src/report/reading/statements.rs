@@ -1,9 +1,9 @@
 //! Reads statements: assignments, running totals, and branches.
 
-use super::meaning::{Kind, MAX_MEMBERS, Meaning, Member, Shape};
+use super::meaning::{Kind, MAX_MEMBERS, Meaning, Member, Note, Shape, mentions};
 use super::outline::Effects;
 use super::{Binding, Reader};
-use crate::report::wording::number;
+use crate::report::wording::{counted, field, number};
 use crate::syntax::Span;
 use crate::syntax::tree::{
     BinaryOp, Block, Branch, Expr, ExprKind, Import, ImportBinding, Stmt, StmtKind, Target, Try, Variable,
@@ -119,14 +119,13 @@ impl<'a> Reader<'a> {
             Target::Store(variable) | Target::StoreCell(variable) => {
                 // A value that is built from the last pass's is a running result of a kind that has no sentence.
                 let is_carried = self.binding(variable).is_some_and(|binding| binding.depth < self.passes.len());
-                if is_carried
-                    && self
-                        .source_of(span)
-                        .split(|c: char| !c.is_alphanumeric() && c != '_')
-                        .any(|word| *word == *variable.name)
-                {
+                if is_carried && mentions(self.source_of(span), &variable.name) {
                     self.point_to(span);
                     return self.forget(variable);
+                }
+                if value.shape == Shape::Formula && value.name.is_none() {
+                    self.point_to(span);
+                    return self.bind(variable, Meaning::default());
                 }
                 self.bind(variable, value)
             }
@@ -148,15 +147,21 @@ impl<'a> Reader<'a> {
         match (container.container(), key.text()) {
             (Some(index), Some(key)) => self.set_member(index, key, value),
             (Some(index), None) => {
+                if let Some(group) = container.group.as_ref().filter(|group| !group.is_empty() && value.group.is_none())
+                {
+                    self.say(span, format!("grouped {} by {group}", self.items_here(0)), &[container]);
+                }
                 // One that is read back in the same statement is a running result of a kind that has no sentence.
-                if value.group.is_some() || value.name.is_none() && value.container().is_none() {
+                let members = value.container().map_or(&[][..], |index| &self.containers[index].members);
+                let is_running = value.group.is_some() || members.iter().any(|(_, member)| member.group.is_some());
+                if is_running || value.name.is_none() && value.container().is_none() {
                     self.point_to(span);
                 }
-                self.add_entry(index, key, value)
+                self.add_entry(index, key, if is_running { Meaning::default() } else { value })
             }
             (None, Some(key)) if container.data().is_some() && value.name.is_some() => {
-                let action = format!("set {} to {}", crate::report::wording::field(key), self.name_of(&value, span));
-                self.say(span, action + &self.for_each(self.passes.len()), &[&value]);
+                let records = if self.passes.is_empty() { "one record".into() } else { self.items_here(0) };
+                self.say(span, format!("set {} to {} in {records}", field(key), self.name_of(&value, span)), &[&value]);
             }
             (None, _) => self.point_to(span),
         }
@@ -214,7 +219,10 @@ impl<'a> Reader<'a> {
         let (current, depth) = match target {
             Target::Store(variable) | Target::StoreCell(variable) => {
                 into = Some(variable);
-                (self.load(variable, span), self.binding(variable).map_or(0, |binding| binding.depth))
+                let (mut current, binding) = (self.load(variable, span), self.binding(variable));
+                let start = binding.and_then(|binding| binding.start.as_ref());
+                current.notes.extend(start.map(|start| Note::Assumption(format!("starting from {start}"))));
+                (current, binding.map_or(0, |binding| binding.depth))
             }
             Target::Item(operands) => {
                 let (container, key) = (self.read(&operands[0]), self.read(&operands[1]));
@@ -237,7 +245,13 @@ impl<'a> Reader<'a> {
             return self.bind(variable, result);
         }
 
-        let is_sum = matches!(op, BinaryOp::Add | BinaryOp::Subtract) && !current.is_text() && !amount.is_text();
+        let is_sum = matches!(op, BinaryOp::Add | BinaryOp::Subtract)
+            && !current.is_text()
+            && !amount.is_text()
+            && amount
+                .data()
+                .and_then(|data| self.search.example(&data.place))
+                .is_none_or(|example| example.node.container().is_none() && example.text().is_none());
         let total = match is_sum && depth < self.passes.len() && current.data().is_none() {
             true => self.say_total(op, &amount, &current, depth, span),
             false => {
@@ -263,23 +277,41 @@ impl<'a> Reader<'a> {
     ) -> Meaning<'a> {
         let items = self.items_here(depth);
         let (action, name) = match (op, &amount.shape, self.name_of(amount, span)) {
-            (BinaryOp::Add, Shape::Truth { .. }, condition) => {
-                (format!("counted how often {condition}, among {items}"), "count".into())
+            (BinaryOp::Add, Shape::Truth { .. }, _) => {
+                (self.counting(amount, &items, self.times, span), "count".into())
             }
             (BinaryOp::Add, ..) if amount.integer() == Some(1) => (format!("counted {items}"), "count".into()),
-            (BinaryOp::Add, _, name) => (format!("added up {name} over {items}"), format!("total {name}")),
+            (BinaryOp::Add, _, name) => (
+                format!("added up {name} over {items}"),
+                amount.operand().map_or("total".into(), |name| format!("total {name}")),
+            ),
             (.., name) => (format!("subtracted {name} over {items}"), format!("balance of {name}")),
         };
-        let by = total.group.as_ref().map_or(String::new(), |group| format!(", by {group}"));
-        self.say(span, action + &by + &self.for_each(depth), &[total, amount]);
+        let destination = match (&total.group, &total.name) {
+            (Some(group), _) => format!(", by {group}"),
+            (None, Some(name)) => format!(", into {name}"),
+            (None, None) => String::new(),
+        };
+        self.say(span, action + &self.for_each(depth) + &destination, &[total, amount]);
         Meaning::of(Shape::Summary).named(name)
+    }
+
+    /// For a sum of conditions over `size` items.
+    pub(super) fn counting(&self, condition: &Meaning, items: &str, size: Option<u64>, span: Span) -> String {
+        let name = self.condition_or_line(condition.name.clone(), span);
+        match condition.tally() {
+            [failed, held] if size == Some(failed + held) && !self.is_shared && !items.starts_with("the ") => {
+                format!("counted {} of {items} where {name}", number(held))
+            }
+            _ => format!("counted those of {items} where {name}"),
+        }
     }
 
     /// `4 accounts`: the items that get this far in the innermost loop, for a result that was begun at `depth`.
     pub(super) fn items_here(&self, depth: usize) -> String {
         let noun = self.passes.last().map_or("items", |pass| &pass.counted);
         match self.times.filter(|_| depth == 0 && self.passes.last().is_some_and(|pass| pass.caveat.is_empty())) {
-            Some(times) => format!("{} {noun}", number(times)),
+            Some(times) => counted(times, noun),
             None => format!("the {}", self.passes.last().map_or(noun, |pass| &pass.noun)),
         }
     }
@@ -333,7 +365,7 @@ impl<'a> Reader<'a> {
                     .map(|(condition, times, binding)| (condition.clone(), times, binding.meaning.clone()))
                     .collect(),
             );
-            self.restore(variable, Binding { meaning: merged.called(&variable.name), depth });
+            self.restore(variable, Binding { meaning: merged.called(&variable.name), depth, start: None });
         }
         // The rest of a function runs only where no earlier arm returned.
         if self.passes.len() == self.frames[self.frame].passes && self.frame > 0 && !self.passes.is_empty() {

@@ -1,10 +1,10 @@
 //! Reads calls of the library's functions: totals, counts, extremes, sorting and the like.
 
 use super::calls::Given;
-use super::loops::Items;
+use super::loops::{Items, UNKNOWN_NOUN};
 use super::meaning::{Container, Kind, Meaning, Member, Shape};
 use super::{Doubt, Reader};
-use crate::report::wording::number;
+use crate::report::wording::{counted, number};
 use crate::syntax::Span;
 use crate::syntax::tree::Static;
 
@@ -87,15 +87,24 @@ impl<'a> Reader<'a> {
                 self.list(Items { item, ..items })
             }
             ("filter", [function, list]) => self.filter(function, list, span),
+            ("round", [value, places @ ..]) if value.constants().is_empty() => {
+                let places = places.first().map_or(Some("0".into()), Meaning::operand);
+                let name = value.name.as_ref().zip(places).map(|(name, places)| format!("round({name}, {places})"));
+                Meaning {
+                    shape: if value.data().is_some() { Shape::Unknown } else { value.shape.clone() },
+                    ..value.clone().named(name)
+                }
+            }
             ("zip", lists) => {
                 let parts = lists.iter().map(|list| self.items_of(list, span).item).collect();
                 let item = Some(self.tuple(parts));
                 self.create(Container { item, ..Container::default() })
             }
             ("operator.itemgetter", [key]) => Meaning::of(Shape::Getter(key.only_constant()?)),
-            ("float" | "decimal.Decimal", [value]) if value.constants().is_empty() => {
-                Meaning { is_compound: value.is_compound, ..Meaning::derived(value.name.clone(), &[value]) }
-            }
+            ("float" | "decimal.Decimal", [value]) if value.constants().is_empty() => Meaning {
+                shape: if value.data().is_some() { Shape::Unknown } else { value.shape.clone() },
+                ..value.clone()
+            },
             _ => return None,
         })
     }
@@ -135,8 +144,17 @@ impl<'a> Reader<'a> {
     }
 
     fn summary(&mut self, action: String, name: String, items: &Items<'a>, span: Span) -> Meaning<'a> {
+        if items.noun == UNKNOWN_NOUN && items.item.name.is_none() {
+            self.point_to(span);
+            return Meaning::of(Shape::Summary);
+        }
         self.say(span, action + &self.for_each(self.passes.len()), &[&items.item]);
-        Meaning::of(Shape::Summary).named(name)
+        // The same summary of two lists needs two names.
+        Meaning::of(Shape::Summary).named(if items.size.is_some() || name == "count" {
+            format!("{name} of {}", items.counted())
+        } else {
+            name
+        })
     }
 
     fn total(&mut self, list: &Meaning<'a>, span: Span) -> Meaning<'a> {
@@ -144,10 +162,12 @@ impl<'a> Reader<'a> {
         let counted = items.counted();
         let (action, name) = match &items.item {
             Meaning { shape: Shape::Truth { .. }, .. } => {
-                (format!("counted how often {name}, among {counted}"), "count".into())
+                (self.counting(&items.item, &counted, items.size, span), "matching count".into())
             }
-            item if item.integer() == Some(1) => (format!("counted {counted}"), format!("number of {}", items.noun)),
-            item if item.is_compound => (format!("added up, over {counted}, {name}"), "total".into()),
+            item if item.integer() == Some(1) => (format!("counted {counted}"), "count".into()),
+            item if item.is_compound || item.name.is_none() => {
+                (format!("added up, over {counted}, {name}"), "total".into())
+            }
             _ => (format!("added up {name} over {counted}"), format!("total {}", name.trim_start_matches("total "))),
         };
         self.summary(action, name, &items, span)
@@ -162,7 +182,7 @@ impl<'a> Reader<'a> {
             self.doubt(span, Doubt::TakenForList { place: data.place.clone(), was_counted: true });
         }
         let items = Items { item: Meaning::default(), ..self.items_of(list, span) };
-        Some(self.summary(format!("counted {}", items.counted()), format!("number of {}", items.noun), &items, span))
+        Some(self.summary(format!("counted {}", items.counted()), "count".into(), &items, span))
     }
 
     fn statistic(&mut self, list: &Meaning<'a>, statistic: &str, span: Span) -> Meaning<'a> {
@@ -186,7 +206,7 @@ impl<'a> Reader<'a> {
             |words: &str| condition.name.as_ref().map(|name| format!("{name} for {words} of the {}", items.noun));
         let opposite = clause(if quantity == "any" { "none" } else { "not all" });
         let claim = Meaning {
-            shape: Shape::Truth { opposite, is_join: false },
+            shape: Shape::Truth { opposite, is_join: false, tally: [0, 0] },
             ..Meaning::derived(clause(quantity), &[&condition])
         };
         match &claim.name {
@@ -205,19 +225,21 @@ impl<'a> Reader<'a> {
         key
     }
 
-    /// The parts of a key, each with whether it is negated. `None` if one has no name.
+    /// The parts of a key as far as they have names, each with whether it is negated. `None` if the first has none.
     fn key_parts(&self, key: &Meaning<'a>) -> Option<Vec<(String, bool)>> {
         let members = key.container().map(|index| &self.containers[index].members);
         let parts = members.filter(|members| matches!(members.first(), Some((Member::Position(_), _))));
         let parts = parts.map_or(vec![key], |parts| parts.iter().map(|(_, part)| part).collect());
         let signed = |name: String| name.strip_prefix('-').map_or((name.clone(), false), |name| (name.into(), true));
-        parts.into_iter().map(|part| part.operand().map(signed)).collect()
+        Some(parts.into_iter().map_while(|part| part.operand().map(signed)).collect::<Vec<_>>())
+            .filter(|parts| !parts.is_empty())
     }
 
     fn say_sorted(&mut self, items: &Items<'a>, given: &Given<'a>, span: Span) {
         let key = self.sort_key(items, given, span);
         let reverse = given.keyword("reverse").map_or(Some(&Static::Bool(false)), Meaning::only_constant);
         let by = match (self.key_parts(&key), reverse) {
+            (None, _) if items.noun == UNKNOWN_NOUN => return self.point_to(span),
             (Some(parts), Some(&Static::Bool(reverse))) => {
                 let direction = |is_negated: bool| if is_negated == reverse { "ascending" } else { "descending" };
                 parts
@@ -303,8 +325,14 @@ impl<'a> Reader<'a> {
             if function.only_constant().is_some() { items.item.clone() } else { self.applied(function, &items, span) };
         let condition = self.truth_of(tested);
         let clause = self.condition_or_line(condition.name.clone(), span);
-        self.say(span, format!("kept those of {} where {clause}", items.counted()), &[&condition]);
-        self.list(Items { size: None, ..items })
+        let [failed, held] = condition.tally();
+        let size = self.stated(held).filter(|_| items.size == Some(failed + held));
+        self.say(
+            span,
+            format!("kept {} of {} where {clause}", size.map_or("those".into(), number), items.counted()),
+            &[&condition],
+        );
+        self.list(Items { size, ..items })
     }
 
     fn counter(&mut self, list: &Meaning<'a>, span: Span) -> Option<Meaning<'a>> {
@@ -313,7 +341,7 @@ impl<'a> Reader<'a> {
         }
         let (items, name) = self.summed(list, span);
         let action = format!("counted {}, by {}", items.counted(), self.key_name(&items.item).unwrap_or(name));
-        let item = Some(self.summary(action, "count".into(), &items, span));
+        let item = Some(self.summary(action, String::new(), &items, span).named("count".to_owned()));
         Some(self.create(Container {
             kind: Kind::Dict,
             key: Some(items.item),
@@ -333,7 +361,13 @@ impl<'a> Reader<'a> {
         let by = item.as_ref().and_then(Meaning::operand).unwrap_or("value".into());
         let action = match count {
             Some(count) => {
-                format!("took the {} groups with the largest {by}", count.integer().map(number).or(count.name.clone())?)
+                format!(
+                    "took the {} with the largest {by}",
+                    count.integer().map_or(format!("{} groups", count.name.as_ref()?), |count| counted(
+                        count.unsigned_abs(),
+                        "groups"
+                    ))
+                )
             }
             None => format!("sorted the groups by {by}, descending"),
         };

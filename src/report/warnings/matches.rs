@@ -134,7 +134,7 @@ impl<'a> Matcher<'a> {
             }
             seen.len() < MAX_CANDIDATES
         });
-        let (_, close, found) = best.filter(|(_, close, _)| !self.tried.contains(close.as_str()))?;
+        let (_, close, found) = best.filter(|(_, close, _)| close == text || !self.tried.contains(close.as_str()))?;
         let (subject, text) = (field.subject(), quoted(text));
         let message = match relation {
             _ if found.text().is_none() => {
