@@ -62,7 +62,7 @@ fn encode(vm: &mut Vm, this: &Value, value: &Value) -> Result<Value> {
         keywords.push((Value::str(name)?, vm.get_attr(this, name)?));
     }
     let separators = [vm.get_attr(this, SEPARATORS[0])?, vm.get_attr(this, SEPARATORS[1])?];
-    keywords.push((Value::str("separators")?, Value::tuple(separators.into_iter())?));
+    keywords.push((Value::str("separators")?, Value::tuple(separators)?));
     vm.call(&encode::dumps_function(), Args { positional: std::slice::from_ref(value), keywords: &keywords })
 }
 
