@@ -11,7 +11,7 @@ use crate::runtime::value::Value;
 use crate::runtime::{self, Module, Settings, Vm};
 use crate::syntax::is_variable_name;
 use crate::syntax::tree::{Program, RESULT_WAS_ASSIGNED};
-use crate::{CancelHandle, HostFunction, Limits, Response, Script};
+use crate::{CancelHandle, HostFunction, Limits, Response, Script, Tool};
 
 /// Inputs, functions and limits to run scripts with. Runs share nothing: each starts from the responses as they were parsed.
 #[derive(Clone, Debug, Default)]
@@ -81,6 +81,11 @@ impl Interpreter {
     #[must_use]
     pub fn cancel_handle(self, handle: CancelHandle) -> Self {
         Self { cancel: Some(handle), ..self }
+    }
+
+    /// The tool to offer a model, described from the inputs, functions, modules and limits that are set.
+    pub fn tool(&self) -> Tool {
+        Tool::new(self, false)
     }
 
     /// Compiles and runs Python source. Every failure is in the report; this does not panic.

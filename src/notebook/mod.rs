@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use crate::budget::stack;
-use crate::{CancelHandle, Interpreter, Report, Response, RunError};
+use crate::{CancelHandle, Interpreter, Report, Response, RunError, Tool};
 use state::State;
 
 /// Runs one script after another, each with the variables, functions and imports of those before it.
@@ -82,6 +82,11 @@ impl Notebook {
     /// that is to be stopped on its own.
     pub fn set_cancel_handle(&mut self, handle: CancelHandle) {
         self.interpreter.cancel = Some(handle);
+    }
+
+    /// The tool to offer a model, as [`Interpreter::tool`] gives it, but telling that variables are kept.
+    pub fn tool(&self) -> Tool {
+        Tool::new(&self.interpreter, true)
     }
 
     fn ask_worker(&mut self, source: &str) -> Result<Report, RunError> {

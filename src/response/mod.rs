@@ -3,12 +3,15 @@
 mod document;
 mod encoding;
 mod parse;
+mod profile;
+pub(crate) mod quoting;
 mod shapes;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use document::{Document, Node, same_text};
+pub use profile::Profile;
 
 /// A parsed JSON response. Cheap to clone, and safe to share between runs and threads.
 ///

@@ -1,5 +1,8 @@
 //! The `puffadder` command. It uses only the crate's public API.
 
+mod describe;
+mod inputs;
+mod mcp;
 mod options;
 mod run;
 
@@ -25,6 +28,10 @@ struct Cli {
 enum Command {
     /// Runs a script
     Run(run::Arguments),
+    /// Profiles responses, so that a model can write a script without reading them
+    Describe(describe::Arguments),
+    /// Serves a notebook to an MCP client, on standard input and output
+    Mcp(mcp::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -37,6 +44,8 @@ fn main() -> ExitCode {
 fn dispatch() -> ExitCode {
     match Cli::try_parse() {
         Ok(Cli { command: Command::Run(arguments) }) => run::run(&arguments),
+        Ok(Cli { command: Command::Describe(arguments) }) => describe::describe(&arguments),
+        Ok(Cli { command: Command::Mcp(arguments) }) => mcp::serve(&arguments),
         // Whoever asked for JSON is going to parse what comes back, even after a mistake in the flags.
         Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
             let message = error.to_string();

@@ -1,17 +1,18 @@
 //! The flags that configure an interpreter.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 use puffadder::{Interpreter, Limits, Response, RunError};
 
+use crate::inputs::Inputs;
+
 #[derive(clap::Args)]
 pub struct Options {
-    /// Binds the JSON in FILE to the variable NAME. FILE may be - for standard input
-    #[arg(short, long = "input", value_name = "NAME=FILE", value_parser = parse_input)]
-    pub inputs: Vec<(String, PathBuf)>,
+    #[command(flatten)]
+    pub inputs: Inputs,
     /// The time that the script sees: 2025-06-30, or 2025-06-30T12:00:00Z. UTC unless it has an offset
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     now: Option<SystemTime>,
@@ -37,6 +38,11 @@ pub struct Options {
 
 impl Options {
     pub fn interpreter(&self) -> Result<Interpreter, RunError> {
+        let bind = |interpreter: Interpreter, (name, response)| interpreter.input(name, response);
+        Ok(self.inputs.read()?.into_iter().fold(self.without_inputs(), bind))
+    }
+
+    pub fn without_inputs(&self) -> Interpreter {
         let mut limits = Limits::default();
         limits = self.max_steps.map_or(limits, |steps| limits.with_steps(steps));
         limits = self.max_memory.map_or(limits, |bytes| limits.with_memory_bytes(bytes));
@@ -50,15 +56,7 @@ impl Options {
         if let Some(modules) = &self.modules {
             interpreter = interpreter.modules(modules.iter().filter(|name| !name.is_empty()));
         }
-        for (position, (name, path)) in self.inputs.iter().enumerate() {
-            if self.inputs[..position].iter().any(|(earlier, _)| earlier == name) {
-                return Err(RunError::input(format!("the input name {name} is given twice")));
-            }
-            let response = Response::from_slice(&read(path)?)
-                .map_err(|error| RunError::input(format!("{name} ({}): {error}", path.display())))?;
-            interpreter = interpreter.input(name, response);
-        }
-        Ok(interpreter)
+        interpreter
     }
 }
 
@@ -81,11 +79,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>, RunError> {
     outcome.map(|_| bytes).map_err(|error| RunError::input(format!("cannot read {}: {error}", path.display())))
 }
 
-fn parse_input(text: &str) -> Result<(String, PathBuf), &'static str> {
-    text.split_once('=').map(|(name, path)| (name.into(), path.into())).ok_or("expected NAME=FILE")
-}
-
-fn parse_size(text: &str) -> Result<usize, &'static str> {
+pub fn parse_size(text: &str) -> Result<usize, &'static str> {
     let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
     let unit: u64 = match unit.trim().to_ascii_lowercase().as_str() {
         "" | "b" => 1,

@@ -31,14 +31,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> ExitCode {
     let prepare = || {
-        if arguments
-            .script
-            .iter()
-            .chain(arguments.options.inputs.iter().map(|(_, path)| path))
-            .filter(|path| is_stdin(path))
-            .count()
-            > 1
-        {
+        if arguments.script.iter().chain(arguments.options.inputs.paths()).filter(|path| is_stdin(path)).count() > 1 {
             return Err(RunError::input("only one of the script and its inputs can come from standard input"));
         }
         if let Some(directory) = &arguments.out_dir {
