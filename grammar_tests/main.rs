@@ -8,7 +8,11 @@ mod command;
 mod conformance;
 mod diagnostics;
 mod host_functions;
+#[cfg(feature = "cli")]
+mod mcp;
 mod notebooks;
+mod profiles;
+mod prompts;
 mod properties;
 mod responses;
 

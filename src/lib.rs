@@ -20,6 +20,9 @@
 //! ```
 //!
 //! A script gets CPython 3.13's answer or a clear refusal. It has no I/O, and runs within [`Limits`].
+//!
+//! Around that, an assistant shows the model a [`Profile`] of each response and offers it a [`Tool`], lets scripts
+//! call plugins as [`HostFunction`]s, keeps their variables in a [`Notebook`], and replies with [`Report::render`].
 
 #![warn(missing_docs)]
 
@@ -46,3 +49,8 @@ pub use prompt::Tool;
 pub use report::{Citations, CitedRecord, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError, Usage};
 pub use response::{InputError, Profile, Response};
 pub use script::Script;
+
+/// Has the tests run the examples in the guide.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;

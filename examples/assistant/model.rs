@@ -37,8 +37,10 @@ impl Model {
         }
         let mut response = request.send(body.to_string()).map_err(|error| format!("{}: {error}", self.url))?;
         let text = response.body_mut().read_to_string()?;
-        let message = serde_json::from_str::<Value>(&text).ok().and_then(|reply| reply.pointer("/choices/0/message").cloned());
+        let message =
+            serde_json::from_str::<Value>(&text).ok().and_then(|reply| reply.pointer("/choices/0/message").cloned());
         let message = message.filter(|_| response.status().is_success());
-        Ok(message.ok_or_else(|| format!("{} answered {} with no message: {text:.500}", self.url, response.status()))?)
+        Ok(message
+            .ok_or_else(|| format!("{} answered {} with no message: {text:.500}", self.url, response.status()))?)
     }
 }

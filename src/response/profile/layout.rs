@@ -124,7 +124,9 @@ impl<'a, 'n> Objects<'a, 'n> {
         match members().next() {
             _ if key_count > MAX_FIELDS => true,
             _ if key_count < 2 => false,
-            _ if most_keys(is_id) && (are_alike || key_count > 20) => key_count > 20 || !keys_recur,
+            _ if most_keys(is_id) && (are_alike || key_count > 20) => {
+                key_count > 20 || !keys_recur || most_keys(has_no_word)
+            }
             _ if keys_recur || !are_alike => false,
             Some(Node::Object(_)) => {
                 let inner: Vec<_> = members().take(SAMPLE).collect();
@@ -267,6 +269,10 @@ pub(super) fn choose<'a>(objects: &Objects<'a, '_>) -> Grouping<'a> {
         }
         None => Grouping::Records { shared: None, groups: Vec::new() },
     }
+}
+
+fn has_no_word(key: &str) -> bool {
+    key.bytes().filter(u8::is_ascii_alphabetic).count() <= 2
 }
 
 fn has_digit(key: &str) -> bool {

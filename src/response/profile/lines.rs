@@ -56,17 +56,21 @@ fn rates(view: &View) -> String {
 fn describe(view: &View) -> String {
     let path = view.path.as_ref().map(|path| format!(" at {path}")).unwrap_or_default();
     let mut parts = vec![format!("{}{path}", view.type_name.unwrap_or_default())];
+    let is_one = view.length.map_or(view.count == Some(1), |length| length == [1, 1]);
     let unit = match view.type_name {
         Some("str") => "chars",
+        Some("dict") if is_one => "entry",
         Some("dict") => "entries",
+        _ if is_one => "item",
         _ => "items",
     };
     parts.extend(match (view.length, view.count) {
+        (_, Some(0)) => Some("empty".into()),
         (Some([min, max]), Some(count)) => Some(format!("{} {unit} ({count} in all)", span(&min, &max))),
         (Some([min, max]), None) => Some(format!("{} {unit}", span(&min, &max))),
         (None, count) => count.map(|count| format!("{count} {unit}")),
     });
-    parts.extend(view.lines.map(|lines| format!("{lines} lines")));
+    parts.extend(view.lines.map(|lines| format!("{lines} line{}", if lines == 1 { "" } else { "s" })));
     parts.extend(view.notes.iter().map(|&note| note.into()));
     parts.extend(view.trues.map(|rate| format!("{rate} true")));
     if view.values.is_empty() {

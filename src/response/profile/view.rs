@@ -96,6 +96,9 @@ where
 sparse!(View {
     #[serde(rename = "type")]
     type_name: Option<&'static str>,
+    /// For a variant, the key that tells it, by having one of `is` or by being there.
+    when: Option<Shown>,
+    is: Vec<Shown>,
     /// Of a field's objects, those without the key.
     missing: Option<Rate>,
     null: Option<Rate>,
@@ -128,9 +131,6 @@ sparse!(View {
     positions: Vec<View>,
     #[serde(serialize_with = "as_map")]
     fields: Vec<(Shown, View)>,
-    /// For a variant, the key that tells it, by having one of `is` or by being there.
-    when: Option<Shown>,
-    is: Vec<Shown>,
     variants: Vec<View>,
     /// How many fields, positions or variants are not shown.
     more: Option<usize>,
@@ -173,6 +173,11 @@ struct Place<'a> {
 }
 
 impl Place<'_> {
+    /// A name for the index of the list here, which the lists around it have not used.
+    fn index_name(&self) -> &'static str {
+        ["i", "j", "k"].into_iter().find(|name| !self.path.contains(&format!("[{name}]"))).unwrap_or("n")
+    }
+
     fn inside(&self, subscript: &str, further: usize) -> Self {
         Self { path: format!("{}[{subscript}]", self.path), key: self.key, distance: self.distance + further }
     }
@@ -212,7 +217,9 @@ impl Viewer<'_> {
             Kind::Number(numbers) if numbers.floats == count => ("float", self.numbers(count, numbers, place.key)),
             Kind::Number(numbers) => ("int or float", self.numbers(count, numbers, place.key)),
             Kind::Text(texts) => ("str", self.texts(count, texts)),
-            Kind::List { lengths, items } => ("list", self.collection(count, *lengths, items, place, "i")),
+            Kind::List { lengths, items } => {
+                ("list", self.collection(count, *lengths, items, place, place.index_name()))
+            }
             Kind::Map { lengths, keys, values } => {
                 let mut keys = View { type_name: Some("str"), ..self.texts(lengths.total, keys) };
                 keys.notes.retain(|&note| note != "unique");
@@ -296,12 +303,13 @@ impl Viewer<'_> {
     fn numbers(&mut self, count: usize, numbers: &Numbers, key: &str) -> View {
         let distinct = numbers.values.len();
         let is_enum = distinct == 1 || (1..=self.detail.all_values.min(count / 2)).contains(&distinct);
+        self.omitted_values |= self.detail.all_values == 0;
         let notes = [
             (numbers.not_finite > 0).then_some("some NaN or infinite"),
             numbers.range.and_then(|range| unix_time(key, range)),
         ];
         View {
-            range: numbers.range.filter(|_| distinct != 1),
+            range: numbers.range.filter(|_| distinct != 1 && self.detail.all_values > 0),
             values: numbers.values.iter().filter(|_| is_enum).map(|&number| Shown::Number(number)).collect(),
             notes: notes.into_iter().flatten().collect(),
             ..View::default()
@@ -314,7 +322,7 @@ impl Viewer<'_> {
         let notes = [
             (texts.is_prose, "prose"),
             (texts.has_html, "HTML"),
-            (is_unique, "unique"),
+            (is_unique && all_values > 0, "unique"),
             (texts.is_uncounted, "more distinct than counted"),
         ];
         let mut view = View {
@@ -351,10 +359,10 @@ impl Viewer<'_> {
             view.values = listed(texts.distinct);
         } else if !is_explained {
             self.omitted_values = true;
-            view.distinct = (!is_unique && count > 1).then_some(texts.distinct);
+            view.distinct = (!is_unique && count > 1 && all_values > 0).then_some(texts.distinct);
             let stand_out = texts.common.first().is_some_and(|&(_, top)| top >= 5 && top * 200 >= count);
             if (repeats || stand_out) && texts.chars.max <= MAX_SHOWN_CHARS {
-                view.commonest = listed(commonest);
+                view.commonest = listed(texts.common.iter().take(commonest).filter(|&&(_, count)| count > 1).count());
             } else {
                 view.examples = listed(commonest.div_ceil(4));
             }

@@ -1,0 +1,116 @@
+//! `puffadder mcp`, spoken to as a client does.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::command::puffadder;
+use crate::project_path;
+
+struct Client {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+    requests_sent: u64,
+}
+
+impl Client {
+    fn start(arguments: &[&str]) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_puffadder"));
+        command.arg("mcp").args(arguments).current_dir(project_path("grammar_tests/small"));
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()), server, requests_sent: 0 };
+        let about = json!({"name": "test", "version": "1"});
+        let id = client
+            .send("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": about}));
+        assert_eq!(client.reply_to(id)["result"]["serverInfo"]["name"], "puffadder");
+        client.write(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        client
+    }
+
+    fn write(&mut self, message: Value) {
+        writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    fn send(&mut self, method: &str, params: Value) -> u64 {
+        self.requests_sent += 1;
+        self.write(json!({"jsonrpc": "2.0", "id": self.requests_sent, "method": method, "params": params}));
+        self.requests_sent
+    }
+
+    fn reply_to(&mut self, id: u64) -> Value {
+        let mut replies =
+            (&mut self.replies).lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        replies.find(|reply| reply["id"] == id).unwrap()
+    }
+
+    fn start_call(&mut self, tool: &str, arguments: Value) -> u64 {
+        self.send("tools/call", json!({"name": tool, "arguments": arguments}))
+    }
+
+    /// Whether the result is an error, and its text.
+    fn call(&mut self, tool: &str, arguments: Value) -> (bool, String) {
+        let id = self.start_call(tool, arguments);
+        let result = &self.reply_to(id)["result"];
+        (result["isError"] == true, result["content"][0]["text"].as_str().unwrap().into())
+    }
+
+    fn finish(mut self) {
+        drop(self.server.stdin.take());
+        assert!(self.server.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn scripts_share_a_notebook_and_the_server_outlives_their_failures() {
+    let mut client = Client::start(&["-i", "accounts=accounts.json", "--max-steps", "100000"]);
+    let id = client.send("tools/list", json!({}));
+    let listed = client.reply_to(id);
+    let names: Vec<_> = listed["result"]["tools"].as_array().unwrap().iter().map(|tool| &tool["name"]).collect();
+    assert_eq!(names, ["load_json", "describe_data", "run_python"]);
+
+    // Calls that are sent without waiting still run in order.
+    client.start_call("load_json", json!({"name": "rates", "text": r#"[{"rate": 2}]"#}));
+    client.start_call("run_python", json!({"code": "total = accounts[2]['arr'] * rates[0]['rate']"}));
+    for (tool, arguments) in [
+        ("run_python", json!({"code": "1 / 0"})),
+        ("run_python", json!({"code": "while True: pass"})),
+        ("run_python", json!({"code": "open('users.json').read()"})),
+        ("run_python", json!({"script": "1"})),
+        ("load_json", json!({"name": "rates", "text": "users.json"})),
+        ("load_json", json!({"name": "not a name", "text": "1"})),
+    ] {
+        assert!(client.call(tool, arguments.clone()).0, "{arguments}");
+    }
+    let id = client.start_call("read_file", json!({}));
+    assert_eq!(client.reply_to(id)["error"]["code"], -32602);
+
+    let (failed, text) = client.call("run_python", json!({"code": "total"}));
+    assert!(
+        !failed && text.starts_with("Result: 600\n") && text.contains("accounts/2") && text.contains("rates/0"),
+        "{text}"
+    );
+    let (_, text) = client.call("describe_data", json!({}));
+    assert!(text.contains("list at accounts") && text.contains(r#""rate": int = 2"#), "{text}");
+    client.finish();
+}
+
+#[test]
+fn a_cancelled_call_stops_its_script_alone() {
+    let mut client = Client::start(&["--max-steps", "999999999999", "--timeout", "600"]);
+    client.call("run_python", json!({"code": "kept = 1"}));
+    let id = client.start_call("run_python", json!({"code": "while True: pass"}));
+    let ping = client.send("ping", json!({}));
+    client.reply_to(ping);
+    client.write(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id}}));
+    assert!(client.call("run_python", json!({"code": "kept"})).1.starts_with("Result: 1"));
+    client.finish();
+}
+
+#[test]
+fn a_mistake_on_the_command_line_stops_the_server_from_starting() {
+    for flags in [["-i", "a=missing.json"], ["-i", "a=-"], ["-i", "1=quote.json"], ["--modules", "os"]] {
+        let (code, stdout, _) = puffadder(&["mcp", flags[0], flags[1]], "");
+        assert_eq!((code, stdout.as_str()), (2, ""), "{flags:?}");
+    }
+}
