@@ -56,11 +56,11 @@ fn rates_ranges_and_enums_are_exact() {
             "n": n as i64 - 5,
             "stage": (["Won", "Lost", "Won", "Open"][n % 4]),
             "owner": if n < 600 { format!("user {n}") } else { "Zoë".into() },
-            "score": (n % 4 > 0).then_some(n as f64 / 2.0),
+            "score": (!n.is_multiple_of(4)).then_some(n as f64 / 2.0),
             "rarely": (n > 0).then_some(true),
         });
-        if n % 5 == 0 {
-            row["extra"] = if n % 15 == 0 { json!(1) } else { json!("one") };
+        if n.is_multiple_of(5) {
+            row["extra"] = if n.is_multiple_of(15) { json!(1) } else { json!("one") };
         }
         row
     };
@@ -104,7 +104,7 @@ fn text_that_holds_dates_and_numbers_is_given_its_format() {
 fn variants_maps_and_rows_are_described_as_such() {
     let event = |n: usize| match n {
         777 => json!({"type": "refund", "data": {"reason": "late"}}),
-        _ if n % 2 == 0 => json!({"type": "charge", "data": {"cents": n}}),
+        _ if n.is_multiple_of(2) => json!({"type": "charge", "data": {"cents": n}}),
         _ => json!({"type": "signup", "data": {"email": "a@b.example"}}),
     };
     assert_shows(

@@ -17,6 +17,7 @@ pub struct Model {
 impl Model {
     pub fn new(base_url: &str, name: &str, key: Option<String>) -> Self {
         // It fails only if a provider is installed already.
+        #[allow(deprecated, reason = "the provider that rustls prefers takes minutes to build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         // The data goes to the endpoint that was named, and through no proxy or redirect.
         let config = ureq::Agent::config_builder()
