@@ -49,6 +49,30 @@ fn an_error_is_rendered_with_what_fixes_it() {
 }
 
 #[test]
+fn warnings_hints_and_the_explanation_are_rendered_in_notebooks_too() {
+    let rows = r#"{"rows": [{"stage": "Won", "arr": 5}, {"stage": "Lost", "arr": null}, {"stage": "Won", "arr": 2}]}"#;
+    let mut notebook = Notebook::new(Interpreter::new().input("d", rows.parse().unwrap()));
+    notebook.run("rows = d['rows']\nwon = [r for r in rows if r['stage'] == 'Won']\ndef f(r): return r['stage'] == 'x'\nf(rows[0])");
+    for (script, parts) in [
+        ("len([r for r in d['rows'] if r['stage'] == 'won'])", &["Warnings:\n- line 1: ", "\"Won\""][..]),
+        ("x = 1\nlen([r for r in rows if r['stage'] == 'won'])", &["Warnings:\n- line 2: ", "\"Won\""]),
+        (
+            "result = sum(r['arr'] for r in rows if r['stage'] == 'Won')",
+            &["Result: 7\nWhat the script did:\n- ", "2 of 3"],
+        ),
+        ("sum(r['arr'] for r in won)", &["Result: 7", "arr"]),
+        ("sum(r['arr'] for r in rows)", &["TypeError", "Hint: ", "null"]),
+        ("wonn", &["Hint: ", "'won'"]),
+        ("import requests\neval('1')", &["ModuleNotFoundError", "Also: unsupported"]),
+    ] {
+        let text = notebook.run(script).render(4000);
+        assert!(parts.iter().all(|part| text.contains(part)), "{script}\n{text}");
+    }
+    let report = notebook.run("unused = 1\nresult = len(won)");
+    assert_eq!(report.citations().code().iter().map(|block| block.first_line).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
 fn a_rendering_fits_any_size_and_says_what_it_cut() {
     let interpreter = with_small_inputs();
     let long = interpreter

@@ -46,7 +46,10 @@ pub use interpreter::Interpreter;
 pub use limits::Limits;
 pub use notebook::Notebook;
 pub use prompt::Tool;
-pub use report::{Citations, CitedRecord, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError, Usage};
+pub use report::{
+    Citations, CitedRecord, CodeBlock, Coverage, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError,
+    Usage, Warning, WarningKind,
+};
 pub use response::{InputError, Profile, Response};
 pub use script::Script;
 

@@ -36,9 +36,11 @@ impl Report {
         let is_silent = self.is_ok() && self.stdout().is_empty();
         let sections = [
             self.error().map(error),
+            listing("Warnings:", "- ", self.warnings().iter().map(ToString::to_string), 6),
             listing("Printed:", MARGIN, self.stdout().lines(), 6),
             result(self.value(), is_silent),
             listing("Printed to stderr:", MARGIN, self.stderr().lines(), 1),
+            listing("What the script did:", "- ", self.explanation(), 2),
             sources(self),
         ];
         fit(&sections.into_iter().flatten().collect::<Vec<_>>(), max_bytes)
@@ -81,6 +83,14 @@ fn error(error: &RunError) -> Section {
     lines.extend(frames.iter().map(|frame| {
         let script = frame.script.map(|script| format!(" of earlier script {script}")).unwrap_or_default();
         format!("  line {}{script} {MARGIN}{}", frame.line, visible(frame.source.trim()))
+    }));
+    let others =
+        error.problems().iter().filter(|other| (other.line(), other.message()) != (error.line(), error.message()));
+    lines.extend(others.map(|other| {
+        format!(
+            "Also: {}",
+            visible(&format!("{other}{}", other.hint().map(|hint| format!(". {hint}")).unwrap_or_default()))
+        )
     }));
     Section { lines, weight: 12 }
 }

@@ -1,5 +1,6 @@
 //! The `puffadder` command. It uses only the crate's public API.
 
+mod check;
 mod describe;
 mod inputs;
 mod mcp;
@@ -28,6 +29,8 @@ struct Cli {
 enum Command {
     /// Runs a script
     Run(run::Arguments),
+    /// Lists all that a script uses and puffadder lacks, without running it
+    Check(check::Arguments),
     /// Profiles responses, so that a model can write a script without reading them
     Describe(describe::Arguments),
     /// Serves a notebook to an MCP client, on standard input and output
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
 fn dispatch() -> ExitCode {
     match Cli::try_parse() {
         Ok(Cli { command: Command::Run(arguments) }) => run::run(&arguments),
+        Ok(Cli { command: Command::Check(arguments) }) => check::check(&arguments),
         Ok(Cli { command: Command::Describe(arguments) }) => describe::describe(&arguments),
         Ok(Cli { command: Command::Mcp(arguments) }) => mcp::serve(&arguments),
         // Whoever asked for JSON is going to parse what comes back, even after a mistake in the flags.
