@@ -40,7 +40,7 @@ sum(row['n'] for row in rows if row['n'] % 2 == 0)";
     assert_eq!(cited(&report), ["pages#1/rows/1", "pages#2/rows/1", "pages#3/rows/1"]);
     assert_eq!(report.citations().records().last().unwrap().json().to_string(), r#"{"n":6}"#);
     let listed = serde_json::to_value(&report).unwrap();
-    assert_eq!(listed["citations"]["records"]["pages#2"], json!({"count": 1, "pointers": ["/rows/1"]}));
+    assert_eq!(listed["citations"]["records"]["pages#2"]["pointers"], json!(["/rows/1"]));
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn an_error_is_rendered_with_what_fixes_it() {
 fn warnings_hints_and_the_explanation_are_rendered_in_notebooks_too() {
     let rows = r#"{"rows": [{"stage": "Won", "arr": 5}, {"stage": "Lost", "arr": null}, {"stage": "Won", "arr": 2}]}"#;
     let mut notebook = Notebook::new(Interpreter::new().input("d", rows.parse().unwrap()));
-    notebook.run("rows = d['rows']\nwon = [r for r in rows if r['stage'] == 'Won']\ndef f(r): return r['stage'] == 'x'\nf(rows[0])");
+    notebook.run("from collections import Counter\nrows = d['rows']\nwon = [r for r in rows if r['stage'] == 'Won']\ndef f(r): return r['stage'] == 'x'\nf(rows[0])");
     for (script, parts) in [
         ("len([r for r in d['rows'] if r['stage'] == 'won'])", &["Warnings:\n- line 1: ", "\"Won\""][..]),
         ("x = 1\nlen([r for r in rows if r['stage'] == 'won'])", &["Warnings:\n- line 2: ", "\"Won\""]),
@@ -62,6 +62,7 @@ fn warnings_hints_and_the_explanation_are_rendered_in_notebooks_too() {
         ),
         ("sum(r['arr'] for r in won)", &["Result: 7", "arr"]),
         ("sum(r['arr'] for r in rows)", &["TypeError", "Hint: ", "null"]),
+        ("Counter(r['stage'] for r in rows)", &["What the script did:\n- Counted", "stage"]),
         ("wonn", &["Hint: ", "'won'"]),
         ("import requests\neval('1')", &["ModuleNotFoundError", "Also: unsupported"]),
     ] {

@@ -189,6 +189,6 @@ pub(crate) fn run_to_result(vm: &mut Vm, program: &Program) -> runtime::Result<O
         return Ok(last);
     }
     // Neither an input that happens to be called `result` nor an earlier script's is this script's answer.
-    let was_assigned = vm.global(RESULT_WAS_ASSIGNED).is_some();
+    let was_assigned = vm.has_global(RESULT_WAS_ASSIGNED);
     Ok(vm.global("result").filter(|result| was_assigned || !before.is_some_and(|old| old.is(result))))
 }

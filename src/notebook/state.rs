@@ -12,7 +12,7 @@ use crate::budget::{Held, memory};
 use crate::host_function::renew_budgets;
 use crate::interpreter::run_to_result;
 use crate::library::LIBRARY;
-use crate::report::Outcome;
+use crate::report::{Carried, Outcome};
 use crate::runtime::native::Args;
 use crate::runtime::value::{BoundMethod, Value};
 use crate::runtime::{Result, Vm};
@@ -63,11 +63,11 @@ impl State {
         };
         let started = Instant::now();
         self.renew(&interpreter);
-        let result = self
-            .bind(&interpreter)
-            .and_then(|()| self.load(&script))
-            .and_then(|()| run_to_result(&mut self.vm, &script.0.program));
+        let loaded = self.bind(&interpreter).and_then(|()| self.load(&script));
+        let carried = Carried::all(&mut self.vm, &script.0.program);
+        let result = loaded.and_then(|()| run_to_result(&mut self.vm, &script.0.program));
         let mut outcome = Outcome::collect(&mut self.vm, result, &script.0.program, &interpreter.limits, &self.meter);
+        outcome.carried = carried;
         outcome.return_unions(&mut self.vm);
         Report::new(outcome, &script, &interpreter, started.elapsed())
     }

@@ -31,6 +31,7 @@ pub use code::CodeBlock;
 pub use error::{ErrorKind, Frame, RunError};
 pub use json::Json;
 use listed::Listed;
+pub(crate) use reading::Carried;
 pub use records::Coverage;
 pub(crate) use result::convert_argument;
 pub use warnings::{Warning, WarningKind};
@@ -44,6 +45,8 @@ pub(crate) struct Outcome {
     fault: Option<(Span, Origin)>,
     citations: Citations,
     traced: Traced,
+    /// In a notebook, what the script found in its variables.
+    pub(crate) carried: Vec<Carried>,
     steps: u64,
     peak_memory_bytes: usize,
 }
@@ -75,6 +78,7 @@ impl Outcome {
             fault,
             citations,
             traced,
+            carried: Vec::new(),
             steps: vm.steps.used(),
             peak_memory_bytes: meter.peak(),
         }
@@ -134,11 +138,12 @@ pub enum DeserializeError {
 impl Report {
     pub(crate) fn new(outcome: Outcome, script: &Script, interpreter: &Interpreter, run_time: Duration) -> Self {
         let (started, program) = (Instant::now(), &script.0.program);
-        let Outcome { stdout, stderr, error, fault, mut citations, traced, steps, peak_memory_bytes } = outcome;
+        let Outcome { stdout, stderr, error, fault, mut citations, traced, carried, steps, peak_memory_bytes } =
+            outcome;
         citations.code = code::blocks(program, &traced.cited);
         let (listed, inputs) = (Listed::of(&citations, &interpreter.limits), &citations.inputs);
         let search = places::Search::new(inputs);
-        let reading = stack::with_room(|| reading::read(program, &traced, &search));
+        let reading = stack::with_room(|| reading::read(program, &traced, &carried, &search));
         let error = error.map(|error| {
             let hint = fault.and_then(|fault| hints::hint(&error, fault, &reading, &search, &program.source));
             error.with_hint(hint).with_problems(script.problems(interpreter))

@@ -67,7 +67,7 @@ impl fmt::Display for Coverage {
 }
 
 /// The steps that lead to a container and to those like it.
-fn kind_of(document: &Document, container: u32) -> Vec<Step<'_>> {
+pub(super) fn kind_of(document: &Document, container: u32) -> Vec<Step<'_>> {
     let parents = std::iter::successors(document.parent(container), |(parent, _)| document.parent(parent.container()?));
     let mut steps: Vec<_> = parents
         .map(|(node, position)| {

@@ -4,6 +4,7 @@
 //! does not recognise has no meaning, and a sentence that would need one points to the line instead.
 
 mod calls;
+mod carried;
 mod conditions;
 mod expressions;
 mod loops;
@@ -20,6 +21,7 @@ use crate::library::LIBRARY;
 use crate::runtime::{Tally, Traced};
 use crate::syntax::Span;
 use crate::syntax::tree::{Program, Site, Static, Variable};
+pub(crate) use carried::Carried;
 use meaning::{Callable, Container, Meaning, Shape};
 pub(super) use meaning::{Cleanup, Data};
 use outline::Outline;
@@ -131,7 +133,12 @@ struct Reader<'a> {
 }
 
 /// Call it with room on the stack.
-pub(super) fn read<'a>(program: &'a Program, traced: &'a Traced, search: &'a Search<'a>) -> Reading<'a> {
+pub(super) fn read<'a>(
+    program: &'a Program,
+    traced: &'a Traced,
+    carried: &'a [Carried],
+    search: &'a Search<'a>,
+) -> Reading<'a> {
     let mut reader = Reader {
         program,
         traced,
@@ -159,6 +166,7 @@ pub(super) fn read<'a>(program: &'a Program, traced: &'a Traced, search: &'a Sea
         nodes_left: MAX_NODES,
         depth: 0,
     };
+    carried.iter().for_each(|variable| reader.carry(variable));
     let mut answer = None;
     for position in 0..traced.begun {
         (reader.is_cited, reader.times) = (traced.cited.binary_search(&position).is_ok(), Some(1));

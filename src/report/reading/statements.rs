@@ -39,6 +39,7 @@ impl<'a> Reader<'a> {
         let span = statement.span;
         match &statement.kind {
             StmtKind::Expr(expr) => drop(self.read(expr)),
+            StmtKind::Assign(Target::Store(flag), _) if &*flag.name == crate::syntax::tree::RESULT_WAS_ASSIGNED => {}
             StmtKind::Assign(target, value) => match self.addend(target, value, span) {
                 Some((current, addend)) => {
                     self.read(current);

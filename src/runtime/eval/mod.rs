@@ -107,6 +107,11 @@ impl Vm {
         }
     }
 
+    /// Unlike reading the global, this does not make the answer cite the code that assigned it.
+    pub(crate) fn has_global(&self, name: &str) -> bool {
+        self.global_slots.get(name).is_some_and(|&slot| self.is_bound(slot))
+    }
+
     pub(crate) fn global(&mut self, name: &str) -> Option<Value> {
         let slot = Slot::in_statics(*self.global_slots.get(name)?);
         self.recall(slot);

@@ -454,6 +454,11 @@ impl Value {
         std::hint::black_box(records.map(|record| record.page.document().touch(record.number)).sum::<u32>());
     }
 
+    /// For an object of an input, its number among the containers of all inputs.
+    pub(crate) fn record_number(&self) -> Option<u32> {
+        self.as_record().map(|record| record.page.first_record + record.number)
+    }
+
     #[inline(always)]
     pub(in crate::runtime) fn as_record(&self) -> Option<Record<'_>> {
         match self {

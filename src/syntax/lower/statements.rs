@@ -44,7 +44,8 @@ impl Lowerer<'_> {
         }
         block.push(statement);
         if std::mem::replace(&mut self.assigns_result, outer_assigns_result) && self.source.number.is_some() {
-            let flag = Variable::nameless(self.static_slot(Static::Global(RESULT_WAS_ASSIGNED.into())));
+            let slot = self.static_slot(Static::Global(RESULT_WAS_ASSIGNED.into()));
+            let flag = Variable { slot, name: RESULT_WAS_ASSIGNED.into(), is_free: false };
             let value = Expr { kind: self.constant(Static::Bool(true)), span };
             block.push(Stmt { kind: StmtKind::Assign(Target::Store(flag), value), span, cost: 0 });
         }
