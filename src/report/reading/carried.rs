@@ -69,8 +69,8 @@ impl<'a> Reader<'a> {
             _ if self.inputs.contains_key(&**name) => return,
             Content::Library(name) => Meaning::of(Shape::Library(name.clone())),
             Content::Records(numbers) if let Some(place) = self.place_of_all(numbers) => self.create(Container {
-                item: Some(Meaning::at(place.clone())),
-                noun: place.noun(self.search.inputs),
+                item: Some(Meaning::at(place)),
+                noun: Some(name.clone()),
                 ..Container::default()
             }),
             _ => Meaning::default(),
