@@ -81,8 +81,12 @@ impl Vm {
         if statements > MAX_STATEMENTS || statements * self.global_slots.len() > MAX_GLOBALS_TIMES_STATEMENTS {
             return;
         }
-        let aside =
-            |&slot: &u32| Aside { slot, value: self.stack[slot as usize].take(), writer: None, is_recalled: false };
+        let aside = |&slot: &u32| Aside {
+            slot,
+            value: std::mem::replace(&mut self.stack[slot as usize], Value::UNBOUND),
+            writer: None,
+            is_recalled: false,
+        };
         self.trace.globals = self.global_slots.values().map(aside).collect();
         self.trace.globals.sort_unstable_by_key(|global| global.slot);
         self.trace.needs.push(Statements::none_of(0));
@@ -114,7 +118,7 @@ impl Vm {
             trace.answering.push(statement);
         }
         for global in &mut trace.globals {
-            let now = self.stack[global.slot as usize].take();
+            let now = std::mem::replace(&mut self.stack[global.slot as usize], Value::UNBOUND);
             let is_untouched = match std::mem::take(&mut global.is_recalled) {
                 true => now.is(&global.value) && now.origin() == global.value.origin(),
                 false => now.is_unbound(),
