@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
             }),
             _ => Meaning::default(),
         };
-        self.globals.insert(name, Binding { meaning: meaning.named(name.clone()), depth: 0 });
+        self.globals.insert(name, Binding { meaning: meaning.named(name.clone()), depth: 0, start: None });
     }
 
     /// The one place that all these records are at.
