@@ -11,7 +11,7 @@ use crate::runtime::value::Value;
 use crate::runtime::{self, Module, Settings, Vm};
 use crate::syntax::is_variable_name;
 use crate::syntax::tree::{Occupied, Program, RESULT_WAS_ASSIGNED};
-use crate::{CancelHandle, HostFunction, Limits, Response, Script};
+use crate::{CancelHandle, HostFunction, Limits, Response, Script, Tool};
 
 /// Inputs, functions and limits to run scripts with. Runs share nothing: each starts from the responses as they were parsed.
 #[derive(Clone, Debug, Default)]
@@ -81,6 +81,11 @@ impl Interpreter {
     #[must_use]
     pub fn cancel_handle(self, handle: CancelHandle) -> Self {
         Self { cancel: Some(handle), ..self }
+    }
+
+    /// The tool to offer a model, described from the inputs, functions, modules and limits that are set.
+    pub fn tool(&self) -> Tool {
+        Tool::new(self, false)
     }
 
     /// Compiles and runs Python source. Every failure is in the report; this does not panic.
@@ -184,6 +189,6 @@ pub(crate) fn run_to_result(vm: &mut Vm, program: &Program) -> runtime::Result<O
         return Ok(last);
     }
     // Neither an input that happens to be called `result` nor an earlier script's is this script's answer.
-    let was_assigned = vm.global(RESULT_WAS_ASSIGNED).is_some();
+    let was_assigned = vm.has_global(RESULT_WAS_ASSIGNED);
     Ok(vm.global("result").filter(|result| was_assigned || !before.is_some_and(|old| old.is(result))))
 }

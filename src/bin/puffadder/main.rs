@@ -1,6 +1,9 @@
 //! The `puffadder` command. It uses only the crate's public API.
 
 mod check;
+mod describe;
+mod inputs;
+mod mcp;
 mod options;
 mod run;
 
@@ -28,6 +31,10 @@ enum Command {
     Run(run::Arguments),
     /// Lists all that a script uses and puffadder lacks, without running it
     Check(check::Arguments),
+    /// Profiles responses, so that a model can write a script without reading them
+    Describe(describe::Arguments),
+    /// Serves a notebook to an MCP client, on standard input and output
+    Mcp(mcp::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -41,6 +48,8 @@ fn dispatch() -> ExitCode {
     match Cli::try_parse() {
         Ok(Cli { command: Command::Run(arguments) }) => run::run(&arguments),
         Ok(Cli { command: Command::Check(arguments) }) => check::check(&arguments),
+        Ok(Cli { command: Command::Describe(arguments) }) => describe::describe(&arguments),
+        Ok(Cli { command: Command::Mcp(arguments) }) => mcp::serve(&arguments),
         // Whoever asked for JSON is going to parse what comes back, even after a mistake in the flags.
         Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
             let message = error.to_string();
