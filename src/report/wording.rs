@@ -1,13 +1,16 @@
 //! Small pieces of the sentences in a report. Text from a script or a response is quoted and cut short.
 
+use crate::response::quoting;
+
 const LONGEST_QUOTE: usize = 60;
 
 pub(super) fn cut_to(text: &str, chars: usize) -> String {
-    text.char_indices().nth(chars).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
+    let (text, is_cut) = quoting::cut(text, chars);
+    format!("{text}{}", if is_cut { "..." } else { "" })
 }
 
 pub(super) fn quoted(text: &str) -> String {
-    serde_json::Value::from(cut_to(text, LONGEST_QUOTE)).to_string()
+    quoting::quoted(text, LONGEST_QUOTE)
 }
 
 /// A key, which is quoted unless it is one plain word.
