@@ -36,6 +36,8 @@ mod syntax;
 
 pub use budget::CancelHandle;
 pub use interpreter::Interpreter;
+#[cfg(fuzzing)]
+pub use library::extremes::fuzzing::call_natives;
 pub use limits::Limits;
 pub use report::{Citations, CitedRecord, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError, Usage};
 pub use response::{InputError, Response};

@@ -9,7 +9,10 @@ fn charge_growth(capacity: usize, needed: usize, item_size: usize) -> Result<usi
     let cost = |items: usize| memory::block(items.saturating_mul(item_size)) - memory::block(capacity * item_size);
     // Near the budget, grow by an eighth so that a script can use most of what it was given.
     let doubled = needed.max(capacity * 2);
-    let wanted = if cost(doubled) <= memory::available() { doubled } else { needed.max(capacity + capacity / 8) };
+    let can_move = |items: usize| memory::check_move(items.saturating_mul(item_size));
+    let can_double = cost(doubled) <= memory::available() && can_move(doubled).is_ok();
+    let wanted = if can_double { doubled } else { needed.max(capacity + capacity / 8) };
+    can_move(wanted)?;
     memory::charge(cost(wanted))?;
     Ok(wanted)
 }

@@ -75,6 +75,12 @@ pub(crate) fn check(bytes: usize) -> Result<(), Limit> {
     if bytes > available() { Err(Limit::Memory) } else { Ok(()) }
 }
 
+/// Fails unless a buffer can move to a new block of `bytes`. Both blocks exist during the move, and
+/// may pass the budget by a quarter.
+pub(super) fn check_move(bytes: usize) -> Result<(), Limit> {
+    check(bytes.saturating_sub(METER.with(|meter| meter.budget.get() / 4)))
+}
+
 pub(crate) fn available() -> usize {
     METER.with(|meter| meter.budget.get().saturating_sub(meter.held.get()))
 }

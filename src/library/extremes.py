@@ -1,5 +1,5 @@
 # The arguments for extremes.rs, in groups of one kind. The first three groups are drawn on most.
-import calendar, collections, collections.abc, contextlib, csv, dataclasses, difflib, enum, functools, io, itertools, pprint, random, re
+import calendar, collections, collections.abc, contextlib, copy, csv, dataclasses, difflib, enum, functools, io, itertools, pprint, random, re
 import statistics, string, sys, textwrap, typing, warnings
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Context, Decimal
@@ -54,6 +54,107 @@ def generator():
         yield
 
 
+class Ledger(collections.UserDict):
+    __missing__ = empties
+
+
+class Queue(collections.UserList):
+    pass
+
+
+class Bag(collections.abc.MutableSet):
+    __contains__, __iter__, __len__, add, discard = members.__contains__, members.__iter__, members.__len__, members.add, empties
+
+    def __init__(self, items=()):
+        self.items = list(items)
+
+
+class Stack(collections.abc.MutableSequence):
+    __getitem__, __setitem__, __delitem__ = victim.__getitem__, victim.__setitem__, victim.__delitem__
+    __len__, insert = victim.__len__, victim.insert
+
+
+class Tools:
+    once = functools.cached_property(empties)
+    fixed = functools.partialmethod(empties, 1)
+    chosen = functools.singledispatchmethod(empties)
+    plain, of_class = staticmethod(empties), classmethod(empties)
+
+
+def subclass(base, *args):
+    class Sub(base):
+        __hash__ = __lt__ = empties
+
+    return Sub(*args)
+
+
+def augment(a, b, c):
+    a += b
+    a *= c
+
+
+def merge(a, b, c):
+    a |= b
+    a -= c
+    a &= b
+    a ^= c
+
+
+def store(a, b, c):
+    a[b] = c
+    del a[c]
+
+
+def store_slice(a, b, c):
+    a[b:c] = a
+    del a[::b]
+
+
+def store_attribute(a, b, c):
+    for name in dir(a)[-8:] + ["a"]:
+        with contextlib.suppress(Exception):
+            getattr(a, name)
+            setattr(a, name, a if c else b)
+    del a.a
+
+
+def enter(a, b, c):
+    with a as entered:
+        raise b from c
+
+
+def unpack(a, b, c):
+    first, *rest = a
+    for key, value in a:
+        empties()
+
+
+def match(a, b, c):
+    match a:
+        case [_, *rest] | {"a": _, **rest} if b: return rest
+        case b(first) | b(a=first): return first
+
+
+def inherit(a, b, c):
+    class Sub(a if isinstance(a, type) else type(a), *[b][: isinstance(b, type)]):
+        x: a = c
+
+    return Sub(b) if c else Sub()
+
+
+def delegate(a, b, c):
+    yield b
+    yield from a
+
+
+STATEMENTS = (
+    augment, merge, store, store_slice, store_attribute, enter, unpack, match, inherit, delegate,
+    lambda a, b, c: a[b], lambda a, b, c: a[b:c], lambda a, b, c: a[b, c], lambda a, b, c: a[::b], lambda a, b, c: b[a],
+    lambda a, b, c: a(b), lambda a, b, c: a(*b, **c), lambda a, b, c: [*a], lambda a, b, c: {**a}, lambda a, b, c: {a, b, c},
+    lambda a, b, c: f"{a!r} {a!s} {a:{b}}", lambda a, b, c: (a == b, a < b, b <= a), lambda a, b, c: (b in a, a in c),
+    lambda a, b, c: a + b, lambda a, b, c: b - a, lambda a, b, c: a * b, lambda a, b, c: b / a, lambda a, b, c: a % b, lambda a, b, c: a ** b,
+    lambda a, b, c: a @ b, lambda a, b, c: a // a, lambda a, b, c: (not a, -a, ~a), lambda a, b, c: (copy.copy(a), copy.deepcopy(a)),
+)
 victim.append(Meddler())
 table[Meddler()] = victim
 (
@@ -73,6 +174,11 @@ table[Meddler()] = victim
         re.compile("(?P<a>a*)|é"), re.match("(a)|(?P<b>b)", "a"), io.StringIO("é,b\n1,2"), string.Template("$a ${"), textwrap.TextWrapper(1),
         difflib.SequenceMatcher(None, "abé", victim), pprint.PrettyPrinter(width=1), csv.reader(["a,\"b"]), csv.writer(io.StringIO()),
         csv.DictReader(["a", "1,2"]), csv.DictWriter(io.StringIO(), ["a"]),
+    ),
+    (
+        Ledger(table), Queue(victim), Bag(), Stack(), Shelf().keys(), Shelf().values(), Shelf().items(), Tools(), *Tools.__dict__.values(),
+        functools.singledispatch(empties), functools.cmp_to_key(empties)(1), collections.namedtuple("Pair", "a b")(victim, nan), super(Point, Point()),
+        subclass(int, 2), subclass(float, nan), subclass(str, "é"), subclass(list, victim), subclass(tuple, victim), subclass(dict, table), subclass(set, members),
     ),
     (
         Shelf(), Row(), property(empties, empties), contextlib.closing(generator()), contextlib.nullcontext(), contextlib.suppress(ValueError),

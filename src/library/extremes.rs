@@ -1,46 +1,97 @@
-//! Calls every native with extreme arguments. None may panic, or leave memory held.
+//! Calls every native with extreme arguments, for a test and for the `natives` fuzz target.
 //!
-//! The natives come from the tables, so a new one is covered as soon as it is declared. A new type
-//! needs one instance in [`SAMPLES`]. `EXTREME_CALLS=n` makes `n` calls of each native.
+//! The natives come from the tables, so a new one is covered as soon as it is declared. A new type is
+//! covered once some call returns an instance, and better with samples of its own in `extremes.py`.
+
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
+#[cfg(test)]
+mod sweep;
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 use super::LIBRARY;
 use crate::Script;
-use crate::budget::{Steps, stack};
+use crate::budget::Steps;
 use crate::runtime::Settings;
 use crate::runtime::native::Receiver;
 use crate::runtime::prelude::*;
 
-const SAMPLES: &str = include_str!("extremes.py");
-const MEMORY_BYTES: usize = 8 << 20;
+const MEMORY_BYTES: usize = 2 << 20;
 const STEPS_PER_CALL: u64 = 20_000;
 
-/// SplitMix64, seeded by the native's signature so that adding a native does not change the others' calls.
-struct Dice(u64);
+static SAMPLES: LazyLock<Script> = LazyLock::new(|| Script::compile(include_str!("extremes.py")).unwrap());
 
-impl Dice {
+/// Where choices come from: a seeded generator, or the fuzzer's bytes.
+trait Dice {
+    fn byte(&mut self) -> u8;
+
     fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        ((mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB) >> 33) as usize % bound
+        let high = if bound > 256 { self.byte() } else { 0 };
+        usize::from(u16::from_be_bytes([high, self.byte()])) % bound
     }
 
-    fn pick(&mut self, values: &[Value]) -> Value {
-        values[self.below(values.len())].clone()
+    fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
     }
 }
 
-/// Runs `work` with fresh samples, in groups of one kind, and returns the bytes that are held afterwards.
-fn with_samples(script: &Script, work: impl FnOnce(&mut Vm, &[Vec<Value>])) -> usize {
+/// Something to call, and the type that it is a member of.
+#[derive(Clone, Copy)]
+struct Row {
+    owner: &'static str,
+    class: Option<&'static NativeType>,
+    native: &'static Native,
+}
+
+impl Row {
+    /// The methods of a type, and the operators that it names.
+    fn members(class: &'static NativeType) -> impl Iterator<Item = Self> {
+        let table = class.table(&LIBRARY);
+        let is_named = |native: &&Native| table.operators.split(' ').any(|name| name == native.name.trim_matches('_'));
+        let natives = table.all_natives().chain(LIBRARY.operators.iter().filter(is_named));
+        natives.map(move |native| Self { owner: class.name, class: Some(class), native })
+    }
+
+    /// Every native of a module, of a type that a module names, or of a sample's type.
+    fn all() -> Vec<Self> {
+        let modules = || [LIBRARY.builtins].into_iter().chain(LIBRARY.modules.iter().copied());
+        let mut classes: Vec<_> = modules().flat_map(Module::all_types).collect();
+        with_samples(|run| classes.extend(run.groups.iter().flatten().flat_map(|value| value.native_type().lineage())));
+        let classes: BTreeMap<_, _> = classes.into_iter().map(|class| ((class.module, class.name), class)).collect();
+        let function = |owner| move |native| Self { owner, class: None, native };
+        let functions = modules().flat_map(|module| module.all_natives().map(function(module.name)));
+        let operators = LIBRARY.operators.iter().map(function("object"));
+        functions.chain(classes.into_values().flat_map(Self::members)).chain(operators).collect()
+    }
+}
+
+struct Call {
+    callee: Value,
+    positional: Vec<Value>,
+    keywords: Vec<(Value, Value)>,
+}
+
+/// A run in which the samples have been made.
+struct Run {
+    /// The samples, in groups of one kind.
+    groups: Vec<Vec<Value>>,
+    /// Functions of three arguments that do what only syntax can.
+    statements: Vec<Value>,
+    vm: Vm,
+}
+
+/// Calls `work` with fresh samples, and returns the bytes that the meter holds afterwards.
+fn with_samples(work: impl FnOnce(&mut Run)) -> usize {
+    let program = &SAMPLES.0.program;
     let meter = memory::Scope::enter(MEMORY_BYTES);
     let settings = Settings {
         steps: u64::MAX,
         memory_bytes: MEMORY_BYTES,
         call_depth: 100,
-        output_bytes: usize::MAX,
+        output_bytes: 64 << 10,
         timeout: Duration::MAX,
         cancel: None,
         now: SystemTime::UNIX_EPOCH,
@@ -48,116 +99,118 @@ fn with_samples(script: &Script, work: impl FnOnce(&mut Vm, &[Vec<Value>])) -> u
     };
     let mut vm = Vm::new(&LIBRARY, settings);
     let response = r#"[{"a": 1, "b": ["é"]}]"#.parse().unwrap();
-    let groups = vm.load(&script.0.program).and_then(|()| {
+    let groups = vm.load(program).and_then(|()| {
         let rows = vm.add_input("rows", &response)?;
         vm.set_global("rows", rows);
-        vm.run(&script.0.program)
+        vm.run(program)
     });
     let items = |tuple: &Value| tuple.as_tuple().unwrap().to_vec();
-    let groups: Vec<_> = items(&groups.ok().flatten().expect("the samples run")).iter().map(items).collect();
-    work(&mut vm, &groups);
-    drop((groups, vm));
+    let groups = groups.ok().flatten().expect("extremes.py fails: run it with the command to see why");
+    let groups = items(&{ groups }).into_iter().map(|group| items(&group)).collect();
+    let statements = items(&vm.global("STATEMENTS").unwrap());
+    work(&mut Run { groups, statements, vm });
     meter.held()
 }
 
-fn has_class(vm: &mut Vm, value: &Value, class: &'static NativeType) -> bool {
-    value.base_or_self().native_type().extends(class)
-        || vm.extends(&value.class(), &Value::of_type(class)).is_ok_and(|extends| extends)
-}
+impl Run {
+    fn refuel(&mut self) {
+        self.vm.steps = Steps::new(STEPS_PER_CALL, Duration::MAX, None);
+    }
 
-/// Each native with the type whose table has it. Types that no module names are found through the samples.
-fn all_natives(script: &Script) -> Vec<(&'static str, Option<&'static NativeType>, &'static Native)> {
-    let modules = || [LIBRARY.builtins].into_iter().chain(LIBRARY.modules.iter().copied());
-    let mut classes: Vec<_> = modules().flat_map(Module::all_types).collect();
-    with_samples(script, |_, groups| {
-        classes.extend(groups.iter().flatten().flat_map(|value| value.native_type().lineage()))
-    });
-    let classes: BTreeMap<_, _> = classes.into_iter().map(|class| ((class.module, class.name), class)).collect();
-    let functions = modules().flat_map(|module| module.all_natives().map(|native| (module.name, None, native)));
-    let methods = classes
-        .into_values()
-        .flat_map(|class| class.table(&LIBRARY).all_natives().map(move |native| (class.name, Some(class), native)));
-    functions.chain(methods).chain(LIBRARY.operators.iter().map(|native| ("object", None, native))).collect()
-}
+    /// What a row can be called on. `None` if it takes no receiver.
+    fn receivers(&mut self, row: Row) -> Option<Vec<Value>> {
+        let class = row.class.filter(|_| row.native.receiver != Receiver::None)?;
+        if row.native.receiver == Receiver::Class {
+            return Some(vec![Value::of_type(class)]);
+        }
+        self.vm.steps = Steps::new(u64::MAX, Duration::MAX, None);
+        let has_class = |value: &&Value| {
+            value.base_or_self().native_type().extends(class)
+                || self.vm.extends(&value.class(), &Value::of_type(class)).is_ok_and(|extends| extends)
+        };
+        Some(self.groups.iter().flatten().filter(has_class).cloned().collect())
+    }
 
-/// Makes one call, and describes it if it panics.
-fn call_once(
-    vm: &mut Vm,
-    dice: &mut Dice,
-    groups: &[Vec<Value>],
-    receiver: Option<Value>,
-    native: &'static Native,
-) -> Option<String> {
-    // Arguments of one kind get past the type checks together, so most come from a few groups.
-    let favourites = [dice.below(groups.len()), dice.below(3)];
-    let draw = |dice: &mut Dice| {
-        let group = favourites.get(dice.below(3)).copied().unwrap_or_else(|| dice.below(groups.len()));
-        dice.pick(&groups[group])
-    };
-    let (mut positional, mut keywords) = (Vec::from_iter(receiver), Vec::new());
-    for (index, parameter) in native.parameters.iter().enumerate().skip(positional.len()) {
-        match parameter.default {
-            Some(_) if dice.below(3) > 0 => {}
-            _ if index == positional.len() && index < native.arity.positional => positional.push(draw(dice)),
-            _ => keywords.extend(Value::str(parameter.name).ok().map(|name| (name, draw(dice)))),
+    /// Arguments of one kind get past the type checks together, so most of a call's come from a few groups.
+    fn favourites(&self, dice: &mut impl Dice) -> [usize; 2] {
+        [dice.below(self.groups.len()), dice.below(3)]
+    }
+
+    fn draw(&self, dice: &mut impl Dice, favourites: [usize; 2]) -> Value {
+        let group = match dice.below(8) {
+            choice @ 0..5 => favourites[choice % 2],
+            5 | 6 => dice.below(self.groups.len()),
+            _ => return self.make_up(dice, favourites).unwrap_or(Value::NONE),
+        };
+        dice.pick(&self.groups[group])
+    }
+
+    /// A value that is not among the samples.
+    fn make_up(&self, dice: &mut impl Dice, favourites: [usize; 2]) -> Result<Value> {
+        let (kind, length) = (dice.below(6), dice.below(12));
+        if kind >= 4 {
+            // The items are of one group, and never made up themselves.
+            let items: Vec<_> = (0..length % 5).map(|_| dice.pick(&self.groups[favourites[0]])).collect();
+            return if kind == 4 { Value::tuple(items) } else { Value::list(Items::from_slice(&items)?) };
+        }
+        let bytes: Vec<_> = (0..length).map(|_| dice.byte()).collect();
+        match kind {
+            0 | 1 => Value::big(num_bigint::BigInt::from_signed_bytes_be(&bytes)),
+            2 => Ok(Value::float(f64::from_be_bytes(std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))))),
+            _ => Value::str(&String::from_utf8_lossy(&bytes)),
         }
     }
-    positional.extend((0..if native.arity.rest { dice.below(4) } else { 0 }).map(|_| draw(dice)));
-    let refuel = |vm: &mut Vm| vm.steps = Steps::new(STEPS_PER_CALL, Duration::MAX, None);
-    refuel(vm);
-    let call = AssertUnwindSafe(|| {
-        let result = vm.call_native(native, Args { positional: &positional, keywords: &keywords })?;
-        // What is lazy or callable does its work only now.
-        let _ = (vm.repr(&result), vm.hash(&result), vm.call_with(&result, &draw(dice)));
-        vm.collect(&result).map(drop)
-    });
-    catch_unwind(call).err()?;
-    refuel(vm);
-    let named = keywords.iter().map(|(name, value)| (format!("{}=", name.as_str().unwrap()), value));
-    let mut show = |value| vm.repr(value).map_or("?".into(), |text| format!("{:.40}", &*text));
-    Some(
-        positional
-            .iter()
-            .map(|value| (String::new(), value))
-            .chain(named)
-            .map(|(name, value)| name + &show(value))
-            .collect::<Vec<_>>()
-            .join(", "),
-    )
-}
 
-#[test]
-fn no_native_panics_or_leaks() {
-    let calls = std::env::var("EXTREME_CALLS").map_or(40, |calls| calls.parse().unwrap());
-    let script = Script::compile(SAMPLES).unwrap();
-    let mut faults = Vec::new();
-    stack::with_room(|| {
-        for (owner, class, native) in all_natives(&script) {
-            let mut dice = Dice(crate::runtime::ops::hash_text(native.signature) as u64);
-            let mut fault = None;
-            let held = with_samples(&script, |vm, groups| {
-                let receivers: Vec<Value> = match (class, native.receiver) {
-                    (Some(class), Receiver::Class) => vec![Value::of_type(class)],
-                    (Some(class), Receiver::Instance) => {
-                        groups.iter().flatten().filter(|value| has_class(vm, value, class)).cloned().collect()
-                    }
-                    _ => Vec::new(),
-                };
-                if class.is_some() && native.receiver == Receiver::Instance && receivers.is_empty() {
-                    return fault = Some("the samples have no instance".into());
-                }
-                fault = (0..calls).find_map(|_| {
-                    let receiver = (!receivers.is_empty()).then(|| dice.pick(&receivers));
-                    call_once(vm, &mut dice, groups, receiver, native)
-                        .map(|arguments| format!("panics on ({arguments})"))
-                });
-            });
-            faults.extend(
-                fault
-                    .or((held > 0).then(|| "leaves memory held".into()))
-                    .map(|fault| format!("{owner}.{}: {fault}", native.name)),
-            );
+    fn call_of_native(&self, dice: &mut impl Dice, native: &'static Native, receiver: Option<Value>) -> Call {
+        let favourites = self.favourites(dice);
+        let (mut positional, mut keywords) = (Vec::from_iter(receiver), Vec::new());
+        let named = |name, value| Value::str(name).ok().map(|name| (name, value));
+        for (index, parameter) in native.parameters.iter().enumerate().skip(positional.len()) {
+            if parameter.default.is_some() && dice.below(3) > 0 {
+                continue;
+            }
+            let value = self.draw(dice, favourites);
+            if index == positional.len() && index < native.arity.positional {
+                positional.push(value);
+            } else {
+                keywords.extend(named(parameter.name, value));
+            }
         }
-    });
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+        if native.arity.rest {
+            positional.extend((0..dice.below(4)).map(|_| self.draw(dice, favourites)));
+        }
+        if native.arity.keywords && dice.below(4) == 0 {
+            keywords.extend(named(dice.pick(&["a", "key", "default"]), self.draw(dice, favourites)));
+        }
+        Call { callee: Value::Native(Origin::NONE, native), positional, keywords }
+    }
+
+    fn call_of_statement(&self, dice: &mut impl Dice, subject: Value) -> Call {
+        let favourites = self.favourites(dice);
+        let positional = vec![subject, self.draw(dice, favourites), self.draw(dice, favourites)];
+        Call { callee: dice.pick(&self.statements), positional, keywords: Vec::new() }
+    }
+
+    fn make(&mut self, dice: &mut impl Dice, call: &Call) -> Result<Value> {
+        self.refuel();
+        let result = self.vm.call(&call.callee, Args { positional: &call.positional, keywords: &call.keywords })?;
+        // What is lazy or callable does its work only now.
+        let argument = self.draw(dice, [0, 2]);
+        let _ = (self.vm.repr(&result), self.vm.hash(&result), self.vm.call_with(&result, &argument));
+        let _ = self.vm.collect(&result);
+        Ok(result)
+    }
+
+    fn show(&mut self, value: &Value) -> String {
+        self.refuel();
+        self.vm.repr(value).map_or("?".into(), |text| format!("{:.60}", &*text))
+    }
+
+    fn describe(&mut self, call: &Call) -> String {
+        let mut arguments: Vec<_> = call.positional.iter().map(|value| self.show(value)).collect();
+        for (name, value) in &call.keywords {
+            arguments.push(format!("{}={}", name.as_str().unwrap(), self.show(value)));
+        }
+        format!("{}({})", self.show(&call.callee), arguments.join(", "))
+    }
 }

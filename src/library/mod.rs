@@ -1,8 +1,8 @@
 //! Everything that scripts can reach, as tables of natives, and the allowlist of them.
 
 mod builtins;
-#[cfg(test)]
-mod extremes;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod extremes;
 mod iterator;
 mod named_tuple;
 #[cfg(test)]

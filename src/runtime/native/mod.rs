@@ -39,7 +39,7 @@ macro_rules! natives {
             native::Native::declare(
                 native::Declaration {
                     signature: $signature,
-                    #[cfg(any(test, fuzzing))]
+                    #[cfg(test)]
                     doc: concat!($($doc, "\n"),+),
                     style: native::Style::$style,
                     cites: [$(native::Cites::$cites,)? native::Cites::Operands][0],
@@ -84,7 +84,7 @@ pub(crate) enum Receiver {
 
 pub(crate) struct Declaration {
     pub(crate) signature: &'static str,
-    #[cfg(any(test, fuzzing))]
+    #[cfg(test)]
     pub(crate) doc: &'static str,
     pub(crate) style: Style,
     pub(crate) cites: Cites,
