@@ -1,10 +1,11 @@
-//! Scripts that overreach end cleanly. The cases are in `budgets/`.
+//! Scripts that overreach end cleanly, on a small stack and within their real memory. The cases are in `budgets/`.
 
 use std::time::Duration;
 
-use puffadder::{CancelHandle, ErrorKind, Interpreter, Limits};
+use puffadder::{CancelHandle, ErrorKind, Interpreter, Limits, RunError, Script};
 use serde::Deserialize;
 
+use crate::host_safety::{check_heap, on_a_small_stack};
 use crate::{project_path, read_cases, succeeded};
 
 #[derive(Deserialize)]
@@ -18,24 +19,31 @@ struct Case {
     times: usize,
 }
 
+fn check(name: &str, case: Case) {
+    const MEMORY_BYTES: usize = 32 << 20;
+    let limits = Limits::default().with_steps(8_000_000).with_memory_bytes(MEMORY_BYTES).with_timeout(Duration::MAX);
+    let look = |error: Option<&RunError>| {
+        let ended = match error.map(|error| error.kind()) {
+            None => "ok",
+            Some(ErrorKind::Limit) => "limit",
+            Some(ErrorKind::Internal) => panic!("{name}: {error:?}"),
+            Some(_) => "refused",
+        };
+        assert!(case.ends == ended || case.ends == "any", "{name} ended as {ended}: {error:?}");
+    };
+    let source =
+        case.repeat.iter().fold(case.script, |script, text| script.replacen("{times}", &text.repeat(case.times), 1));
+    match Script::compile(&source) {
+        Ok(script) => check_heap(&Interpreter::new().limits(limits), &script, MEMORY_BYTES, |report| look(report.error())),
+        Err(error) => look(Some(&error)),
+    }
+}
+
 #[test]
 fn each_overreaching_script_ends_as_it_should() {
-    let limits = Limits::default().with_steps(8_000_000).with_memory_bytes(32 << 20).with_timeout(Duration::MAX);
-    let interpreter = Interpreter::new().limits(limits);
     for file in std::fs::read_dir(project_path("grammar_tests/budgets")).unwrap() {
         for (name, case) in read_cases::<Case>(file.unwrap().path().to_str().unwrap()) {
-            let script = case
-                .repeat
-                .iter()
-                .fold(case.script, |script, text| script.replacen("{times}", &text.repeat(case.times), 1));
-            let report = interpreter.run(&script);
-            let ended = match report.error().map(|error| error.kind()) {
-                None => "ok",
-                Some(ErrorKind::Limit) => "limit",
-                Some(ErrorKind::Internal) => panic!("{name}: {:?}", report.error()),
-                Some(_) => "refused",
-            };
-            assert!(case.ends == ended || case.ends == "any", "{name} ended as {ended}: {:?}", report.error());
+            on_a_small_stack(|| check(&name, case));
         }
     }
 }

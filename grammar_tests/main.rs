@@ -7,6 +7,7 @@ mod citations;
 mod command;
 mod conformance;
 mod diagnostics;
+mod host_safety;
 mod properties;
 mod responses;
 

@@ -36,9 +36,16 @@ impl Oracle {
         }
         let theirs = self.output_of(&source);
         let lines = |text| str::split(text, '\n').chain(["(the end)"]);
-        let difference = lines(report.stdout()).zip(lines(&theirs)).find(|(ours, theirs)| ours != theirs);
+        let difference = lines(report.stdout()).zip(lines(&theirs)).find(|(ours, theirs)| !agree(ours, theirs));
         Some(difference.map(|(ours, theirs)| [ours.into(), theirs.into()]))
     }
+}
+
+/// Two exceptions of one type agree however they are worded, unless `WORDING` is set.
+fn agree(ours: &str, theirs: &str) -> bool {
+    let exception = |line| str::split_once(line, "Error").map(|(before, _)| before);
+    ours == theirs
+        || exception(ours).is_some() && exception(ours) == exception(theirs) && std::env::var_os("WORDING").is_none()
 }
 
 /// The bytes of SplitMix64.

@@ -14,6 +14,11 @@ pub(crate) fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(SIZE, SIZE + (64 << 10), work)
 }
 
+/// Runs one level of a walk that the host starts on its own stack, outside any run.
+pub(crate) fn with_margin<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(32 << 10, 1 << 20, level)
+}
+
 /// Tells when the stack that [`with_room`] secured is nearly used up.
 pub(crate) struct Guard {
     floor: usize,

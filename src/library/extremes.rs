@@ -41,6 +41,7 @@ trait Dice {
 /// Something to call, and the type that it is a member of.
 #[derive(Clone, Copy)]
 struct Row {
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the test names rows"))]
     owner: &'static str,
     class: Option<&'static NativeType>,
     native: &'static Native,

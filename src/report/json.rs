@@ -7,6 +7,7 @@ use serde::de::value::{BorrowedStrDeserializer, Error, MapAccessDeserializer, Ma
 use serde::de::{Deserializer, IntoDeserializer, Visitor};
 use serde::{Serialize, forward_to_deserialize_any};
 
+use crate::budget::stack;
 use crate::response::{Document, Node};
 
 /// A result or a cited record. `Display` writes it as JSON, and `{:#}` as indented JSON.
@@ -28,9 +29,15 @@ pub enum Json {
     /// A string, or the text that stands for a value that JSON has no form for.
     Text(String),
     /// A list, a tuple or a set.
+    #[serde(serialize_with = "serialize_members")]
     Array(Vec<Json>),
     /// A dict, in its own order.
+    #[serde(serialize_with = "serialize_members")]
     Object(IndexMap<String, Json>),
+}
+
+fn serialize_members<S: serde::Serializer>(members: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    stack::with_margin(|| members.serialize(serializer))
 }
 
 impl Json {
@@ -44,7 +51,7 @@ impl Json {
     }
 
     pub(super) fn from_node(document: &Document, node: Node) -> Self {
-        let children = document.children(node).map(|child| Self::from_node(document, document.node(child)));
+        let children = document.children(node).map(|child| stack::with_margin(|| Self::from_node(document, document.node(child))));
         match node {
             Node::Null => Self::Null,
             Node::Bool(flag) => Self::Bool(flag),

@@ -31,7 +31,6 @@ pub fn call_natives(mut bytes: &[u8]) -> String {
                 if dice.is_empty() {
                     break;
                 }
-                let members: Vec<_> = latest.base_or_self().native_type().lineage().flat_map(Row::members).collect();
                 let call = match dice.below(8) {
                     0 => run.call_of_statement(dice, latest.clone()),
                     1 => {
@@ -39,7 +38,10 @@ pub fn call_natives(mut bytes: &[u8]) -> String {
                         run.call_of_statement(dice, subject)
                     }
                     choice => {
-                        let row = dice.pick(if choice == 2 && !members.is_empty() { &members } else { &ROWS });
+                        // The type of the latest result may be one that no module names.
+                        let lineage = latest.base_or_self().native_type().lineage();
+                        let members: Vec<_> = lineage.filter(|_| choice == 2).flat_map(Row::members).collect();
+                        let row = dice.pick(if members.is_empty() { &ROWS } else { &members });
                         let receivers = run.receivers(row).filter(|receivers| !receivers.is_empty());
                         let receiver = receivers.map(|receivers| dice.pick(&receivers));
                         run.call_of_native(dice, row.native, receiver)

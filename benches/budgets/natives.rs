@@ -1,0 +1,115 @@
+//! Times every native on whichever large arguments it accepts.
+//!
+//! The natives are read from `docs/reference/`, which a test keeps equal to the tables.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::{Work, section};
+
+/// Natives that charge for quadratic work refuse the larger size at once.
+const SIZES: [usize; 2] = [1_000, 30_000];
+const TRIES: usize = 120;
+const KEPT: usize = 6;
+
+struct Native {
+    /// Such as `re.Pattern.split`.
+    path: String,
+    /// The type of `self`.
+    receiver: Option<String>,
+    /// `None` for an attribute.
+    parameters: Option<Vec<String>>,
+}
+
+fn read_page(module: &str, natives: &mut Vec<Native>) {
+    let page = std::fs::read_to_string(format!("{}/docs/reference/{module}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let prefix = if module == "builtins" { String::new() } else { format!("{module}.") };
+    let mut class = None;
+    for line in page.lines() {
+        let Some((marker, row)) = line.split_once(" `").zip(line.split('`').nth(1)).map(|(start, row)| (start.0, row)) else {
+            continue;
+        };
+        if marker == "##" {
+            class = Some(row);
+        } else if marker == "-" {
+            let (name, list) = row.split_once('(').map_or((row, None), |(name, list)| (name, list.strip_suffix(')')));
+            let parameters: Option<Vec<_>> = list.map(|list| list.split(", ").map(String::from).collect());
+            let owner = class.filter(|&class| class != name).map(|class| format!("{prefix}{class}"));
+            let path = owner.as_ref().map_or(format!("{prefix}{name}"), |owner| format!("{owner}.{name}"));
+            let takes_self = parameters.as_ref().is_none_or(|parameters| parameters[0] == "self");
+            natives.push(Native { path, receiver: owner.filter(|_| takes_self), parameters });
+        }
+    }
+}
+
+impl Native {
+    /// One call with arguments chosen by `attempt`.
+    fn call(&self, attempt: usize, receivers: &[&str], samples: &[&str]) -> Work {
+        let choose = |purpose: (usize, u8), bound: usize| {
+            let mut hasher = DefaultHasher::new();
+            (&self.path, attempt, purpose).hash(&mut hasher);
+            hasher.finish() as usize % bound
+        };
+        let (mut values, mut arguments, mut by_name) = (Vec::new(), Vec::new(), false);
+        for (position, parameter) in self.parameters.iter().flatten().enumerate() {
+            let (name, has_default) = parameter.split_once('=').map_or((parameter.as_str(), false), |(name, _)| (name, true));
+            if matches!(name, "" | "/" | "self" | "cls") || name.starts_with("**") {
+                continue;
+            }
+            if name == "*" || has_default && choose((position, 0), 3) > 0 {
+                by_name = true;
+                continue;
+            }
+            let variable = format!("a{position}");
+            // Neighbouring samples are of one kind, as the arguments of one call often are.
+            let near = choose((0, 1), samples.len()) + choose((position, 2), 4);
+            let chosen = [near, choose((position, 3), 8), choose((position, 3), samples.len())][choose((position, 4), 3)];
+            values.push(format!("{variable} = {}", samples[chosen % samples.len()]));
+            arguments.push(match name.starts_with('*') {
+                true => [format!("*{variable}"), variable.clone(), format!("{variable}, {variable}")][attempt % 3].clone(),
+                false if by_name => format!("{name}={variable}"),
+                false => variable,
+            });
+            by_name |= name.starts_with('*');
+        }
+        let mut callee = self.path.clone();
+        if !receivers.is_empty() {
+            values.push(format!("self = {}", receivers[attempt % receivers.len()]));
+            callee = format!("self.{}", self.path.rsplit('.').next().unwrap());
+        }
+        let arguments = self.parameters.as_ref().map_or(String::new(), |_| format!("({})", arguments.join(", ")));
+        Work { setup: values.join("; "), statement: format!("result = {callee}{arguments}") }
+    }
+
+    /// The dearest of the calls that the native accepts.
+    fn cost(&self, samples: &[&str]) -> Option<(f64, String)> {
+        let prints_true = |setup: &str, test: &str| {
+            Work { setup: setup.into(), statement: format!("print({test})") }.run(4, 1).0.stdout().ends_with("True\n")
+        };
+        let is_receiver = |sample: &&str| {
+            self.receiver.as_ref().is_some_and(|class| prints_true("", &format!("isinstance({sample}, {class})")))
+        };
+        let receivers: Vec<_> = samples.iter().copied().filter(is_receiver).collect();
+        let mut seen = std::collections::HashSet::new();
+        let calls = (0..TRIES).map(|attempt| self.call(attempt, &receivers, samples));
+        let calls = calls.filter(|call| seen.insert(call.setup.clone()) && call.run(4, 1).0.is_ok());
+        let costs = calls.take(KEPT).flat_map(|mut call| {
+            let description = format!("{}: {}; {}", self.path, &call.statement["result = ".len()..], call.setup);
+            if prints_true(&format!("{}\n{}", call.setup, call.statement), "hasattr(result, '__next__')") {
+                call.statement += "\nfor _ in zip(range(n), result): pass";
+            }
+            call.statement = format!("try:\n {}\nexcept Exception: pass", call.statement.replace('\n', "\n "));
+            SIZES.map(|size| (call.cost(size), format!("n = {size}; {description}")))
+        });
+        costs.max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+/// The cost of each native whose path starts with one of `prefixes`, or of all.
+pub fn costs(prefixes: &[String]) -> Vec<(f64, String)> {
+    let mut natives = Vec::new();
+    puffadder::Interpreter::available_modules().chain(["builtins"]).for_each(|module| read_page(module, &mut natives));
+    natives.retain(|native| prefixes.is_empty() || prefixes.iter().any(|prefix| native.path.starts_with(prefix)));
+    println!("\nTrying {} natives", natives.len());
+    let samples: Vec<_> = section("arguments").collect();
+    natives.iter().filter_map(|native| native.cost(&samples)).collect()
+}
