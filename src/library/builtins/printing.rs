@@ -27,7 +27,7 @@ fn print(
     _flush: bool,
 ) -> Result<()> {
     let (separator, end) = (text_or("sep", separator, " ")?, text_or("end", end, "\n")?);
-    let mut line = TextBuffer::new();
+    let (mut line, mut flushed) = (TextBuffer::new(), 0);
     for (position, value) in values.iter().enumerate() {
         vm.charge(1 + separator.len() / 32)?;
         // With a line for each value, each line cites its own value.
@@ -35,6 +35,12 @@ fn print(
             vm.print(separator, Origin::NONE)?;
         } else if position > 0 {
             line.push_str(separator)?;
+        }
+        // An object's `__str__` may print or raise, and what comes before it is out by then.
+        if file.is_none() && !line.is_empty() && value.as_instance().is_some() {
+            let origin = vm.cited_by_all(&values[flushed..position]);
+            vm.print(&std::mem::take(&mut line), origin)?;
+            flushed = position;
         }
         vm.write_text(&mut line, value)?;
         if file.is_none() && separator.contains('\n') {

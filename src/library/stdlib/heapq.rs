@@ -89,12 +89,12 @@ fn push_pop(vm: &mut Vm, heap: &Rc<List>, item: &Value) -> Result<Value> {
     }
 }
 
-fn first(vm: &mut Vm, count: Int, mut items: Items, key: Option<&Value>, largest: bool) -> Result<Items> {
-    let count = usize::try_from(count.saturated()).unwrap_or(0).min(items.len());
-    if count > 0 {
-        vm.sort(&mut items, key, largest)?;
-    }
-    Ok(Items::from_slice(&items[..count])?)
+fn first(vm: &mut Vm, count: Int, items: &Value, key: Option<&Value>, largest: bool) -> Result<Items> {
+    // Asking for none must leave an iterator unread.
+    let Ok(count @ 1..) = usize::try_from(count.saturated()) else { return Ok(Items::new()) };
+    let mut items = vm.collect(items)?;
+    vm.sort(&mut items, key, largest)?;
+    Ok(Items::from_slice(&items[..count.min(items.len())])?)
 }
 
 fn merge(vm: &mut Vm, Rest(iterables): Rest, key: Option<&Value>, reverse: bool) -> Result<Value> {

@@ -105,7 +105,7 @@ impl Generator {
         }
     }
 
-    /// Resumes any iterator. One that is not a generator function's can only be advanced.
+    /// Resumes any iterator. Nothing can be thrown into one that is not a generator function's.
     fn resume_iterator(vm: &mut Vm, iter: &Iter, sent: Result<Value>) -> Result<Resumed> {
         if let Some(generator) = iter.as_object().and_then(Value::downcast::<Self>) {
             return vm.nested(|vm| generator.resume(vm, sent));
@@ -115,7 +115,18 @@ impl Generator {
         {
             object.as_object().into_iter().for_each(Object::release);
         }
-        sent?;
+        let sent = sent?;
+        if !sent.is_none() && !iter.as_object().is_some_and(|object| object.native_type().is(&types::GENERATOR)) {
+            let Some(iterator) = iter.as_object() else {
+                return Err(Error::attribute_error("the iterator has no attribute 'send'"));
+            };
+            return match vm.call_method(iterator, "send", &[sent]) {
+                Err(mut end) if end.is(&STOP_ITERATION) => {
+                    vm.get_attr(&end.exception()?, "value").map(Resumed::Returned)
+                }
+                answer => answer.map(Resumed::Yielded),
+            };
+        }
         Ok(iter.next(vm)?.map_or(Resumed::Returned(Value::NONE), Resumed::Yielded))
     }
 

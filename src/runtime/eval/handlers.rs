@@ -79,6 +79,9 @@ impl Vm {
     /// Picks the handler for an error, and binds its target.
     fn find_handler(&mut self, handlers: &[Handler], error: &mut Error) -> Result<Option<usize>> {
         self.charge(STEPS_TO_CATCH + error.cost())?;
+        if let Some(handled) = self.handling.last().cloned() {
+            self.note_context(&error.exception()?, &handled)?;
+        }
         for (index, handler) in handlers.iter().enumerate() {
             let exception = error.exception()?;
             if let Some(class) = &handler.class {
@@ -118,16 +121,24 @@ impl Vm {
                 if raised.is(&exception) {
                     // Raised again, so it still happened where it first did.
                     std::mem::swap(error, caught);
-                } else if let Some(raised) =
-                    raised.downcast::<Exception>().filter(|raised| raised.attributes.get("__context__").is_none())
-                {
-                    raised.attributes.set(self, "__context__", Some(&exception))?;
                 }
+                self.note_context(&raised, &exception)?;
             }
             _ => {}
         }
         target.map(|target| self.assign(target, &mut Value::UNBOUND.clone())).transpose()?;
         outcome
+    }
+
+    /// Records that `raised` happened while `handled` was being handled.
+    fn note_context(&mut self, raised: &Value, handled: &Value) -> Result<()> {
+        let context_of = |value: &Value| value.downcast::<Exception>()?.attributes.get("__context__");
+        let would_loop = raised.is(handled) || context_of(handled).is_some_and(|context| context.is(raised));
+        if let Some(exception) = raised.downcast::<Exception>().filter(|_| !would_loop && context_of(raised).is_none())
+        {
+            exception.attributes.set(self, "__context__", Some(handled))?;
+        }
+        Ok(())
     }
 
     fn is_exception_class(&mut self, value: &Value) -> Result<bool> {

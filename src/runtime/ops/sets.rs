@@ -64,6 +64,7 @@ impl Vm {
                     vm.contains(other, member).map(|found| !found)
                 })?
             }
+            BinaryOp::BitOr if other.as_set().is_some_and(|other| Rc::ptr_eq(set, other)) => self.copy_set(set)?,
             BinaryOp::BitOr | BinaryOp::Subtract => {
                 let result = self.copy_set(set)?;
                 self.update_set(&result, op, other)?;

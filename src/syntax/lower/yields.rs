@@ -13,15 +13,18 @@ impl Lowerer<'_> {
     /// Moves the yields in `statement`'s own expressions to statements at the end of `block`.
     pub(super) fn hoist_yields(&mut self, statement: &mut Stmt, block: &mut Vec<Stmt>) -> Result<()> {
         let span = statement.span;
+        if let StmtKind::Update(_, _, value) = &mut statement.kind
+            && has_yield(value)
+        {
+            return self.hoist_from_update(statement, block);
+        }
         match &mut statement.kind {
             StmtKind::Expr(value)
             | StmtKind::Return(value)
             | StmtKind::Match(value, _)
             | StmtKind::Assert(value, _) => self.hoist(value, block)?,
             StmtKind::Assign(_, value) | StmtKind::AssignMany(_, value) => self.hoist(value, block)?,
-            StmtKind::Update(target, _, value) => {
-                self.hoist_all(target_operands(target).into_iter().chain([value]).collect(), block)?
-            }
+            StmtKind::Update(target, ..) => self.hoist_all(target_operands(target), block)?,
             StmtKind::Raise { exception, cause } => {
                 self.hoist_all([exception, cause].into_iter().filter_map(|part| part.as_deref_mut()).collect(), block)?
             }
@@ -54,6 +57,30 @@ impl Lowerer<'_> {
         }
     }
 
+    /// `a[k] += yield` reads `a[k]` before it yields: `t1 = a; t2 = k; t3 = t1[t2]; t3 += yield; t1[t2] = t3`.
+    fn hoist_from_update(&mut self, statement: &mut Stmt, block: &mut Vec<Stmt>) -> Result<()> {
+        let span = statement.span;
+        let StmtKind::Update(mut target, op, mut value) = std::mem::replace(&mut statement.kind, StmtKind::Pass) else {
+            return Ok(());
+        };
+        let mut save = |operand: &mut Expr| self.save(operand, block).map(|slot| load(slot, span));
+        let read = match &mut target {
+            Target::Store(variable) => ExprKind::Load(variable.clone()),
+            Target::StoreCell(variable) => ExprKind::LoadCell(variable.clone()),
+            Target::Item(operands) => ExprKind::Item(Box::new([save(&mut operands[0])?, save(&mut operands[1])?])),
+            Target::Attribute(owner, name) => {
+                let owner = Box::new(save(owner)?);
+                ExprKind::Attribute(self.site(), owner, name.clone())
+            }
+            Target::Unpack { .. } => return Err(Refusal::unsupported(span, "`yield` in this position")),
+        };
+        let current = self.save(&mut Expr { kind: read, span }, block)?;
+        self.hoist(&mut value, block)?;
+        block.push(simple(StmtKind::Update(Target::Store(Variable::nameless(current)), op, value), span));
+        statement.kind = StmtKind::Assign(target, load(current, span));
+        Ok(())
+    }
+
     fn hoist(&mut self, expr: &mut Expr, block: &mut Vec<Stmt>) -> Result<()> {
         if !has_yield(expr) {
             return Ok(());
@@ -82,11 +109,16 @@ impl Lowerer<'_> {
     fn hoist_all(&mut self, mut operands: Vec<&mut Expr>, block: &mut Vec<Stmt>) -> Result<()> {
         let Some(last) = operands.iter_mut().rposition(|operand| has_yield(operand)) else { return Ok(()) };
         for operand in &mut operands[..last] {
-            let saved = self.scopes.temporary();
-            let value = std::mem::replace(*operand, load(saved, operand.span));
-            self.assign(value, saved, block)?;
+            self.save(operand, block)?;
         }
         self.hoist(operands[last], block)
+    }
+
+    /// Evaluates an operand now, into a temporary that takes its place.
+    fn save(&mut self, operand: &mut Expr, block: &mut Vec<Stmt>) -> Result<Slot> {
+        let saved = self.scopes.temporary();
+        let value = std::mem::replace(operand, load(saved, operand.span));
+        self.assign(value, saved, block).map(|()| saved)
     }
 
     fn assign(&mut self, mut value: Expr, slot: Slot, block: &mut Vec<Stmt>) -> Result<()> {

@@ -126,11 +126,7 @@ impl Number {
         let mut spec = Spec::parse(spec, "Decimal").map_err(|_| invalid())?;
         let kind = spec.kind.unwrap_or(if settings.capitals { 'G' } else { 'g' });
         let precision = spec.precision.map(|precision| precision as i64);
-        if !"eEfFgGn%".contains(kind)
-            || spec.grouping == Some('_')
-            || spec.zero_pad && spec.align.is_some()
-            || precision > Some(MOST_DIGITS)
-        {
+        if !"eEfFgGn%".contains(kind) || spec.zero_pad && spec.align.is_some() || precision > Some(MOST_DIGITS) {
             return Err(invalid());
         } else if spec.alternate {
             return Err(Error::unsupported("`#` in the format of a `Decimal`"));
