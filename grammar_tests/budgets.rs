@@ -34,7 +34,9 @@ fn check(name: &str, case: Case) {
     let source =
         case.repeat.iter().fold(case.script, |script, text| script.replacen("{times}", &text.repeat(case.times), 1));
     match Script::compile(&source) {
-        Ok(script) => check_heap(&Interpreter::new().limits(limits), &script, MEMORY_BYTES, |report| look(report.error())),
+        Ok(script) => {
+            check_heap(&Interpreter::new().limits(limits), &script, MEMORY_BYTES, |report| look(report.error()))
+        }
         Err(error) => look(Some(&error)),
     }
 }

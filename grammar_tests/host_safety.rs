@@ -24,7 +24,11 @@ pub(crate) fn check_heap(interpreter: &Interpreter, script: &Script, budget: usi
     let heap = Some(measure()).filter(|heap| heap.bytes_current <= 0).unwrap_or_else(measure);
     let source = script.source();
     assert!(heap.bytes_current <= 0, "{} bytes were left by\n{source:.500}", heap.bytes_current);
-    assert!(heap.bytes_max as usize <= budget * 3 / 2 + FIXED_BYTES, "{} bytes were taken by\n{source:.500}", heap.bytes_max);
+    assert!(
+        heap.bytes_max as usize <= budget * 3 / 2 + FIXED_BYTES,
+        "{} bytes were taken by\n{source:.500}",
+        heap.bytes_max
+    );
 }
 
 pub(crate) fn on_a_small_stack(work: impl FnOnce() + Send) {
@@ -63,7 +67,8 @@ fn the_real_peak_follows_the_budget_whatever_fills_it() {
         "keep.append(re.compile(f'(a|b)+[c-e]{i}').match(f'ac{i}'))",
         "keep.append(accounts[i % 8]['id'] + accounts[i % 7]['id'])",
     ];
-    let interpreter = with_small_inputs().limits(Limits::default().with_memory_bytes(BUDGET).with_timeout(Duration::MAX));
+    let interpreter =
+        with_small_inputs().limits(Limits::default().with_memory_bytes(BUDGET).with_timeout(Duration::MAX));
     for filler in fillers {
         let source = format!(
             "import collections, decimal, fractions, functools, io, itertools, re
@@ -118,12 +123,17 @@ fn a_run_stopped_anywhere_leaves_everything_as_good_as_new() {
     let (usage, expected) = (first.usage(), without_times(&first));
     let steps = (0..usage.steps).map(|steps| (Limits::default().with_steps(steps), "steps"));
     // No charge is smaller than a value, so this stops at every one that raises the peak.
-    let sizes = (0..usage.peak_memory_bytes).step_by(16).map(|bytes| (Limits::default().with_memory_bytes(bytes), "memory"));
+    let sizes =
+        (0..usage.peak_memory_bytes).step_by(16).map(|bytes| (Limits::default().with_memory_bytes(bytes), "memory"));
     for (attempt, (limits, spent)) in steps.chain(sizes).enumerate() {
-        check_heap(&interpreter.clone().limits(limits), &script, usage.peak_memory_bytes, |report| match report.error() {
-            Some(error) => assert_eq!((error.kind(), error.type_name()), (ErrorKind::Limit, Some(spent)), "{limits:?}"),
-            // Buffers grow more gently when memory is short.
-            None => assert_eq!((spent, report.value()), ("memory", first.value()), "{limits:?}"),
+        check_heap(&interpreter.clone().limits(limits), &script, usage.peak_memory_bytes, |report| {
+            match report.error() {
+                Some(error) => {
+                    assert_eq!((error.kind(), error.type_name()), (ErrorKind::Limit, Some(spent)), "{limits:?}")
+                }
+                // Buffers grow more gently when memory is short.
+                None => assert_eq!((spent, report.value()), ("memory", first.value()), "{limits:?}"),
+            }
         });
         if attempt % 8 == 0 {
             assert_eq!(without_times(&interpreter.run_script(&script)), expected, "after {limits:?}");
@@ -155,7 +165,8 @@ fn the_deepest_source_runs_at_the_deepest_call_on_a_small_stack() {
         ("sum(", " for _ in 'a')"),
         ("f'{", "}'"),
     ];
-    let nest_expression = |(open, close): (&str, &str), depth| format!(" y = {}x{}", open.repeat(depth), close.repeat(depth));
+    let nest_expression =
+        |(open, close): (&str, &str), depth| format!(" y = {}x{}", open.repeat(depth), close.repeat(depth));
     let nest_block = |header: &str, depth: usize| {
         let headers: String = (1..=depth).map(|level| format!("{}{header}\n", " ".repeat(level))).collect();
         format!("{headers}{} pass", " ".repeat(depth))
@@ -210,7 +221,8 @@ for account in accounts["records"][:200]:
     totals[re.sub(r"\W", "", str(account.pop("Industry")))] += account["ARR__c"]
 print(set(totals), hash("text"), hash(object()))
 totals"#;
-    let interpreter = Interpreter::new().now(SystemTime::UNIX_EPOCH).input("accounts", sample_response("accounts.json"));
+    let interpreter =
+        Interpreter::new().now(SystemTime::UNIX_EPOCH).input("accounts", sample_response("accounts.json"));
     let (script, start) = (Script::compile(source).unwrap(), Barrier::new(8));
     let reports: Vec<_> = std::thread::scope(|scope| {
         let run = || {

@@ -1,15 +1,16 @@
-//! Times every native on whichever large arguments it accepts.
+//! Measures every native on whichever large arguments it accepts.
 //!
 //! The natives are read from `docs/reference/`, which a test keeps equal to the tables.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::{Work, section};
+use crate::{Work, Worst, section};
 
 /// Natives that charge for quadratic work refuse the larger size at once.
 const SIZES: [usize; 2] = [1_000, 30_000];
 const TRIES: usize = 120;
-const KEPT: usize = 6;
+const MOST_ACCEPTED: usize = 6;
+const MOST_REFUSED: usize = 2;
 
 struct Native {
     /// Such as `re.Pattern.split`.
@@ -25,7 +26,8 @@ fn read_page(module: &str, natives: &mut Vec<Native>) {
     let prefix = if module == "builtins" { String::new() } else { format!("{module}.") };
     let mut class = None;
     for line in page.lines() {
-        let Some((marker, row)) = line.split_once(" `").zip(line.split('`').nth(1)).map(|(start, row)| (start.0, row)) else {
+        let Some((marker, row)) = line.split_once(" `").zip(line.split('`').nth(1)).map(|(start, row)| (start.0, row))
+        else {
             continue;
         };
         if marker == "##" {
@@ -51,7 +53,8 @@ impl Native {
         };
         let (mut values, mut arguments, mut by_name) = (Vec::new(), Vec::new(), false);
         for (position, parameter) in self.parameters.iter().flatten().enumerate() {
-            let (name, has_default) = parameter.split_once('=').map_or((parameter.as_str(), false), |(name, _)| (name, true));
+            let (name, has_default) =
+                parameter.split_once('=').map_or((parameter.as_str(), false), |(name, _)| (name, true));
             if matches!(name, "" | "/" | "self" | "cls") || name.starts_with("**") {
                 continue;
             }
@@ -62,10 +65,13 @@ impl Native {
             let variable = format!("a{position}");
             // Neighbouring samples are of one kind, as the arguments of one call often are.
             let near = choose((0, 1), samples.len()) + choose((position, 2), 4);
-            let chosen = [near, choose((position, 3), 8), choose((position, 3), samples.len())][choose((position, 4), 3)];
+            let chosen =
+                [near, choose((position, 3), 8), choose((position, 3), samples.len())][choose((position, 4), 3)];
             values.push(format!("{variable} = {}", samples[chosen % samples.len()]));
             arguments.push(match name.starts_with('*') {
-                true => [format!("*{variable}"), variable.clone(), format!("{variable}, {variable}")][attempt % 3].clone(),
+                true => {
+                    [format!("*{variable}"), variable.clone(), format!("{variable}, {variable}")][attempt % 3].clone()
+                }
                 false if by_name => format!("{name}={variable}"),
                 false => variable,
             });
@@ -80,8 +86,7 @@ impl Native {
         Work { setup: values.join("; "), statement: format!("result = {callee}{arguments}") }
     }
 
-    /// The dearest of the calls that the native accepts.
-    fn cost(&self, samples: &[&str]) -> Option<(f64, String)> {
+    fn measure(&self, samples: &[&str]) -> Worst {
         let prints_true = |setup: &str, test: &str| {
             Work { setup: setup.into(), statement: format!("print({test})") }.run(4, 1).0.stdout().ends_with("True\n")
         };
@@ -91,25 +96,36 @@ impl Native {
         let receivers: Vec<_> = samples.iter().copied().filter(is_receiver).collect();
         let mut seen = std::collections::HashSet::new();
         let calls = (0..TRIES).map(|attempt| self.call(attempt, &receivers, samples));
-        let calls = calls.filter(|call| seen.insert(call.setup.clone()) && call.run(4, 1).0.is_ok());
-        let costs = calls.take(KEPT).flat_map(|mut call| {
+        let (mut worst, mut accepted, mut refused) = (Worst::default(), 0, 0);
+        for mut call in calls.filter(|call| seen.insert(call.setup.clone())) {
             let description = format!("{}: {}; {}", self.path, &call.statement["result = ".len()..], call.setup);
+            let (report, _) = call.run(4, 1);
+            // A call with the right types and a wrong value may have done much work, or quote a long argument.
+            let count = match report.error().map(|error| error.type_name()) {
+                None => &mut accepted,
+                Some(None | Some("TypeError")) => continue,
+                Some(_) => &mut refused,
+            };
+            *count += 1;
+            if *count > if report.is_ok() { MOST_ACCEPTED } else { MOST_REFUSED } {
+                continue;
+            }
             if prints_true(&format!("{}\n{}", call.setup, call.statement), "hasattr(result, '__next__')") {
                 call.statement += "\nfor _ in zip(range(n), result): pass";
             }
             call.statement = format!("try:\n {}\nexcept Exception: pass", call.statement.replace('\n', "\n "));
-            SIZES.map(|size| (call.cost(size), format!("n = {size}; {description}")))
-        });
-        costs.max_by(|a, b| a.0.total_cmp(&b.0))
+            worst.try_time(&call, SIZES, &description);
+            worst.try_heap(&call, SIZES[1], &description);
+        }
+        worst
     }
 }
 
-/// The cost of each native whose path starts with one of `prefixes`, or of all.
-pub fn costs(prefixes: &[String]) -> Vec<(f64, String)> {
+pub fn measure(is_chosen: impl Fn(&str) -> bool) -> Vec<Worst> {
     let mut natives = Vec::new();
     puffadder::Interpreter::available_modules().chain(["builtins"]).for_each(|module| read_page(module, &mut natives));
-    natives.retain(|native| prefixes.is_empty() || prefixes.iter().any(|prefix| native.path.starts_with(prefix)));
+    natives.retain(|native| is_chosen(&native.path));
     println!("\nTrying {} natives", natives.len());
     let samples: Vec<_> = section("arguments").collect();
-    natives.iter().filter_map(|native| native.cost(&samples)).collect()
+    natives.iter().map(|native| native.measure(&samples)).collect()
 }

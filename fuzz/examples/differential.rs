@@ -60,7 +60,8 @@ fn choices(seed: u64) -> Vec<u8> {
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().collect();
-    let number = |position: usize, default| arguments.get(position).map_or(default, |text| text.parse().expect("a number"));
+    let number =
+        |position: usize, default| arguments.get(position).map_or(default, |text| text.parse().expect("a number"));
     let mut oracle = Oracle::start(arguments.get(1).expect("the first argument is the path of CPython 3.13"));
     let (count, first_seed, mut compared, mut different) = (number(2, 1000), number(3, 0), 0, 0);
     for seed in first_seed..first_seed + count {

@@ -47,7 +47,8 @@ fn expand(template: &str, choices: &mut std::slice::Iter<u8>, depth: usize, inde
     let new_line = format!("\n{indent}");
     out.push_str(&pieces.next().unwrap_or_default().replace("\\n", &new_line));
     for piece in pieces {
-        let (name, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_lowercase() && c != '_').unwrap_or(piece.len()));
+        let (name, rest) =
+            piece.split_at(piece.find(|c: char| !c.is_ascii_lowercase() && c != '_').unwrap_or(piece.len()));
         let alternatives = RULES.get(name).unwrap_or_else(|| panic!("grammar.txt has no rule `{name}`"));
         let choice = if depth < MAX_DEPTH { choices.next().copied().unwrap_or(0) } else { 0 };
         let line = out.rsplit('\n').next().unwrap_or_default();

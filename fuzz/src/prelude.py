@@ -17,4 +17,4 @@ class C:
     def __repr__(self): return f"C({self.a!r})"
     def __enter__(self): return self.a
     def __exit__(self, kind, error, trace): return note(kind is None) or self.a
-K, o, it = C, C(1), iter([1, 2, 3, 4])
+K, o, it, kept = C, C(1), iter([1, 2, 3, 4]), []

@@ -51,7 +51,8 @@ impl Json {
     }
 
     pub(super) fn from_node(document: &Document, node: Node) -> Self {
-        let children = document.children(node).map(|child| stack::with_margin(|| Self::from_node(document, document.node(child))));
+        let children =
+            document.children(node).map(|child| stack::with_margin(|| Self::from_node(document, document.node(child))));
         match node {
             Node::Null => Self::Null,
             Node::Bool(flag) => Self::Bool(flag),

@@ -92,7 +92,9 @@ fn no_native_panics_or_leaks() {
                 rows.extend(waiting.extract_if(.., |row| row.class.is_some_and(|own| own.is(class))));
             }
         }
-        faults.extend(waiting.iter().map(|row| format!("{}.{}: add a sample to extremes.py", row.owner, row.native.name)));
+        faults.extend(
+            waiting.iter().map(|row| format!("{}.{}: add a sample to extremes.py", row.owner, row.native.name)),
+        );
     });
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
