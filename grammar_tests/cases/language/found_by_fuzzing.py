@@ -1,5 +1,6 @@
 import heapq
 from decimal import Decimal
+from fractions import Fraction
 
 
 class Box:
@@ -75,3 +76,7 @@ send_to(Echo(), "stop")
 members | members
 heapq.nlargest(0, numbers), heapq.nsmallest(-1, numbers, key=abs), list(numbers)
 format(Decimal("1234567.5"), "_.2f"), format(Decimal("1234567.5"), "015_")
+format(Decimal("1.5"), "*>013f")
+format(Fraction(-1, 3), "0=9"), format(Fraction(-1, 3), "=9"), format(1.5, "*>013f"), format(1j, "*>05")
+format(Fraction(1, 3), "*>013f")
+frozenset(frozenset(iter([1, 2, 3, 4])) ^ members), (frozenset(iter([1, 2, 3, 4])) ^ members).copy()

@@ -149,7 +149,7 @@ impl Object for Complex {
     fn format(&self, vm: &mut Vm, _: &Value, spec: &str, out: &mut TextBuffer) -> Hook<()> {
         let spec = Spec::parse(spec, "complex")?;
         match spec {
-            Spec { zero_pad: true, .. } => {
+            Spec { zero_pad: true, fill: None, .. } | Spec { fill: Some('0'), .. } => {
                 return Err(Error::value_error("Zero padding is not allowed in complex format specifier"));
             }
             Spec { align: Some(Align::AfterSign), .. } => {

@@ -21,7 +21,7 @@ static SHARED: &[Native] = natives! {
     /// Whether no item of `other` is a member.
     C "isdisjoint(self, other, /)" => is_disjoint, Itself;
     /// A new set with the same members.
-    C "copy(self, /)" => Vm::copy_set, Itself;
+    C "copy(self, /)" => copy, Itself;
 };
 
 const OPERATORS: &str = "len contains iter and rand or ror sub rsub xor rxor class_getitem";
@@ -85,7 +85,16 @@ impl<'a> crate::runtime::native::FromArg<'a> for Mutable<'a> {
 }
 
 fn new(vm: &mut Vm, frozen: bool, Omittable(members): Omittable<&Value>) -> Result<Rc<Set>> {
-    members.map_or_else(|| Set::new(frozen), |members| vm.new_set(frozen, members))
+    match members {
+        Some(Value::Set(_, set)) if frozen && set.is_frozen() => Ok(set.clone()),
+        Some(members) => vm.new_set(frozen, members),
+        None => Set::new(frozen),
+    }
+}
+
+/// A frozen set is its own copy, which a script can tell from the order.
+fn copy(vm: &mut Vm, set: &Rc<Set>) -> Result<Rc<Set>> {
+    if set.is_frozen() { Ok(set.clone()) } else { vm.copy_set(set) }
 }
 
 fn combine(vm: &mut Vm, set: &Rc<Set>, op: BinaryOp, others: &[Value]) -> Result<Rc<Set>> {

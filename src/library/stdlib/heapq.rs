@@ -22,6 +22,8 @@ pub(super) static MODULE: Module = Module {
         ///
         /// >>> heapq.nlargest(2, [3, 9, 1, 7])
         /// [9, 7]
+        ///
+        /// Differs: it and `nsmallest` read every item before they call `key`.
         Def "nlargest(n, iterable, key=None)" => |vm: &mut Vm, count, items, key| first(vm, count, items, key, true), Itself;
         /// The `n` smallest items, smallest first.
         Def "nsmallest(n, iterable, key=None)" => |vm: &mut Vm, count, items, key| first(vm, count, items, key, false), Itself;

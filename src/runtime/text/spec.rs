@@ -83,7 +83,7 @@ impl Spec {
         spec.sign = take(&mut rest, *b"+- ");
         spec.no_negative_zero = take(&mut rest, *b"z").is_some();
         spec.alternate = take(&mut rest, *b"#").is_some();
-        spec.zero_pad = spec.fill.is_none() && take(&mut rest, *b"0").is_some();
+        spec.zero_pad = take(&mut rest, *b"0").is_some();
         spec.width = take_number(&mut rest)?.unwrap_or(0);
         spec.grouping = take(&mut rest, *b",_");
         if spec.grouping.is_some() && rest.starts_with(if spec.grouping == Some(',') { '_' } else { ',' }) {

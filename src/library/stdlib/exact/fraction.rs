@@ -10,7 +10,7 @@ use crate::library::builtins::round_with;
 use crate::runtime::ops::floats;
 use crate::runtime::prelude::*;
 use crate::runtime::text::numbers::write_int;
-use crate::runtime::text::spec::{self, Align, Spec};
+use crate::runtime::text::spec::{self, Spec};
 use crate::runtime::text::unicode;
 use crate::runtime::value::Side;
 
@@ -296,8 +296,7 @@ impl Object for Fraction {
         let (spec, mut body) = (Spec::parse(given, "Fraction").map_err(|_| invalid())?, TextBuffer::default());
         let mut negative = self.numerator.is_negative();
         match spec.kind {
-            _ if spec.align == Some(Align::AfterSign) && spec.kind.is_none()
-                || spec.zero_pad && spec.align.is_some() =>
+            _ if spec.zero_pad && spec.align.is_some() =>
             {
                 return Err(invalid());
             }
