@@ -296,8 +296,7 @@ impl Object for Fraction {
         let (spec, mut body) = (Spec::parse(given, "Fraction").map_err(|_| invalid())?, TextBuffer::default());
         let mut negative = self.numerator.is_negative();
         match spec.kind {
-            _ if spec.zero_pad && spec.align.is_some() =>
-            {
+            _ if spec.zero_pad && spec.align.is_some() => {
                 return Err(invalid());
             }
             Some(kind) if "eEfFgG%".contains(kind) => {
