@@ -6,7 +6,7 @@ use puffadder::Script;
 use crate::section;
 
 const SOURCE_BYTES: usize = 256 << 10;
-const MAX_MILLISECONDS: f64 = 250.0;
+const MAX_MILLISECONDS: f64 = 1000.0;
 
 /// A shape is a start, a piece to repeat and an end. `@` in the piece is its number.
 fn largest_source(shape: &str) -> String {

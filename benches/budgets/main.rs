@@ -42,7 +42,10 @@ impl Work {
         let is_named = |module: &&str| setup.contains(module) || statement.contains(module);
         let imports: String =
             Interpreter::available_modules().filter(is_named).map(|module| format!("import {module}\n")).collect();
-        format!("{imports}n = {size}\n{setup}\nfor _ in range({repeats}):\n {}", statement.replace('\n', "\n "))
+        // The steps for allocations are collected every few thousand steps.
+        let settle = if size > 5 { "for _ in range(4100): pass" } else { "" };
+        let statement = statement.replace('\n', "\n ");
+        format!("{imports}n = {size}\n{setup}\n{settle}\nfor _ in range({repeats}):\n {statement}\n{settle}")
     }
 
     fn run(&self, size: usize, repeats: u64) -> (Report, f64) {
@@ -74,10 +77,10 @@ impl Work {
     /// Nanoseconds for each step. The statement is repeated until it outweighs the setup.
     fn measure(&self, size: usize) -> f64 {
         let (setup, setup_time) = self.run(size, 0);
-        let (mut repeats, enough) = (1, setup_time.max(500_000.0));
+        let (mut repeats, enough) = (1, setup_time.max(1_500_000.0));
         loop {
             let (report, time) = self.run(size, repeats);
-            let (time, steps) = (time - setup_time, report.usage().steps - setup.usage().steps);
+            let (time, steps) = (time - setup_time, report.usage().steps.saturating_sub(setup.usage().steps));
             match report.error().map(|error| error.kind()) {
                 None if time < enough => repeats *= (1.5 * enough / time.max(enough / 20.0)).ceil() as u64,
                 // An early end leaves too little to measure.

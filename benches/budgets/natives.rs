@@ -4,12 +4,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::{Work, Worst, section};
+use crate::{MAX_HEAP_RATIO, MAX_NANOSECONDS_PER_STEP, Work, Worst, section};
 
 /// Natives that charge for quadratic work refuse the larger size at once.
 const SIZES: [usize; 2] = [1_000, 30_000];
 const TRIES: usize = 120;
-const MOST_ACCEPTED: usize = 6;
+const MOST_ACCEPTED: usize = 4;
 const MOST_REFUSED: usize = 2;
 
 struct Native {
@@ -127,5 +127,15 @@ pub fn measure(is_chosen: impl Fn(&str) -> bool) -> Vec<Worst> {
     natives.retain(|native| is_chosen(&native.path));
     println!("\nTrying {} natives", natives.len());
     let samples: Vec<_> = section("arguments").collect();
-    natives.iter().map(|native| native.measure(&samples)).collect()
+    let measure = |native: &Native| {
+        let worst = native.measure(&samples);
+        // The whole takes minutes, so what is over a bound is shown as it is found.
+        for ((figure, work), bound) in [(&worst.time, MAX_NANOSECONDS_PER_STEP), (&worst.heap, MAX_HEAP_RATIO)] {
+            if *figure > bound {
+                eprintln!("{figure:>9.2}  {work:.170}");
+            }
+        }
+        worst
+    };
+    natives.iter().map(measure).collect()
 }

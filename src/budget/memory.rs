@@ -11,22 +11,30 @@ struct Meter {
     held: Cell<usize>,
     peak: Cell<usize>,
     budget: Cell<usize>,
+    /// Charges that have not been paid for in steps yet.
+    allocations: Cell<usize>,
 }
 
 thread_local! {
-    static METER: Meter = const { Meter { held: Cell::new(0), peak: Cell::new(0), budget: Cell::new(usize::MAX) } };
+    static METER: Meter = const {
+        Meter { held: Cell::new(0), peak: Cell::new(0), budget: Cell::new(usize::MAX), allocations: Cell::new(0) }
+    };
 }
 
 /// Gives this thread a fresh meter, and puts back the one before it on drop, so runs can nest.
 pub(crate) struct Scope {
-    outer: [usize; 3],
+    outer: [usize; 4],
 }
 
 impl Scope {
     pub(crate) fn enter(budget: usize) -> Self {
         // No allocation may exceed `isize::MAX`, and growth by doubling must not overflow either.
         let budget = budget.min(usize::MAX / 8);
-        Self { outer: METER.with(|meter| [meter.held.replace(0), meter.peak.replace(0), meter.budget.replace(budget)]) }
+        Self {
+            outer: METER.with(|meter| {
+                [meter.held.replace(0), meter.peak.replace(0), meter.budget.replace(budget), meter.allocations.take()]
+            }),
+        }
     }
 
     /// Sets the budget for the next script of a notebook, whose peak starts from what is held now.
@@ -48,11 +56,12 @@ impl Scope {
 
 impl Drop for Scope {
     fn drop(&mut self) {
-        let [held, peak, budget] = self.outer;
+        let [held, peak, budget, allocations] = self.outer;
         METER.with(|meter| {
             meter.held.set(held);
             meter.peak.set(peak);
             meter.budget.set(budget);
+            meter.allocations.set(allocations);
         });
     }
 }
@@ -69,8 +78,14 @@ pub(crate) fn charge(bytes: usize) -> Result<(), Limit> {
             meter.peak.set(held);
         }
         meter.held.set(held);
+        meter.allocations.set(meter.allocations.get().wrapping_add(1));
         Ok(())
     })
+}
+
+/// How many charges there have been since this was last asked.
+pub(super) fn take_allocations() -> usize {
+    METER.with(|meter| meter.allocations.take())
 }
 
 #[inline]

@@ -24,5 +24,11 @@ pub(crate) enum Limit {
     HostBytes,
 }
 
+/// The steps for a lookup in a hash table of this many entries. In a large one it waits for main memory.
+#[inline(always)]
+pub(crate) const fn steps_to_look_up(entries: usize) -> usize {
+    if entries > 1 << 13 { 6 } else { 0 }
+}
+
 /// How many bytes a native may scan or copy for one step.
 pub(crate) const BYTES_PER_STEP: usize = 32;

@@ -4,10 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::Limit;
+use super::{Limit, memory};
 
 /// Steps between two looks at the clock.
-const POLL_INTERVAL: u64 = 1 << 15;
+const POLL_INTERVAL: u64 = 1 << 12;
+
+/// What allocating and freeing a block costs. It is collected at each poll, so no native need charge for it.
+const STEPS_PER_ALLOCATION: u64 = 2;
 
 /// Stops runs from another thread. Clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -63,6 +66,7 @@ impl Steps {
     #[cold]
     fn refuel(&mut self, steps: u64) -> Result<(), Limit> {
         self.reserve += std::mem::take(&mut self.fuel);
+        let steps = steps.saturating_add(STEPS_PER_ALLOCATION * memory::take_allocations() as u64);
         let Some(left) = self.reserve.checked_sub(steps) else {
             self.reserve = 0;
             return Err(Limit::Steps);

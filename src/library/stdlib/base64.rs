@@ -71,6 +71,7 @@ fn decode_with(vm: &mut Vm, text: &Value, characters: Option<&Value>, validate: 
 }
 
 fn decode(vm: &mut Vm, text: &Value, characters: &[u8], validate: bool) -> Result<Bytes> {
+    vm.charge(ascii_of(text)?.len() / 6)?;
     let (text, characters) = (ascii_of(text)?, last_two(characters)?);
     vm.charge_words(text.len() / 4)?;
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);

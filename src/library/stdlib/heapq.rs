@@ -35,7 +35,7 @@ pub(super) static MODULE: Module = Module {
 };
 
 fn is_less(vm: &mut Vm, heap: &List, a: usize, b: usize) -> Result<bool> {
-    vm.charge(1)?;
+    vm.charge(4)?;
     let len = heap.len();
     let is_less = heap.get(a).zip(heap.get(b)).map(|(a, b)| vm.holds(&a, Comparison::Less, &b)).transpose()?;
     is_less.filter(|_| heap.len() == len).ok_or_else(|| Error::runtime_error("list changed size during iteration"))

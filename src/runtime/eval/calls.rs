@@ -342,6 +342,7 @@ impl Vm {
 
     /// Keywords that come from `**mapping` may repeat, or not be strings.
     fn check_keywords(&mut self, keywords: &[(Value, Value)]) -> Result<()> {
+        self.charge(8 * keywords.len())?;
         let seen = Set::new(false)?;
         for (key, _) in keywords {
             let name = key.as_str().ok_or_else(|| Error::type_error("keywords must be strings"))?;

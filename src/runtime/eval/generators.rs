@@ -76,6 +76,7 @@ impl Generator {
         if self.is_running.get() {
             return Err(already_executing());
         }
+        vm.charge(3)?;
         let Some(mut state) = self.state.take() else { return sent.map(|_| Resumed::Returned(Value::NONE)) };
         match (state.positions.first_mut(), sent) {
             (Some(Position::Yield(_, thrown)), Err(error)) => *thrown = Some(error),

@@ -7,7 +7,7 @@ use crate::syntax::tree::{Import, ImportBinding};
 impl Vm {
     #[inline(never)]
     pub(super) fn import(&mut self, Import { module: name, binding }: &Import) -> Result<()> {
-        self.charge(8)?;
+        self.charge(48)?;
         let module = self.find_module(name)?;
         match binding {
             ImportBinding::Module(target) => {

@@ -203,7 +203,7 @@ impl Vm {
         match quick_order(a, b) {
             Some(Ordering::Equal) => Ok(None),
             Some(order) => Ok(Some(op.holds_for(Some(order)))),
-            None if self.same_or_equal(a, b)? => Ok(None),
+            None if self.charge(2).and_then(|()| self.same_or_equal(a, b))? => Ok(None),
             None if op.is_equality() => Ok(Some(op == Comparison::NotEqual)),
             None => self.holds(a, op, b).map(Some),
         }

@@ -8,7 +8,7 @@ use super::floats;
 use crate::runtime::prelude::*;
 
 /// How many word-by-word multiplications make a step.
-const PRODUCTS_PER_STEP: usize = 16;
+const PRODUCTS_PER_STEP: usize = 12;
 
 /// The result where it fits an `i64` and nothing can go wrong.
 #[inline(always)]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Record;
 use super::release::{self, Breakable};
 use super::table::DictTable;
-use crate::budget::BYTES_PER_STEP;
+use crate::budget::{BYTES_PER_STEP, steps_to_look_up};
 use crate::response::same_text;
 use crate::runtime::citing::Counted;
 use crate::runtime::ops::{hash_bytes, hash_text, quick_equal};
@@ -30,6 +30,9 @@ impl OwnDict {
     /// The hash of `key`, and the position of its entry if there is one.
     #[inline(always)]
     pub(in crate::runtime) fn locate(&self, vm: &mut Vm, key: &Value) -> Result<(i64, Option<usize>)> {
+        if let steps @ 1.. = steps_to_look_up(self.table.borrow().len()) {
+            vm.charge(steps)?;
+        }
         if let Some(text) = key.text_bytes().filter(|text| text.len() < BYTES_PER_STEP) {
             let (hash, table) = (hash_bytes(text), self.table.borrow());
             let found = table.find(hash, |_| true);
@@ -326,7 +329,7 @@ impl Dict<'_> {
 
     pub(super) fn copy_entries(self, vm: &mut Vm) -> Result<Rc<OwnDict>> {
         if let Self::Own(own) = self {
-            vm.charge(own.table.borrow().end())?;
+            vm.charge(3 * own.table.borrow().end())?;
             return OwnDict::new(own.table.borrow().try_clone()?);
         }
         let copy = OwnDict::new(DictTable::with_capacity(self.len())?)?;

@@ -8,7 +8,6 @@ use crate::runtime::prelude::*;
 
 const UNINDEXED_ENTRIES: usize = 8;
 const EMPTY: u32 = u32::MAX;
-const REMOVED: u32 = u32::MAX - 1;
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -25,7 +24,7 @@ pub(crate) struct DictTable {
     index: MeteredVec<u32>,
     /// Drawn at random for each index.
     seed: u64,
-    /// Index slots that are not `EMPTY`.
+    /// Entries added since the index was built, removed ones included.
     filled: u32,
     len: u32,
     /// No entry before this one is live, which keeps a queue-like dict from rescanning its removed front.
@@ -124,9 +123,24 @@ impl DictTable {
         slot
     }
 
+    /// Empties a slot and moves later ones back, in order. A marker in its place would lengthen the search
+    /// for a key each time that it is removed and added again.
+    fn unlink(&mut self, mut gap: usize) {
+        let mask = self.index.len() - 1;
+        let mut slot = (gap + 1) & mask;
+        while let Some(entry) = self.entries.get(self.index[slot] as usize) {
+            if slot.wrapping_sub(self.home(entry.hash)) & mask >= slot.wrapping_sub(gap) & mask {
+                self.index[gap] = self.index[slot];
+                gap = slot;
+            }
+            slot = (slot + 1) & mask;
+        }
+        self.index[gap] = EMPTY;
+    }
+
     /// Drops removed entries and sizes the index for those that are left.
     fn rebuild(&mut self) -> Result<()> {
-        if self.len >= REMOVED / 8 {
+        if self.len >= EMPTY / 8 {
             return Err(crate::budget::Limit::Memory.into());
         }
         let slots = if self.len() < UNINDEXED_ENTRIES { 0 } else { (self.len() * 3).next_power_of_two() };
@@ -141,7 +155,7 @@ impl DictTable {
     pub(super) fn remove(&mut self, position: usize) -> (Value, Value) {
         if !self.index.is_empty() {
             let slot = self.slot_holding(self.entries[position].hash, position as u32);
-            self.index[slot] = REMOVED;
+            self.unlink(slot);
         }
         let entry = &mut self.entries[position];
         let removed =

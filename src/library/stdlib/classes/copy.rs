@@ -138,7 +138,7 @@ impl DeepCopy<'_> {
     }
 
     fn copy_new(&self, vm: &mut Vm, value: &Value, key: &Value) -> Result<Value> {
-        vm.charge(8)?;
+        vm.charge(32)?;
         if value.as_object().is_some()
             && let Some(method) = vm.find_special(value, "__deepcopy__")?
         {

@@ -101,6 +101,7 @@ pub(super) fn result(
     context: &Context,
     work: impl FnOnce(&mut Calculation) -> Result<Number>,
 ) -> Result<Decimal> {
+    vm.charge(12)?;
     context.calculate(vm, work).and_then(Decimal::new)
 }
 

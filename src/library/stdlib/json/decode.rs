@@ -125,7 +125,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn value(&mut self, vm: &mut Vm) -> Result<Value> {
-        vm.charge(2)?;
+        vm.charge(4)?;
         if self.eat(b'"') {
             return self.string(vm);
         }

@@ -96,7 +96,7 @@ impl Encoder<'_> {
             Value::None(_) => self.out.push_str("null")?,
             Value::Bool(_, flag) => self.out.push_str(if flag { "true" } else { "false" })?,
             Value::Float(_, float) if float.is_finite() => {
-                vm.charge(2).and_then(|()| numbers::write_float(&mut self.out, float))?
+                vm.charge(4).and_then(|()| numbers::write_float(&mut self.out, float))?
             }
             Value::Float(..) if !self.options.allow_nan => {
                 return Err(Error::value_error(format!(

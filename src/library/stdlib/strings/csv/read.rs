@@ -226,7 +226,7 @@ impl Row<'_> {
     }
 
     fn end_field(&mut self, vm: &mut Vm, next: State) -> Result<State> {
-        vm.charge(3)?;
+        vm.charge(5)?;
         let (quoting, is_empty) = (self.dialect.quoting, self.field.is_empty());
         let text = Value::from_buffer(std::mem::take(&mut self.field))?;
         let value = match std::mem::take(&mut self.is_quoted) {

@@ -111,7 +111,7 @@ impl Writer {
         } else {
             vm.text(if field.as_str().is_some() { field.base_or_self() } else { field })?
         };
-        vm.charge(3 + text.len().saturating_mul(2 + dialect.terminator().len() / 4) / 8)?;
+        vm.charge(6 + text.len().saturating_mul(2 + dialect.terminator().len() / 4) / 8)?;
         if text.is_empty() && dialect.delimiter == ' ' && dialect.skips_spaces {
             return self.write_empty_quotes(
                 line,
