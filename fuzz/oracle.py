@@ -13,8 +13,8 @@ def output_of(source: str, rows: str, scope: dict[str, object]) -> str:
     scope.update(__name__="__main__", rows=json.loads(rows))
     with contextlib.redirect_stdout(printed):
         try:
-            exec(source, scope)
-        except Exception as error:
+            exec(source, scope)  # noqa: S102 (the programs are our own)
+        except Exception as error:  # noqa: BLE001 (any exception is part of the answer)
             print("uncaught", repr(error))
     # puffadder leaves addresses out.
     return re.sub(r" at 0x[0-9a-f]+", "", printed.getvalue())

@@ -50,7 +50,7 @@ fn exchanged(byte: u8, from: [u8; 2], to: [u8; 2]) -> u8 {
 
 fn encode(vm: &mut Vm, data: &Value, characters: &[u8]) -> Result<Bytes> {
     let (data, characters) = (Bytes::required(data)?, last_two(characters)?);
-    vm.charge_words(data.len() / 4)?;
+    vm.charge_words(data.len() / 2)?;
     Bytes::collect(ENGINE.encode(data).bytes().map(|byte| exchanged(byte, *b"+/", characters)))
 }
 

@@ -39,7 +39,7 @@ pub(super) fn search<const AFTER_EQUALS: bool>(
     }
     let mut high = high.filter(|&high| high != -1).map_or_else(|| vm.len(sequence).map(|len| len as i64), Ok)?;
     while low < high {
-        vm.charge(2)?;
+        vm.charge(3)?;
         let middle = low.midpoint(high);
         let rank = vm.get_item(sequence, &Value::int(middle)).and_then(|item| key_of(vm, key, &item))?;
         let is_before = if AFTER_EQUALS {

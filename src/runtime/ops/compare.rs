@@ -107,7 +107,7 @@ impl Vm {
     pub(crate) fn same_or_equal(&mut self, a: &Value, b: &Value) -> Result<bool> {
         match quick_equal(a, b) {
             Some(is_equal) => Ok(is_equal),
-            None => Ok(a.is(b) || self.holds(a, Comparison::Equal, b)?),
+            None => Ok(a.is(b) || self.charge(2).and_then(|()| self.holds(a, Comparison::Equal, b))?),
         }
     }
 
@@ -203,7 +203,7 @@ impl Vm {
         match quick_order(a, b) {
             Some(Ordering::Equal) => Ok(None),
             Some(order) => Ok(Some(op.holds_for(Some(order)))),
-            None if self.charge(2).and_then(|()| self.same_or_equal(a, b))? => Ok(None),
+            None if self.charge(1).and_then(|()| self.same_or_equal(a, b))? => Ok(None),
             None if op.is_equality() => Ok(Some(op == Comparison::NotEqual)),
             None => self.holds(a, op, b).map(Some),
         }
@@ -248,7 +248,9 @@ impl Vm {
             }
             base => match (base.as_dict(), base.as_str(), item.as_str()) {
                 (Some(record), ..) => Ok(record.get(self, item)?.is_some()),
-                (_, Some(text), Some(part)) => self.charge_bytes(2 * text.len()).map(|()| text.contains(part)),
+                (_, Some(text), Some(part)) => {
+                    self.charge_bytes(2 * text.len() + 4 * part.len()).map(|()| text.contains(part))
+                }
                 (_, Some(_), None) => Err(Error::type_error(format!(
                     "'in <string>' requires string as left operand, not {}",
                     item.type_name()

@@ -24,7 +24,7 @@ pub(crate) fn int_digits(vm: &mut Vm, int: Int, radix: u32) -> Result<CompactStr
         (_, 10) if int.bits() as usize > 4 * MAX_INT_DIGITS => Err(too_long()),
         _ => {
             memory::check(2 * int.bits() as usize)?;
-            vm.charge(4 + int.bits() as usize / 8)?;
+            vm.charge(4 + int.bits() as usize / 4)?;
             let digits = int.to_big().magnitude().to_str_radix(radix);
             if radix == 10 && digits.len() > MAX_INT_DIGITS { Err(too_long()) } else { Ok(digits.into()) }
         }

@@ -221,6 +221,7 @@ impl Dict<'_> {
     pub(crate) fn insert(self, vm: &mut Vm, key: &Value, mut value: Value) -> Result<()> {
         match self {
             Self::Own(own) => {
+                vm.charge(2)?;
                 let place = own.locate(vm, key)?;
                 own.store(place, key, &mut value)
             }
@@ -329,7 +330,7 @@ impl Dict<'_> {
 
     pub(super) fn copy_entries(self, vm: &mut Vm) -> Result<Rc<OwnDict>> {
         if let Self::Own(own) = self {
-            vm.charge(3 * own.table.borrow().end())?;
+            vm.charge(6 * own.table.borrow().end())?;
             return OwnDict::new(own.table.borrow().try_clone()?);
         }
         let copy = OwnDict::new(DictTable::with_capacity(self.len())?)?;

@@ -214,6 +214,7 @@ impl Set {
     }
 
     pub(crate) fn add(self: &Rc<Self>, vm: &mut Vm, member: Value) -> Result<()> {
+        vm.charge(1)?;
         let hash = vm.hash(&member)?;
         self.add_hashed(vm, hash, member)
     }

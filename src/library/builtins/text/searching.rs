@@ -56,7 +56,7 @@ fn find(vm: &mut Vm, text: Str, sub: &str, bounds: [Bound; 2], from_end: bool) -
 
 fn count(vm: &mut Vm, text: Str, sub: &str, start: Bound, end: Bound) -> Result<usize> {
     let Some((_, window)) = window(vm, text, [start, end])? else { return Ok(0) };
-    vm.charge(window.len() / 16)?;
+    vm.charge(window.len() / 16 + sub.len() / 8)?;
     let count = window.matches(sub).count();
     vm.charge(count / 4).map(|()| count)
 }

@@ -72,6 +72,7 @@ fn change(
 ) -> Result<()> {
     let is_subclass = this.as_instance().is_some();
     let apply = |vm: &mut Vm, key: &Value, amount: Value| {
+        vm.charge(3)?;
         let count = match counts.get(vm, key)? {
             None if op == Add && !matches!(amount, Value::Bool(..)) => amount,
             count => vm.binary(op, &count.unwrap_or(ZERO), &amount)?,
