@@ -72,7 +72,8 @@ impl Lowerer<'_> {
                 let owner = Box::new(save(owner)?);
                 ExprKind::Attribute(self.site(), owner, name.clone())
             }
-            Target::Unpack { .. } => return Err(Refusal::unsupported(span, "`yield` in this position")),
+            // Lowering has refused it as a target already.
+            Target::Unpack { .. } => return Ok(()),
         };
         let current = self.save(&mut Expr { kind: read, span }, block)?;
         self.hoist(&mut value, block)?;

@@ -145,6 +145,7 @@ fn choices(
 
 fn shuffle(vm: &mut Vm, random: &Random, sequence: &Value) -> Result<()> {
     for last in (1..vm.len(sequence)?).rev() {
+        vm.charge(6)?;
         let other = random.index_below(vm, last + 1)?;
         let (at_other, at_last) = (item(vm, sequence, other)?, item(vm, sequence, last)?);
         vm.set_item(sequence, &Value::int(last as i64), at_other)?;

@@ -105,6 +105,7 @@ pub(super) fn substitute(
         match piece.as_str() {
             Some(piece) => {
                 pieces += 1;
+                vm.charge_bytes(piece.len())?;
                 Ok(out.push_str(piece)?)
             }
             None if piece.is_none() => Ok(()),
