@@ -104,13 +104,15 @@ fn join(vm: &mut Vm, separator: Str, iterable: &Value) -> Result<TextBuffer> {
         return Err(Error::type_error("can only join an iterable"));
     }
     let (mut out, mut position) = (TextBuffer::new(), 0);
-    vm.for_each(iterable, |_, item| {
+    vm.for_each(iterable, |vm, item| {
         let Some(text) = item.as_str() else {
             return Err(Error::type_error(format!(
                 "sequence item {position}: expected str instance, {} found",
                 item.type_name()
             )));
         };
+        // The result is charged for too, but a later item may raise first.
+        vm.charge_bytes(separator.len() + text.len())?;
         out.push_str(if position > 0 { &separator } else { "" })?;
         position += 1;
         Ok(out.push_str(text)?)
