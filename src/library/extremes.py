@@ -111,7 +111,7 @@ def store_slice(a, b, c):
 
 
 def store_attribute(a, b, c):
-    for name in dir(a)[-8:] + ["a"]:
+    for name in ("a", "args", "maps", "data", "default_factory", "prec", "width", "fieldnames", "__cause__"):
         with contextlib.suppress(Exception):
             getattr(a, name)
             setattr(a, name, a if c else b)
