@@ -1,5 +1,5 @@
 # The arguments for extremes.rs, in groups of one kind. The first three groups are drawn on most.
-import calendar, collections, collections.abc, contextlib, copy, csv, dataclasses, difflib, enum, functools, io, itertools, pprint, random, re
+import calendar, collections, collections.abc, contextlib, copy, csv, dataclasses, difflib, enum, functools, io, itertools, json, pprint, random, re
 import statistics, string, sys, textwrap, typing, warnings
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Context, Decimal
@@ -183,6 +183,6 @@ table[Meddler()] = victim
     (
         Shelf(), Row(), property(empties, empties), contextlib.closing(generator()), contextlib.nullcontext(), contextlib.suppress(ValueError),
         enum.IntEnum("Size", "S M").M, enum.IntFlag("Mode", "R W")(3), enum.StrEnum("Side", "LEFT").LEFT, re.I | re.M,
-        calendar.Calendar(6), Decimal("1.5").as_tuple(), difflib.Differ(),
+        subclass(json.JSONEncoder), calendar.Calendar(6), Decimal("1.5").as_tuple(), difflib.Differ(),
     ),
 )

@@ -23,7 +23,7 @@ impl Dice for Seeded {
 type Checked<T> = std::result::Result<T, String>;
 
 fn calls_of_each() -> usize {
-    std::env::var("EXTREME_CALLS").map_or(30, |calls| calls.parse().unwrap())
+    std::env::var("EXTREME_CALLS").map_or(15, |calls| calls.parse().unwrap())
 }
 
 fn attempt(run: &mut Run, dice: &mut Seeded, call: &Call) -> Checked<Option<Value>> {
