@@ -9,6 +9,7 @@ mod command;
 mod conformance;
 mod diagnostics;
 mod host_functions;
+mod host_safety;
 #[cfg(feature = "cli")]
 mod mcp;
 mod notebooks;

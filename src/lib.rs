@@ -43,6 +43,8 @@ mod syntax;
 pub use budget::CancelHandle;
 pub use host_function::{HostCall, HostError, HostFunction};
 pub use interpreter::Interpreter;
+#[cfg(fuzzing)]
+pub use library::extremes::fuzzing::call_natives;
 pub use limits::Limits;
 pub use notebook::Notebook;
 pub use prompt::Tool;

@@ -50,7 +50,7 @@ fn exchanged(byte: u8, from: [u8; 2], to: [u8; 2]) -> u8 {
 
 fn encode(vm: &mut Vm, data: &Value, characters: &[u8]) -> Result<Bytes> {
     let (data, characters) = (Bytes::required(data)?, last_two(characters)?);
-    vm.charge_words(data.len() / 4)?;
+    vm.charge_words(data.len() / 2)?;
     Bytes::collect(ENGINE.encode(data).bytes().map(|byte| exchanged(byte, *b"+/", characters)))
 }
 
@@ -71,6 +71,7 @@ fn decode_with(vm: &mut Vm, text: &Value, characters: Option<&Value>, validate: 
 }
 
 fn decode(vm: &mut Vm, text: &Value, characters: &[u8], validate: bool) -> Result<Bytes> {
+    vm.charge(ascii_of(text)?.len() / 6)?;
     let (text, characters) = (ascii_of(text)?, last_two(characters)?);
     vm.charge_words(text.len() / 4)?;
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);

@@ -22,6 +22,8 @@ pub(super) static MODULE: Module = Module {
         ///
         /// >>> heapq.nlargest(2, [3, 9, 1, 7])
         /// [9, 7]
+        ///
+        /// Differs: it and `nsmallest` read every item before they call `key`.
         Def "nlargest(n, iterable, key=None)" => |vm: &mut Vm, count, items, key| first(vm, count, items, key, true), Itself;
         /// The `n` smallest items, smallest first.
         Def "nsmallest(n, iterable, key=None)" => |vm: &mut Vm, count, items, key| first(vm, count, items, key, false), Itself;
@@ -33,7 +35,7 @@ pub(super) static MODULE: Module = Module {
 };
 
 fn is_less(vm: &mut Vm, heap: &List, a: usize, b: usize) -> Result<bool> {
-    vm.charge(1)?;
+    vm.charge(4)?;
     let len = heap.len();
     let is_less = heap.get(a).zip(heap.get(b)).map(|(a, b)| vm.holds(&a, Comparison::Less, &b)).transpose()?;
     is_less.filter(|_| heap.len() == len).ok_or_else(|| Error::runtime_error("list changed size during iteration"))
@@ -89,12 +91,12 @@ fn push_pop(vm: &mut Vm, heap: &Rc<List>, item: &Value) -> Result<Value> {
     }
 }
 
-fn first(vm: &mut Vm, count: Int, mut items: Items, key: Option<&Value>, largest: bool) -> Result<Items> {
-    let count = usize::try_from(count.saturated()).unwrap_or(0).min(items.len());
-    if count > 0 {
-        vm.sort(&mut items, key, largest)?;
-    }
-    Ok(Items::from_slice(&items[..count])?)
+fn first(vm: &mut Vm, count: Int, items: &Value, key: Option<&Value>, largest: bool) -> Result<Items> {
+    // Asking for none must leave an iterator unread.
+    let Ok(count @ 1..) = usize::try_from(count.saturated()) else { return Ok(Items::new()) };
+    let mut items = vm.collect(items)?;
+    vm.sort(&mut items, key, largest)?;
+    Ok(Items::from_slice(&items[..count.min(items.len())])?)
 }
 
 fn merge(vm: &mut Vm, Rest(iterables): Rest, key: Option<&Value>, reverse: bool) -> Result<Value> {
