@@ -197,6 +197,12 @@ impl TextBuffer {
         self.push_repeated(fill.encode_utf8(&mut [0; 4]), count)
     }
 
+    /// Keeps the first `len` bytes, which end a character.
+    #[cfg(feature = "science")]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
     /// Lets `write!` target the buffer.
     pub(crate) fn write_fmt(&mut self, arguments: std::fmt::Arguments<'_>) -> Result<(), Limit> {
         struct Adapter<'a>(&'a mut TextBuffer);

@@ -7,14 +7,29 @@ mod iterator;
 mod named_tuple;
 #[cfg(test)]
 mod reference;
+#[cfg(feature = "science")]
+mod science;
+#[cfg(not(feature = "science"))]
+mod science {
+    pub(super) static MODULES: &[&crate::runtime::Module] = &[];
+}
 mod stdlib;
 
-use crate::runtime::Library;
 use crate::runtime::value::Value;
+use crate::runtime::{Library, Module};
+
+/// The allowlist: the standard library, and then the packages.
+static MODULES: [&Module; stdlib::MODULES.len() + science::MODULES.len()] = {
+    let mut modules = [&builtins::MODULE; _];
+    let (standard, packages) = modules.split_at_mut(stdlib::MODULES.len());
+    standard.copy_from_slice(stdlib::MODULES);
+    packages.copy_from_slice(science::MODULES);
+    modules
+};
 
 pub(crate) static LIBRARY: Library = Library {
     builtins: &builtins::MODULE,
-    modules: stdlib::MODULES,
+    modules: &MODULES,
     core_table: builtins::core_table,
     operators: builtins::OPERATORS,
     len: builtins::LEN,

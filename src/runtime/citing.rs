@@ -306,6 +306,10 @@ impl Walk<'_> {
                 self.vm.walked += set.capacity() as u64 / 8;
                 self.all(Origin::NONE, set.table().members())
             }
+            Value::Object(_, object) if let Some((origin, visited)) = object.cited(&mut self.vm.unions) => {
+                self.vm.walked += visited as u64;
+                origin
+            }
             Value::Object(_, object) => {
                 let mut all = Origin::NONE;
                 object.contents(&mut |member| all = self.all(all, [member]));

@@ -96,7 +96,7 @@ impl Vm {
     }
 
     /// A function, class, constant or submodule. One that the real module has and ours lacks is refused.
-    pub(super) fn module_member(&mut self, module: &'static Module, name: &str) -> Result<Option<Value>> {
+    pub(crate) fn module_member(&mut self, module: &'static Module, name: &str) -> Result<Option<Value>> {
         self.charge(4)?;
         if let Some(native) = module.all_natives().find(|native| native.name == name) {
             return match native.style {

@@ -12,11 +12,11 @@ mod itertools;
 mod json;
 mod math;
 mod operator;
-mod random;
+pub(super) mod random;
 mod statistics;
 mod strings;
 mod sys;
-mod warnings;
+pub(super) mod warnings;
 
 use crate::runtime::Module;
 

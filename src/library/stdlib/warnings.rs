@@ -81,7 +81,7 @@ fn matches(vm: &mut Vm, pattern: &Value, text: &Value) -> Result<bool> {
     Ok(!vm.call_native(search, Args::of(&[pattern.clone(), text.clone()]))?.is_none())
 }
 
-fn warn(vm: &mut Vm, message: &Value, category: Option<&Value>, _level: i64) -> Result<()> {
+pub(crate) fn warn(vm: &mut Vm, message: &Value, category: Option<&Value>, _level: i64) -> Result<()> {
     let base = Value::of_type(&exceptions::WARNING);
     let warning = match category.cloned().unwrap_or(Value::of_type(&exceptions::USER_WARNING)) {
         _ if vm.is_instance(message, &base)? => message.clone(),

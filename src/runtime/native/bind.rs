@@ -16,6 +16,11 @@ pub(crate) trait Parameters {
     fn c_receiver(&self) -> Option<Receiver> {
         None
     }
+
+    /// The signature, if it leaves out parameters that the real function has.
+    fn subset_signature(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// What goes to `*args` and `**kwargs`.
@@ -110,7 +115,15 @@ impl Call<'_> {
         })
     }
 
+    fn beyond_subset(&self, argument: std::fmt::Arguments) -> Option<Error> {
+        let hint = format!("What works is `{}`.", self.function.subset_signature()?);
+        Some(Error::unsupported(format_args!("{argument} of `{}`", self.function.display_name())).with_hint(Some(hint)))
+    }
+
     fn unexpected_keyword(&self, keyword: &str) -> Error {
+        if let Some(refusal) = self.beyond_subset(format_args!("the argument `{keyword}`")) {
+            return refusal;
+        }
         let (name, arity) = (self.function.display_name(), self.function.arity());
         if self.takes_no_keywords() {
             return Error::type_error(format!("{}() takes no keyword arguments", self.qualified_name()));
@@ -151,6 +164,9 @@ impl Call<'_> {
     }
 
     fn too_many(&self) -> Error {
+        if let Some(refusal) = self.beyond_subset(format_args!("the last positional argument")) {
+            return refusal;
+        }
         if self.takes_no_keywords() {
             return self.wrong_count();
         }

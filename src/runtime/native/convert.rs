@@ -98,7 +98,10 @@ from_arg! {
     bool, "bool", |vm, value| vm.truth(value).map(Some);
     i64, "int", |vm, value| vm.to_index(value).map(Some);
     f64, "float", |vm, value| vm.to_float(value).map(Some);
-    Int<'a>, "int", |_, value| value.as_int().map(Some).ok_or_else(|| Vm::not_an_integer(value));
+    Int<'a>, "int", |vm, value| match value.as_int() {
+        None => vm.to_index(value).map(|index| Some(Int::Small(index))),
+        int => Ok(int),
+    };
     /// Charges for one pass over the text.
     &'a str, "str", |vm, value| value.as_str().map(|text| vm.charge_bytes(text.len()).map(|()| text)).transpose();
     /// Charges nothing.

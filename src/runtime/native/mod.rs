@@ -33,7 +33,7 @@ pub(crate) use signature::{Literal, Parameter, count_named, parse_parameters};
 ///   and a [`Dict`] for `**kwargs`. It returns a `Result` of anything that is [`IntoValue`].
 /// - Examples are run by the tests. A paragraph that starts with `Differs:` goes into the list of differences.
 macro_rules! natives {
-    ($($(#[doc = $doc:literal])+ $style:ident $signature:literal => $body:expr $(, $cites:ident)?;)*) => {
+    ($($(#[doc = $doc:literal])+ $style:ident $signature:expr => $body:expr $(, $cites:ident)?;)*) => {
         &[$({
             use $crate::runtime::native as native;
             native::Native::declare(
@@ -59,6 +59,9 @@ pub(crate) enum Style {
     C,
     /// Written in Python in CPython.
     Def,
+    /// The real function has more parameters than the row. An argument beyond the row's is `unsupported`, by name.
+    #[cfg_attr(not(feature = "science"), allow(dead_code))]
+    Subset,
     /// Read without a call: a property of a type, or a constant of a module or a type.
     Getter,
 }
@@ -163,7 +166,11 @@ impl Parameters for Native {
     }
 
     fn c_receiver(&self) -> Option<Receiver> {
-        (self.style != Style::Def).then_some(self.receiver)
+        (!matches!(self.style, Style::Def | Style::Subset)).then_some(self.receiver)
+    }
+
+    fn subset_signature(&self) -> Option<&str> {
+        (self.style == Style::Subset).then_some(self.signature)
     }
 }
 

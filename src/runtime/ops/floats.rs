@@ -34,7 +34,7 @@ pub(crate) fn division_steps(a: f64, b: f64) -> usize {
 }
 
 /// The floored quotient, and the remainder with the divisor's sign.
-fn floor_divide(a: f64, b: f64) -> (f64, f64) {
+pub(crate) fn floor_divide(a: f64, b: f64) -> (f64, f64) {
     let truncated = a % b;
     let quotient = (a - truncated) / b;
     let (quotient, remainder) = match truncated {

@@ -63,6 +63,12 @@ pub(crate) trait Object: Any {
         self.base().into_iter().for_each(visit);
     }
 
+    /// In place of [`contents`](Self::contents), for an object that keeps origins apart from values:
+    /// what it cites, and how many origins were visited to find that out.
+    fn cited(&self, unions: &mut crate::origin::Unions) -> Option<(Origin, usize)> {
+        None
+    }
+
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         Ok(None)
     }

@@ -26,7 +26,7 @@ static TABLE: Table = Table {
 fn counts_as(vm: &mut Vm, wanted: &Value, class: &Value) -> Result<bool> {
     vm.charge(4)?;
     let level = native_ancestors(vm, class)?.into_iter().find_map(|class| match (class.module, class.name) {
-        ("builtins", "int") => Some(&INTEGRAL),
+        ("builtins", "int") | ("numpy", "integer") => Some(&INTEGRAL),
         ("fractions", "Fraction") => Some(&RATIONAL),
         ("builtins", "float") => Some(&REAL),
         ("builtins", "complex") => Some(&COMPLEX),

@@ -2,7 +2,7 @@
 
 mod choosing;
 mod distributions;
-mod twister;
+pub(crate) mod twister;
 
 use std::cell::{Cell, RefCell};
 

@@ -1,22 +1,30 @@
-//! The Mersenne Twister MT19937 of Matsumoto and Nishimura, seeded from an array of words.
+//! The Mersenne Twister MT19937 of Matsumoto and Nishimura, seeded from a word or an array of them.
 
 const WORDS: usize = 624;
 const MIDDLE: usize = 397;
 
 #[derive(Clone)]
-pub(super) struct Twister {
+pub(crate) struct Twister {
     state: [u32; WORDS],
     next: usize,
 }
 
+fn spread(word: u32, factor: u32) -> u32 {
+    (word ^ word >> 30).wrapping_mul(factor)
+}
+
 impl Twister {
-    /// `key` is not empty.
-    pub(super) fn new(key: &[u32]) -> Self {
-        let spread = |word: u32, factor: u32| (word ^ word >> 30).wrapping_mul(factor);
-        let mut state = [19_650_218; WORDS];
+    pub(crate) fn from_word(seed: u32) -> Self {
+        let mut state = [seed; WORDS];
         for index in 1..WORDS {
             state[index] = spread(state[index - 1], 1_812_433_253).wrapping_add(index as u32);
         }
+        Self { state, next: 0 }
+    }
+
+    /// `key` is not empty.
+    pub(crate) fn new(key: &[u32]) -> Self {
+        let mut state = Self::from_word(19_650_218).state;
         let keyed_rounds = WORDS.max(key.len());
         for (round, index) in (0..keyed_rounds + WORDS - 1).zip((1..WORDS).cycle()) {
             let previous = state[if index == 1 && round > 0 { WORDS - 1 } else { index - 1 }];
@@ -31,7 +39,7 @@ impl Twister {
         Self { state, next: 0 }
     }
 
-    pub(super) fn word(&mut self) -> u32 {
+    pub(crate) fn word(&mut self) -> u32 {
         let (index, following) = (self.next, (self.next + 1) % WORDS);
         let joined = self.state[index] & 1 << 31 | self.state[following] & !(1 << 31);
         let mut word = self.state[(index + MIDDLE) % WORDS] ^ joined >> 1 ^ ((joined & 1) * 0x9908_B0DF);
@@ -43,7 +51,7 @@ impl Twister {
     }
 
     /// A float from 0 up to 1, with 53 random bits.
-    pub(super) fn unit(&mut self) -> f64 {
+    pub(crate) fn unit(&mut self) -> f64 {
         (f64::from(self.word() >> 5) * 67_108_864.0 + f64::from(self.word() >> 6)) / 9_007_199_254_740_992.0
     }
 

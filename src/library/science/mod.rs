@@ -1,0 +1,37 @@
+//! numpy, on a layer of typed columns that the other scientific packages share.
+
+/// Declares natives that work on arrays: each row is a `Subset` of the real signature, and says itself what its
+/// result cites. That comes for free where the result is made from columns, whose elements keep their origins.
+macro_rules! array_natives {
+    ($($(#[doc = $doc:literal])+ $signature:literal => $body:expr;)*) => {
+        natives! { $($(#[doc = $doc])+ Subset $signature => $body, Itself;)* }
+    };
+}
+
+/// Declares `FUNCTIONS_TOO` and `METHODS` from rows that are both `np.name(a, ...)` and `a.name(...)`.
+macro_rules! functions_and_methods {
+    ($($(#[doc = $doc:literal])+ $name:literal $parameters:literal => $body:expr;)*) => {
+        pub(super) static FUNCTIONS_TOO: &[Native] =
+            natives! { $($(#[doc = $doc])+ Subset concat!($name, "(a", $parameters, ")") => $body, Itself;)* };
+        pub(super) static METHODS: &[Native] =
+            natives! { $($(#[doc = $doc])+ Subset concat!($name, "(self", $parameters, ")") => $body, Itself;)* };
+    };
+}
+
+mod columns;
+mod numpy;
+
+use crate::runtime::Module;
+
+pub(super) static MODULES: &[&Module] = &[&numpy::MODULE, &numpy::EXCEPTIONS, &numpy::random::MODULE];
+
+/// What nearly every file of natives on arrays needs.
+mod prelude {
+    pub(super) use super::columns::{
+        Column, DType, Data, Layout, Origins, Shape, charge_pass, checked_size, gather, generate, positions_where,
+        shape_text,
+    };
+    pub(super) use super::numpy::{Array, Axes, Floats, Size, refuse};
+    pub(super) use crate::runtime::native::FromArg;
+    pub(super) use crate::runtime::prelude::*;
+}

@@ -1,0 +1,127 @@
+//! `numpy`. Natives of other packages that work on floats start from [`floats`].
+
+mod arguments;
+mod array;
+mod convert;
+mod creation;
+mod digits;
+mod dtypes;
+mod elementwise;
+#[allow(dead_code, reason = "part of it is for the packages built on numpy")]
+mod floats;
+mod indexing;
+mod joining;
+mod ndarray;
+mod operators;
+mod printing;
+mod products;
+pub(super) mod random;
+mod reductions;
+mod scalar;
+mod selecting;
+mod sets;
+mod settings;
+mod shapes;
+mod sorting;
+mod triangles;
+mod ufuncs;
+
+use super::prelude::*;
+pub(crate) use arguments::{Axes, Size, refuse};
+pub(crate) use array::Array;
+pub(crate) use floats::{Floats, bool_scalar, float_scalar, int_scalar};
+
+pub(super) static MODULE: Module = Module {
+    name: "numpy",
+    // Names are looked up in this order, so the commonest come first.
+    natives: &[
+        creation::FUNCTIONS,
+        reductions::FUNCTIONS_TOO,
+        CONSTANTS,
+        ufuncs::FUNCTIONS,
+        elementwise::FUNCTIONS_TOO,
+        selecting::FUNCTIONS,
+        reductions::FUNCTIONS,
+        sorting::FUNCTIONS,
+        sorting::FUNCTIONS_TOO,
+        products::FUNCTIONS_TOO,
+        ufuncs::ALIASES,
+        sets::FUNCTIONS,
+        joining::FUNCTIONS,
+        joining::JOINERS,
+        elementwise::FUNCTIONS,
+        selecting::FUNCTIONS_TOO,
+        shapes::FUNCTIONS,
+        shapes::FUNCTIONS_TOO,
+        products::FUNCTIONS,
+        triangles::FUNCTIONS,
+        dtypes::FUNCTIONS,
+        settings::FUNCTIONS,
+    ],
+    types: &[
+        &[&ndarray::NDARRAY, &dtypes::DTYPE, &ufuncs::UFUNC],
+        &[&scalar::FLOAT64, &scalar::INT64, &scalar::INT32, &scalar::BOOL, &scalar::STR, &scalar::OBJECT],
+        &[&scalar::GENERIC, &scalar::NUMBER, &scalar::INTEGER, &scalar::SIGNED, &scalar::UNSIGNED],
+        &[&scalar::INEXACT, &scalar::FLOATING, &scalar::COMPLEX, &scalar::CHARACTER],
+        scalar::ABSENT,
+    ],
+    lacks: "",
+};
+
+static CONSTANTS: &[Native] = natives! {
+    /// Not a number.
+    Getter "nan()" => |_: &mut Vm| Ok(f64::NAN);
+    /// Infinity.
+    Getter "inf()" => |_: &mut Vm| Ok(f64::INFINITY);
+    /// The ratio of a circle's circumference to its diameter.
+    Getter "pi()" => |_: &mut Vm| Ok(std::f64::consts::PI);
+    /// The base of natural logarithms.
+    Getter "e()" => |_: &mut Vm| Ok(std::f64::consts::E);
+    /// `None`, which adds an axis in a subscript.
+    Getter "newaxis()" => |_: &mut Vm| Ok(());
+    /// Euler's constant.
+    Getter "euler_gamma()" => |_: &mut Vm| Ok(std::f64::consts::EULER_GAMMA);
+    /// The true `numpy.bool`.
+    Getter "True_()" => |vm: &mut Vm| bool_scalar(vm, true, Origin::NONE);
+    /// The false `numpy.bool`.
+    Getter "False_()" => |vm: &mut Vm| bool_scalar(vm, false, Origin::NONE);
+    /// The same as `numpy.bool`.
+    Getter "bool_()" => |_: &mut Vm| Ok(Value::of_type(&scalar::BOOL));
+    /// The same as `int64`.
+    Getter "int_()" => |_: &mut Vm| Ok(Value::of_type(&scalar::INT64));
+    /// The same as `int64`.
+    Getter "intp()" => |_: &mut Vm| Ok(Value::of_type(&scalar::INT64));
+    /// The same as `int32`.
+    Getter "intc()" => |_: &mut Vm| Ok(Value::of_type(&scalar::INT32));
+    /// The same as `float64`.
+    Getter "double()" => |_: &mut Vm| Ok(Value::of_type(&scalar::FLOAT64));
+    /// The same as `float64`. numpy has removed this spelling.
+    Getter "float_()" => |_: &mut Vm| Ok(Value::of_type(&scalar::FLOAT64));
+    /// The same as `nan`. numpy has removed this spelling.
+    Getter "NaN()" => |_: &mut Vm| Ok(f64::NAN);
+    /// The same as `inf`. numpy has removed this spelling.
+    Getter "Inf()" => |_: &mut Vm| Ok(f64::INFINITY);
+    /// The version of numpy whose answers these are.
+    Getter "__version__()" => |_: &mut Vm| Ok("2.5.5");
+};
+
+pub(super) static EXCEPTIONS: Module = Module {
+    name: "numpy.exceptions",
+    natives: &[],
+    types: &[&[&AXIS_ERROR, &RANK_WARNING]],
+    lacks: "ComplexWarning DTypePromotionError ModuleDeprecationWarning TooHardError VisibleDeprecationWarning",
+};
+
+static AXIS_ERROR: NativeType = NativeType::subclass("numpy.exceptions", "AxisError", &exceptions::VALUE_ERROR)
+    .also_extending(&[&exceptions::INDEX_ERROR]);
+static RANK_WARNING: NativeType = NativeType::subclass("numpy.exceptions", "RankWarning", &exceptions::RUNTIME_WARNING);
+
+/// `np.name`
+fn member(vm: &mut Vm, name: &str) -> Result<Value> {
+    Ok(vm.module_member(&MODULE, name)?.unwrap_or(Value::NONE))
+}
+
+/// `np.name(*arguments)`
+pub(crate) fn call(vm: &mut Vm, name: &str, arguments: &[Value]) -> Result<Value> {
+    member(vm, name).and_then(|function| vm.call(&function, Args::of(arguments)))
+}
