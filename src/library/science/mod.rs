@@ -23,7 +23,15 @@ mod numpy;
 
 use crate::runtime::Module;
 
-pub(super) static MODULES: &[&Module] = &[&numpy::MODULE, &numpy::EXCEPTIONS, &numpy::random::MODULE];
+pub(super) static MODULES: &[&Module] = &[
+    &numpy::MODULE,
+    &numpy::EXCEPTIONS,
+    &numpy::LIB,
+    &numpy::STRIDE_TRICKS,
+    &numpy::linalg::MODULE,
+    &numpy::random::MODULE,
+    &numpy::TYPING,
+];
 
 /// What nearly every file of natives on arrays needs.
 mod prelude {

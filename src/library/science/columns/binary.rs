@@ -237,11 +237,6 @@ impl Binary {
 }
 
 impl Column {
-    /// `self <op> other`, for columns of one length or a single element.
-    pub(crate) fn combine(&self, vm: &mut Vm, op: BinaryOp, other: &Self) -> Result<Self> {
-        Binary::Operator(op).apply(vm, operator_name(op), &Pair::of(self, other))
-    }
-
     pub(crate) fn has_nan(&self) -> bool {
         matches!(self.data, Data::Floats(_) | Data::Values(_)) && (0..self.len()).any(|position| self.is_nan(position))
     }

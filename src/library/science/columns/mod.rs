@@ -8,6 +8,7 @@ mod cast;
 mod dtype;
 pub(crate) mod faults;
 mod layout;
+pub(crate) mod matrices;
 pub(crate) mod order;
 mod origins;
 pub(crate) mod reduce;

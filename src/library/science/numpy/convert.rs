@@ -54,7 +54,10 @@ impl Array {
 
     /// `np.asarray(value, dtype)`
     pub(crate) fn with_dtype(vm: &mut Vm, value: &Value, dtype: Option<DType>) -> Result<Self> {
-        let Some(array) = value.downcast::<Self>() else { return Self::from_nested(vm, value, dtype) };
+        let coefficients = || value.downcast::<super::polynomials::Polynomial>().map(|polynomial| &polynomial.0);
+        let Some(array) = value.downcast::<Self>().or_else(coefficients) else {
+            return Self::from_nested(vm, value, dtype);
+        };
         let mut array = array.clone();
         array.fallback = value.origin().or(array.fallback);
         match dtype {

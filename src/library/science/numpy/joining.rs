@@ -206,7 +206,10 @@ fn pad(vm: &mut Vm, mut array: Array, widths: Array, mode: &Value, constants: Ar
             Some("reflect") => |index, len| len - 1 - (index.rem_euclid((2 * len - 2).max(1)) - (len - 1)).abs(),
             Some("symmetric") => |index, len| index.rem_euclid(2 * len).min((-1 - index).rem_euclid(2 * len)),
             _ => {
-                return Err(refuse("this `mode` of `pad`", "Use 'constant', 'edge', 'reflect', 'symmetric' or 'wrap'."));
+                return Err(refuse(
+                    "this `mode` of `pad`",
+                    "Use 'constant', 'edge', 'reflect', 'symmetric' or 'wrap'.",
+                ));
             }
         };
         if len == 0 {

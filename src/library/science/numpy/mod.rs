@@ -2,6 +2,7 @@
 
 mod arguments;
 mod array;
+mod calculus;
 mod convert;
 mod creation;
 mod digits;
@@ -9,12 +10,18 @@ mod dtypes;
 mod elementwise;
 #[allow(dead_code, reason = "part of it is for the packages built on numpy")]
 mod floats;
+mod functional;
+mod histograms;
 mod indexing;
 mod joining;
+pub(super) mod linalg;
+mod moments;
 mod ndarray;
 mod operators;
+mod polynomials;
 mod printing;
 mod products;
+mod quantiles;
 pub(super) mod random;
 mod reductions;
 mod scalar;
@@ -40,12 +47,17 @@ pub(super) static MODULE: Module = Module {
         CONSTANTS,
         ufuncs::FUNCTIONS,
         elementwise::FUNCTIONS_TOO,
+        quantiles::FUNCTIONS,
         selecting::FUNCTIONS,
         reductions::FUNCTIONS,
         sorting::FUNCTIONS,
         sorting::FUNCTIONS_TOO,
         products::FUNCTIONS_TOO,
         ufuncs::ALIASES,
+        moments::FUNCTIONS,
+        calculus::FUNCTIONS,
+        histograms::FUNCTIONS,
+        polynomials::FUNCTIONS,
         sets::FUNCTIONS,
         joining::FUNCTIONS,
         joining::JOINERS,
@@ -55,11 +67,12 @@ pub(super) static MODULE: Module = Module {
         shapes::FUNCTIONS_TOO,
         products::FUNCTIONS,
         triangles::FUNCTIONS,
+        functional::FUNCTIONS,
         dtypes::FUNCTIONS,
         settings::FUNCTIONS,
     ],
     types: &[
-        &[&ndarray::NDARRAY, &dtypes::DTYPE, &ufuncs::UFUNC],
+        &[&ndarray::NDARRAY, &dtypes::DTYPE, &ufuncs::UFUNC, &polynomials::POLY1D],
         &[&scalar::FLOAT64, &scalar::INT64, &scalar::INT32, &scalar::BOOL, &scalar::STR, &scalar::OBJECT],
         &[&scalar::GENERIC, &scalar::NUMBER, &scalar::INTEGER, &scalar::SIGNED, &scalar::UNSIGNED],
         &[&scalar::INEXACT, &scalar::FLOATING, &scalar::COMPLEX, &scalar::CHARACTER],
@@ -110,6 +123,32 @@ pub(super) static EXCEPTIONS: Module = Module {
     natives: &[],
     types: &[&[&AXIS_ERROR, &RANK_WARNING]],
     lacks: "ComplexWarning DTypePromotionError ModuleDeprecationWarning TooHardError VisibleDeprecationWarning",
+};
+
+pub(super) static LIB: Module = Module {
+    name: "numpy.lib",
+    natives: &[],
+    types: &[],
+    lacks: "Arrayterator NumpyVersion add_docstring add_newdoc array_utils format introspect mixins npyio scimath tracemalloc_domain",
+};
+
+pub(super) static STRIDE_TRICKS: Module =
+    Module { name: "numpy.lib.stride_tricks", natives: &[shapes::STRIDE_TRICKS], types: &[], lacks: "as_strided" };
+
+pub(super) static TYPING: Module = Module {
+    name: "numpy.typing",
+    natives: &[natives! {
+        /// For annotations.
+        ///
+        /// Differs: it is `ndarray` itself.
+        Getter "NDArray()" => |_: &mut Vm| Ok(Value::of_type(&ndarray::NDARRAY));
+        /// For annotations.
+        Getter "ArrayLike()" => |_: &mut Vm| Ok(Value::of_type(&types::OBJECT));
+        /// For annotations.
+        Getter "DTypeLike()" => |_: &mut Vm| Ok(Value::of_type(&types::OBJECT));
+    }],
+    types: &[],
+    lacks: "NBitBase",
 };
 
 static AXIS_ERROR: NativeType = NativeType::subclass("numpy.exceptions", "AxisError", &exceptions::VALUE_ERROR)

@@ -191,7 +191,9 @@ fn sliding_windows(vm: &mut Vm, array: Array, window: Integers, axis: Option<Int
         Some(axis) => axis_index(only(axis, "axis")?, array.ndim())?,
         None if array.ndim() == 1 => 0,
         None => {
-            return Err(Error::value_error("Since axis is `None`, must provide window_shape for all dimensions of `x`"));
+            return Err(Error::value_error(
+                "Since axis is `None`, must provide window_shape for all dimensions of `x`",
+            ));
         }
     };
     let mut layout = array.layout.clone();

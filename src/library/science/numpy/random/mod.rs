@@ -164,6 +164,7 @@ impl Stream {
     }
 
     /// What a `random_state` argument stands for: `None` the global stream, an integer a new legacy one, a stream itself.
+    #[allow(dead_code, reason = "for the packages built on numpy")]
     pub(crate) fn from_state(vm: &mut Vm, state: &Value) -> Result<Self> {
         let state = if state.is_none() { &global(vm)? } else { state };
         state.downcast::<Self>().cloned().map_or_else(|| Self::legacy(vm, state), Ok)
