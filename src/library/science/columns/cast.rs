@@ -9,6 +9,11 @@ use crate::runtime::prelude::*;
 /// A Python value as the plain value that a column of `dtype` stores for it.
 fn cast_value(vm: &mut Vm, value: &Value, dtype: DType) -> Result<Value> {
     let construct = |vm: &mut Vm, class| vm.charge(4).and_then(|()| vm.call_with(&Value::of_type(class), value));
+    let integer = |vm: &mut Vm| match vm.try_integer(value) {
+        Ok(Some(int)) => Ok(int),
+        Err(error) if !error.is_catchable() => Err(error),
+        _ => construct(vm, &types::INT),
+    };
     Ok(match (dtype, value) {
         (DType::Object, _) | (DType::Float64, Value::Float(..)) | (DType::Int64, Value::Int(..)) => value.clone(),
         (DType::Bool, _) => Value::bool(vm.truth(value)?),
@@ -18,7 +23,7 @@ fn cast_value(vm: &mut Vm, value: &Value, dtype: DType) -> Result<Value> {
             return Err(Error::value_error("setting an array element with a sequence."));
         }
         (DType::Float64, _) => construct(vm, &types::FLOAT)?,
-        (DType::Int32 | DType::Int64, _) => match construct(vm, &types::INT)?.as_int() {
+        (DType::Int32 | DType::Int64, _) => match integer(vm)?.as_int() {
             Some(Int::Small(int)) if dtype == DType::Int64 || i32::try_from(int).is_ok() => Value::int(int),
             Some(Int::Small(int)) => {
                 return Err(Error::overflow(format!("Python integer {int} out of bounds for int32")));

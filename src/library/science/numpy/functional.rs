@@ -33,7 +33,7 @@ fn each_index(shape: Shape, item: impl Fn(&mut Vm, usize, Value) -> Result<Value
     })
 }
 
-fn vectorize(vm: &mut Vm, function: &Value, dtypes: Option<Items>) -> Result<Value> {
+fn vectorize(_: &mut Vm, function: &Value, dtypes: Option<Items>) -> Result<Value> {
     let dtype = match dtypes.as_deref() {
         None => Value::NONE,
         Some([only]) => only.clone(),

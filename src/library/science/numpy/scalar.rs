@@ -265,7 +265,7 @@ impl Object for Scalar {
 
     fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
         let holds = match (&self.value, plain(other)) {
-            _ if self.dtype.is_text() => return Ok(None),
+            _ if self.dtype.is_text() || other.is_none() => return Ok(None),
             (Value::Int(_, a), Value::Int(_, b)) => op.holds_for(Some(a.cmp(b))),
             (a, b @ (Value::Int(..) | Value::Float(..))) => op.holds_for(vm.to_float(a)?.partial_cmp(&vm.to_float(b)?)),
             (_, b) if b.as_str().is_some() && !op.is_equality() || is_array_like(vm, other)? => {

@@ -5,7 +5,10 @@ use crate::library::science::prelude::*;
 
 functions_and_methods! {
     /// The elements as a vector, which is a view where it can be.
-    "ravel" ", order='C'" => |vm: &mut Vm, array: Array, order| in_order(vm, &array, order)?.flat(vm);
+    "ravel" ", order='C'" => |vm: &mut Vm, array: Array, order| {
+        let array = in_order(vm, &array, order)?;
+        if array.layout.even_stride() == Some(1) { array } else { array.packed(vm)? }.flat(vm)
+    };
     /// A view without the axes of length one.
     "squeeze" ", axis=None" => squeeze;
     /// A view with two axes exchanged.
