@@ -49,6 +49,10 @@ pub struct Frame {
     pub column: usize,
     /// The source line, or the part of a long one that is around the column.
     pub source: String,
+    /// For a function that an earlier script of a notebook defined, that script's number, counted from 1.
+    /// The line and the source are then that script's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script: Option<usize>,
     /// The characters of `source` to mark.
     #[serde(skip)]
     marked: std::ops::Range<usize>,
@@ -61,7 +65,14 @@ impl Frame {
         let text: String = source.line(line).chars().skip(skipped).take(2 * CONTEXT_CHARS).collect();
         let (start, len) = (column - 1 - skipped, text.chars().count());
         let end = if end_line == line { len.min(end_column.saturating_sub(1 + skipped)) } else { len };
-        Self { function: cut_short(function), line, column, source: text, marked: start..end.max(start + 1) }
+        Self {
+            function: cut_short(function),
+            line,
+            column,
+            source: text,
+            script: None,
+            marked: start..end.max(start + 1),
+        }
     }
 }
 
@@ -82,18 +93,22 @@ struct Details {
     hint: Option<String>,
     record: Option<RecordName>,
     traceback: Vec<Frame>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    problems: Vec<RunError>,
 }
 
 /// Why a script did not compile or did not finish.
 ///
-/// `Display` gives one line. `{:#}` adds the source line with a marker, the calls that led there, and the hint.
+/// `Display` gives one line. `{:#}` adds the source line with a marker, the calls that led there, the hint
+/// and the other problems.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct RunError(Box<Details>);
 
 impl RunError {
     fn new(kind: ErrorKind, type_name: Option<&str>, message: &str, traceback: Vec<Frame>) -> Self {
-        let (line, column) = traceback.last().map(|frame| (frame.line, frame.column)).unzip();
+        let (line, column) =
+            traceback.iter().rfind(|frame| frame.script.is_none()).map(|frame| (frame.line, frame.column)).unzip();
         Self(Box::new(Details {
             kind,
             type_name: type_name.map(cut_short),
@@ -103,6 +118,7 @@ impl RunError {
             hint: None,
             record: None,
             traceback,
+            problems: Vec::new(),
         }))
     }
 
@@ -129,7 +145,27 @@ impl RunError {
             RefusalKind::Unsupported => (ErrorKind::Unsupported, None),
             RefusalKind::TooLarge => (ErrorKind::Limit, Some("source")),
         };
-        Self::new(kind, type_name, &refusal.message, vec![Frame::new("<module>", refusal.span, source)])
+        Self::located(kind, type_name, &refusal.message, refusal.span, source)
+    }
+
+    pub(super) fn located(
+        kind: ErrorKind,
+        type_name: Option<&str>,
+        message: &str,
+        span: Span,
+        source: &Source,
+    ) -> Self {
+        Self::new(kind, type_name, message, vec![Frame::new("<module>", span, source)])
+    }
+
+    pub(super) fn with_hint(mut self, hint: Option<String>) -> Self {
+        self.0.hint = hint.map(|hint| cut_short(&hint)).or(self.0.hint);
+        self
+    }
+
+    pub(crate) fn with_problems(mut self, problems: Vec<Self>) -> Self {
+        self.0.problems = problems;
+        self
     }
 
     pub(super) fn from_runtime(
@@ -143,7 +179,12 @@ impl RunError {
         let is_shown =
             |&(index, _): &(usize, _)| index < FRAMES_AT_EACH_END || index + FRAMES_AT_EACH_END >= details.frames.len();
         let frames = details.frames.iter().rev().enumerate().filter(is_shown);
-        let traceback = frames.map(|(_, (function, span))| Frame::new(function, *span, source)).collect();
+        let traceback = frames
+            .map(|(_, (function, span, own))| Frame {
+                script: own.number.filter(|_| own.number != source.number),
+                ..Frame::new(function, *span, own)
+            })
+            .collect();
         let mut error = match &details.cause {
             Cause::Message(class, message) if class.is(&runtime::exceptions::KEY_ERROR) => {
                 Self::new(ErrorKind::Exception, Some(class.name), &format!("'{message}'"), traceback)
@@ -176,7 +217,7 @@ impl RunError {
     }
 
     /// The exception's class, such as `KeyError`. For a `limit`, the budget: `steps`, `memory`,
-    /// `output`, `time`, `source` or `cancelled`.
+    /// `output`, `time`, `source`, `host_calls`, `host_bytes` or `cancelled`.
     pub fn type_name(&self) -> Option<&str> {
         self.0.type_name.as_deref()
     }
@@ -186,7 +227,8 @@ impl RunError {
         &self.0.message
     }
 
-    /// The line of the script, counted from 1.
+    /// The line of the script, counted from 1. For an error in a function from an earlier script of a
+    /// notebook, the line of this script that called it.
     pub fn line(&self) -> Option<usize> {
         self.0.line
     }
@@ -206,6 +248,12 @@ impl RunError {
         self.0.record.as_ref().map(|record| (record.input.as_str(), record.pointer.as_str()))
     }
 
+    /// All that the script uses and puffadder lacks, in the order of the source, whether or not the run got there.
+    /// It includes this error if that is one of them, and has at most 50.
+    pub fn problems(&self) -> &[Self] {
+        &self.0.problems
+    }
+
     /// The active calls, outermost first. A deep one keeps only its two ends.
     pub fn traceback(&self) -> &[Frame] {
         &self.0.traceback
@@ -213,7 +261,7 @@ impl RunError {
 }
 
 fn cut_short(text: &str) -> String {
-    text.char_indices().nth(MAX_MESSAGE_CHARS).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
+    super::wording::cut_to(text, MAX_MESSAGE_CHARS)
 }
 
 fn describe_limit(limit: Limit, limits: &Limits) -> (&'static str, String) {
@@ -230,6 +278,14 @@ fn describe_limit(limit: Limit, limits: &Limits) -> (&'static str, String) {
             format!("the printed text and the result are over the output budget of {}", size(limits.output_bytes)),
         ),
         Limit::Time => ("time", format!("the script ran past its time limit of {:?}", limits.timeout)),
+        Limit::HostCalls => (
+            "host_calls",
+            format!("the script needs more than its budget of {} calls to the host's functions", limits.host_calls),
+        ),
+        Limit::HostBytes => (
+            "host_bytes",
+            format!("the host's functions returned more than the script's budget of {}", size(limits.host_bytes)),
+        ),
         Limit::Cancelled => ("cancelled", "the run was cancelled".into()),
     }
 }
@@ -262,14 +318,26 @@ impl fmt::Display for RunError {
                 innermost.source,
                 "^".repeat(innermost.marked.len())
             )?;
+            if let Some(script) = innermost.script {
+                write!(out, "\n  in {}, which script {script} defined", innermost.function)?;
+            }
             for caller in callers.iter().rev() {
-                write!(out, "\n  called from line {} in {}: {}", caller.line, caller.function, caller.source.trim())?;
+                let script = caller.script.map(|script| format!(" of script {script}")).unwrap_or_default();
+                write!(
+                    out,
+                    "\n  called from line {}{script} in {}: {}",
+                    caller.line,
+                    caller.function,
+                    caller.source.trim()
+                )?;
             }
         }
         if let Some((input, pointer)) = self.record() {
             write!(out, "\n  record: {input}{pointer}")?;
         }
-        self.hint().map_or(Ok(()), |hint| write!(out, "\n  hint: {hint}"))
+        self.hint().map_or(Ok(()), |hint| write!(out, "\n  hint: {hint}"))?;
+        let is_other = |problem: &&Self| (problem.line(), problem.message()) != (self.line(), self.message());
+        self.problems().iter().filter(is_other).try_for_each(|problem| write!(out, "\n  also: {problem}"))
     }
 }
 

@@ -1,11 +1,13 @@
 //! Why evaluation stopped. Boxed, so that `Result<Value>` is no larger than a value.
 
+use std::sync::Arc;
+
 use super::exceptions;
 use super::value::{NativeType, Value};
 use crate::budget::Limit;
 use crate::origin::Origin;
-use crate::syntax::Span;
 use crate::syntax::tree::Name;
+use crate::syntax::{Source, Span};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -14,7 +16,7 @@ pub(crate) struct Error(Box<Details>);
 pub(crate) struct Details {
     pub(crate) cause: Cause,
     /// The functions that the error has left, innermost first, each with where it was at the time.
-    pub(crate) frames: Vec<(Name, Span)>,
+    pub(crate) frames: Vec<(Name, Span, Arc<Source>)>,
     /// Where the error is in the function that it has not left yet.
     pub(crate) span: Option<Span>,
     /// The record that was being worked on.
@@ -137,6 +139,15 @@ impl Error {
         self.note_record(record);
     }
 
+    /// Names the record of the operand that is most likely at fault: a null, or else text, or else any.
+    #[cold]
+    pub(super) fn blaming<'a>(mut self, operands: impl IntoIterator<Item = &'a Value>) -> Self {
+        let of_records = operands.into_iter().filter(|operand| operand.origin().as_record().is_some());
+        let culprit = of_records.min_by_key(|operand| (!operand.is_none(), operand.as_str().is_none()));
+        self.note_record(culprit.filter(|culprit| !culprit.can_hold_values()).map_or(Origin::NONE, Value::origin));
+        self
+    }
+
     pub(super) fn note_record(&mut self, record: Origin) {
         self.0.origin = self.0.origin.or(record);
     }
@@ -147,10 +158,15 @@ impl Error {
     }
 
     #[cold]
-    pub(super) fn leave_function(&mut self, name: &str) {
+    pub(super) fn leave_function(&mut self, name: &str, source: &Arc<Source>) {
         if let Some(span) = self.0.span.take() {
-            self.0.frames.push((name.into(), span));
+            self.0.frames.push((name.into(), span, source.clone()));
         }
+    }
+
+    /// The innermost place in this source that the error passed through, and the record at fault.
+    pub(crate) fn fault(&self, source: &Arc<Source>) -> Option<(Span, Origin)> {
+        self.0.frames.iter().find(|(.., own)| Arc::ptr_eq(own, source)).map(|(_, span, _)| (*span, self.0.origin))
     }
 
     pub(crate) fn into_details(self) -> Details {

@@ -7,14 +7,14 @@ use std::time::{Duration, SystemTime};
 use foldhash::HashMap;
 
 use super::citing::Focus;
-use super::eval::{Position, SiteCache};
+use super::eval::{Position, SiteCache, Trace};
 use super::prelude::*;
-use super::value::{Input, release};
+use super::value::{Input, Stamp, release};
 use super::{Library, Printed};
 use crate::budget::{BYTES_PER_STEP, CancelHandle, Steps, stack};
 use crate::origin::Unions;
 use crate::response::Response;
-use crate::syntax::tree::Name;
+use crate::syntax::tree::{Name, Occupied};
 
 /// How deep a walk of a value may recurse: `repr`, comparison, hashing, chained iterators and the like.
 const MAX_NESTING: u32 = 3000;
@@ -40,6 +40,7 @@ pub(crate) struct Vm {
     pub(crate) steps: Steps,
     pub(crate) unions: Unions,
     pub(super) sites: Vec<SiteCache>,
+    pub(super) trace: Trace,
     /// What `return` or `yield` is handing out, or what is being sent into a generator.
     pub(super) passed: Value,
     /// The way back into the generator that is being suspended or resumed, innermost first.
@@ -71,6 +72,10 @@ pub(crate) struct Vm {
     /// The modules imported with `*`. A name that one of them lacks is refused rather than undefined.
     pub(super) starred_modules: Vec<&'static Module>,
     pub(super) global_slots: HashMap<Name, u32>,
+    /// What the host has bound to names that no loaded program mentions.
+    pub(super) unmentioned_globals: HashMap<Name, Value>,
+    /// The `__exit__` of each `with` that an uncatchable error has left, innermost first.
+    pub(crate) skipped_exits: Vec<Value>,
     pub(crate) inputs: Vec<Rc<Input>>,
     pub(super) ascii_chars: Vec<Value>,
     constants: HashMap<usize, Value>,
@@ -90,6 +95,7 @@ impl Vm {
             steps: Steps::new(settings.steps, settings.timeout, settings.cancel),
             unions: Unions::within(settings.memory_bytes / 4),
             sites: Vec::new(),
+            trace: Trace::default(),
             passed: Value::UNBOUND,
             positions: Vec::new(),
             handling: Vec::new(),
@@ -110,6 +116,8 @@ impl Vm {
             library,
             modules: settings.modules,
             global_slots: HashMap::default(),
+            unmentioned_globals: HashMap::default(),
+            skipped_exits: Vec::new(),
             inputs: Vec::new(),
             ascii_chars: vec![Value::UNBOUND; 128],
             constants: HashMap::default(),
@@ -117,6 +125,25 @@ impl Vm {
             now: settings.now,
             _cycles: release::Scope::enter(),
         }
+    }
+
+    /// Gives the next script of a notebook budgets, a clock and an output of its own.
+    pub(crate) fn renew(&mut self, settings: Settings) {
+        self.steps = Steps::new(settings.steps, settings.timeout, settings.cancel);
+        (self.output_left, self.now) = (settings.output_bytes, settings.now);
+        (self.printed, self.focus, self.passed) = (Printed::default(), Focus::default(), Value::UNBOUND);
+        self.walked = 0;
+    }
+
+    /// How many statics have been loaded, while no program is running.
+    pub(crate) fn loaded_statics(&self) -> usize {
+        self.stack.len()
+    }
+
+    /// Frees the constants and the sites past those given, which no code may refer to any longer.
+    pub(crate) fn unload(&mut self, kept: &Occupied) {
+        drop(self.stack.drain_from(kept.statics.len()));
+        self.sites.truncate(kept.sites as usize);
     }
 
     /// Makes a response part of the run, and returns its root value.
@@ -174,8 +201,15 @@ impl Vm {
         Ok(value)
     }
 
-    /// A library module's own state for this run, such as a cache or a random generator.
+    /// A library module's own state for this run, such as a setting. For code citations, each use counts as a change.
     pub(crate) fn state<T: Any + Default>(&mut self) -> Rc<T> {
+        let stamped = self.unstamped_state::<(Stamp, Rc<T>)>();
+        stamped.0.note_change();
+        stamped.1.clone()
+    }
+
+    /// The same for a cache, which scripts cannot see, or for state that has stamps of its own.
+    pub(crate) fn unstamped_state<T: Any + Default>(&mut self) -> Rc<T> {
         self.library_state.iter().find_map(|state| state.clone().downcast().ok()).unwrap_or_else(|| {
             let state = Rc::new(T::default());
             self.library_state.push(state.clone());

@@ -35,7 +35,11 @@ impl PageIndex {
 
 pub(crate) struct Input {
     pub(crate) name: String,
+    /// Which input of its name this is, once a notebook has been given another.
+    pub(crate) replaced_version: Cell<Option<usize>>,
     pub(crate) response: Response,
+    /// The global of its name held it when the script began.
+    pub(crate) is_global: Cell<bool>,
     /// The record number of the document's first container.
     first_record: u32,
     pages: RefCell<Vec<Rc<Page>>>,
@@ -68,9 +72,18 @@ impl Input {
         if response.0.container_count() >= Origin::LAST_RECORD - first_record {
             return Err(Limit::Memory.into());
         }
-        let (pages, lists, edits, held) = Default::default();
-        let input =
-            Rc::new(Self { name: name.into(), response: response.clone(), first_record, pages, lists, edits, held });
+        let (replaced_version, pages, lists, edits, held) = Default::default();
+        let input = Rc::new(Self {
+            name: name.into(),
+            replaced_version,
+            response: response.clone(),
+            is_global: Cell::new(false),
+            first_record,
+            pages,
+            lists,
+            edits,
+            held,
+        });
         let page = |number: u32| {
             Rc::new(Page {
                 response: response.clone(),
@@ -86,6 +99,11 @@ impl Input {
         Ok(input)
     }
 
+    /// Its name in citations, which no other input of the run has.
+    pub(crate) fn cited_name(&self) -> String {
+        self.replaced_version.get().map_or_else(|| self.name.clone(), |version| format!("{}@{version}", self.name))
+    }
+
     /// The record numbers that belong to this input. A document that is one scalar has one too.
     pub(crate) fn records(&self) -> Range<u32> {
         self.first_record..self.first_record + self.response.0.container_count().max(1)
@@ -94,6 +112,11 @@ impl Input {
     pub(crate) fn root(&self) -> Result<Value> {
         let page = self.pages.borrow()[0].clone();
         page.read(self.response.0.root(), Origin::record(self.first_record))
+    }
+
+    /// Whether the script has reached this array.
+    pub(crate) fn has_listed(&self, container: u32) -> bool {
+        self.lists.borrow().contains_key(&container)
     }
 
     /// Breaks the cycles between the input, its pages and its values.
@@ -328,7 +351,8 @@ impl<'a> Record<'a> {
     /// `position` is where the document has the key.
     #[inline(never)]
     fn read_with_edits(self, key: &str, position: Option<u32>, out: &mut Value) -> Result<bool> {
-        match self.edit().map(|edit| (edit.written.get_text(key), edit.detached)) {
+        let edit = self.edit().filter(|edit| edit.detached || edit.written.has_text(key));
+        match edit.map(|edit| (edit.written.get_text(key), edit.detached)) {
             Some((found @ Some(_), _) | (found, true)) => Ok(found.map(|value| out.put(value)).is_some()),
             _ => position.map_or(Ok(false), |position| self.read_at(position, out)),
         }
@@ -348,9 +372,9 @@ impl<'a> Record<'a> {
     }
 
     pub(super) fn len(self) -> usize {
-        match self.edit() {
-            Some(edit) if edit.detached => Dict::Own(&edit.written).len(),
-            edit => self.keys().len() + edit.map_or(0, |edit| edit.added as usize),
+        match self.edit().map(|edit| (Dict::Own(&edit.written).len(), edit)) {
+            Some((len, edit)) if edit.detached => len,
+            edit => self.keys().len() + edit.map_or(0, |(_, edit)| edit.added as usize),
         }
     }
 

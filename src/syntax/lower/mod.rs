@@ -7,27 +7,31 @@ mod classes;
 mod expressions;
 mod functions;
 mod patterns;
+mod program;
 mod scopes;
 mod statements;
 mod targets;
 mod yields;
 
+use std::sync::Arc;
+
 use rustpython_parser::ast::{self, Ranged};
 
-use super::tree::{Branch, Expr, ExprKind, Name, Program, Site, Slot, Static, Statics, Variable};
-use super::{Result, Span};
+use super::tree::{Branch, Expr, ExprKind, Name, Occupied, Program, Site, Slot, Static, Statics, Variable};
+use super::{Refusal, Result, Source, Span};
 pub(crate) use classes::mangle;
 use scopes::Scopes;
 
-pub(super) fn program(source: &str, suite: &[ast::Stmt], depth: usize) -> Result<Program> {
+pub(super) fn program(source: &Arc<Source>, occupied: &Occupied, suite: &[ast::Stmt], depth: usize) -> Result<Program> {
     let mut scopes = Scopes::new();
     Lowerer::new(source, &mut scopes).program(suite, depth)?;
     scopes.resolve()?;
-    Lowerer::new(source, &mut scopes).program(suite, depth)
+    Lowerer { statics: occupied.statics.clone(), sites: occupied.sites, ..Lowerer::new(source, &mut scopes) }
+        .program(suite, depth)
 }
 
 struct Lowerer<'a> {
-    source: &'a str,
+    source: &'a Arc<Source>,
     scopes: &'a mut Scopes,
     statics: Statics,
     sites: Site,
@@ -43,10 +47,13 @@ struct Lowerer<'a> {
     /// The `with` items that enclose the position.
     open_contexts: usize,
     postpones_annotations: bool,
+    /// The current statement assigns the global `result`.
+    assigns_result: bool,
+    refusals: Vec<Refusal>,
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(source: &'a str, scopes: &'a mut Scopes) -> Self {
+    fn new(source: &'a Arc<Source>, scopes: &'a mut Scopes) -> Self {
         Self {
             scopes,
             statics: Statics::default(),
@@ -59,15 +66,14 @@ impl<'a> Lowerer<'a> {
             first_parameter: None,
             open_contexts: 0,
             postpones_annotations: false,
+            assigns_result: false,
+            refusals: Vec::new(),
         }
     }
 
-    fn program(mut self, suite: &[ast::Stmt], depth: usize) -> Result<Program> {
-        let (body, result) = match suite {
-            [body @ .., ast::Stmt::Expr(last)] => (self.block(body)?, Some(self.branch(&last.value)?)),
-            body => (self.block(body)?, None),
-        };
-        Ok(Program { body, result, frame: self.scopes.frame_layout(), statics: self.statics, sites: self.sites, depth })
+    /// Notes a construct that is not supported. Lowering goes on, to find the others.
+    fn refuse(&mut self, span: Span, what: &str) {
+        self.refusals.push(Refusal::unsupported(span, what));
     }
 
     /// Runs `lower` and returns what it made with its cost, which is not added to the cost around it.
@@ -78,7 +84,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn branch(&mut self, expr: &ast::Expr) -> Result<Branch> {
-        self.costed(|this| this.expr(expr)).map(|(expr, cost)| Branch { cost, expr })
+        self.costed(|this| this.expr(expr)).map(|(expr, cost)| Branch { cost, site: self.site(), expr })
     }
 
     /// Lowers each of `items`.
