@@ -8,6 +8,24 @@ from zoneinfo import ZoneInfo
 from dateutil.relativedelta import relativedelta
 
 nan, inf = float("nan"), float("inf")
+try:
+    import numpy as np
+except ImportError:
+    ARRAYS = ()
+else:
+    knot = np.empty(2, object)
+    knot[0] = knot
+    ARRAYS = (
+        (
+            np.array([2.5, -1, rows[0]["a"]]), np.array([nan, inf, -1e308]), np.array([0, 2, 1]), np.array([2**63 - 1, -(2**63)]), np.array([True, False, True]),
+            np.eye(3)[::-1], np.arange(6).reshape(2, 3).T, np.full((2, 2), 1e308), np.ones((2, 1, 3)), np.zeros(0), np.zeros((0, 3), int), np.zeros((2**40, 0)),
+            np.broadcast_to(1, (2**25, 2**25)), np.ones((1,) * 64), np.array(2), np.array(["é", "", "ab"]), np.array([None, 1, "a"]), knot,
+        ),
+        (
+            np.float64(0.5), np.float64(nan), np.int64(-(2**63)), np.int32(2), np.True_, np.str_("é"), np.dtype("U2"), np.float64, object, np.add, np.maximum, np.sqrt,
+            np.poly1d([1, nan]), np.random.RandomState(1), np.random.default_rng(1), np.errstate(all="raise"), np.eye(2).T.flat, np.r_, (0, 1), (-1, None, ...), "same",
+        ),
+    )
 cyclic = [1]
 cyclic.append(cyclic)
 deep = []
@@ -61,6 +79,7 @@ table[Meddler()] = victim
     ("", "a", "é😀ß", " a,b\n\tc ", "1", "-1e999", "%5s%", "{0:9}{", "(a)|\\1*", "\0", "ab" * 200, "2024-02-29", "%Y%", ".99999f", rows[0]["b"][0]),
     ([], (), [1, 2.5], ["b", "é"], [nan, inf], [[1, 2], (3, 4)], victim, cyclic, deep, range(2**63 - 1), range(5, -5, -2), (2**63 - 1,) * 3, rows),
     (0.0, -0.0, 0.5, -2.5, 1e308, -1e308, 5e-324, 1e19, nan, inf, -inf, None),
+    *ARRAYS,
     ({}, table, table.keys(), table.values(), table.items(), members, frozenset([nan]), rows[0], slice(None, None, -(2**63)), slice(1, 2**70)),
     (empties, len, int, ValueError, Point, Colour, Meddler(), Point(), Colour.RED, ValueError(1), generator(), itertools.count(), ..., typing.List[int]),
     (b"", b"a\xff=", 1j, complex(nan, inf), Fraction(-1, 3), Fraction(10**400), Decimal("-1.50"), Decimal("9e999999"), Decimal("1e-999999"), Decimal("NaN"), Decimal("Inf"), Decimal(0), Context(prec=1)),

@@ -87,6 +87,10 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
                 (Value::Float(_, sum), Total::Int(_)) => Total::Float { sum, lost: 0.0 },
                 (sum, _) => Total::Any(sum.with_origin(Origin::NONE)),
             };
+            // numpy's `bool` is another type, whose false adds no citation either.
+            if item.native_type().name == "bool" && !vm.truth(&item)? {
+                return Ok(());
+            }
         }
         if !matches!(item, Value::Bool(_, false)) {
             cited = vm.join(cited, item.origin());

@@ -1,21 +1,20 @@
 //! Decompositions of matrices of plain floats, by `nalgebra`. Callers charge first, through [`charge`].
 //!
-//! `nalgebra` panics on empty matrices and can loop on NaN, so nothing else calls it, and its iterations are bounded.
+//! `nalgebra` panics on empty matrices, so each function here looks out for them.
 
-use nalgebra::{DMatrix, DVector, SVD, SymmetricEigen};
+use nalgebra::DMatrix;
+
+use super::spectra::Singular;
 
 use crate::runtime::prelude::*;
 
 pub(crate) type Matrix = DMatrix<f64>;
 
-/// An iteration takes two or three sweeps for each value that it finds.
-const SWEEPS_PER_VALUE: usize = 30;
-
 /// Charges for decomposing a matrix of this shape. Keep the result while its factors are alive.
 pub(crate) fn charge(vm: &mut Vm, rows: usize, columns: usize) -> Result<Held> {
     let size = (rows + 1).saturating_mul(columns + 1);
-    let held = Held::items::<[f64; 6]>(size)?;
-    vm.charge(32 + size.saturating_mul(rows.min(columns) + 2) / 2).map(|()| held)
+    let held = Held::items::<[f64; 8]>(size)?;
+    vm.charge(32 + size.saturating_mul(rows.min(columns) + 2)).map(|()| held)
 }
 
 /// `values` lie row by row.
@@ -28,7 +27,7 @@ pub(crate) fn elements(matrix: &Matrix) -> impl ExactSizeIterator<Item = f64> {
     (0..matrix.len()).map(|at| matrix[(at / matrix.ncols(), at % matrix.ncols())])
 }
 
-fn is_finite(matrix: &Matrix) -> bool {
+pub(super) fn is_finite(matrix: &Matrix) -> bool {
     matrix.iter().all(|value| value.is_finite())
 }
 
@@ -52,77 +51,6 @@ pub(crate) fn log_determinant(square: Matrix) -> (f64, f64) {
 /// The lower factor. `None` unless the matrix is positive definite.
 pub(crate) fn cholesky(square: Matrix) -> Option<Matrix> {
     square.cholesky().map(|factor| factor.l())
-}
-
-/// A vector's sign is arbitrary. This is -1 if that is what makes its largest element positive.
-fn orientation<'a>(vector: impl Iterator<Item = &'a f64>) -> f64 {
-    vector
-        .fold(0.0_f64, |largest, &value| if value.abs() > largest.abs() * (1.0 + 1e-9) { value } else { largest })
-        .signum()
-}
-
-fn ascending_order(values: &DVector<f64>) -> Vec<usize> {
-    let mut order: Vec<_> = (0..values.len()).collect();
-    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-    order
-}
-
-/// The eigenvalues in ascending order, and the eigenvectors as columns. Only the lower triangle is read.
-pub(crate) fn symmetric_eigen(square: &Matrix) -> Option<(Vec<f64>, Matrix)> {
-    let lower = square.lower_triangle();
-    if lower.is_empty() || !is_finite(&lower) {
-        return lower.is_empty().then(|| (Vec::new(), lower));
-    }
-    let found = SymmetricEigen::try_new(lower, f64::EPSILON, SWEEPS_PER_VALUE * square.nrows())?;
-    let order = ascending_order(&found.eigenvalues);
-    let mut vectors = found.eigenvectors.select_columns(&order);
-    for mut vector in vectors.column_iter_mut() {
-        vector *= orientation(vector.iter());
-    }
-    Some((order.iter().map(|&index| found.eigenvalues[index]).collect(), vectors))
-}
-
-/// `left * diag(values) * right`, with the values in descending order.
-pub(crate) struct Singular {
-    pub(crate) left: Matrix,
-    pub(crate) values: Vec<f64>,
-    pub(crate) right: Matrix,
-}
-
-impl Singular {
-    pub(crate) fn of(matrix: Matrix) -> Option<Self> {
-        let (rows, columns) = matrix.shape();
-        if matrix.is_empty() || !is_finite(&matrix) {
-            return matrix.is_empty().then(|| Self {
-                left: Matrix::zeros(rows, 0),
-                values: Vec::new(),
-                right: Matrix::zeros(0, columns),
-            });
-        }
-        let found =
-            SVD::try_new_unordered(matrix, true, true, 5.0 * f64::EPSILON, SWEEPS_PER_VALUE * rows.min(columns))?;
-        let order = ascending_order(&-&found.singular_values);
-        let (mut left, mut right) = (found.u?.select_columns(&order), found.v_t?.select_rows(&order));
-        for (mut column, mut row) in left.column_iter_mut().zip(right.row_iter_mut()) {
-            let sign = orientation(row.iter());
-            column *= sign;
-            row *= sign;
-        }
-        Some(Self { left, values: order.iter().map(|&index| found.singular_values[index].abs()).collect(), right })
-    }
-
-    /// How many values are above `cutoff` times the largest.
-    pub(crate) fn rank(&self, cutoff: f64) -> usize {
-        self.values.iter().take_while(|&&value| value > cutoff * self.values[0]).count()
-    }
-
-    /// The pseudo-inverse, from the first `rank` values.
-    pub(crate) fn inverse(&self, rank: usize) -> Matrix {
-        let entry = |row, column| {
-            (0..rank).fold(0.0, |sum, k| sum + self.right[(k, row)] * self.left[(column, k)] / self.values[k])
-        };
-        Matrix::from_fn(self.right.ncols(), self.left.nrows(), entry)
-    }
 }
 
 /// Orthonormal columns, with more added until the matrix is square.

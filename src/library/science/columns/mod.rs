@@ -12,6 +12,7 @@ pub(crate) mod matrices;
 pub(crate) mod order;
 mod origins;
 pub(crate) mod reduce;
+pub(crate) mod spectra;
 pub(crate) mod summaries;
 pub(crate) mod unary;
 

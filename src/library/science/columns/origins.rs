@@ -146,8 +146,13 @@ impl Origins {
         if let Self::Each(each) = self
             && let Some(each) = Rc::get_mut(each)
         {
-            each.all.set(None);
-            moves.for_each(|(to, from)| each.origins[to] = source.at(from));
+            // Filling an array element by element only adds to what it cites, so the union need not start again.
+            let mut all = each.all.get();
+            for (to, new) in moves.map(|(to, from)| (to, source.at(from))) {
+                let old = std::mem::replace(&mut each.origins[to], new);
+                all = all.filter(|_| old.is_none() || old == new).map(|all| vm.join(all, new));
+            }
+            each.all.set(all);
         }
         Ok(())
     }

@@ -168,6 +168,7 @@ impl Lanes {
             _ => (None, None),
         };
         let values = match (kernel, &column.data, on_floats.zip(on_ints)) {
+            _ if column.dtype.is_text() => return Err(super::unary::no_loop(name)),
             (Binary::Extreme { beats, skips_nan }, ..) => {
                 let (lanes, mut best) = (Self { column: column.clone(), skips_nan, ..*self }, 0);
                 let leaders = generate(vm, column.len(), |vm, position| {

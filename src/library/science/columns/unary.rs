@@ -56,7 +56,7 @@ impl Unary {
             (Self::Operator(UnaryOp::Negate), Data::Bools(_)) => Err(Error::type_error(
                 "The numpy boolean negative, the `-` operator, is not supported, use the `~` operator or the logical_not function instead.",
             )),
-            (Self::Operator(UnaryOp::Abs), Data::Bools(_)) => Ok(column.clone()),
+            (_, Data::Bools(_)) if matches!(name, "absolute" | "floor" | "ceil" | "trunc") => Ok(column.clone()),
             (_, Data::Bools(_)) => Err(narrow_result(name)),
             (Self::Operator(op), _) => match op {
                 UnaryOp::Negate => Self::Closed(|float| -float, i64::wrapping_neg),

@@ -1,6 +1,6 @@
 //! An n-dimensional view of a column.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::arguments::axis_index;
@@ -19,7 +19,7 @@ const BYTES_PER_BUFFER: usize = 256;
 
 /// The column that an array and its views read and write.
 struct Buffer {
-    column: RefCell<Column>,
+    column: Stamped<Column>,
     is_tracked: Cell<bool>,
     _held: Held,
 }
@@ -53,7 +53,8 @@ impl Array {
         vm.charge(STEPS_PER_ARRAY + shape.len())?;
         assert_eq!(checked_size(shape)?, column.len(), "a column must fill its shape");
         let (dtype, layout) = (column.dtype, Layout::packed(shape));
-        let buffer = Buffer { column: column.into(), is_tracked: false.into(), _held: Held::new(BYTES_PER_BUFFER)? };
+        let buffer =
+            Buffer { column: Stamped::new(column), is_tracked: false.into(), _held: Held::new(BYTES_PER_BUFFER)? };
         Ok(Self {
             buffer: Rc::new(buffer),
             _held: hold(&layout)?,
@@ -144,7 +145,7 @@ impl Array {
     }
 
     pub(super) fn cited_by_elements(&self, unions: &mut Unions) -> (Origin, usize) {
-        let buffer = self.buffer.column.borrow();
+        let buffer = self.buffer.column.borrow_unnoted();
         match &buffer.origins {
             _ if self.size() == 0 => (Origin::NONE, 1),
             Origins::Same(origin) => (*origin, 1),
@@ -260,7 +261,7 @@ impl Array {
         self.view(vm, layout)
     }
 
-    /// The elements in another shape of the same size: a view if they are evenly spaced, and otherwise a copy.
+    /// The elements in another shape of the same size: a view if strides can express it, and otherwise a copy.
     pub(crate) fn reshaped(&self, vm: &mut Vm, shape: &[usize]) -> Result<Self> {
         checked_size(shape)?;
         match self.layout.restride(shape) {

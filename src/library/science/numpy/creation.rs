@@ -42,6 +42,8 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     "geomspace(start, stop, num=50, endpoint=True, dtype=None)" => geomspace;
     /// A vector of the items of an iterable.
     "fromiter(iter, dtype, count=-1)" => from_iter;
+    /// A copy with another dtype.
+    "astype(x, dtype, /, *, copy=True)" => super::ndarray::astype;
     /// The same as `asarray`.
     "asanyarray(a, dtype=None)" => as_array;
     /// A copy that lies row by row.

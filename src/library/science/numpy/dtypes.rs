@@ -119,6 +119,10 @@ impl Object for Descriptor {
         &DTYPE
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         Ok(Some(out.push_str(&self.0.repr())?))
     }
@@ -162,6 +166,10 @@ fn limits(dtype: DType, fits: bool) -> Result<Limits> {
 impl Object for Limits {
     fn class() -> &'static NativeType {
         &LIMITS
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn repr(&self, _: &mut Vm, _: &Value, _: &mut TextBuffer) -> Hook<()> {

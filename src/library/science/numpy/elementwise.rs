@@ -80,17 +80,19 @@ fn nan_to_num(
     array: Array,
     copy: bool,
     nan: Floats,
-    highest: Option<f64>,
-    lowest: Option<f64>,
+    highest: Option<Floats>,
+    lowest: Option<Floats>,
 ) -> Result<Value> {
     if array.dtype != DType::Float64 {
         return array.packed(vm)?.into_result(vm);
     }
     let floats = array.floats(vm)?;
-    let mut finite = Floats::map(vm, [&floats, &nan], |_, [x, nan]| {
+    let mut or = |given: Option<Floats>, default| given.map_or_else(|| Array::number(vm, default)?.floats(vm), Ok);
+    let (highest, lowest) = (or(highest, f64::MAX)?, or(lowest, f64::MIN)?);
+    let mut finite = Floats::map(vm, [&floats, &nan, &highest, &lowest], |_, [x, nan, highest, lowest]| {
         Ok(match x {
-            f64::INFINITY => highest.unwrap_or(f64::MAX),
-            f64::NEG_INFINITY => lowest.unwrap_or(f64::MIN),
+            f64::INFINITY => highest,
+            f64::NEG_INFINITY => lowest,
             _ if x.is_nan() => nan,
             _ => x,
         })
@@ -98,7 +100,7 @@ fn nan_to_num(
     if finite.shape == floats.shape {
         // Only what was replaced cites its replacement.
         let origins =
-            |_: &mut Vm, at: usize| if floats[at].is_nan() { finite.origins.at(at) } else { floats.origins.at(at) };
+            |_: &mut Vm, at: usize| if floats[at].is_finite() { floats.origins.at(at) } else { finite.origins.at(at) };
         finite.origins = Origins::from_fn(vm, floats.len(), origins)?;
     }
     let finite = finite.into_array(vm)?;

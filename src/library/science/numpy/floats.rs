@@ -60,6 +60,7 @@ impl Array {
     /// Text and `None` are a `TypeError`, as they are in arithmetic.
     pub(crate) fn floats(&self, vm: &mut Vm) -> Result<Floats> {
         let column = self.column(vm)?;
+        charge_pass(vm, column.len())?;
         Ok(Floats { values: column.numbers(vm)?, shape: self.shape().into(), origins: column.origins })
     }
 }

@@ -199,7 +199,10 @@ impl Array {
     pub(crate) fn set(&self, vm: &mut Vm, key: &Value, value: &Value) -> Result<()> {
         match self.select(vm, key)? {
             Selection::Element(position) => {
-                if self.dtype != DType::Object && !(self.dtype.is_integer() && value.as_list().is_some()) && sequence_len(vm, value)?.is_some() {
+                if self.dtype != DType::Object
+                    && !(self.dtype.is_integer() && value.as_list().is_some())
+                    && sequence_len(vm, value)?.is_some()
+                {
                     return Err(Error::value_error("setting an array element with a sequence."));
                 }
                 let element = Column::from_values(vm, std::slice::from_ref(value), self.dtype)?;

@@ -147,6 +147,9 @@ fn split(vm: &mut Vm, array: Array, cuts: &Value, axis: i64, is_even: bool) -> R
 
 fn delete(vm: &mut Vm, array: Array, key: &Value, axis: Option<i64>) -> Result<Array> {
     let (array, axis) = array.or_flat(vm, axis)?;
+    if matches!(super::scalar::plain(key), Value::Bool(..)) {
+        return Err(Error::value_error("boolean array argument obj to delete must be one dimensional"));
+    }
     let removed = super::creation::zeros(vm, &[array.shape()[axis]], DType::Bool)?;
     removed.set(vm, &Value::tuple([key.clone()])?, &Value::bool(true))?;
     let removed = removed.column(vm)?.to::<bool>(vm)?;
@@ -180,7 +183,9 @@ fn insert(vm: &mut Vm, array: Array, key: &Value, values: &Value, axis: Option<i
 }
 
 fn pad(vm: &mut Vm, mut array: Array, widths: Array, mode: &Value, constants: Array) -> Result<Array> {
-    if !widths.dtype.is_integer() {
+    if widths.dtype == DType::Object {
+        return Err(refuse("this `pad_width`", "Pass a pair of widths for each axis."));
+    } else if !widths.dtype.is_integer() {
         return Err(Error::type_error("`pad_width` must be of integral type."));
     }
     let pairs = [array.ndim(), 2];
@@ -235,6 +240,10 @@ struct Joiner {
 impl Object for Joiner {
     fn class() -> &'static NativeType {
         &JOINER
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {

@@ -2,7 +2,8 @@
 
 use super::float_scalar;
 use crate::library::named_tuple::NamedTuple;
-use crate::library::science::columns::matrices::{self, LeastSquares, Matrix, Singular};
+use crate::library::science::columns::matrices::{self, LeastSquares, Matrix};
+use crate::library::science::columns::spectra::{self, Singular};
 use crate::library::science::columns::unary::Unary;
 use crate::library::science::prelude::*;
 
@@ -23,7 +24,7 @@ pub(crate) static MODULE: Module = Module {
         "slogdet(a)" => slogdet;
         /// The eigenvalues of a symmetric matrix in ascending order, and its eigenvectors as columns.
         ///
-        /// Differs: an eigenvector's sign is arbitrary. Here its largest element is positive; in numpy that depends on LAPACK.
+        /// Differs: an eigenvector's sign is arbitrary. It follows numpy's up to 25 rows with `UPLO='L'`, and may differ beyond.
         "eigh(a, UPLO='L')" => |vm: &mut Vm, a, triangle| {
             let [values, vectors] = eigh(vm, &a, triangle)?;
             NamedTuple::create(&EIGH_RESULT, &["eigenvalues", "eigenvectors"], [Value::object(values)?, Value::object(vectors)?])
@@ -201,8 +202,7 @@ fn eigh(vm: &mut Vm, a: &Floats, triangle: &str) -> Result<[Array; 2]> {
         "U" | "u" => matrix.transpose_mut(),
         _ => return Err(Error::value_error("UPLO argument must be 'L' or 'U'")),
     }
-    let (values, vectors) =
-        matrices::symmetric_eigen(&matrix).ok_or_else(|| failure("Eigenvalues did not converge"))?;
+    let (values, vectors) = spectra::symmetric_eigen(matrix).ok_or_else(|| failure("Eigenvalues did not converge"))?;
     Ok([operand.vector(vm, &values)?, operand.array(vm, &vectors)?])
 }
 

@@ -78,7 +78,24 @@ pub(super) static MODULE: Module = Module {
         &[&scalar::INEXACT, &scalar::FLOATING, &scalar::COMPLEX, &scalar::CHARACTER],
         scalar::ABSENT,
     ],
-    lacks: "",
+    lacks: "ScalarType angle apply_over_axes array_equiv array_repr asarray_chkfinite asfortranarray asmatrix \
+        atleast_3d bartlett base_repr binary_repr bitwise_count bitwise_invert bitwise_left_shift \
+        bitwise_right_shift blackman block bmat broadcast broadcast_arrays broadcast_shapes busday_count \
+        busday_offset busdaycalendar byte can_cast cdouble char choose clongdouble common_type complex256 compress \
+        conj conjugate copyto core csingle ctypeslib cumulative_prod cumulative_sum datetime_as_string \
+        datetime_data diagflat dsplit dstack dtypes einsum einsum_path emath f2py fft flatiter flexible float128 \
+        format_float_positional format_float_scientific frexp from_dlpack frombuffer fromfile fromfunction \
+        frompyfunc fromregex fromstring genfromtxt get_include get_printoptions getbufsize geterr geterrcall half \
+        hamming hanning heaviside histogramdd i0 imag index_exp indices info is_busday iscomplex iscomplexobj \
+        isdtype isfortran isnat isreal isrealobj iterable kaiser kron ldexp little_endian load loadtxt logaddexp2 \
+        long longdouble longlong ma mask_indices matrix matrix_transpose matvec may_share_memory memmap mgrid \
+        min_scalar_type mintypecode modf nditer nested_iters nextafter ogrid packbits permute_dims piecewise place \
+        poly polyadd polydiv polymul polynomial polysub promote_types put put_along_axis putmask ravel_multi_index \
+        real_if_close rec recarray record require resize result_type rollaxis roots rot90 s_ save savetxt savez \
+        savez_compressed sctypeDict setbufsize seterrcall shares_memory short show_config show_runtime sinc single \
+        sort_complex spacing strings tensordot test testing trim_zeros typecodes typename ubyte uint uintc uintp \
+        ulong ulonglong unique_all unique_counts unique_inverse unique_values unpackbits unstack unwrap ushort \
+        vecdot vecmat void",
 };
 
 static CONSTANTS: &[Native] = natives! {

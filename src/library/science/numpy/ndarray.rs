@@ -49,7 +49,7 @@ pub(super) static PROPERTIES: &[Native] = natives! {
     /// The number of axes.
     Getter "ndim(self)" => |_: &mut Vm, array: Array| Ok(array.ndim()), Itself;
     /// The number of elements, which cites them.
-    Getter "size(self)" => |vm: &mut Vm, array: Array| Ok(Value::Int(array.origin(vm)?, array.size() as i64)), Itself;
+    Getter "size(self)" => |vm: &mut Vm, (array, this): (Array, &Value)| Ok(Value::Int(vm.cited_by(this), array.size() as i64)), Itself;
     /// The type of the elements.
     Getter "dtype(self)" => |_: &mut Vm, array: Array| Ok(Descriptor(array.dtype)), Itself;
     /// A view with the axes reversed.
@@ -74,11 +74,11 @@ pub(super) static CONVERSIONS: &[Native] = array_natives! {
     "__int__(self)" => |vm: &mut Vm, array: Array| vm.call_with(&Value::of_type(&types::INT), &array.only_element()?);
 };
 
-pub(super) fn shape(vm: &mut Vm, array: Array) -> Result<Value> {
-    shape_value(array.shape(), array.origin(vm)?)
+pub(super) fn shape(vm: &mut Vm, (array, this): (Array, &Value)) -> Result<Value> {
+    shape_value(array.shape(), vm.cited_by(this))
 }
 
-fn astype(vm: &mut Vm, (array, this): (Array, &Value), dtype: DType, copy: bool) -> Result<Value> {
+pub(super) fn astype(vm: &mut Vm, (array, this): (Array, &Value), dtype: DType, copy: bool) -> Result<Value> {
     match this.downcast::<Array>() {
         _ if !copy && dtype == array.dtype => Ok(this.clone()),
         Some(_) => Value::object(array.cast(vm, dtype)?),
@@ -134,6 +134,10 @@ impl Array {
 impl Object for Array {
     fn class() -> &'static NativeType {
         &NDARRAY
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn type_name(&self) -> Option<&str> {
@@ -255,6 +259,10 @@ struct Flat(Array);
 impl Object for Flat {
     fn class() -> &'static NativeType {
         &FLAT
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn cited(&self, unions: &mut Unions) -> Option<(Origin, usize)> {

@@ -5,12 +5,12 @@ use crate::library::science::columns::binary::{Binary, UFUNC_TYPE_ERROR, operato
 use crate::library::science::columns::unary::Unary;
 use crate::library::science::prelude::*;
 
-/// Two operands as arrays. A Python integer takes the dtype of the other, where that is a narrower integer or a float.
+/// Two operands as arrays. A Python integer takes the dtype of the other, where that is an integer or a float.
 pub(super) fn operands(vm: &mut Vm, a: &Value, b: &Value) -> Result<[Array; 2]> {
     let is_weak = |value: &Value| matches!(value, Value::Int(..) | Value::BigInt(..));
     let (strong, weak) = if is_weak(a) { (b, a) } else { (a, b) };
     let strong = Array::from_value(vm, strong)?;
-    let adopts = is_weak(weak) && matches!(strong.dtype, DType::Int32 | DType::Float64);
+    let adopts = is_weak(weak) && strong.dtype.is_numeric() && strong.dtype != DType::Bool;
     let weak = Array::with_dtype(vm, weak, adopts.then_some(strong.dtype))?;
     Ok(if is_weak(a) { [weak, strong] } else { [strong, weak] })
 }

@@ -88,6 +88,10 @@ fn evaluate(vm: &mut Vm, coefficients: &Array, x: &Value) -> Result<Value> {
     value.into_result(vm)
 }
 
+fn vector(vm: &mut Vm, coefficients: Array) -> Result<Array> {
+    if coefficients.ndim() > 1 { Err(Error::value_error("Polynomial must be 1d only.")) } else { coefficients.flat(vm) }
+}
+
 /// The integers from `len` down to 1.
 fn countdown(vm: &mut Vm, len: usize) -> Result<Array> {
     Column::collect(vm, (0..len).rev().map(|power| power as i64 + 1), Origin::NONE)
@@ -96,7 +100,7 @@ fn countdown(vm: &mut Vm, len: usize) -> Result<Array> {
 
 fn derivative(vm: &mut Vm, coefficients: Array, order: i64) -> Result<Array> {
     (0..count(order, "Order of derivative must be positive (see polyint)")?).try_fold(
-        coefficients.flat(vm)?,
+        vector(vm, coefficients)?,
         |terms, _| {
             let powers = countdown(vm, terms.size().saturating_sub(1))?;
             terms.slice(vm, 0, 0..powers.size())?.combine(vm, Multiply, &powers)
@@ -106,7 +110,7 @@ fn derivative(vm: &mut Vm, coefficients: Array, order: i64) -> Result<Array> {
 
 fn integral(vm: &mut Vm, coefficients: Array, order: i64) -> Result<Array> {
     (0..count(order, "Order of integral must be positive (see polyder)")?).try_fold(
-        coefficients.flat(vm)?,
+        vector(vm, coefficients)?,
         |terms, _| {
             let powers = countdown(vm, terms.size())?;
             let parts = [terms.combine(vm, Divide, &powers)?, super::creation::zeros(vm, &[1], DType::Float64)?];
@@ -198,13 +202,11 @@ pub(super) struct Polynomial(pub(super) Array);
 
 impl Polynomial {
     fn new(vm: &mut Vm, coefficients: Array) -> Result<Self> {
-        if coefficients.ndim() > 1 {
-            return Err(Error::value_error("Polynomial must be 1d only."));
-        }
+        let coefficients = vector(vm, coefficients)?;
         let floats = coefficients.floats(vm)?;
         charge_pass(vm, floats.len())?;
         Ok(Self(match floats.iter().position(|&coefficient| coefficient != 0.0) {
-            Some(first) => coefficients.flat(vm)?.slice(vm, 0, first..floats.len())?,
+            Some(first) => coefficients.slice(vm, 0, first..floats.len())?,
             None => super::creation::zeros(vm, &[1], coefficients.dtype)?,
         }))
     }
@@ -219,6 +221,10 @@ impl Polynomial {
 impl Object for Polynomial {
     fn class() -> &'static NativeType {
         &POLY1D
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn cited(&self, unions: &mut Unions) -> Option<(Origin, usize)> {

@@ -212,13 +212,18 @@ pub(super) fn plain(value: &Value) -> &Value {
 
 /// Whether arithmetic with a scalar is numpy's own. With anything else the scalar acts as its plain value.
 fn is_array_like(vm: &mut Vm, value: &Value) -> Result<bool> {
-    let is_number = matches!(plain(value).base_or_self(), Value::Bool(..) | Value::Int(..) | Value::Float(..));
+    let is_number =
+        matches!(plain(value).base_or_self(), Value::Bool(..) | Value::Int(..) | Value::BigInt(..) | Value::Float(..));
     Ok(is_number || value.downcast::<Array>().is_some() || sequence_len(vm, value)?.is_some())
 }
 
 impl Object for Scalar {
     fn class() -> &'static NativeType {
         &GENERIC
+    }
+
+    fn has_unstamped_state() -> bool {
+        false
     }
 
     fn type_name(&self) -> Option<&str> {
@@ -265,7 +270,7 @@ impl Object for Scalar {
 
     fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
         let holds = match (&self.value, plain(other)) {
-            _ if self.dtype.is_text() || other.is_none() => return Ok(None),
+            _ if self.dtype.is_text() || other.is_none() && op.is_equality() => return Ok(None),
             (Value::Int(_, a), Value::Int(_, b)) => op.holds_for(Some(a.cmp(b))),
             (a, b @ (Value::Int(..) | Value::Float(..))) => op.holds_for(vm.to_float(a)?.partial_cmp(&vm.to_float(b)?)),
             (_, b) if b.as_str().is_some() && !op.is_equality() || is_array_like(vm, other)? => {

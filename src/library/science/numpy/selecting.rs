@@ -132,7 +132,9 @@ fn take(vm: &mut Vm, array: Array, indices: Array, axis: Option<i64>) -> Result<
 
 fn repeat(vm: &mut Vm, array: Array, repeats: Array, axis: Option<i64>) -> Result<Array> {
     let (array, axis) = array.or_flat(vm, axis)?;
-    let repeats = repeats.broadcast(vm, &[array.shape()[axis]])?;
+    let is_single_number = repeats.ndim() == 0 && repeats.dtype == DType::Float64;
+    let repeats = if is_single_number { repeats.cast(vm, DType::Int64)? } else { repeats }
+        .broadcast(vm, &[array.shape()[axis]])?;
     let (counts, mut indices) = (integers(vm, &repeats)?, MeteredVec::new());
     for (index, &times) in counts.iter().enumerate() {
         let times = count(times, "repeats may not contain negative values.")?;

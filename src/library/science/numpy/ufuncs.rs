@@ -247,6 +247,10 @@ impl Object for Ufunc {
         &UFUNC
     }
 
+    fn has_unstamped_state() -> bool {
+        false
+    }
+
     fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         Ok(Some(write!(out, "<ufunc '{}'>", self.name)?))
     }

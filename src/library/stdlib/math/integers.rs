@@ -77,7 +77,8 @@ fn fold(
     combine: fn(&mut Vm, BigInt, &BigInt) -> Result<BigInt>,
 ) -> Result<BigInt> {
     values.iter().try_fold(start, |so_far, value| {
-        let int = value.as_int().ok_or_else(|| Vm::not_an_integer(value))?;
+        let integer = vm.try_integer(value)?;
+        let int = integer.as_ref().and_then(Value::as_int).ok_or_else(|| Vm::not_an_integer(value))?;
         vm.charge_words(int.words())?;
         combine(vm, so_far, &int.to_big())
     })

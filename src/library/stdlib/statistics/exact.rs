@@ -65,8 +65,12 @@ impl Ratio {
 pub(super) enum Kind {
     Int,
     Float,
-    /// The class of exact numbers that are objects: `Fraction` or `Decimal`.
+    /// The class of numbers that are objects: `Fraction`, `Decimal` or one of numpy's.
     Object(Value),
+}
+
+fn is_numpy(class: &Value) -> bool {
+    matches!(class, Value::Type(_, class) if class.module == "numpy")
 }
 
 impl Kind {
@@ -78,6 +82,9 @@ impl Kind {
         let is_float = number.as_float().is_some();
         match &*self {
             _ if number.as_int().is_some() => {}
+            Self::Int | Self::Float if is_float && is_numpy(&number.class()) => *self = Self::Object(number.class()),
+
+            Self::Object(Value::Type(_, class)) if is_float && class.extends(&types::FLOAT) => {}
             Self::Int => *self = if is_float { Self::Float } else { Self::Object(number.class()) },
             Self::Float if is_float || !Self::is_decimal(vm, &number.class())? => {}
             Self::Object(class) if class.is(&number.class()) => {}
@@ -103,6 +110,8 @@ impl Kind {
         match self {
             Self::Int if (&ratio.0 % &ratio.1).is_zero() => Value::big(ratio.0 / ratio.1),
             Self::Int | Self::Float => ratio.to_float().map(Value::float),
+            // numpy's integers drop the fraction, so the mean of 1 and 2 really is 1.
+            Self::Object(class) if is_numpy(class) => vm.call_with(class, &Value::float(ratio.to_float()?)),
             Self::Object(class) => {
                 // A decimal quotient's exponent depends on the operands, so they must be in lowest terms.
                 let common = vm.big_gcd(&ratio.0, &ratio.1)?;
