@@ -44,8 +44,16 @@ fn succeeded(report: Report) -> Report {
     report
 }
 
+/// Files and folders of cases whose names start with `science` need that feature.
+fn is_runnable(path: &Path) -> bool {
+    cfg!(feature = "science") || !path.file_name().unwrap().to_string_lossy().starts_with("science")
+}
+
 /// The tables of a TOML file of cases.
 fn read_cases<T: serde::de::DeserializeOwned>(path: &str) -> std::collections::BTreeMap<String, T> {
+    if !is_runnable(Path::new(path)) {
+        return Default::default();
+    }
     toml::from_str(&std::fs::read_to_string(project_path(path)).unwrap()).unwrap()
 }
 

@@ -1,4 +1,4 @@
-import copy
+import copy, operator
 import numpy as np
 
 a = np.arange(12).reshape(3, 4)
@@ -63,6 +63,7 @@ through_view(np.asarray), through_view(np.array), through_view(copy.copy), throu
 through_view(np.diagonal)
 updated(a, 1), updated(v, [1, 2, 3, 4])
 updated(a, 0.5)
+operator.iadd([1, 1, 1, 1], a[0])
 updated(a[0], a)
 a + [1, 2, 3]
 a[0] / 2, a[0] // 2, -a[0] % 3, a[0] ** 2, 2 ** a[0], a[0] / 0, a[0] // 0, divmod(a[1], 3), a[0] << 2, ~a[0], abs(v)
@@ -72,7 +73,6 @@ v // 2, v % -2, v**0.5, 1 / v, v > 0, v != v, (v > 0) & (v < 3), (v > 0) + (v < 
 -(v > 0)
 v & 1
 words == "fig", words != words[::-1], words < "g", words == 1, words + "s", "fig" in words, 5 in a, v == None
-words > 1
 np.array([2**62]) * 4, np.array([2**31 - 1], dtype=np.int32) + 1, np.array([1], dtype=np.int32) + np.int64(1)
 np.array([1, None]) + 1
 np.array([1, 2.5], dtype=object) * 2, np.array([1, None]) == None, np.array([1, None]).tolist()

@@ -34,6 +34,7 @@ m.sum(2)
 np.max([])
 np.argmin([])
 np.mean([1, None])
+np.sum(value for value in x)
 np.mean({"a": 1}.values())
 gaps.sum(), gaps.max(), gaps.argmax(), np.median(gaps), np.percentile(gaps, 50), np.sort(gaps, None), np.maximum(gaps, 2), np.fmax(gaps, 2), np.nan_to_num(gaps, nan=-1)
 np.nansum(gaps, 0), np.nanmean(gaps, 0), np.nanstd(gaps, 1, ddof=1), np.nanmin(gaps, 0), np.nanargmax(gaps), np.nanmedian(gaps, 1), np.nanpercentile(gaps, [10, 90], 0), np.nancumsum(gaps)
@@ -69,7 +70,8 @@ np.linalg.inv(m[:3]), np.linalg.solve(m[:3], [1, 2, 3]), np.linalg.det(m[:3]).ro
 np.linalg.inv([[1, 2], [2, 4]])
 np.linalg.inv(m)
 np.linalg.lstsq(m, [1, 2, 3, 5], rcond=None), np.linalg.lstsq([[1, 2], [2, 4], [3, 6]], [1, 2, 4])[:3], np.linalg.lstsq(m.T, [1, 2, 3])[:3]
-np.linalg.eigh(m.T @ m).eigenvalues, abs(np.linalg.eigh(m.T @ m)[1]), np.linalg.svd(m, compute_uv=False), [abs(part) for part in np.linalg.svd(m)]
+np.linalg.eigh(m.T @ m), np.linalg.eigh([[1, 0.5], [0.5, 1]]), np.linalg.eigh(np.cov(x[np.arange(35).reshape(5, 7) ** 2 % 11 % 7])).eigenvectors
+np.linalg.lstsq(np.array([[6, 177, -2, 5, 6, -3], [50, -1, 145, 6, 5, 185]]).T @ m[:2], x[:6])[0], np.linalg.pinv(np.outer(m[0], x[:4])), np.linalg.svd(m, compute_uv=False), [abs(part) for part in np.linalg.svd(m)]
 np.linalg.norm(m), np.linalg.norm(m, axis=1), [np.linalg.norm(x, order).round(12) for order in (0, 1, 3, np.inf)], [np.linalg.norm(m, order).round(9) for order in (1, 2, np.inf, "fro")]
 np.polyfit(range(7), x, 2), np.polyfit(range(7), x, 1, w=range(7), cov=True), np.polyfit(range(4), m, 1), np.polyfit(range(7), x, 1, full=True), np.polyval([1, 2, 3], [0, 2])
 np.poly1d([1, 2, 3])(2), np.poly1d([1, 2, 3]).deriv(), np.poly1d([1, 2]) * np.poly1d([1, -2]) + 1, np.poly1d([1, 2, 3])[2], np.poly1d([3, 2]).integ(), np.array(np.poly1d([1, 2]))

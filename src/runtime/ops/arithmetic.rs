@@ -89,6 +89,12 @@ impl Vm {
             return Ok(self.cite_result(result, op, a, b));
         }
         match (a.base_or_self(), op) {
+            // An operand that adds itself to lists, as an array does, comes before extending.
+            (Value::List(..), BinaryOp::Add)
+                if let Some(result) = self.ask(b, |vm, object| object.binary(vm, b, op, a, Side::Right))? =>
+            {
+                return Ok(self.cite_result(result, op, a, b));
+            }
             (Value::List(_, list), BinaryOp::Add) => self.extend_list(list, b)?,
             (Value::List(_, list), BinaryOp::Multiply) if b.as_int().is_some() => {
                 let count = self.repeat_count(b)?;

@@ -14,7 +14,7 @@ use crate::origin::Unions;
 use crate::runtime::value::release::{self, Breakable};
 
 /// The steps and the bytes of an array with no elements.
-const STEPS_PER_ARRAY: usize = 6;
+const STEPS_PER_ARRAY: usize = 12;
 const BYTES_PER_BUFFER: usize = 256;
 
 /// The column that an array and its views read and write.
@@ -82,7 +82,7 @@ impl Array {
 
     /// `layout` stays within this array's buffer.
     pub(crate) fn view(&self, vm: &mut Vm, layout: Layout) -> Result<Self> {
-        vm.charge(2 + layout.shape.len())?;
+        vm.charge(3 + layout.shape.len())?;
         checked_size(&layout.shape)?;
         Ok(Self { buffer: self.buffer.clone(), _held: hold(&layout)?, layout, ..*self })
     }

@@ -49,18 +49,19 @@ pub(super) fn write_body(
     if array.size() == 0 {
         return Ok(out.push_str("[]")?);
     }
-    let (mut shown, mut elided, edge) = (array.clone(), Vec::new(), options.edge_items);
-    for (axis, &len) in array.shape().iter().enumerate() {
-        elided.push(array.size() > options.threshold && len > edge.saturating_mul(2));
-        if elided[axis] {
-            let ends =
-                gather(vm, (0..2 * edge).map(|index| if index < edge { index } else { len - 2 * edge + index }))?;
-            shown = shown.take(vm, axis, &ends)?;
-        }
+    // An elided axis becomes two: which end, and how far from its start.
+    let (mut shown, mut shape, mut elided) = (array.layout.with_axes([]), Shape::new(), Vec::new());
+    for (&len, &stride) in array.shape().iter().zip(&array.layout.strides) {
+        let is_elided = array.size() > options.threshold && len > options.edge_items.saturating_mul(2);
+        let (ends, run) = if is_elided { (2, options.edge_items) } else { (1, len) };
+        shown.push(ends, (len - run) as isize * stride);
+        shown.push(run, stride);
+        shape.push(ends * run);
+        elided.push(is_elided);
     }
-    let column = shown.column(vm)?;
+    let column = gather(vm, shown.positions()).and_then(|positions| array.read(vm, &positions))?;
     let words = words(vm, &column, options, array.ndim())?;
-    let mut writer = Writer { out, words: words.iter(), shape: shown.shape(), elided: &elided, separator };
+    let mut writer = Writer { out, words: words.iter(), shape: &shape, elided: &elided, separator };
     writer.axis(vm, 0, indent + 1, width)
 }
 

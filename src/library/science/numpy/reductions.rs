@@ -150,6 +150,11 @@ fn total(
     dtype: Option<DType>,
     keepdims: bool,
 ) -> Result<Value> {
+    if op == Add && array.ndim() == 0 && array.to_list(vm)?.native_type().is(&types::GENERATOR) {
+        return Err(Error::type_error(
+            "Calling np.sum(generator) is deprecated. Use np.sum(np.fromiter(generator)) or the python sum builtin instead.",
+        ));
+    }
     let total = array.cast_to(vm, dtype)?.add_up(vm, &axes, keepdims, skips_nan, |vm, lanes| lanes.total(vm, op))?;
     total.cast_to(vm, dtype)?.into_result(vm)
 }
