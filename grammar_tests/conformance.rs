@@ -18,7 +18,8 @@ fn expand(case: &str) -> String {
 }
 
 fn cases_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| crate::is_runnable(path));
+    let entries =
+        std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| crate::is_runnable(path));
     let paths = entries.flat_map(|path| if path.is_dir() { cases_under(&path) } else { vec![path] });
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "py")).collect()
 }

@@ -120,9 +120,11 @@ impl Column {
             Data::Values(values) => Ok(Rc::new(generate(vm, values.len(), |vm, position| {
                 let value = &values[position];
                 // numpy would compute with a decimal or a span of time in its own type.
-                let is_plain = value.as_object().is_none() || value.as_float().is_some() || value.native_type().module == "numpy";
+                let is_plain =
+                    value.as_object().is_none() || value.as_float().is_some() || value.native_type().module == "numpy";
                 if !is_plain && vm.class_has(&value.class(), "__add__")? {
-                    let refusal = Error::unsupported(format_args!("this calculation on `{}` objects", value.type_name()));
+                    let refusal =
+                        Error::unsupported(format_args!("this calculation on `{}` objects", value.type_name()));
                     return Err(refusal.with_hint(Some("Convert them to floats first.".into())));
                 }
                 let complaint = || format!("unsupported operand type(s) for +: 'float' and '{}'", value.type_name());
