@@ -1,7 +1,5 @@
 //! What happens when arithmetic on columns divides by zero, overflows or has no answer.
 
-use std::cell::Cell;
-
 use crate::library::stdlib::warnings;
 use crate::runtime::prelude::*;
 
@@ -37,7 +35,7 @@ pub(crate) enum Reaction {
 
 /// The run's reaction to each [`Fault`].
 #[derive(Default)]
-pub(crate) struct Reactions(pub(crate) Cell<[Reaction; 3]>);
+pub(crate) struct Reactions(pub(crate) Stamped<[Reaction; 3]>);
 
 pub(crate) fn report(vm: &mut Vm, fault: Fault, operation: &str) -> Result<()> {
     let message =

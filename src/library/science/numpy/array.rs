@@ -198,7 +198,7 @@ impl Array {
         let shape = broadcast_shapes(&[self.shape(), other.shape()])?;
         let [mine, theirs] = [self, other].map(|array| array.layout.is_column_major());
         let is_vector = |array: &Self| array.shape().iter().filter(|&&len| len != 1).count() < 2;
-        if (mine || theirs) && (mine || is_vector(self)) && (theirs || is_vector(other)) {
+        if mine && (theirs || is_vector(other)) || theirs && is_vector(self) {
             let mut flip = |array: &Self| array.with_ndim(vm, shape.len())?.transposed(vm);
             let (a, b) = (flip(self)?, flip(other)?);
             return a.zip(vm, name, kernel, &b)?.transposed(vm);

@@ -242,10 +242,11 @@ impl Object for Scalar {
 
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         let text = vm.repr(&self.value)?;
-        Ok(Some(match self.dtype {
+        match self.dtype {
             DType::Bool => write!(out, "np.{}_", &*text)?,
             _ => write!(out, "np.{}({})", this.native_type().name, &*text)?,
-        }))
+        }
+        Ok(Some(()))
     }
 
     fn text(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {

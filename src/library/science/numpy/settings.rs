@@ -1,7 +1,5 @@
 //! What a script can configure: how arrays print, and what a floating-point fault does.
 
-use std::cell::RefCell;
-
 use super::printing;
 use crate::library::science::columns::faults::{Reaction, Reactions};
 use crate::library::science::prelude::*;
@@ -54,7 +52,7 @@ impl Default for PrintOptions {
 
 impl PrintOptions {
     pub(super) fn current(vm: &mut Vm) -> Self {
-        vm.state::<RefCell<Self>>().borrow().clone()
+        vm.state::<Stamped<Self>>().borrow().clone()
     }
 
     pub(super) fn formatter_for(&self, dtype: DType) -> Hook<Value> {
@@ -132,7 +130,7 @@ static CHANGE: NativeType = NativeType::new(
 
 /// The settings that are not in force: the new ones outside the block, and the old ones inside.
 enum Change {
-    Printing(RefCell<PrintOptions>),
+    Printing(Stamped<PrintOptions>),
     Faults(Reactions),
 }
 
@@ -161,7 +159,7 @@ impl Change {
     fn of_printing(vm: &mut Vm, precision: &Value, more: Dict) -> Result<Self> {
         // Unlike the other options, a formatter lasts only until the next call.
         let mut options = PrintOptions { formatters: None, ..PrintOptions::current(vm) };
-        options.update(vm, precision, more).map(|()| Self::Printing(options.into()))
+        options.update(vm, precision, more).map(|()| Self::Printing(Stamped::new(options)))
     }
 
     fn of_faults(vm: &mut Vm, all: Word, divide: Word, over: Word, under: Word, invalid: Word) -> Result<Self> {
@@ -179,13 +177,15 @@ impl Change {
                     .1;
             }
         }
-        Ok(Self::Faults(Reactions(reactions.into())))
+        Ok(Self::Faults(Reactions(Stamped::new(reactions))))
     }
 
     fn swap(&self, vm: &mut Vm) -> Result<()> {
         match self {
-            Self::Printing(options) => options.swap(&vm.state()),
-            Self::Faults(reactions) => reactions.0.swap(&vm.state::<Reactions>().0),
+            Self::Printing(options) => {
+                drop(options.replace(vm.state::<Stamped<PrintOptions>>().replace(options.take())))
+            }
+            Self::Faults(reactions) => reactions.0.set(vm.state::<Reactions>().0.replace(reactions.0.get())),
         }
         vm.charge(2)
     }
