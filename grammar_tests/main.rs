@@ -9,7 +9,11 @@ mod command;
 mod conformance;
 mod diagnostics;
 mod host_functions;
+#[cfg(feature = "cli")]
+mod mcp;
 mod notebooks;
+mod profiles;
+mod prompts;
 mod properties;
 mod responses;
 
