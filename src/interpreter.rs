@@ -22,6 +22,7 @@ pub struct Interpreter {
     pub(crate) now: Option<SystemTime>,
     pub(crate) cancel: Option<CancelHandle>,
     modules: Option<Vec<String>>,
+    prefers_png: bool,
 }
 
 impl Interpreter {
@@ -75,6 +76,12 @@ impl Interpreter {
     #[must_use]
     pub fn now(self, now: SystemTime) -> Self {
         Self { now: Some(now), ..self }
+    }
+
+    /// Whether to draw figures as PNG instead of SVG. One that a script saves as SVG then comes as a PNG too.
+    #[must_use]
+    pub fn png_figures(self, prefers_png: bool) -> Self {
+        Self { prefers_png, ..self }
     }
 
     /// Lets another thread stop runs through `handle`.
@@ -141,13 +148,15 @@ impl Interpreter {
 
     /// The budgets of a script that starts now.
     pub(crate) fn settings(&self) -> Settings {
-        let Limits { steps, memory_bytes, call_depth, output_bytes, timeout, .. } = self.limits;
+        let Limits { steps, memory_bytes, call_depth, output_bytes, artifact_bytes, timeout, .. } = self.limits;
         let (cancel, now) = (self.cancel.clone(), self.now.unwrap_or_else(SystemTime::now));
         Settings {
             steps,
             memory_bytes,
             call_depth,
             output_bytes,
+            artifact_bytes,
+            prefers_png: self.prefers_png,
             timeout,
             cancel,
             now,
@@ -181,10 +190,9 @@ impl Interpreter {
 /// Runs a loaded program, and finds its result.
 pub(crate) fn run_to_result(vm: &mut Vm, program: &Program) -> runtime::Result<Option<Value>> {
     let before = vm.global("result");
-    let last = match vm.run(program) {
-        Err(error) => error.unless_clean_exit().map(|()| None)?,
-        Ok(last) => last,
-    };
+    let last = vm.run(program).or_else(|error| error.unless_clean_exit().map(|()| None));
+    let ended = vm.end_artifacts(last.is_ok());
+    let last = last.and_then(|last| ended.map(|()| last))?;
     if last.is_some() || !vm.printed.text.is_empty() {
         return Ok(last);
     }

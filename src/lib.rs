@@ -49,7 +49,7 @@ pub use limits::Limits;
 pub use notebook::Notebook;
 pub use prompt::Tool;
 pub use report::{
-    Citations, CitedRecord, CodeBlock, Coverage, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError,
+    Artifact, ArtifactKind, Citations, CitedRecord, CodeBlock, Coverage, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError,
     Usage, Warning, WarningKind,
 };
 pub use response::{InputError, Profile, Response};

@@ -13,6 +13,7 @@ pub struct Limits {
     pub(crate) memory_bytes: usize,
     pub(crate) call_depth: u32,
     pub(crate) output_bytes: usize,
+    pub(crate) artifact_bytes: usize,
     pub(crate) timeout: Duration,
     pub(crate) host_calls: usize,
     pub(crate) host_bytes: usize,
@@ -27,6 +28,7 @@ impl Default for Limits {
             memory_bytes: 256 << 20,
             call_depth: 1000,
             output_bytes: 4 << 20,
+            artifact_bytes: 32 << 20,
             timeout: Duration::from_secs(30),
             host_calls: 1000,
             host_bytes: 64 << 20,
@@ -60,6 +62,12 @@ impl Limits {
     #[must_use]
     pub fn with_output_bytes(self, output_bytes: usize) -> Self {
         Self { output_bytes, ..self }
+    }
+
+    /// Figures, tables and files together. Each counts as 4 KiB more than it holds. The default is 32 MiB.
+    #[must_use]
+    pub fn with_artifact_bytes(self, artifact_bytes: usize) -> Self {
+        Self { artifact_bytes, ..self }
     }
 
     /// Wall-clock time, as a backstop to the step budget. The default is 30 seconds.

@@ -18,6 +18,7 @@ pub(crate) enum Limit {
     Steps,
     Memory,
     Output,
+    Artifacts,
     Time,
     Cancelled,
     HostCalls,

@@ -93,6 +93,8 @@ fn with_samples(work: impl FnOnce(&mut Run)) -> usize {
         memory_bytes: MEMORY_BYTES,
         call_depth: 100,
         output_bytes: 64 << 10,
+        artifact_bytes: 256 << 10,
+        prefers_png: false,
         timeout: Duration::MAX,
         cancel: None,
         now: SystemTime::UNIX_EPOCH,

@@ -8,7 +8,7 @@ pub(crate) use listing::{Lister, Listing};
 
 const UNION_BIT: u32 = 1 << 31;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Origin(u32);
 
 impl Origin {

@@ -6,10 +6,11 @@
 use indexmap::IndexMap;
 
 use crate::response::quoting::{quoted, visible};
-use crate::{CitedRecord, ErrorKind, Json, Report, RunError};
+use crate::{Artifact, CitedRecord, ErrorKind, Json, Report, RunError};
 
 const MARGIN: &str = "| ";
 const SOURCES_SHOWN: usize = 10;
+const TABLE_LINES_SHOWN: usize = 22;
 const RECORDS_SHOWN: usize = 3;
 /// What the note on a cut takes at most.
 const NOTE_BYTES: usize = 32;
@@ -23,7 +24,7 @@ struct Section {
 
 impl Report {
     /// The report as text for a model, in at most `max_bytes`: the error with its hint, the warnings, the printed
-    /// text, the result, the explanation and the sources. What does not fit is cut, and the text says so.
+    /// text, the result, the artifacts, the explanation and the sources. What does not fit is cut, and the text says so.
     ///
     /// ```
     /// let deals = r#"[{"amount": 120}, {"amount": 40}]"#.parse()?;
@@ -33,12 +34,13 @@ impl Report {
     /// # Ok::<(), puffadder::InputError>(())
     /// ```
     pub fn render(&self, max_bytes: usize) -> String {
-        let is_silent = self.is_ok() && self.stdout().is_empty();
+        let is_silent = self.is_ok() && self.stdout().is_empty() && self.artifacts().is_empty();
         let sections = [
             self.error().map(error),
             listing("Warnings:", "- ", self.warnings().iter().map(ToString::to_string), 6),
             listing("Printed:", MARGIN, self.stdout().lines(), 6),
             result(self.value(), is_silent),
+            listing("Given to the user:", "", self.artifacts().iter().flat_map(artifact), 3),
             listing("Printed to stderr:", MARGIN, self.stderr().lines(), 1),
             listing("What the script did:", "- ", self.explanation(), 2),
             sources(self),
@@ -56,6 +58,11 @@ fn listing(
     let items = items.into_iter().map(|item| format!("{margin}{}", visible(item.as_ref())));
     let lines: Vec<_> = [heading.to_owned()].into_iter().chain(items).collect();
     (lines.len() > 1).then_some(Section { lines, weight })
+}
+
+fn artifact(artifact: &Artifact) -> impl Iterator<Item = String> {
+    let rows = artifact.markdown().unwrap_or_default().lines().take(TABLE_LINES_SHOWN);
+    [format!("- {}: {}", artifact.name(), artifact.summary())].into_iter().chain(rows.map(|row| format!("  {row}")))
 }
 
 fn error(error: &RunError) -> Section {

@@ -87,6 +87,10 @@ fn describe(interpreter: &Interpreter, keeps_variables: bool) -> String {
         [] => "No module can be imported.".into(),
         _ => format!("Only these modules can be imported: {}.", modules.join(", ")),
     });
+    let charts = if modules.contains(&"matplotlib.pyplot") { "each matplotlib figure, " } else { "" };
+    lines.push(format!(
+        "The user gets {charts}a table for each display(rows), and a download for each file written with open(name, \"w\")."
+    ));
     lines.push("A script cannot reach the disk or the network, and has no input(), eval, exec or async.".into());
     let seconds = interpreter.now.and_then(|now| now.duration_since(std::time::UNIX_EPOCH).ok());
     let now = seconds.and_then(|since| DateTime::<Utc>::from_timestamp(since.as_secs().try_into().ok()?, 0));

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::places::{Found, Search};
 use super::records::{self, Coverage};
 use super::result::Answer;
-use super::{CodeBlock, Json};
+use super::{Artifact, CodeBlock, Json};
 use crate::Response;
 use crate::origin::{Lister, Listing, Origin, Unions};
 use crate::runtime::Vm;
@@ -94,18 +94,20 @@ pub struct Citations {
     pub(super) answer: Answer,
     /// The printed lines that cite something, by number.
     pub(super) lines: Vec<(u32, Origin)>,
+    pub(super) artifacts: Vec<Artifact>,
     pub(super) code: Vec<CodeBlock>,
 }
 
 impl Citations {
-    pub(super) fn new(inputs: Inputs, unions: Unions, answer: Answer, lines: Vec<(u32, Origin)>) -> Self {
-        Self { inputs, unions: Arc::new(unions), answer, lines, code: Vec::new() }
+    pub(super) fn new(inputs: Inputs, unions: Unions, answer: Answer, lines: Vec<(u32, Origin)>, artifacts: Vec<Artifact>) -> Self {
+        Self { inputs, unions: Arc::new(unions), answer, lines, artifacts, code: Vec::new() }
     }
 
     /// Keeps only the unions that it cites, and hands back the whole arena, for a notebook to go on with.
     pub(super) fn detach_unions(&mut self) -> Unions {
         let whole = Arc::into_inner(std::mem::take(&mut self.unions)).unwrap_or_default();
         let mut origins: Vec<_> = self.lines.iter_mut().map(|(_, origin)| origin).collect();
+        origins.extend(self.artifacts.iter_mut().map(|artifact| &mut artifact.0.origin));
         let mut parts = vec![&mut self.answer.origins];
         while let Some(part) = parts.pop() {
             origins.push(&mut part.origin);
@@ -115,9 +117,10 @@ impl Citations {
         whole
     }
 
-    /// What the result and each printed line cite.
+    /// What the result, each printed line and each artifact cite.
     pub(super) fn roots(&self) -> Vec<Origin> {
-        self.lines.iter().map(|&(_, origin)| origin).chain([self.answer.origins.origin]).collect()
+        let artifacts = self.artifacts.iter().map(|artifact| artifact.0.origin);
+        self.lines.iter().map(|&(_, origin)| origin).chain(artifacts).chain([self.answer.origins.origin]).collect()
     }
 
     fn list(&self, roots: &[Origin]) -> Records<'_> {
@@ -127,7 +130,7 @@ impl Citations {
         }
     }
 
-    /// The records behind the result and the printed text together.
+    /// The records behind the result, the printed text and the artifacts together.
     pub fn records(&self) -> Records<'_> {
         self.list(&self.roots())
     }
@@ -151,7 +154,13 @@ impl Citations {
         self.list(found.map(|index| self.lines[index].1).as_slice())
     }
 
-    /// The top-level statements that the result and the printed text depend on. Run alone, they give the same.
+    /// The records behind the artifact of this name.
+    pub fn of_artifact(&self, name: &str) -> Records<'_> {
+        let found = self.artifacts.iter().find(|artifact| artifact.name() == name);
+        self.list(found.map(|artifact| artifact.0.origin).as_slice())
+    }
+
+    /// The top-level statements that the result, the printed text and the artifacts depend on. Run alone, they give the same.
     pub fn code(&self) -> &[CodeBlock] {
         &self.code
     }

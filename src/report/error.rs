@@ -277,6 +277,10 @@ fn describe_limit(limit: Limit, limits: &Limits) -> (&'static str, String) {
             "output",
             format!("the printed text and the result are over the output budget of {}", size(limits.output_bytes)),
         ),
+        Limit::Artifacts => (
+            "artifacts",
+            format!("the figures, tables and files are over the artifact budget of {}", size(limits.artifact_bytes)),
+        ),
         Limit::Time => ("time", format!("the script ran past its time limit of {:?}", limits.timeout)),
         Limit::HostCalls => (
             "host_calls",

@@ -31,6 +31,7 @@ pub(super) struct Listed {
     records: Place,
     value_parts: IndexMap<String, Place>,
     stdout_lines: IndexMap<String, Place>,
+    artifacts: IndexMap<String, Place>,
     labels: Labels,
     code: Vec<CodeBlock>,
     approximate: bool,
@@ -63,10 +64,12 @@ impl Listed {
         };
         let value_parts = writer.places(names.zip(citations.answer.origins.members.iter().map(|member| member.origin)));
         let stdout_lines = writer.places(citations.lines.iter().map(|&(line, origin)| (line.to_string(), origin)));
+        let artifacts = writer.places(citations.artifacts.iter().map(|made| (made.0.name.clone(), made.0.origin)));
         Self {
             records,
             value_parts,
             stdout_lines,
+            artifacts,
             labels: writer.labels,
             code: citations.code.clone(),
             approximate: citations.is_approximate(),

@@ -1,11 +1,13 @@
 //! What a finished run tells the host. A report holds plain data, so it can go to any thread.
 
+mod artifacts;
 mod citations;
 mod code;
 mod error;
 mod hints;
 mod json;
 mod listed;
+mod page;
 mod places;
 pub(crate) mod problems;
 mod reading;
@@ -26,6 +28,7 @@ use crate::runtime::{self, Traced, Vm};
 use crate::syntax::Span;
 use crate::syntax::tree::Program;
 use crate::{InputError, Interpreter, Limits, Script};
+pub use artifacts::{Artifact, ArtifactKind};
 pub use citations::{Citations, CitedRecord, Records};
 pub use code::CodeBlock;
 pub use error::{ErrorKind, Frame, RunError};
@@ -44,6 +47,7 @@ pub(crate) struct Outcome {
     /// Where the error happened, and the record at fault.
     fault: Option<(Span, Origin)>,
     citations: Citations,
+    remarks: Vec<String>,
     traced: Traced,
     /// In a notebook, what the script found in its variables.
     pub(crate) carried: Vec<Carried>,
@@ -70,13 +74,15 @@ impl Outcome {
             }
         };
         let printed = std::mem::take(&mut vm.printed);
-        let citations = Citations::new(inputs, std::mem::take(&mut vm.unions), answer, printed.lines);
+        let artifacts = vm.artifacts.made().into_iter().map(Artifact).collect();
+        let citations = Citations::new(inputs, std::mem::take(&mut vm.unions), answer, printed.lines, artifacts);
         Self {
             stdout: printed.text,
             stderr: printed.errors,
             error,
             fault,
             citations,
+            remarks: std::mem::take(&mut vm.artifacts.remarks),
             traced,
             carried: Vec::new(),
             steps: vm.steps.used(),
@@ -103,6 +109,8 @@ pub struct Report {
     explanation: Vec<String>,
     warnings: Vec<Warning>,
     usage: Usage,
+    /// The script, for the page.
+    source: String,
 }
 
 /// What a run used. Steps and memory are the same for the same script and data; times are not.
@@ -138,7 +146,7 @@ pub enum DeserializeError {
 impl Report {
     pub(crate) fn new(outcome: Outcome, script: &Script, interpreter: &Interpreter, run_time: Duration) -> Self {
         let (started, program) = (Instant::now(), &script.0.program);
-        let Outcome { stdout, stderr, error, fault, mut citations, traced, carried, steps, peak_memory_bytes } =
+        let Outcome { stdout, stderr, error, fault, mut citations, remarks, traced, carried, steps, peak_memory_bytes } =
             outcome;
         citations.code = code::blocks(program, &traced.cited);
         let (listed, inputs) = (Listed::of(&citations, &interpreter.limits), &citations.inputs);
@@ -148,7 +156,7 @@ impl Report {
             let hint = fault.and_then(|fault| hints::hint(&error, fault, &reading, &search, &program.source));
             error.with_hint(hint).with_problems(script.problems(interpreter))
         });
-        let warnings = warnings::find(&reading, &search, &program.source, |input| listed.cites(&inputs.0[input].name));
+        let warnings = warnings::find(&reading, &search, &program.source, remarks, |input| listed.cites(&inputs.0[input].name));
         let explanation = reading.explanation;
         let [load_us, compile_us, run_us, report_us] =
             [citations.inputs.load_time(), script.0.compile_time, run_time, started.elapsed()]
@@ -161,6 +169,7 @@ impl Report {
             listed,
             explanation,
             warnings,
+            source: program.source.text().into(),
             usage: Usage { steps, peak_memory_bytes, load_us, compile_us, run_us, report_us },
         }
     }
@@ -199,7 +208,12 @@ impl Report {
         self.error.as_ref()
     }
 
-    /// The records that the result and the printed text came from.
+    /// The figures, tables and files that the script made, up to any error.
+    pub fn artifacts(&self) -> &[Artifact] {
+        &self.citations.artifacts
+    }
+
+    /// The records that the result, the printed text and the artifacts came from.
     pub fn citations(&self) -> &Citations {
         &self.citations
     }
@@ -245,7 +259,7 @@ impl Serialize for Report {
         map.serialize_entry("citations", &self.listed)?;
         map.serialize_entry("explanation", &self.explanation)?;
         map.serialize_entry("warnings", &self.warnings)?;
-        map.serialize_entry("artifacts", &[(); 0][..])?;
+        map.serialize_entry("artifacts", self.artifacts())?;
         map.serialize_entry("usage", &self.usage)?;
         map.end()
     }

@@ -57,7 +57,7 @@ const SUBSTITUTES: &[(&str, &str)] = &[
         "Scripts have no network. The responses are in variables already.",
     ),
     (
-        "open os pathlib glob shutil tempfile subprocess input",
+        "os pathlib glob shutil tempfile subprocess input",
         "Scripts have no files or input. The responses are in variables already.",
     ),
     (

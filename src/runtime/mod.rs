@@ -3,6 +3,7 @@
 //! Nothing here names a library type. The library hands over its tables in a [`Library`], and its
 //! types take part through the [`Object`] trait.
 
+mod artifacts;
 mod citing;
 pub(crate) mod classes;
 mod error;
@@ -17,6 +18,7 @@ pub(crate) mod text;
 pub(crate) mod value;
 mod vm;
 
+pub(crate) use artifacts::{Form, Made};
 pub(crate) use classes::is_unsupported_in_class;
 pub(crate) use error::{Cause, Error, Result};
 pub(crate) use eval::{Generator, Tally, Traced};

@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use foldhash::HashMap;
 
+use super::artifacts::Artifacts;
 use super::citing::Focus;
 use super::eval::{Position, SiteCache, Trace};
 use super::prelude::*;
@@ -24,6 +25,8 @@ pub(crate) struct Settings {
     pub(crate) memory_bytes: usize,
     pub(crate) call_depth: u32,
     pub(crate) output_bytes: usize,
+    pub(crate) artifact_bytes: usize,
+    pub(crate) prefers_png: bool,
     pub(crate) timeout: Duration,
     pub(crate) cancel: Option<CancelHandle>,
     pub(crate) now: SystemTime,
@@ -67,6 +70,7 @@ pub(crate) struct Vm {
     pub(super) being_written: Vec<usize>,
     pub(crate) printed: Printed,
     pub(super) output_left: usize,
+    pub(crate) artifacts: Artifacts,
     pub(super) library: &'static Library,
     pub(super) modules: Vec<&'static Module>,
     /// The modules imported with `*`. A name that one of them lacks is refused rather than undefined.
@@ -88,6 +92,8 @@ pub(crate) struct Vm {
 
 impl Vm {
     pub(crate) fn new(library: &'static Library, settings: Settings) -> Self {
+        let mut artifacts = Artifacts::default();
+        artifacts.renew(settings.artifact_bytes, settings.prefers_png);
         Self {
             stack: MeteredVec::new(),
             frame_base: 0,
@@ -113,6 +119,7 @@ impl Vm {
             being_written: Vec::new(),
             printed: Printed::default(),
             output_left: settings.output_bytes,
+            artifacts,
             library,
             modules: settings.modules,
             global_slots: HashMap::default(),
@@ -133,6 +140,7 @@ impl Vm {
         (self.output_left, self.now) = (settings.output_bytes, settings.now);
         (self.printed, self.focus, self.passed) = (Printed::default(), Focus::default(), Value::UNBOUND);
         self.walked = 0;
+        self.artifacts.renew(settings.artifact_bytes, settings.prefers_png);
     }
 
     /// How many statics have been loaded, while no program is running.

@@ -6,6 +6,7 @@ mod inputs;
 mod mcp;
 mod options;
 mod run;
+mod saving;
 
 use std::process::ExitCode;
 

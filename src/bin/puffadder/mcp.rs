@@ -5,10 +5,12 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use indexmap::IndexMap;
-use puffadder::{CancelHandle, Notebook, Response, RunError};
+use puffadder::{Artifact, ArtifactKind, CancelHandle, Notebook, Response, RunError};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
+    Annotations, EmbeddedResource, ResourceContents, Role, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
@@ -138,7 +140,7 @@ impl ServerHandler for Server {
         workspace.notebook.set_cancel_handle(cancel.0.clone());
         let work = tokio::task::spawn_blocking(move || call(&mut workspace, request.arguments.unwrap_or_default()));
         let result = match context.ct.run_until_cancelled(work).await {
-            Some(Ok(Ok(text))) => CallToolResult::success(vec![ContentBlock::text(text)]),
+            Some(Ok(Ok(content))) => CallToolResult::success(content),
             Some(Ok(Err(text))) => CallToolResult::error(vec![ContentBlock::text(text)]),
             Some(Err(panic)) => return Err(ErrorData::internal_error(panic.to_string(), None)),
             None => return Err(ErrorData::invalid_request("the call was cancelled", None)),
@@ -156,8 +158,8 @@ impl Drop for CancelOnDrop {
     }
 }
 
-/// The text of a tool's result. An error is one with `isError`, which the model gets to read.
-type Reply = Result<String, String>;
+/// The content of a tool's result. An error is one with `isError`, which the model gets to read.
+type Reply = Result<Vec<ContentBlock>, String>;
 
 struct Workspace {
     notebook: Notebook,
@@ -171,7 +173,7 @@ impl Workspace {
         if options.inputs.paths().any(|path| is_stdin(path)) {
             return Err(RunError::input("standard input carries the protocol, so no input can come from it"));
         }
-        let settings = options.without_inputs();
+        let settings = options.without_inputs().png_figures(true);
         // A mistake in the flags is for the person who starts the server, and not for the model to run into.
         settings.run("").error().cloned().map_or(Ok(()), Err)?;
         let (mut notebook, inputs) = (Notebook::new(settings), IndexMap::from_iter(options.inputs.read()?));
@@ -194,7 +196,7 @@ impl Workspace {
         self.notebook.add_input(&name, response.clone()).map_err(|error| refusal(&error.message()))?;
         let profile = response.describe(&name).to_string();
         self.inputs.insert(name, response);
-        Ok(profile)
+        Ok(vec![ContentBlock::text(profile)])
     }
 
     fn describe_data(&mut self, arguments: JsonObject) -> Reply {
@@ -202,10 +204,10 @@ impl Workspace {
             return Err("The tool takes no arguments.".into());
         }
         if self.inputs.is_empty() {
-            return Ok("No data is loaded. Use load_json.".into());
+            return Ok(vec![ContentBlock::text("No data is loaded. Use load_json.")]);
         }
         let profiles: Vec<_> = self.inputs.iter().map(|(name, response)| response.describe(name).to_string()).collect();
-        Ok(profiles.join("\n\n"))
+        Ok(vec![ContentBlock::text(profiles.join("\n\n"))])
     }
 
     fn run_python(&mut self, arguments: JsonObject) -> Reply {
@@ -218,8 +220,27 @@ impl Workspace {
         let Arguments { code } = parse(arguments, "code, a string")?;
         let report = self.notebook.run(&code);
         let text = report.render(self.max_reply);
-        if report.is_ok() { Ok(text) } else { Err(text) }
+        if !report.is_ok() {
+            return Err(text);
+        }
+        Ok([ContentBlock::text(text)].into_iter().chain(report.artifacts().iter().map(attachment)).collect())
     }
+}
+
+/// A figure is an image. Anything else is a resource for the user, so that it does not fill the model's context.
+fn attachment(artifact: &Artifact) -> ContentBlock {
+    let content = STANDARD.encode(artifact.content());
+    if artifact.kind() == ArtifactKind::Figure && artifact.media_type() == "image/png" {
+        return ContentBlock::image(content, "image/png");
+    }
+    let escaped = |byte: u8| match byte {
+        b'.' | b'-' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    let uri = format!("puffadder:artifacts/{}", artifact.name().bytes().map(escaped).collect::<String>());
+    let resource = ResourceContents::blob(content, uri).with_mime_type(artifact.media_type());
+    let for_user = Annotations::default().with_audience(vec![Role::User]);
+    ContentBlock::Resource(EmbeddedResource::new(resource).with_annotations(for_user))
 }
 
 fn parse<T: DeserializeOwned>(arguments: JsonObject, expected: &str) -> Result<T, String> {

@@ -28,6 +28,9 @@ pub struct Options {
     /// The budget for printed text and the result [default: 4MiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_output: Option<usize>,
+    /// The budget for figures, tables and files [default: 32MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_artifacts: Option<usize>,
     /// The wall-clock limit [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
@@ -47,6 +50,7 @@ impl Options {
         limits = self.max_steps.map_or(limits, |steps| limits.with_steps(steps));
         limits = self.max_memory.map_or(limits, |bytes| limits.with_memory_bytes(bytes));
         limits = self.max_output.map_or(limits, |bytes| limits.with_output_bytes(bytes));
+        limits = self.max_artifacts.map_or(limits, |bytes| limits.with_artifact_bytes(bytes));
         limits = self.timeout.map_or(limits, |timeout| limits.with_timeout(timeout));
         limits = self.max_citations.map_or(limits, |count| limits.with_listed_citations(count, count));
         let mut interpreter = Interpreter::new().limits(limits);

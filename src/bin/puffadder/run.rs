@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use puffadder::{ErrorKind, Json, Report, RunError};
 
 use crate::options::{Options, is_stdin, read};
+use crate::saving::Destinations;
 
 /// How many of the cited records, and of their inputs, are named on standard error.
 const RECORDS_SHOWN: usize = 5;
@@ -37,9 +38,11 @@ pub struct Arguments {
     /// Prints the whole report as one JSON object, also for a failed run
     #[arg(long)]
     json: bool,
-    /// Where artifacts are written. No built-in module makes any
-    #[arg(long, value_name = "DIR")]
-    out_dir: Option<PathBuf>,
+    /// Draws figures as PNG instead of SVG
+    #[arg(long)]
+    png: bool,
+    #[command(flatten)]
+    destinations: Destinations,
     #[command(flatten)]
     options: Options,
 }
@@ -51,23 +54,30 @@ pub fn run(arguments: &Arguments) -> ExitCode {
         {
             return Err(RunError::input("only one of the script and its inputs can come from standard input"));
         }
-        if let Some(directory) = &arguments.out_dir {
-            std::fs::create_dir_all(directory)
-                .map_err(|error| RunError::input(format!("cannot create {}: {error}", directory.display())))?;
-        }
-        Ok((arguments.script.read()?, arguments.options.interpreter()?))
+        arguments.destinations.prepare()?;
+        Ok((arguments.script.read()?, arguments.options.interpreter()?.png_figures(arguments.png)))
     };
-    let report = prepare().map_or_else(Report::from, |(source, interpreter)| interpreter.run(&source));
-    show(&report, arguments.json)
+    let report = match prepare() {
+        Ok((source, interpreter)) => interpreter.run(&source),
+        Err(error) => return show(&error.into(), arguments.json),
+    };
+    let mut paths = Vec::new();
+    let saved = arguments.destinations.save(&report, &mut paths);
+    finish(saved, show_with_paths(&report, arguments.json, &paths))
 }
 
 /// Writes the report, and returns the exit code for it.
 pub fn show(report: &Report, as_json: bool) -> ExitCode {
+    show_with_paths(report, as_json, &[])
+}
+
+/// `paths` has where the artifacts were saved, in their order.
+fn show_with_paths(report: &Report, as_json: bool, paths: &[PathBuf]) -> ExitCode {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
-    let written = if as_json { write_json(&mut stdout, report) } else { write_answer(&mut stdout, report) }
+    let written = if as_json { write_json(&mut stdout, report, paths) } else { write_answer(&mut stdout, report) }
         .and_then(|()| stdout.flush());
     let remarked =
-        written.and_then(|()| if as_json { Ok(()) } else { write_remarks(&mut io::stderr().lock(), report) });
+        written.and_then(|()| if as_json { Ok(()) } else { write_remarks(&mut io::stderr().lock(), report, paths) });
     finish(remarked, exit_code(report.error()))
 }
 
@@ -93,8 +103,17 @@ pub fn exit_code(error: Option<&RunError>) -> ExitCode {
     })
 }
 
-fn write_json(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, report)?;
+fn write_json(out: &mut impl Write, report: &Report, paths: &[PathBuf]) -> io::Result<()> {
+    #[derive(serde::Serialize)]
+    struct WithPaths<'a> {
+        #[serde(flatten)]
+        report: &'a Report,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        saved: Vec<String>,
+    }
+
+    let saved = paths.iter().map(|path| path.display().to_string()).collect();
+    serde_json::to_writer(&mut *out, &WithPaths { report, saved })?;
     writeln!(out)
 }
 
@@ -108,9 +127,15 @@ fn write_answer(out: &mut impl Write, report: &Report) -> io::Result<()> {
     }
 }
 
-fn write_remarks(out: &mut impl Write, report: &Report) -> io::Result<()> {
+fn write_remarks(out: &mut impl Write, report: &Report, paths: &[PathBuf]) -> io::Result<()> {
     out.write_all(report.stderr().as_bytes())?;
     report.warnings().iter().try_for_each(|warning| writeln!(out, "warning: {warning}"))?;
+    for (position, artifact) in report.artifacts().iter().enumerate() {
+        match paths.get(position) {
+            Some(path) => writeln!(out, "Saved {}", path.display())?,
+            None => writeln!(out, "Made {}, which --out-dir saves", artifact.name())?,
+        }
+    }
     if let Some(error) = report.error() {
         return writeln!(out, "{error:#}");
     }

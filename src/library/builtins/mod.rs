@@ -5,6 +5,7 @@ mod bytes;
 mod classes;
 mod complex;
 mod dict;
+mod files;
 mod float;
 mod functions;
 mod int;
@@ -15,12 +16,14 @@ mod printing;
 mod rounding;
 mod sequences;
 mod set;
+mod tables;
 mod text;
 
 pub(crate) use aggregates::sum;
 pub(crate) use bytes::{Bytes, codecs::decode};
 pub(crate) use classes::spread;
 pub(crate) use complex::Complex;
+pub(crate) use files::BYTES_IO;
 pub(crate) use float::parse as parse_float;
 pub(crate) use functions::exit;
 pub(crate) use functions::id;
@@ -41,6 +44,8 @@ pub(super) static MODULE: Module = Module {
         iterators::FUNCTIONS,
         printing::FUNCTIONS,
         rounding::FUNCTIONS,
+        files::FUNCTIONS,
+        tables::FUNCTIONS,
     ],
     types: &[
         &[
@@ -65,9 +70,19 @@ pub(super) static MODULE: Module = Module {
         exceptions::ALL,
     ],
     lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray compile dir eval exec globals help \
-        input locals memoryview open BaseExceptionGroup BlockingIOError BrokenPipeError \
+        input locals memoryview BaseExceptionGroup BlockingIOError BrokenPipeError \
         ChildProcessError ConnectionAbortedError ConnectionRefusedError ConnectionResetError EncodingWarning ExceptionGroup \
         InterruptedError ProcessLookupError PythonFinalizationError copyright credits license UnicodeTranslateError",
+};
+
+pub(super) static IPYTHON: Module =
+    Module { name: "IPython", natives: &[], types: &[], lacks: "core embed get_ipython start_ipython" };
+
+pub(super) static IPYTHON_DISPLAY: Module = Module {
+    name: "IPython.display",
+    natives: &[tables::FUNCTIONS],
+    types: &[],
+    lacks: "Audio Code FileLink HTML IFrame Image JSON Javascript Latex Markdown Math SVG Video clear_output",
 };
 
 pub(super) fn core_table(class: &'static NativeType) -> &'static Table {

@@ -22,6 +22,8 @@ use crate::runtime::Module;
 
 /// The allowlist, in alphabetical order.
 pub(super) static MODULES: &[&Module] = &[
+    &super::builtins::IPYTHON,
+    &super::builtins::IPYTHON_DISPLAY,
     &classes::ABC,
     &base64::MODULE,
     &bisect::MODULE,

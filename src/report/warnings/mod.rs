@@ -34,6 +34,8 @@ pub enum WarningKind {
     PartialPage,
     /// `len` counted the keys of an envelope, not the records in it.
     CountedEnvelope,
+    /// A figure does not look as the script asked, although it shows the same data.
+    Cosmetic,
 }
 
 /// A reason to doubt an answer. `Display` gives the line and the message.
@@ -62,6 +64,7 @@ pub(super) fn find(
     reading: &Reading,
     search: &Search,
     source: &Source,
+    remarks: Vec<String>,
     is_cited: impl Fn(usize) -> bool,
 ) -> Vec<Warning> {
     let first_use = |input| reading.inputs_used.get(&input).map(|span| source.line_of(span.start));
@@ -91,6 +94,7 @@ pub(super) fn find(
             }
         }
     }
+    warnings.extend(remarks.into_iter().map(|message| Warning { kind: WarningKind::Cosmetic, message, line: None }));
     warnings.truncate(MAX_WARNINGS);
     warnings
 }

@@ -55,14 +55,14 @@ pub(in crate::runtime) struct Trace {
     globals: Vec<Aside>,
     /// What each statement needs directly. The last is running, or stands for taking the result.
     needs: Vec<Statements>,
-    /// The statements that printed, and the one whose value is the result.
+    /// The statements that printed or made artifacts, and the one whose value is the result.
     answering: Vec<usize>,
     /// The statements that are expressions with a value other than `None`.
     valued: Vec<usize>,
     /// Only a statement that changes a container uses up a mark. Marks go round, and on from script to script.
     mark: Mark,
     holders: Vec<(Mark, usize)>,
-    printed: usize,
+    output: usize,
     begun: usize,
     /// `None` while nothing is traced.
     outer: Option<Interrupted>,
@@ -77,7 +77,7 @@ impl Vm {
             let global = self.global_slots.get(&*input.name).map(|&slot| &self.stack[slot as usize]);
             input.is_global.set(global.is_some_and(|global| input.root().is_ok_and(|root| root.is(global))));
         }
-        self.trace = Trace { mark: self.trace.mark.max(1), printed: self.printed.text.len(), ..Trace::default() };
+        self.trace = Trace { mark: self.trace.mark.max(1), output: self.output_so_far(), ..Trace::default() };
         if statements > MAX_STATEMENTS || statements * self.global_slots.len() > MAX_GLOBALS_TIMES_STATEMENTS {
             return;
         }
@@ -111,10 +111,16 @@ impl Vm {
         self.trace.answering.push(self.trace.begun - 1);
     }
 
+    /// It grows whenever something is printed or an artifact changes.
+    fn output_so_far(&self) -> usize {
+        self.printed.text.len() + self.artifacts.changes
+    }
+
     fn end_statement(&mut self, may_change: &[u32]) {
+        let output = self.output_so_far();
         let trace = &mut self.trace;
         let statement = trace.needs.len() - 1;
-        if std::mem::replace(&mut trace.printed, self.printed.text.len()) != trace.printed {
+        if std::mem::replace(&mut trace.output, output) != output {
             trace.answering.push(statement);
         }
         for global in &mut trace.globals {

@@ -15,8 +15,8 @@ pub(in crate::library::stdlib) static MODULE: Module = Module {
         /// Seeks from the end.
         Getter "SEEK_END()" => |_: &mut Vm| Ok(2_i64);
     }],
-    types: &[&[&STRING_IO]],
-    lacks: "BlockingIOError BufferedIOBase BufferedRWPair BufferedRandom BufferedReader BufferedWriter BytesIO DEFAULT_BUFFER_SIZE \
+    types: &[&[&STRING_IO, &crate::library::builtins::BYTES_IO]],
+    lacks: "BlockingIOError BufferedIOBase BufferedRWPair BufferedRandom BufferedReader BufferedWriter DEFAULT_BUFFER_SIZE \
         FileIO IOBase IncrementalNewlineDecoder RawIOBase TextIOBase TextIOWrapper UnsupportedOperation abc open open_code text_encoding",
 };
 
