@@ -1,0 +1,269 @@
+//! The figure model.
+//!
+//! Parts refer only to what they are made of or placed by, so they form no cycles. No part stays borrowed
+//! for a change across anything that can run script code.
+
+mod colours;
+mod marks;
+mod scales;
+pub(super) mod summary;
+mod theme;
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+
+use crate::runtime::prelude::*;
+pub(super) use colours::{Colour, ColourMap, Mapping, Norm, Stretch};
+pub(super) use marks::{Align, Arrow, Dashes, Fill, Font, Frame, Look, Mark, Marker, Shape, Space, Steps};
+pub(super) use scales::{Axis, DateUnit, Formatter, Locator, Scale, Ticks, Units, day_number, moment};
+pub(super) use theme::Theme;
+
+/// Positions in a pair of anything that each direction has.
+pub(super) const X: usize = 0;
+pub(super) const Y: usize = 1;
+
+pub(super) type Point = [f64; 2];
+/// For each direction, the low end and the high end.
+pub(super) type Extent = [[f64; 2]; 2];
+pub(super) type Shared<T> = Rc<MeteredVec<T>>;
+pub(super) type Numbers = Shared<f64>;
+
+pub(super) fn numbers(values: impl IntoIterator<Item = f64>) -> Result<Numbers> {
+    let mut all = MeteredVec::new();
+    values.into_iter().try_for_each(|value| all.push(value))?;
+    Ok(Rc::new(all))
+}
+
+/// The least and the greatest of the finite values.
+pub(super) fn range_of(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
+    let finite = values.into_iter().filter(|value| value.is_finite());
+    finite.fold(None, |range, value| Some(range.map_or([value; 2], |[low, high]: Point| [low.min(value), high.max(value)])))
+}
+
+/// The item for a position, in a list that repeats.
+pub(super) fn cycled<T: Clone>(items: &[T], position: usize) -> Option<T> {
+    items.get(position.checked_rem(items.len())?).cloned()
+}
+
+/// A part of a figure that scripts can hold on to and change.
+pub(super) struct Node<T>(Rc<(RefCell<T>, Held)>);
+
+impl<T> Node<T> {
+    pub(super) fn new(part: T) -> Result<Self> {
+        let held = Held::new(size_of::<T>() + 64)?;
+        Ok(Self(Rc::new((RefCell::new(part), held))))
+    }
+
+    pub(super) fn get(&self) -> Ref<'_, T> {
+        self.0.0.borrow()
+    }
+
+    pub(super) fn edit(&self) -> RefMut<'_, T> {
+        self.0.0.borrow_mut()
+    }
+
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(super) fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+}
+
+impl<T> Clone for Node<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+/// Text that is cheap to clone.
+#[derive(Clone, Default)]
+pub(super) struct Words(Option<Rc<(TextBuffer, Held)>>);
+
+impl Words {
+    pub(super) fn new(text: &str) -> Result<Self> {
+        let mut buffer = TextBuffer::new();
+        buffer.push_str(text)?;
+        Ok(Self(Some(Rc::new((buffer, Held::new(64)?)))))
+    }
+}
+
+impl std::ops::Deref for Words {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.0.as_ref().map_or("", |text| &text.0)
+    }
+}
+
+pub(super) struct Figure {
+    pub(super) number: i64,
+    /// In inches.
+    pub(super) size: Point,
+    pub(super) dpi: f64,
+    pub(super) theme: Theme,
+    pub(super) background: Node<Mark>,
+    pub(super) title: Node<Mark>,
+    /// The labels under all the axes, and to their left.
+    pub(super) labels: [Node<Mark>; 2],
+    pub(super) texts: MeteredVec<Node<Mark>>,
+    pub(super) legends: MeteredVec<Node<Legend>>,
+    pub(super) axes: MeteredVec<Node<Axes>>,
+    pub(super) current: Option<Node<Axes>>,
+    /// The least gap between axes, as a share of their size.
+    pub(super) gaps: Point,
+    /// The part of the figure that the axes may take.
+    pub(super) room: Extent,
+    /// What the calls that built it cite.
+    pub(super) origin: Origin,
+    /// How many marks it had when it last became an artifact.
+    pub(super) marks_delivered: Option<usize>,
+}
+
+impl Figure {
+    pub(super) fn new(number: i64, theme: &Theme) -> Result<Self> {
+        let heading = |size| Mark::label(theme.text(size));
+        Ok(Self {
+            number,
+            size: theme.figure_size,
+            dpi: theme.dpi,
+            theme: theme.clone(),
+            background: Mark::bare(Look { face: Some(theme.figure_face), ..Look::default() })?,
+            title: heading(theme.figure_title_size.unwrap_or(1.3 * theme.font_size))?,
+            labels: [heading(1.2 * theme.font_size)?, heading(1.2 * theme.font_size)?],
+            texts: MeteredVec::new(),
+            legends: MeteredVec::new(),
+            axes: MeteredVec::new(),
+            current: None,
+            gaps: [0.0; 2],
+            room: [[0.0, 1.0]; 2],
+            origin: Origin::NONE,
+            marks_delivered: None,
+        })
+    }
+
+    pub(super) fn mark_count(&self) -> usize {
+        self.texts.len() + self.axes.iter().map(|axes| 1 + axes.get().marks.len()).sum::<usize>()
+    }
+}
+
+/// Where an axes goes. Shares are counted from the left and from the bottom.
+#[derive(Clone)]
+pub(super) enum Place {
+    /// A share of the grid, before the margins and gaps are taken out.
+    Cell(Extent),
+    /// A share of the figure.
+    Free(Extent),
+    /// A share of another axes, which is all of it for a twin.
+    Within(Node<Axes>, Extent),
+    /// A colour bar that runs in a direction, next to some axes.
+    Beside { hosts: Shared<Node<Axes>>, direction: usize, shrink: f64, aspect: f64 },
+}
+
+pub(super) const WHOLE: Extent = [[0.0, 1.0]; 2];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aspect {
+    Auto,
+    /// The length of a unit of y over that of a unit of x. The box shrinks to give it.
+    ByBox(f64),
+    /// The same, but the limits grow.
+    ByLimits(f64),
+}
+
+pub(super) struct Axes {
+    pub(super) place: Place,
+    /// How many axes it is placed through.
+    pub(super) depth: usize,
+    pub(super) theme: Theme,
+    pub(super) axis: [Axis; 2],
+    pub(super) marks: MeteredVec<Node<Mark>>,
+    pub(super) series: MeteredVec<Series>,
+    /// Left, centre and right.
+    pub(super) titles: [Node<Mark>; 3],
+    /// Bottom, top, left and right.
+    pub(super) spines: [Node<Mark>; 4],
+    pub(super) background: Node<Mark>,
+    pub(super) legend: Option<Node<Legend>>,
+    pub(super) aspect: Aspect,
+    pub(super) is_visible: bool,
+    /// Whether it has a background, spines, ticks and axis labels.
+    pub(super) is_framed: bool,
+    pub(super) is_grid_below: bool,
+    pub(super) is_colour_bar: bool,
+    /// How many colours of the cycle the lines have taken, and how many the filled shapes.
+    pub(super) colours_taken: [usize; 2],
+}
+
+impl Axes {
+    pub(super) fn new(place: Place, theme: &Theme) -> Result<Self> {
+        let title = || {
+            let mut look = theme.text(theme.title_size.unwrap_or(1.2 * theme.font_size));
+            look.font.is_bold = theme.is_title_bold;
+            Mark::label(look)
+        };
+        let spine = |side: usize| {
+            let is_visible = theme.spines[side];
+            Mark::bare(Look { colour: theme.edge, width: theme.edge_width, is_visible, ..Look::default() })
+        };
+        let depth = match &place {
+            Place::Within(host, _) => 1 + host.get().depth,
+            Place::Beside { hosts, .. } => 1 + hosts.iter().map(|host| host.get().depth).max().unwrap_or(0),
+            _ => 0,
+        };
+        if depth > 8 {
+            return Err(Error::unsupported("placing axes through more than 8 others"));
+        }
+        Ok(Self {
+            place,
+            depth,
+            theme: theme.clone(),
+            axis: [Axis::new(X, theme)?, Axis::new(Y, theme)?],
+            marks: MeteredVec::new(),
+            series: MeteredVec::new(),
+            titles: [title()?, title()?, title()?],
+            spines: [spine(0)?, spine(1)?, spine(2)?, spine(3)?],
+            background: Mark::bare(Look { face: Some(theme.axes_face), ..Look::default() })?,
+            legend: None,
+            aspect: Aspect::Auto,
+            is_visible: true,
+            is_framed: true,
+            is_grid_below: true,
+            is_colour_bar: false,
+            colours_taken: [0; 2],
+        })
+    }
+
+    /// The axes that this one is a twin of.
+    pub(super) fn host(&self) -> Option<&Node<Self>> {
+        if let Place::Within(host, WHOLE) = &self.place { Some(host) } else { None }
+    }
+}
+
+/// What one call drew.
+#[derive(Clone)]
+pub(super) struct Series {
+    pub(super) kind: &'static str,
+    /// It has the label, and stands for the series in a legend.
+    pub(super) key: Node<Mark>,
+    /// The bars, if it has any.
+    pub(super) members: Shared<Node<Mark>>,
+    /// The data by name, with the direction whose units each is in.
+    pub(super) columns: Shared<(&'static str, Numbers, Option<usize>)>,
+}
+
+pub(super) struct Legend {
+    /// What each swatch shows, and its text.
+    pub(super) entries: MeteredVec<(Node<Mark>, Node<Mark>)>,
+    pub(super) title: Node<Mark>,
+    pub(super) frame: Node<Mark>,
+    /// The point of the legend that meets the same point of `anchor`, in shares. `None` finds a clear place.
+    pub(super) corner: Option<Point>,
+    pub(super) anchor: Option<(Extent, Space)>,
+    pub(super) columns: usize,
+    /// The gap from the anchor, between the rows and between the columns, in font sizes.
+    pub(super) spacing: [f64; 3],
+    pub(super) marker_scale: f64,
+    pub(super) is_visible: bool,
+}
