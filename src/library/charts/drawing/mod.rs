@@ -1,50 +1,50 @@
 //! A scene: what to paint, in order, in points from the top left. It knows nothing of charts.
 
-pub(super) mod fonts;
+pub(crate) mod fonts;
 mod png;
 mod svg;
 
 use super::model::{Colour, Dashes, Extent, Font, Point, X, Y};
 use crate::runtime::prelude::*;
-pub(super) use png::to_png;
-pub(super) use svg::to_svg;
+pub(crate) use png::to_png;
+pub(crate) use svg::to_svg;
 
 /// A point that is not finite separates the pieces of a path.
-pub(super) type Path = MeteredVec<Point>;
-pub(super) const BREAK: Point = [f64::NAN; 2];
+pub(crate) type Path = MeteredVec<Point>;
+pub(crate) const BREAK: Point = [f64::NAN; 2];
 
-pub(super) fn is_finite(point: &Point) -> bool {
+pub(crate) fn is_finite(point: &Point) -> bool {
     point[X].is_finite() && point[Y].is_finite()
 }
 
-pub(super) fn pieces(path: &[Point]) -> impl Iterator<Item = &[Point]> {
+pub(crate) fn pieces(path: &[Point]) -> impl Iterator<Item = &[Point]> {
     path.split(|point| !is_finite(point)).filter(|piece| !piece.is_empty())
 }
 
-pub(super) struct Scene {
+pub(crate) struct Scene {
     /// What the image shows.
-    pub(super) bounds: Extent,
-    pub(super) background: Colour,
+    pub(crate) bounds: Extent,
+    pub(crate) background: Colour,
     /// Each with the box that it is clipped to.
-    pub(super) items: MeteredVec<(Item, Option<Extent>)>,
+    pub(crate) items: MeteredVec<(Item, Option<Extent>)>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Stroke {
-    pub(super) colour: Colour,
-    pub(super) width: f64,
-    pub(super) dashes: Dashes,
-    pub(super) is_round: bool,
+pub(crate) struct Stroke {
+    pub(crate) colour: Colour,
+    pub(crate) width: f64,
+    pub(crate) dashes: Dashes,
+    pub(crate) is_round: bool,
 }
 
 impl Stroke {
-    pub(super) const NONE: Self = Self::solid(Colour::CLEAR, 0.0);
+    pub(crate) const NONE: Self = Self::solid(Colour::CLEAR, 0.0);
 
-    pub(super) const fn solid(colour: Colour, width: f64) -> Self {
+    pub(crate) const fn solid(colour: Colour, width: f64) -> Self {
         Self { colour, width, dashes: Dashes([0.0; 6]), is_round: false }
     }
 
-    pub(super) fn is_visible(&self) -> bool {
+    pub(crate) fn is_visible(&self) -> bool {
         self.width > 0.0 && !self.colour.is_clear()
     }
 
@@ -56,27 +56,27 @@ impl Stroke {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Dot {
-    pub(super) centre: Point,
-    pub(super) size: f64,
-    pub(super) fill: Colour,
-    pub(super) edge: Colour,
+pub(crate) struct Dot {
+    pub(crate) centre: Point,
+    pub(crate) size: f64,
+    pub(crate) fill: Colour,
+    pub(crate) edge: Colour,
 }
 
 /// A stretch of a line of text in one font.
 #[derive(Clone)]
-pub(super) struct Run {
-    pub(super) text: String,
-    pub(super) font: Font,
+pub(crate) struct Run {
+    pub(crate) text: String,
+    pub(crate) font: Font,
     /// How far above the baseline it is.
-    pub(super) rise: f64,
+    pub(crate) rise: f64,
 }
 
-pub(super) enum Item {
+pub(crate) enum Item {
     /// A path that has a fill is closed.
     Path { path: Path, fill: Option<Colour>, stroke: Stroke },
     /// Copies of an outline of size 1 around the origin, or of a circle if it is empty.
-    Dots { outline: Vec<Point>, is_closed: bool, edge_width: f64, dots: MeteredVec<Dot> },
+    Dots { outline: Path, is_closed: bool, edge_width: f64, dots: MeteredVec<Dot> },
     /// Colours row by row, between edges.
     Cells { edges: [MeteredVec<f64>; 2], colours: MeteredVec<[u8; 4]> },
     /// One line. `anchor` is on its baseline, at the share `along` of its width, and it turns around that anticlockwise.

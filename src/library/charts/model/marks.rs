@@ -32,6 +32,8 @@ impl Mark {
 #[derive(Clone)]
 pub(crate) enum Shape {
     None,
+    /// A side of the axes that has been moved out by some points, and by a share of the axes.
+    Spine { points: f64, share: f64 },
     /// A point that is not finite breaks the line.
     Line([Numbers; 2]),
     /// Pieces are closed, and points that are not finite separate them.

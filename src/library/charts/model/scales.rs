@@ -71,6 +71,8 @@ pub(crate) enum Formatter {
 
 pub(crate) struct Scale {
     pub(crate) units: Units,
+    /// The time zone of the first date that had one, and its offset in days. The axis shows that zone's time.
+    pub(crate) zone: Option<(Words, f64)>,
     /// The base, if it is logarithmic.
     pub(crate) log: Option<f64>,
     /// For a log scale that goes through zero, how far from zero it is linear.
@@ -153,7 +155,7 @@ pub(crate) struct Axis {
 }
 
 impl Axis {
-    pub(super) fn new(direction: usize, theme: &Theme) -> Result<Self> {
+    pub(crate) fn new(direction: usize, theme: &Theme) -> Result<Self> {
         let ticks = |is_major: bool| Ticks {
             marks_on: [theme.has_tick_marks, false],
             labels_on: [true, false],
@@ -168,6 +170,7 @@ impl Axis {
         label.font.is_bold = theme.is_label_bold;
         let scale = Scale {
             units: Units::Numbers,
+            zone: None,
             log: None,
             linear_within: None,
             limits: None,
