@@ -14,6 +14,8 @@ mod pyplot;
 
 pub(super) use pyplot::MODULES;
 
+use chrono::{Datelike, Timelike};
+
 use crate::runtime::prelude::*;
 
 /// Calls a function or a class of another module, whether or not the host lets scripts import it.
@@ -21,4 +23,12 @@ fn call_library(vm: &mut Vm, module: &str, name: &str, arguments: &[Value]) -> R
     let found = super::LIBRARY.modules.iter().find(|known| known.name == module);
     let callee = found.map(|module| vm.module_member(module, name)).transpose()?.flatten();
     vm.call(&callee.ok_or_else(|| Error::unsupported(format_args!("`{module}.{name}`")))?, Args::of(arguments))
+}
+
+/// The `datetime` for a day number.
+fn datetime_at(vm: &mut Vm, days: f64, zone: Value) -> Result<Value> {
+    let at = model::moment(days).ok_or_else(|| Error::value_error(format!("Date ordinal {days:e} is outside the years 1 to 9999")))?;
+    let fields = [at.year().unsigned_abs(), at.month(), at.day(), at.hour(), at.minute(), at.second(), at.nanosecond() / 1000];
+    let arguments: Vec<_> = fields.into_iter().map(|field| Value::int(field.into())).chain([zone]).collect();
+    call_library(vm, "datetime", "datetime", &arguments)
 }

@@ -81,6 +81,21 @@ impl Block {
         Self::new(vm, text.trim_end(), look).map(Some)
     }
 
+    pub(super) fn copy(&self) -> Result<Self> {
+        let runs = self.lines.iter().flat_map(|line| &line.0);
+        let held = Held::new(256 * self.lines.len() + runs.map(|run| 128 + run.text.len()).sum::<usize>())?;
+        Ok(Self { lines: self.lines.clone(), look: self.look.clone(), held, ..*self })
+    }
+
+    pub(super) fn shrink(&mut self, factor: f64) {
+        for (runs, width) in &mut self.lines {
+            *width *= factor;
+            runs.iter_mut().for_each(|run| (run.font.size, run.rise) = (run.font.size * factor, run.rise * factor));
+        }
+        (self.size, self.ascent) = (self.size.map(|side| side * factor), self.ascent * factor);
+        self.look.font.size *= factor;
+    }
+
     pub(super) fn degrees(&self) -> f64 {
         self.look.rotation.unwrap_or(0.0)
     }
@@ -94,11 +109,7 @@ impl Block {
     /// Where the centre is if the box around it is aligned with a point.
     pub(super) fn centre_at(&self, [x, y]: Point, align: [Align; 2]) -> Point {
         let [width, height] = self.extent();
-        let shift = |align| match align {
-            Align::Low | Align::Baseline => 0.5,
-            Align::Middle => 0.0,
-            Align::High => -0.5,
-        };
+        let shift = |align: Align| 0.5 - align.share();
         let below = if align[Y] == Align::Baseline { DESCENT * self.look.font.size } else { 0.0 };
         [x + shift(align[X]) * width, y - shift(align[Y]) * height + below]
     }
@@ -198,12 +209,7 @@ impl Sheet {
             let outline: Vec<_> = outline.into_iter().map(placed).collect();
             self.shape(&outline, frame.face, Stroke::solid(frame.edge, frame.width))?;
         }
-        let along = match align {
-            Align::Low | Align::Baseline => 0.0,
-            Align::Middle => 0.5,
-            Align::High => 1.0,
-        };
-        let (colour, mut held) = (look.tinted(look.colour), Some(held));
+        let (along, colour, mut held) = (align.share(), look.tinted(look.colour), Some(held));
         for (number, (runs, _)) in lines.into_iter().enumerate().filter(|(_, line)| !line.0.is_empty()) {
             let baseline = ascent - size[Y] / 2.0 + number as f64 * look.line_spacing * look.font.size;
             let anchor = placed([(along - 0.5) * size[X], baseline]);

@@ -153,6 +153,16 @@ pub(crate) enum Align {
     Baseline,
 }
 
+impl Align {
+    pub(crate) fn share(self) -> f64 {
+        match self {
+            Self::Low | Self::Baseline => 0.0,
+            Self::Middle => 0.5,
+            Self::High => 1.0,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Font {
     pub(crate) size: f64,
