@@ -1,6 +1,12 @@
 //! Everything that scripts can reach, as tables of natives, and the allowlist of them.
 
 mod builtins;
+#[cfg(feature = "charts")]
+mod charts;
+#[cfg(not(feature = "charts"))]
+mod charts {
+    pub(super) static MODULES: &[&crate::runtime::Module] = &[];
+}
 #[cfg(any(test, fuzzing))]
 pub(crate) mod extremes;
 mod iterator;
@@ -19,11 +25,13 @@ use crate::runtime::value::Value;
 use crate::runtime::{Library, Module};
 
 /// The allowlist: the standard library, and then the packages.
-static MODULES: [&Module; stdlib::MODULES.len() + science::MODULES.len()] = {
+static MODULES: [&Module; stdlib::MODULES.len() + science::MODULES.len() + charts::MODULES.len()] = {
     let mut modules = [&builtins::MODULE; _];
     let (standard, packages) = modules.split_at_mut(stdlib::MODULES.len());
+    let (scientific, drawing) = packages.split_at_mut(science::MODULES.len());
     standard.copy_from_slice(stdlib::MODULES);
-    packages.copy_from_slice(science::MODULES);
+    scientific.copy_from_slice(science::MODULES);
+    drawing.copy_from_slice(charts::MODULES);
     modules
 };
 

@@ -12,6 +12,7 @@ use crate::budget::Limit;
 const BYTES_PER_ARTIFACT: usize = 4096;
 const MAX_PATH_BYTES: usize = 1024;
 const MAX_NAME_BYTES: usize = 120;
+#[cfg(feature = "charts")]
 const MAX_REMARKS: usize = 10;
 
 #[derive(Clone, Debug, Default)]
@@ -59,7 +60,7 @@ pub(crate) struct Artifacts {
     #[cfg_attr(not(feature = "charts"), allow(dead_code))]
     pub(crate) prefers_png: bool,
     /// Finishes what is still open when the script ends. It is told whether the script succeeded.
-    pub(crate) on_end: Option<fn(&mut Vm, bool) -> Result<()>>,
+    on_end: Option<fn(&mut Vm, bool) -> Result<()>>,
 }
 
 impl Artifacts {
@@ -95,6 +96,13 @@ impl Artifacts {
         }
     }
 
+    /// Notes work on an artifact that is still open. `finish` is called when the script ends.
+    #[cfg(feature = "charts")]
+    pub(crate) fn keep_open(&mut self, finish: fn(&mut Vm, bool) -> Result<()>) {
+        (self.on_end, self.changes) = (Some(finish), self.changes + 1);
+    }
+
+    #[cfg(feature = "charts")]
     pub(crate) fn remark(&mut self, message: String) {
         if self.remarks.len() < MAX_REMARKS && !self.remarks.contains(&message) {
             self.remarks.push(message);

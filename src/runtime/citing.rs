@@ -215,6 +215,12 @@ impl Vm {
         }
     }
 
+    /// What the arguments of the running native cite, for one that stores them where the script cannot see.
+    #[cfg(feature = "charts")]
+    pub(crate) fn cited_by_operands(&self) -> Origin {
+        self.gathered.unwrap_or(Origin::NONE).or(self.current_record())
+    }
+
     pub(crate) fn computed(&mut self, mut value: Value, origin: Origin) -> Value {
         self.cite(&mut value, origin);
         value

@@ -113,9 +113,15 @@ impl Vm {
             return self.module_object(submodule).map(Some);
         }
         match module.name {
-            _ if !module.lacks(name) => Ok(None),
+            _ if !module.lacks(name) => self.computed_member(module, name),
             "builtins" => Err(Error::unsupported(format_args!("`{name}`"))),
             _ => Err(Error::unsupported(format_args!("`{}.{name}`", module.name))),
         }
+    }
+
+    /// As in Python, a module's `__getattr__` gives the members that it does not list. Here `None` means that there is none.
+    fn computed_member(&mut self, module: &'static Module, name: &str) -> Result<Option<Value>> {
+        let Some(hook) = module.all_natives().find(|native| native.name == "__getattr__") else { return Ok(None) };
+        Ok(Some(self.call_native(hook, Args::of(&[Value::str(name)?]))?).filter(|member| !member.is_none()))
     }
 }

@@ -18,8 +18,8 @@ macro_rules! functions_and_methods {
     };
 }
 
-mod columns;
-mod numpy;
+pub(super) mod columns;
+pub(super) mod numpy;
 
 use crate::runtime::Module;
 

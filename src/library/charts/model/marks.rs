@@ -11,21 +11,23 @@ pub(crate) struct Mark {
     pub(crate) origin: Origin,
     /// Whether it is a backdrop or a guide, which a legend may cover.
     pub(crate) is_backdrop: bool,
+    /// The directions in which its data were integers, which they are again when they are read back.
+    pub(crate) has_integers: [bool; 2],
 }
 
 impl Mark {
-    pub(crate) fn new(shape: Shape, look: Look) -> Result<Node<Self>> {
-        Node::new(Self { shape, look, origin: Origin::NONE, is_backdrop: false })
+    pub(crate) fn new(shape: Shape, look: Look) -> Self {
+        Self { shape, look, origin: Origin::NONE, is_backdrop: false, has_integers: [false; 2] }
     }
 
     /// A look for something whose shape the layout decides.
     pub(crate) fn bare(look: Look) -> Result<Node<Self>> {
-        Self::new(Shape::None, look)
+        Node::new(Self::new(Shape::None, look))
     }
 
     /// Text whose place the layout decides.
     pub(crate) fn label(look: Look) -> Result<Node<Self>> {
-        Self::new(Shape::text([0.0; 2]), look)
+        Node::new(Self::new(Shape::text([0.0; 2]), look))
     }
 }
 

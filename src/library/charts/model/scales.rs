@@ -94,9 +94,14 @@ pub(crate) struct Scale {
 
 impl Scale {
     pub(crate) fn include(&mut self, values: &[f64]) {
+        self.cover(values);
+        self.is_whole &= values.iter().all(|value| !value.is_finite() || value.fract() == 0.0);
+    }
+
+    /// Makes room for positions that are not data themselves, such as the sides of a bar.
+    pub(crate) fn cover(&mut self, values: &[f64]) {
         self.data = super::range_of(values.iter().copied().chain(self.data.into_iter().flatten()));
         self.least_positive = values.iter().copied().filter(|&value| value > 0.0).fold(self.least_positive, f64::min);
-        self.is_whole &= values.iter().all(|value| !value.is_finite() || value.fract() == 0.0);
     }
 
     pub(crate) fn stick(&mut self, values: &[f64]) {
