@@ -264,6 +264,9 @@ impl Axes {
     }
 }
 
+/// Data by name, with the direction whose units they are in.
+pub(crate) type SeriesColumn = (&'static str, Numbers, Option<usize>);
+
 /// What one call drew.
 #[derive(Clone)]
 pub(crate) struct Series {
@@ -272,8 +275,7 @@ pub(crate) struct Series {
     pub(crate) key: Node<Mark>,
     /// The bars, if it has any.
     pub(crate) members: Shared<Node<Mark>>,
-    /// The data by name, with the direction whose units each is in.
-    pub(crate) columns: Shared<(&'static str, Numbers, Option<usize>)>,
+    pub(crate) columns: Shared<SeriesColumn>,
 }
 
 pub(crate) struct Legend {
