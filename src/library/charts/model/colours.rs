@@ -72,6 +72,12 @@ impl Colour {
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
 
+    /// Black or white, whichever is easier to read on this colour.
+    pub(crate) fn legible_ink(self) -> Self {
+        let [red, green, blue, alpha] = self.0;
+        if alpha > 0.8 && 0.3 * red + 0.59 * green + 0.11 * blue < 0.45 { Self::WHITE } else { Self::BLACK }
+    }
+
     fn blend(self, other: Self, share: f64) -> Self {
         Self(std::array::from_fn(|channel| self.0[channel] + (other.0[channel] - self.0[channel]) * share))
     }
