@@ -231,7 +231,7 @@ pub(super) fn colorbar(vm: &mut Vm, fig: Fig, image: Option<Artist>, own: Option
         options.take(name).map(|value| bar.set(vm, name, &value, Options::default())).transpose()?;
     }
     if let Some(format) = options.take("format") {
-        let formatter = ticks::formatter(vm, &format, true)?;
+        let formatter = ticks::formatter(&format, true)?;
         bar.ax.scale(direction).edit().formatters[0] = formatter;
     }
     // The layout finds the room for it.
