@@ -130,7 +130,13 @@ impl Ax {
     }
 
     /// Adds a mark, and makes room for it on the scales.
-    pub(crate) fn add(&self, vm: &mut Vm, mut mark: Mark) -> Result<Node<Mark>> {
+    pub(crate) fn add(&self, vm: &mut Vm, mark: Mark) -> Result<Node<Mark>> {
+        let mark = Node::new(Mark { origin: mark.origin.or(vm.cited_by_operands()), ..mark })?;
+        self.adopt(vm, &mark).map(|()| mark)
+    }
+
+    pub(super) fn adopt(&self, vm: &mut Vm, node: &Node<Mark>) -> Result<()> {
+        let mark = node.get();
         for d in [X, Y].into_iter().filter(|&d| mark.look.space[d] == Space::Data) {
             let scale = self.scale(d);
             match &mark.shape {
@@ -145,10 +151,7 @@ impl Ax {
             }
         }
         vm.charge(20)?;
-        mark.origin = mark.origin.or(vm.cited_by_operands());
-        let mark = Node::new(mark)?;
-        self.axes.edit().marks.push(mark.clone())?;
-        Ok(mark)
+        Ok(self.axes.edit().marks.push(node.clone())?)
     }
 
     /// Notes what a call drew, for the legend and for the chart's data.
