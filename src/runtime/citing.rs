@@ -217,7 +217,7 @@ impl Vm {
 
     /// What the arguments of the running native cite, for one that stores them where the script cannot see.
     #[cfg(feature = "charts")]
-    pub(crate) fn cited_by_operands(&self) -> Origin {
+    pub(crate) fn cited_by_arguments(&self) -> Origin {
         self.gathered.unwrap_or(Origin::NONE).or(self.current_record())
     }
 

@@ -1,4 +1,4 @@
-//! matplotlib, in four layers. Each uses only those before it.
+//! matplotlib, in layers. Each uses only those before it.
 //!
 //! | Folder | Job |
 //! |---|---|
@@ -6,12 +6,15 @@
 //! | `drawing/` | A scene of paths and text, and its SVG or PNG |
 //! | `layout/` | From the model to a scene: limits, ticks, margins and legends |
 //! | `pyplot/` | The natives |
+//! | `frames/` | pandas' plotting methods, which call those |
 
 mod drawing;
+mod frames;
 mod layout;
 mod model;
 mod pyplot;
 
+pub(super) use frames::{FRAME_METHODS, GROUP_METHODS, SERIES_METHODS};
 pub(super) use pyplot::MODULES;
 
 use chrono::{Datelike, Timelike};

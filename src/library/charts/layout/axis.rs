@@ -44,7 +44,7 @@ impl Ruler {
             let stride = shown.len().div_ceil((length / LEAST_TICK_GAP) as usize + 1).max(1);
             let shown = MeteredVec::from_exact(shown.iter().copied().step_by(stride))?;
             let is_slanted = direction == Y || ticks.look_of(0).rotation.is_some_and(|degrees| degrees != 0.0);
-            let texts = ticks::labels(vm, &scale, view, level, &shown, is_slanted)?;
+            let texts = ticks::labels(vm, &scale, level, &shown, is_slanted)?;
             for ((&(number, _), text), &position) in shown.iter().zip(texts.iter()).zip(positions.iter().step_by(stride)) {
                 let look = ticks.look_of(number);
                 if look.is_visible && !text.is_empty() {

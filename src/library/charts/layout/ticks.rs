@@ -105,7 +105,6 @@ pub(crate) fn minor(vm: &mut Vm, scale: &Scale, view: View, major: &[f64]) -> Re
 pub(crate) fn labels(
     vm: &mut Vm,
     scale: &Scale,
-    view: View,
     level: usize,
     ticks: &[(usize, f64)],
     is_slanted: bool,

@@ -129,6 +129,8 @@ static METHODS: &[Native] = natives! {
     Getter "figure(self)" => |_: &mut Vm, ax: Ax| ax.fig().value();
     /// The same.
     Subset "get_figure(self)" => |_: &mut Vm, ax: Ax| ax.fig().value();
+    /// The twin that pandas makes for `secondary_y`.
+    Getter "right_ax(self)" => |_: &mut Vm, ax: Ax| ax.twin().ok_or_else(|| Error::attribute_error("'Axes' object has no attribute 'right_ax'"))?.value();
     /// The axes itself.
     Getter "axes(self)" => |_: &mut Vm, ax: Ax| ax.value();
     /// Does nothing but warn: a twin is always drawn over its host.
@@ -139,6 +141,11 @@ static METHODS: &[Native] = natives! {
 };
 
 impl Ax {
+    pub(crate) fn twin(&self) -> Option<Self> {
+        let figure = self.figure.get();
+        figure.axes.iter().find(|other| other.get().host().is_some_and(|host| host.is(&self.axes))).map(|twin| self.fig().ax(twin))
+    }
+
     /// Whether its axis of this direction is along the bottom or the left of the grid.
     pub(super) fn is_outermost(&self, direction: usize) -> bool {
         !matches!(self.axes.get().place, Place::Cell(cell) if cell[1 - direction][0] > 1e-9)
@@ -210,7 +217,7 @@ fn add_artist(vm: &mut Vm, ax: Ax, given: &Value) -> Result<Value> {
 }
 
 /// Visits the items of nested sequences.
-pub(super) fn for_each_leaf(vm: &mut Vm, value: &Value, visit: &mut dyn FnMut(&mut Vm, &Value) -> Result<()>) -> Result<()> {
+pub(crate) fn for_each_leaf(vm: &mut Vm, value: &Value, visit: &mut dyn FnMut(&mut Vm, &Value) -> Result<()>) -> Result<()> {
     if !is_sequence(value) && value.type_name() != "flatiter" {
         return visit(vm, value);
     }

@@ -301,7 +301,7 @@ fn set_labels(vm: &mut Vm, side: Side, labels: &Value, mut options: Options) -> 
 pub(super) fn get_labels(vm: &mut Vm, side: Side) -> Result<Value> {
     let (ticks, scale) = (side.ticks(vm)?, side.scale());
     let numbered = MeteredVec::from_exact(ticks.iter().copied().enumerate())?;
-    let texts = Session::drawing(vm, |vm| layout::ticks::labels(vm, &scale.get(), scale.get().view(), 0, &numbered, true))?;
+    let texts = Session::drawing(vm, |vm| layout::ticks::labels(vm, &scale.get(), 0, &numbered, true))?;
     let (origin, mut labels) = (side.0.figure.get().origin, MeteredVec::new());
     {
         let own = &mut side.0.axes.edit().axis[side.1].ticks[0];

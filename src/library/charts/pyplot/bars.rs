@@ -83,12 +83,12 @@ fn record(ax: &Ax, kind: &'static str, bars: &[Node<Mark>], columns: &[SeriesCol
 }
 
 fn bar<const D: usize>(vm: &mut Vm, ax: Ax, at: &Value, lengths: &Value, widths: &Value, bases: Option<&Value>, mut options: Options) -> Result<Value> {
-    let (at, widths) = (ax.read(vm, 1 - D, at)?, Data::plain(vm, widths)?);
+    let (at, widths) = (ax.read(vm, 1 - D, at)?, ax.lengths(vm, 1 - D, widths)?);
     let bases = bases.map_or_else(|| Data::of([0.0]), |bases| ax.read(vm, D, bases))?;
     if lengths.with_items(|items| items.iter().any(Value::is_none)).unwrap_or(lengths.is_none()) {
         return Err(Error::type_error("unsupported operand type(s) for +: 'int' and 'NoneType'"));
     }
-    let lengths = Data::plain(vm, lengths)?;
+    let lengths = ax.lengths(vm, D, lengths)?;
     let names = [["y", "width", "height", "left"], ["x", "height", "width", "bottom"]][D];
     let count = Data::common_len(&[(names[0], &at), (names[1], &lengths), (names[2], &widths), (names[3], &bases)])?;
     let shift = options.choice("align", &[("center", 0.0), ("edge", 0.5)])?.unwrap_or(0.0);

@@ -248,11 +248,11 @@ pub(super) fn coloured(vm: &mut Vm, data: &Data, colour: impl Fn(f64) -> Colour)
     vm.charge(4 * data.len())?;
     let (mut channels, shape) = (MeteredVec::new(), [&data.shape[..], &[4]].concat());
     data.values.iter().try_for_each(|&value| channels.extend_from_slice(&colour(value).0))?;
-    Floats::new(channels, &shape, vm.cited_by_operands()).into_result(vm)
+    Floats::new(channels, &shape, vm.cited_by_arguments()).into_result(vm)
 }
 
 /// Calls an object's `__call__` row.
-pub(super) fn call_row(vm: &mut Vm, this: &Value, args: Args) -> Hook<Value> {
+pub(crate) fn call_row(vm: &mut Vm, this: &Value, args: Args) -> Hook<Value> {
     let row = vm.find_member(this.native_type(), "__call__");
     row.map(|row| vm.call_with_receiver(&Value::Native(Origin::NONE, row), this, args)).transpose()
 }

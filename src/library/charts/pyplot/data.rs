@@ -156,12 +156,17 @@ pub(crate) fn position(vm: &mut Vm, value: &Value, scale: Option<&Node<Scale>>) 
         _ if is_a(value, "date Timestamp") => day(vm, value, scale),
         _ if is_a(value, "Period") => vm.call_method(value, "to_timestamp", &[]).and_then(|start| day(vm, &start, scale)),
         // It is a length on an axis of dates. On another axis, nothing would say what the unit is.
-        _ if is_a(value, "timedelta Timedelta") && (has_dates || scale.is_none()) => {
-            let seconds = vm.call_method(value, "total_seconds", &[])?;
-            Ok(vm.to_float(&seconds)? / SECONDS_PER_DAY)
+        _ if is_a(value, "timedelta Timedelta") && has_dates => days_in(vm, value),
+        _ if is_a(value, "timedelta Timedelta") => {
+            Err(Error::unsupported("plotting a length of time").with_hint(Some("Convert it to a number of days or hours.".into())))
         }
         _ => vm.to_float(value),
     }
+}
+
+fn days_in(vm: &mut Vm, span: &Value) -> Result<f64> {
+    let seconds = vm.call_method(span, "total_seconds", &[])?;
+    Ok(vm.to_float(&seconds)? / SECONDS_PER_DAY)
 }
 
 fn day(vm: &mut Vm, date: &Value, scale: Option<&Node<Scale>>) -> Result<f64> {
@@ -179,7 +184,7 @@ fn day(vm: &mut Vm, date: &Value, scale: Option<&Node<Scale>>) -> Result<f64> {
     let (seconds, offset) = (vm.call_method(date, "timestamp", &[])?, vm.call_method(date, "utcoffset", &[])?);
     let instant = vm.to_float(&seconds)? / SECONDS_PER_DAY;
     let Some(scale) = scale.filter(|_| !offset.is_none()) else { return Ok(instant) };
-    let (zone, offset) = (vm.get_attr(date, "tzinfo").and_then(|zone| words(vm, &zone))?, position(vm, &offset, None)?);
+    let (zone, offset) = (vm.get_attr(date, "tzinfo").and_then(|zone| words(vm, &zone))?, days_in(vm, &offset)?);
     let (first_zone, first_offset) = scale.edit().zone.get_or_insert((zone.clone(), offset)).clone();
     Ok(instant + if *first_zone == *zone { offset } else { first_offset })
 }

@@ -174,11 +174,11 @@ impl Fig {
         let (grid, for_axes) = (Grid::new(vm, counts, for_grid)?, options.nested(vm, "subplot_kw")?);
         let [columns, rows] = counts.map(|count| count as usize);
         // Whether axes share along a row, and along a column.
-        let mut sharing = |name: &str| match options.take(name) {
+        let mut sharing = |name: &str| match &options.take(name) {
             Some(how) if let Some(how) = how.as_str() => {
                 choose(name, how, &[("all", [true; 2]), ("none", [false; 2]), ("row", [true, false]), ("col", [false, true])])
             }
-            how => Ok([how.map_or(Ok(false), |how| vm.truth(&how))?; 2]),
+            how => Ok([how.as_ref().map_or(Ok(false), |how| vm.truth(how))?; 2]),
         };
         let (sharing, mut all) = ([sharing("sharex")?, sharing("sharey")?], Items::new());
         for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
@@ -229,7 +229,7 @@ fn legend(vm: &mut Vm, fig: Fig, Rest(args): Rest, options: Options) -> Result<V
     LegendHandle::value(&fig, &legend)
 }
 
-pub(super) fn figure_size(vm: &mut Vm, size: &Value) -> Result<Point> {
+pub(crate) fn figure_size(vm: &mut Vm, size: &Value) -> Result<Point> {
     let [width, height] = unpack(vm, size)?;
     let size = [vm.to_float(&width)?, vm.to_float(&height)?];
     if !size.iter().all(|side| side.is_finite() && *side >= 0.0) {

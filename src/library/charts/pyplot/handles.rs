@@ -27,7 +27,7 @@ pub(crate) struct Artist {
 pub(super) fn touch(vm: &mut Vm, figure: Option<&Node<Figure>>) -> Result<()> {
     Session::enter(vm)?;
     if let Some(mut figure) = figure.map(Node::edit) {
-        figure.origin = vm.join(figure.origin, vm.cited_by_operands());
+        figure.origin = vm.join(figure.origin, vm.cited_by_arguments());
     }
     Ok(())
 }
@@ -113,6 +113,11 @@ impl Ax {
         Data::read(vm, value, Some(&self.scale(direction)))
     }
 
+    /// Lengths along a direction, which on an axis of dates may be lengths of time.
+    pub(super) fn lengths(&self, vm: &mut Vm, direction: usize, value: &Value) -> Result<Data> {
+        Data::read(vm, value, Some(&self.scale(direction)).filter(|scale| matches!(scale.get().units, Units::Dates)))
+    }
+
     pub(super) fn position(&self, vm: &mut Vm, direction: usize, value: &Value) -> Result<f64> {
         position(vm, value, Some(&self.scale(direction)))
     }
@@ -131,7 +136,7 @@ impl Ax {
 
     /// Adds a mark, and makes room for it on the scales.
     pub(crate) fn add(&self, vm: &mut Vm, mark: Mark) -> Result<Node<Mark>> {
-        let mark = Node::new(Mark { origin: mark.origin.or(vm.cited_by_operands()), ..mark })?;
+        let mark = Node::new(Mark { origin: mark.origin.or(vm.cited_by_arguments()), ..mark })?;
         self.adopt(vm, &mark).map(|()| mark)
     }
 

@@ -123,7 +123,7 @@ fn even_edges(from: f64, to: f64, count: usize) -> Result<Numbers> {
 fn mesh(vm: &mut Vm, ax: &Ax, args: &[Value], mut options: Options) -> Result<Value> {
     let ([data] | [_, _, data]) = args else { return Err(Error::type_error("pcolormesh() takes 1 or 3 positional arguments")) };
     let data = Data::plain(vm, data)?;
-    let [rows @ 1.., columns @ 1..] = data.shape[..] else { return Err(Error::value_error("C must be a 2D array with some values")) };
+    let [rows @ (1..), columns @ (1..)] = data.shape[..] else { return Err(Error::value_error("C must be a 2D array with some values")) };
     let mut edges = |d: usize, count: usize| {
         let Some(given) = args.get(d).filter(|_| args.len() == 3) else { return even_edges(0.0, count as f64, count) };
         match ax.read(vm, d, given)? {

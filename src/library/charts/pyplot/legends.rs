@@ -138,12 +138,12 @@ fn placement(vm: &mut Vm, options: &mut Options) -> Result<(Option<Point>, Optio
         _ => Err(Error::value_error("a legend's place needs 2 or 4 numbers")),
     };
     let anchor = options.take("bbox_to_anchor").map(|given| area(vm, &given)).transpose()?;
-    let corner = match options.take("loc") {
-        Some(point) if is_sequence(&point) => return Ok((Some([0.0; 2]), Some(area(vm, &point)?))),
+    let corner = match &options.take("loc") {
+        Some(point) if is_sequence(point) => return Ok((Some([0.0; 2]), Some(area(vm, point)?))),
         Some(name) if let Some(name) = name.as_str() => {
             LOCATIONS.iter().find(|known| known.0 == name.trim_start_matches("outside ")).ok_or_else(|| invalid("loc", name))?.1
         }
-        Some(code) => LOCATIONS[bounded(vm, &code, 0.0..=10.0)? as usize].1,
+        Some(code) => LOCATIONS[bounded(vm, code, 0.0..=10.0)? as usize].1,
         None => None,
     };
     let is_beside = anchor.is_some_and(|anchor| anchor[X][0] >= 1.0);

@@ -155,7 +155,7 @@ impl ErrorBars {
         };
         let (mut bars, count) = (Self::default(), points[X].len());
         for (d, name) in [(X, "xerr"), (Y, "yerr")] {
-            let Some(errors) = options.take(name).map(|errors| Data::plain(vm, &errors)).transpose()? else { continue };
+            let Some(errors) = options.take(name).map(|errors| ax.lengths(vm, d, &errors)).transpose()? else { continue };
             let (is_pair, len) = (matches!(errors.shape[..], [2, _]), errors.shape.last().copied().unwrap_or(1));
             if errors.len() != len * (1 + usize::from(is_pair)) || len != 1 && len != count {
                 return Err(Error::value_error(format!(

@@ -23,6 +23,8 @@ mod spreads;
 mod texts;
 mod ticks;
 
+pub(super) use axes::for_each_leaf;
+pub(super) use colours::call_row;
 pub(super) use spreads::{bandwidth, density};
 
 use prelude::*;
@@ -72,7 +74,7 @@ static PYPLOT: Module = Module {
             C "__getattr__(name, /)" => borrowed_member;
         },
     ],
-    types: &[&[&artists::TEXT, &artists::COLLECTION, &artists::CONTAINER, &artists::SPINES, &legends::LEGEND, &images::COLOUR_BAR, &ticks::TICK_HELPER, &settings::SETTINGS]],
+    types: &[&[&artists::TEXT, &artists::COLLECTION, &artists::CONTAINER, &artists::SPINES, &legends::LEGEND, &images::COLOUR_BAR, &ticks::TICK_HELPER, &settings::SETTINGS, &super::frames::ACCESSOR]],
     lacks: "",
 };
 
