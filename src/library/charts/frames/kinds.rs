@@ -171,6 +171,7 @@ impl Job<'_> {
         }
         let present = Data::plain(vm, &sizes)?;
         let labels = list(rows.iter().enumerate().map(|(at, label)| if present.at(at) == 0.0 { Value::str("") } else { label_text(vm, label) }))?;
+        let labels = (!options.is_none("labels")).then_some(labels);
         options.or("labels", labels)?.call(vm, &self.ax, "pie", &[sizes]).map(drop)
     }
 }

@@ -97,14 +97,15 @@ pub(super) fn plot(vm: &mut Vm, data: &Value, mut options: Options) -> Result<Va
     if options.flag(vm, "use_index")? == Some(false) {
         return Err(Error::unsupported("`use_index=False`"));
     }
-    let (mut decorations, legend) = (split(&mut options, DECORATIONS)?, options.take("legend"));
+    let legend = options.is_none("legend").then_some(Value::NONE).or(options.take("legend"));
+    let mut decorations = split(&mut options, DECORATIONS)?;
     if kind == "scatter" {
         let ax = single_axes(vm, &mut options, true)?;
         kinds::scatter(vm, &ax, data, [x, y], options)?;
         return decorate(vm, &ax, X, decorations).map(|()| ax);
     } else if kind == "box" && options.has("by") {
         let by = options.take("by");
-        return super::panels::boxplot(vm, data, y.as_ref(), by.as_ref(), options.over(decorations.or("grid", Value::bool(false))?)?);
+        return super::panels::boxplot(vm, data, y.as_ref(), by.as_ref(), options.and(&decorations.or("grid", Value::bool(false))?)?);
     }
     let mut table = Drawable::of(vm, data, x.as_ref(), y.as_ref())?;
     let has_legend = legend.as_ref().map_or(Ok(is_frame(data) && kind != "box"), |legend| vm.truth(legend))?;

@@ -7,7 +7,7 @@ use super::geometry::{around, centre, corners, grown, holds, overlap, size, slid
 use super::legends::{Cover, Key};
 use super::marks::Plot;
 use super::sheet::{Block, Sheet};
-use crate::library::charts::model::{Align, Axes, Extent, Legend, Node, Shape, Space, X, Y};
+use crate::library::charts::model::{Align, Axes, Extent, Legend, Node, Point, Shape, Space, X, Y};
 use crate::runtime::prelude::*;
 
 /// An axes that is placed by itself, together with its twins, insets and colour bars.
@@ -19,6 +19,16 @@ pub(super) struct Family {
     pub(super) taken: MeteredVec<Extent>,
     /// The items that show data or guides, with their weight in a [`Cover`].
     drawn: MeteredVec<(Range<usize>, u32)>,
+}
+
+/// What may be done for a legend that would cover data.
+pub(super) struct LegendRoom {
+    /// The most by which each limit of y may still move out.
+    pub(super) widening: Point,
+    /// A legend that may go anywhere has found no clear place inside, and stays outside from then on.
+    pub(super) is_outside: bool,
+    /// The first pass has no margins, so it says nothing about what will fit.
+    pub(super) is_provisional: bool,
 }
 
 impl Family {
@@ -100,21 +110,23 @@ impl Family {
         Ok(())
     }
 
-    /// `is_outside` is set once a legend that may go anywhere has found no clear place inside.
-    pub(super) fn draw_legend(&mut self, vm: &mut Vm, sheet: &mut Sheet, legend: &Legend, plot: &Plot, is_outside: Option<&mut bool>) -> Result<()> {
-        let Some(key) = Key::new(vm, legend, size(plot.area)[Y])? else { return Ok(()) };
-        let mut bounds = key.bounds_at(plot, legend.corner.unwrap_or([1.0; 2]));
-        if legend.corner.is_none() {
+    /// Returns the share by which each limit of y should move out, to take the data from under it.
+    pub(super) fn draw_legend(&mut self, vm: &mut Vm, sheet: &mut Sheet, legend: &Legend, plot: &Plot, room: &mut LegendRoom) -> Result<Point> {
+        let Some(key) = Key::new(vm, legend, size(plot.area)[Y])? else { return Ok([0.0; 2]) };
+        let (mut bounds, mut widening) = (key.bounds_at(plot, legend.corner.unwrap_or([1.0; 2])), [0.0; 2]);
+        if legend.anchor.is_none() && !room.is_provisional {
             let mut cover = Cover::new(vm, plot.area)?;
             for (items, weight) in self.drawn.iter() {
                 sheet.items[items.clone()].iter().try_for_each(|(item, _)| cover.add(vm, item, *weight))?;
             }
             self.taken.iter().try_for_each(|&text| cover.add_box(vm, text, Cover::DATA))?;
-            let covers_data;
-            (bounds, covers_data) = key.best_place(plot, &cover);
-            if let Some(is_outside) = is_outside.filter(|is_outside| legend.anchor.is_none() && (covers_data || **is_outside)) {
-                *is_outside = true;
-                bounds = around([plot.area[X][1] + 6.0 + key.size[X] / 2.0, plot.area[Y][0] + key.size[Y] / 2.0], key.size);
+            match key.clear_place(plot, &cover, room.widening).filter(|_| !room.is_outside || legend.corner.is_some()) {
+                Some(found) => (bounds, widening) = found,
+                None if legend.corner.is_some() => {}
+                None => {
+                    room.is_outside = true;
+                    bounds = around([plot.area[X][1] + 6.0 + key.size[X] / 2.0, plot.area[Y][0] + key.size[Y] / 2.0], key.size);
+                }
             }
         }
         // How far each side of the legend is past the same side of the axes, as a share of the legend.
@@ -126,6 +138,6 @@ impl Family {
         } else {
             self.take(bounds, X)?;
         }
-        key.draw(vm, sheet, bounds)
+        key.draw(vm, sheet, bounds).map(|()| widening)
     }
 }

@@ -18,6 +18,8 @@ struct Row {
     /// Along the axis, on the page.
     positions: MeteredVec<f64>,
     labels: MeteredVec<(f64, Block)>,
+    /// A formatter has rounded two ticks to the same label.
+    has_repeats: bool,
 }
 
 pub(super) struct Ruler {
@@ -39,7 +41,7 @@ impl Ruler {
             let positions = MeteredVec::from_exact(shown.iter().map(|tick| plot.along(direction, tick.1, Space::Data)))?;
             let mut labels = MeteredVec::new();
             if !ticks.labels_on.contains(&true) || level == 1 && matches!(scale.formatters[1], Formatter::Auto) {
-                return Ok(Row { positions, labels });
+                return Ok(Row { positions, labels, has_repeats: false });
             }
             let stride = shown.len().div_ceil((length / LEAST_TICK_GAP) as usize + 1).max(1);
             let shown = MeteredVec::from_exact(shown.iter().copied().step_by(stride))?;
@@ -52,12 +54,13 @@ impl Ruler {
                 }
             }
             labels.sort_by(|a, b| a.0.total_cmp(&b.0));
-            Ok(Row { positions, labels })
+            let has_repeats = texts.windows(2).any(|pair| !pair[0].is_empty() && *pair[0] == *pair[1]);
+            Ok(Row { positions, labels, has_repeats })
         };
         let (values, major) = loop {
             let values = ticks::major(vm, &scale, view, room, scale.is_whole && scale.data.is_some())?;
             let major = row(vm, 0, &values)?;
-            if !is_free || room <= 3 || major.fits(direction, 1, 0.9) {
+            if !is_free || room <= 3 || major.fits(direction, 1, 0.9) && !major.has_repeats {
                 break (values, major);
             }
             room -= 1;

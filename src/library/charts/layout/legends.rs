@@ -67,12 +67,24 @@ impl<'a> Key<'a> {
         around(point_in(inset, corner), self.size)
     }
 
-    /// The place that covers least, and whether that covers any data.
-    pub(super) fn best_place(&self, plot: &Plot, cover: &Cover) -> (Extent, bool) {
-        let places = CORNERS.map(|corner| self.bounds_at(plot, corner));
-        let best = places.into_iter().min_by_key(|&place| cover.under(place)).unwrap_or(places[0]);
-        let is_too_large = [X, Y].iter().any(|&d| self.size[d] > size(plot.area)[d]);
-        (best, cover.under(best) >= Cover::DATA || is_too_large)
+    /// The place that it was given, or else the one that covers least. With it comes the share by which each limit of y
+    /// has to move out to take the data from under it, which is at most `allowed`. `None` if no place will do.
+    pub(super) fn clear_place(&self, plot: &Plot, cover: &Cover, allowed: Point) -> Option<(Extent, Point)> {
+        if [X, Y].iter().any(|&d| self.size[d] > size(plot.area)[d]) {
+            return None;
+        }
+        let corners = self.legend.corner.as_ref().map_or(&CORNERS[..], std::slice::from_ref);
+        let places = || corners.iter().map(|&corner| (corner, self.bounds_at(plot, corner)));
+        let (_, best) = places().min_by_key(|&(_, place)| cover.under(place))?;
+        if cover.under(best) < Cover::DATA {
+            return Some((best, [0.0; 2]));
+        }
+        let widened = places().filter(|(corner, _)| corner[Y] != 0.5).filter_map(|(corner, place)| {
+            let (end, mut shares) = (corner[Y] as usize, [0.0; 2]);
+            shares[end] = cover.widening_for(place, end);
+            (shares[end] <= allowed[end]).then_some((place, shares))
+        });
+        widened.min_by(|a, b| (a.1[0] + a.1[1]).total_cmp(&(b.1[0] + b.1[1])))
     }
 
     pub(super) fn draw(self, vm: &mut Vm, sheet: &mut Sheet, bounds: Extent) -> Result<()> {
@@ -153,6 +165,15 @@ impl Cover {
 
     fn under(&self, bounds: Extent) -> u32 {
         self.cells_of(bounds).map(|cell| self.cells[cell]).sum()
+    }
+
+    /// The share by which the bottom limit or the top one has to move out, for the data to be clear of a box at that end.
+    fn widening_for(&self, bounds: Extent, end: usize) -> f64 {
+        // Heights are measured from the other end, which stays where it is.
+        let height = |share_from_top: f64| if end == 1 { 1.0 - share_from_top } else { share_from_top };
+        let rows = self.cells_of([bounds[X], self.area[Y]]).filter(|&cell| self.cells[cell] >= Self::DATA).map(|cell| cell / Self::SIDE);
+        let highest = rows.map(|row| height((row as f64 + 0.5) / Self::SIDE as f64)).fold(0.0, f64::max);
+        (highest + 0.025) / height((bounds[Y][end] - self.area[Y][0]) / size(self.area)[Y]).max(0.01) - 1.0
     }
 
     pub(super) fn add_box(&mut self, vm: &mut Vm, bounds: Extent, weight: u32) -> Result<()> {

@@ -17,7 +17,7 @@ pub(super) mod ticks;
 use super::drawing::Scene;
 use super::model::{Align, Aspect, Axes, Extent, Figure, Node, Place, View, X, Y};
 use crate::runtime::prelude::*;
-use axes::Family;
+use axes::{Family, LegendRoom};
 use geometry::{around, centre, grown, part_of, point_in, size, slid, union};
 use grid::{GAP, Margins};
 use legends::Key;
@@ -75,12 +75,12 @@ impl Layout<'_> {
         let mut families = MeteredVec::from_exact(areas.iter().map(|&area| Family::new(area)))?;
         let (mut placed, mut order) = (MeteredVec::filled(None, all.len())?, MeteredVec::from_exact(0..all.len())?);
         // A colour bar goes beside all that its hosts' twins take.
-        order.sort_by_key(|&index| (all[index].get().depth > 0, all[index].get().host().is_none()));
+        order.sort_by_key(|&index| (all[index].get().depth, all[index].get().host().is_none()));
         let mut widening = MeteredVec::from_slice(&self.widening)?;
         for &index in order.iter() {
             let axes = all[index].get();
-            let Some((area, family)) = self.place(&axes, &placed, &families).map(|found| found.unwrap_or((areas[index], index))) else { continue };
-            let owners = [X, Y].map(|d| all.iter().position(|other| other.get().axis[d].scale.is(&axes.axis[d].scale)).unwrap_or(index));
+            let Some((area, family)) = self.place(&axes, (areas[index], index), &placed, &families) else { continue };
+            let owners = [X, Y].map(|d| self.owner(&axes, d));
             let views = [X, Y].map(|d| axes.axis[d].scale.get().view().widened(self.widening[owners[d]][d]));
             let (area, views) = with_aspect(area, views, axes.aspect);
             let plot = Plot { area, page: self.page, views: Some(views) };
@@ -96,6 +96,7 @@ impl Layout<'_> {
             family.reach = union(before, area);
             let overflow = family.draw(vm, sheet, &axes, &plot)?;
             if let Place::Beside { direction, hosts, .. } = &axes.place {
+                vm.charge(hosts.len().saturating_mul(all.len()))?;
                 family.taken.push(area)?;
                 if hosts.len() > 1 {
                     family.reach[*direction] = before[*direction];
@@ -106,29 +107,52 @@ impl Layout<'_> {
                 widening[owners[d]][d][end] = widening[owners[d]][d][end].max(wanted);
             }
         }
-        self.is_settled &= *widening == *self.widening;
-        self.widening = widening;
-        for is_legend in [false, true] {
-            for (index, axes) in all.iter().map(Node::get).enumerate().filter(|(_, axes)| axes.is_visible) {
-                let Some((plot, root)) = placed[index] else { continue };
-                let family = &mut families[root];
-                if !is_legend {
-                    let width = size(areas[root])[X] + 2.0 * self.margins[root][X][0].min(self.margins[root][X][1] + GAP);
-                    family.draw_titles(vm, sheet, &axes, plot.area, width.max(80.0))?;
-                    continue;
-                }
-                for legend in axes.legends() {
-                    // The first pass has no margins, and so more room than there will be.
-                    let is_outside = (self.pass > 1).then_some(&mut self.has_legend_outside[index]);
-                    family.draw_legend(vm, sheet, &legend.get(), &plot, is_outside)?;
-                }
+        for (axes, &(plot, root)) in all.iter().map(Node::get).zip(placed.iter()).filter_map(|(axes, placed)| Some((axes, placed.as_ref()?))) {
+            let width = size(areas[root])[X] + 2.0 * self.margins[root][X][0].min(self.margins[root][X][1] + GAP);
+            if axes.is_visible {
+                families[root].draw_titles(vm, sheet, &axes, plot.area, width.max(80.0))?;
             }
         }
+        self.draw_legends(vm, sheet, &placed, &mut families, &mut widening)?;
+        self.is_settled &= *widening == *self.widening;
+        self.widening = widening;
         let outer = self.draw_figure(vm, sheet)?;
         self.outer = self.settle(self.outer, outer, 1.0);
         for (index, Family { area, reach, .. }) in families.iter().enumerate() {
             let needed = [X, Y].map(|d| [area[d][0] - reach[d][0], reach[d][1] - area[d][1]]);
             self.margins[index] = self.settle(self.margins[index], needed, 2.0);
+        }
+        Ok(())
+    }
+
+    /// The first of the axes that share a scale with this one.
+    fn owner(&self, axes: &Axes, direction: usize) -> usize {
+        self.figure.axes.iter().position(|other| other.get().axis[direction].scale.is(&axes.axis[direction].scale)).unwrap_or(0)
+    }
+
+    fn draw_legends(&mut self, vm: &mut Vm, sheet: &mut Sheet, placed: &[Placed], families: &mut [Family], widening: &mut [Extent]) -> Result<()> {
+        let all = &self.figure.axes;
+        for (index, axes) in all.iter().map(Node::get).enumerate().filter(|(_, axes)| axes.is_visible) {
+            let Some((plot, root)) = placed[index].filter(|_| axes.legends().next().is_some()) else { continue };
+            // Twins make room together.
+            let twins = || all.iter().zip(placed).filter(|(_, other)| other.is_some_and(|other| other.0.area == plot.area)).map(|(twin, _)| twin.get());
+            vm.charge(4 * all.len() * (1 + twins().count()))?;
+            let allowed = |twin: &Axes, end: usize| {
+                let scale = twin.axis[Y].scale.get();
+                let is_on_base = scale.sticky.is_some() && (end == 0) != scale.is_inverted;
+                let is_free = scale.limits.is_none() && twin.is_framed && twin.aspect == Aspect::Auto && !is_on_base;
+                if is_free { MAX_WIDENING - self.widening[self.owner(twin, Y)][Y][end] } else { 0.0 }
+            };
+            let allowed = [0, 1].map(|end| twins().map(|twin| allowed(&twin, end)).fold(MAX_WIDENING, f64::min));
+            let mut room = LegendRoom { widening: allowed, is_outside: self.has_legend_outside[index], is_provisional: self.pass == 1 };
+            for legend in axes.legends() {
+                let wanted = families[root].draw_legend(vm, sheet, &legend.get(), &plot, &mut room)?;
+                for (owner, end) in twins().map(|twin| self.owner(&twin, Y)).flat_map(|owner| [(owner, 0), (owner, 1)]) {
+                    let known = self.widening[owner][Y];
+                    widening[owner][Y][end] = widening[owner][Y][end].max(known[end] + wanted[end] * (1.0 + known[0] + known[1]));
+                }
+            }
+            self.has_legend_outside[index] = room.is_outside;
         }
         Ok(())
     }
@@ -140,12 +164,12 @@ impl Layout<'_> {
         margins
     }
 
-    /// The area and the family of an axes that is placed by others. The outer `None` is for one whose host is gone.
-    fn place(&self, axes: &Axes, placed: &[Placed], families: &[Family]) -> Option<Option<(Extent, usize)>> {
+    /// The area and the family of an axes, which are `own` unless others place it. `None` if its host is gone.
+    fn place(&self, axes: &Axes, own: (Extent, usize), placed: &[Placed], families: &[Family]) -> Option<(Extent, usize)> {
         let find = |host: &Node<Axes>| placed[self.figure.axes.iter().position(|other| other.is(host))?];
         match &axes.place {
-            Place::Cell(_) | Place::Free(_) => Some(None),
-            Place::Within(host, shares) => find(host).map(|(plot, family)| Some((part_of(plot.area, *shares), family))),
+            Place::Cell(_) | Place::Free(_) => Some(own),
+            Place::Within(host, shares) => find(host).map(|(plot, family)| (part_of(plot.area, *shares), family)),
             Place::Beside { hosts, direction, shrink, aspect } => {
                 let (along, across, hosts) = (*direction, 1 - *direction, || hosts.iter().filter_map(find));
                 let span = hosts().map(|(plot, _)| plot.area).reduce(union)?;
@@ -154,7 +178,7 @@ impl Layout<'_> {
                 let mut area = around(centre(span), size(span).map(|side| side * shrink));
                 let start = edge(family).max(span[across][1] + GAP / 2.0) + GAP;
                 area[across] = [start, start + (size(area)[along] / aspect).clamp(6.0, 18.0)];
-                Some(Some((area, family)))
+                Some((area, family))
             }
         }
     }

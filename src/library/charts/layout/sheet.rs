@@ -65,13 +65,14 @@ impl Block {
         for line in look.text.split('\n') {
             // Lines of about one length look better than a full line and a stray word.
             let (whole, mut used) = (fonts::width(look.font, line), 0.0);
-            let even = whole / (whole / width).ceil().clamp(1.0, 4.0);
+            let mut lines_left = (1.1 * whole / width).ceil().clamp(1.0, 4.0);
+            let even = whole / lines_left;
             for word in line.split_inclusive(' ') {
                 let own = fonts::width(look.font, word);
-                if used > 0.0 && (used + own / 2.0 > even || used + own > width.max(even) + look.font.size / 3.0) {
+                if whole > width && used > 0.0 && lines_left > 1.0 && used + own / 2.0 > even {
                     text.truncate(text.trim_end_matches(' ').len());
                     text.push('\n');
-                    used = 0.0;
+                    (used, lines_left) = (0.0, lines_left - 1.0);
                 }
                 text.push_str(word);
                 used += own;

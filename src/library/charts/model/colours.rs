@@ -75,7 +75,7 @@ impl Colour {
     /// Black or white, whichever is easier to read on this colour.
     pub(crate) fn legible_ink(self) -> Self {
         let [red, green, blue, alpha] = self.0;
-        if alpha > 0.8 && 0.3 * red + 0.59 * green + 0.11 * blue < 0.45 { Self::WHITE } else { Self::BLACK }
+        if alpha > 0.8 && 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 { Self::WHITE } else { Self::BLACK }
     }
 
     fn blend(self, other: Self, share: f64) -> Self {

@@ -1,6 +1,6 @@
 //! Filled areas and pies.
 
-use super::lines::unzipped;
+use super::lines::{unzipped, xy};
 use super::prelude::*;
 use super::texts::format_number;
 use crate::library::charts::layout::stepped;
@@ -10,6 +10,14 @@ pub(super) static METHODS: &[Native] = natives! {
     Subset "fill_between(self, x, y1, y2=0, **kwargs)" => fill_between::<X>;
     /// The same along y.
     Subset "fill_betweenx(self, y, x1, x2=0, **kwargs)" => fill_between::<Y>;
+    /// A filled polygon.
+    Subset "fill(self, x, y, color=None, **kwargs)" => |vm: &mut Vm, ax: Ax, x: &Value, y: &Value, given: &Value, options: Options| {
+        let (x, y) = (ax.read(vm, X, x)?, ax.read(vm, Y, y)?);
+        let count = Data::common_len(&[("x", &x), ("y", &y)])?;
+        let (points, look) = ([x.stretched(count)?, y.stretched(count)?], Look { colour: ax.next_colour(true), ..Look::default() });
+        let mark = options.or("color", given.clone())?.styled(vm, Mark::new(Shape::Polygon(points.clone()), look))?;
+        list([ax.add_series(vm, "area", mark, &xy(&points))])
+    };
     /// Areas on top of each other. It takes `labels` and `colors`.
     Subset "stackplot(self, x, *args, **kwargs)" => stackplot;
     /// A pie. It takes `labels`, `colors`, `explode`, `autopct`, `pctdistance`, `labeldistance`, `startangle`,
@@ -112,6 +120,7 @@ fn pie(vm: &mut Vm, ax: Ax, sizes: Data, mut options: Options) -> Result<Value> 
     let palette = options.take("colors").map(|given| colours(vm, &given)).transpose()?.unwrap_or_default();
     let (format, middle) = (options.take("autopct"), options.take("center").map_or_else(|| Data::of([0.0]), |at| Data::plain(vm, &at))?);
     let radius = options.number(vm, "radius", 1e-3..=1e3)?.unwrap_or(1.0);
+    let has_labels = !options.is_none("labeldistance");
     let label_distance = options.number(vm, "labeldistance", -10.0..=10.0)?.unwrap_or(1.1);
     let share_distance = options.number(vm, "pctdistance", -10.0..=10.0)?.unwrap_or(0.6);
     let mut angle = options.number(vm, "startangle", -1e6..=1e6)?.unwrap_or(0.0);
@@ -131,10 +140,11 @@ fn pie(vm: &mut Vm, ax: Ax, sizes: Data, mut options: Options) -> Result<Value> 
         parts[0].push(ax.add_series(vm, "pie", Mark { origin, ..wedge }, &[("value", numbers([sizes.at(at)])?, None)])?)?;
         let side = if cos > 0.0 { Align::Low } else { Align::High };
         let percentage = format.as_ref().map(|format| format_number(vm, format, Value::Float(origin, 100.0 * share))).transpose()?;
-        for (part, text, distance, align) in [(1, Some(label), label_distance, side), (2, percentage, share_distance, Align::Middle)] {
+        for (part, text, distance, align) in [(1, has_labels.then_some(label), label_distance, side), (2, percentage, share_distance, Align::Middle)] {
             let Some(text) = text else { continue };
             let mut look = Look { text, align: [Some(align), Some(Align::Middle)], ..ax.theme().text(ax.theme().font_size) };
-            if part == 2 && (radius - ring..radius).contains(&(distance * radius)) {
+            // On a thin wedge, the text runs over its neighbours.
+            if part == 2 && *share > 0.04 && (radius - ring..radius).contains(&(distance * radius)) {
                 look.colour = colour.legible_ink();
             }
             let shape = Shape::Text { position: towards(distance * radius), offset: [0.0; 2], arrow: None, may_move: true };

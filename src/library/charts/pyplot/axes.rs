@@ -24,7 +24,34 @@ static TABLE: Table = Table {
         METHODS,
     ],
     operators: "",
-    lacks: "",
+    lacks: "ArtistList acorr add_callback add_child_axes add_collection add_container add_image add_table \
+        angle_spectrum apply_aspect arrow artists autoscale_view axison axline barbs bbox bxp callbacks can_pan \
+        can_zoom child_axes cla clabel clear clipbox cohere contains contains_point contour contourf \
+        convert_xunits convert_yunits csd dataLim drag_pan draw draw_artist end_pan eventplot findobj fmt_xdata \
+        fmt_ydata format_coord format_cursor_data format_xdata format_ydata get_adjustable get_agg_filter \
+        get_alpha get_anchor get_animated get_aspect get_autoscale_on get_autoscalex_on get_autoscaley_on \
+        get_axes_locator get_axisbelow get_box_aspect get_children get_clip_box get_clip_on get_clip_path \
+        get_cursor_data get_data_ratio get_default_bbox_extra_artists get_facecolor get_fc \
+        get_forward_navigation_events get_frame_on get_gid get_gridspec get_images get_in_layout get_label \
+        get_mouseover get_navigate get_navigate_mode get_path_effects get_picker get_position \
+        get_rasterization_zorder get_rasterized get_shared_x_axes get_shared_y_axes get_sketch_params get_snap \
+        get_subplotspec get_tightbbox get_transform get_transformed_clip_path_and_affine get_url get_visible \
+        get_window_extent get_xaxis_text1_transform get_xaxis_text2_transform get_xbound get_xgridlines \
+        get_xinverted get_xmargin get_xminorticklabels get_xticklines get_yaxis_text1_transform \
+        get_yaxis_text2_transform get_ybound get_ygridlines get_yinverted get_ymargin get_yminorticklabels \
+        get_yticklines get_zorder grouped_bar has_data have_units hexbin ignore_existing_data_limits in_axes \
+        indicate_inset indicate_inset_zoom is_transform_set magnitude_spectrum mouseover name pchanged \
+        pcolorfast phase_spectrum pick pickable pie_label properties psd quiver quiverkey redraw_in_frame relim \
+        remove_callback reset_position secondary_xaxis secondary_yaxis set_adjustable set_agg_filter set_alpha \
+        set_anchor set_animated set_autoscale_on set_autoscalex_on set_autoscaley_on set_axes_locator \
+        set_axis_on set_box_aspect set_clip_box set_clip_on set_clip_path set_fc set_figure \
+        set_forward_navigation_events set_gid set_in_layout set_label set_mouseover set_navigate \
+        set_navigate_mode set_path_effects set_picker set_position set_rasterization_zorder set_rasterized \
+        set_sketch_params set_snap set_subplotspec set_transform set_url set_xbound set_xinverted set_xmargin \
+        set_ybound set_yinverted set_ymargin sharex sharey specgram spy stairs stale stale_callback start_pan \
+        sticky_edges streamplot table tables titleOffsetTrans transLimits transScale tricontour tricontourf \
+        tripcolor triplot update update_datalim update_from use_sticky_edges viewLim violin xaxis_inverted xcorr \
+        yaxis_date yaxis_inverted zorder",
 };
 
 static METHODS: &[Native] = natives! {
@@ -43,6 +70,12 @@ static METHODS: &[Native] = natives! {
     Subset "axis(self, arg=None, /)" => set_axis;
     /// Hides the background, the spines, the ticks and the axis labels.
     Subset "set_axis_off(self)" => |vm: &mut Vm, ax| set_axis(vm, ax, Some(&Value::bool(false))).map(drop);
+    /// Shows or hides the background and the spines.
+    Subset "set_frame_on(self, b)" => |_: &mut Vm, ax: Ax, is_on: bool| {
+        let axes = ax.axes.get();
+        axes.spines.iter().chain([&axes.background]).for_each(|part| part.edit().look.is_visible = is_on);
+        Ok(())
+    };
     /// `equal`, `auto`, or the length of a unit of y over that of x. It takes `adjustable`.
     Subset "set_aspect(self, aspect, **kwargs)" => set_aspect;
     /// Sets the room around the data, as a share of their range.

@@ -41,6 +41,13 @@ macro_rules! for_direction {
             ///
             /// Differs: numbers and dates are written as puffadder draws them.
             Subset concat!("get_", $name, "ticklabels(self)") => |vm: &mut Vm, ax: Ax| get_labels(vm, Side(ax, $d));
+            /// The same.
+            Subset concat!("get_", $name, "majorticklabels(self)") => |vm: &mut Vm, ax: Ax| get_labels(vm, Side(ax, $d));
+            /// The name of the scale.
+            Subset concat!("get_", $name, "scale(self)") => |_: &mut Vm, ax: Ax| {
+                let Scale { log, linear_within, .. } = *ax.scale($d).get();
+                Ok(linear_within.map(|_| "symlog").or(log.map(|_| "log")).unwrap_or("linear"))
+            };
             /// Makes it run the other way.
             Subset concat!("invert_", $name, "axis(self)") => |_: &mut Vm, ax: Ax| {
                 let scale = ax.scale($d);
@@ -145,6 +152,11 @@ static TABLE: Table = Table {
         Subset "tick_left(self)" => move_ticks::<0>;
         /// Puts them on the right.
         Subset "tick_right(self)" => move_ticks::<1>;
+        /// Does nothing but warn: the layout places the label.
+        Subset "set_label_coords(self, x, y)" => |vm: &mut Vm, _: Side, _: f64, _: f64| {
+            remark_ignored(vm, "set_label_coords");
+            Ok(())
+        };
         /// Shows or hides the ticks and the labels.
         Subset "set_visible(self, b)" => |_: &mut Vm, side: Side, is_visible: bool| {
             side.change(|axis| axis.is_visible = is_visible);
@@ -152,7 +164,25 @@ static TABLE: Table = Table {
         };
     }],
     operators: "",
-    lacks: "",
+    lacks: "OFFSETTEXTPAD add_callback axes axis_date axis_name callbacks clear clipbox contains convert_units \
+        convert_xunits convert_yunits converter draw figure findobj format_cursor_data get_agg_filter get_alpha \
+        get_animated get_children get_clip_box get_clip_on get_clip_path get_converter get_cursor_data \
+        get_data_interval get_figure get_gid get_gridlines get_in_layout get_inverted get_label \
+        get_label_position get_label_text get_major_ticks get_majorticklines get_majorticklocs \
+        get_minor_formatter get_minor_locator get_minor_ticks get_minorticklabels get_minorticklines \
+        get_minorticklocs get_minpos get_mouseover get_offset_text get_path_effects get_picker get_pickradius \
+        get_rasterized get_remove_overlapping_locs get_scale get_sketch_params get_snap get_tick_padding \
+        get_tick_params get_tick_space get_ticklines get_ticklocs get_ticks_direction get_ticks_position \
+        get_tightbbox get_transform get_transformed_clip_path_and_affine get_units get_url get_view_interval \
+        get_visible get_window_extent get_zorder have_units isDefault_label isDefault_majfmt isDefault_majloc \
+        isDefault_minfmt isDefault_minloc is_transform_set label_position labelpad limit_range_for_scale major \
+        majorTicks minor minorTicks minorticks_off minorticks_on mouseover offsetText offset_text_position \
+        pchanged pick pickable pickradius properties remove remove_callback remove_overlapping_locs reset_ticks \
+        set set_agg_filter set_alpha set_animated set_clip_box set_clip_on set_clip_path set_converter \
+        set_data_interval set_default_intervals set_figure set_gid set_in_layout set_inverted set_label \
+        set_mouseover set_path_effects set_picker set_pickradius set_rasterized set_remove_overlapping_locs \
+        set_sketch_params set_snap set_transform set_units set_url set_view_interval set_zorder stale \
+        stale_callback sticky_edges units update update_from update_units zorder",
 };
 
 const SIDES: [(&str, usize); 2] = [("bottom left default", 0), ("top right", 1)];

@@ -16,6 +16,13 @@ pub(super) static METHODS: &[Native] = natives! {
     Subset "bar(self, x, height, width=0.8, bottom=None, **kwargs)" => bar::<Y>;
     /// Level bars.
     Subset "barh(self, y, width, height=0.8, left=None, **kwargs)" => bar::<X>;
+    /// Level bars in one row, from pairs of a start and a length. `yrange` has the row's bottom and height.
+    Subset "broken_barh(self, xranges, yrange, **kwargs)" => |vm: &mut Vm, ax: Ax, spans: Items, row: Data, mut options: Options| {
+        let pairs = spans.iter().map(|span| unpack(vm, span)).collect::<Result<Vec<[Value; 2]>>>()?;
+        let [starts, lengths] = [0, 1].map(|at| list(pairs.iter().map(|pair| Ok(pair[at].clone()))));
+        let (faces, middle) = (options.take("facecolors"), Value::float(row.at(0) + row.at(1) / 2.0));
+        bar::<X>(vm, ax, &middle, &lengths?, &Value::float(row.at(1)), Some(&starts?), options.or("facecolor", faces)?)
+    };
     /// A histogram of one or more sets of values. It takes `range`, `density`, `weights`, `cumulative`, `stacked`,
     /// `histtype`, `align`, `rwidth`, `orientation` and `log`. It returns the counts, the edges and the bars.
     Subset "hist(self, x, bins=None, **kwargs)" => hist;

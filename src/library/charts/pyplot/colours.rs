@@ -33,7 +33,11 @@ pub(super) static COLORS: Module = Module {
         Getter "CSS4_COLORS()" => |vm: &mut Vm| named_colours(vm, false);
     }],
     types: &[&[&COLOUR_MAP, &LISTED, &BLENDED, &NORMALIZE, &LOG_NORM, &TWO_SLOPE_NORM]],
-    lacks: "",
+    lacks: "AsinhNorm BASE_COLORS BivarColormap BivarColormapFromImage BoundaryNorm CenteredNorm ColorConverter \
+        ColorSequenceRegistry FuncNorm LightSource MultiNorm MultivarColormap NoNorm Norm PowerNorm \
+        SegmentedBivarColormap SymLogNorm XKCD_COLORS cnames colorConverter from_levels_and_colors \
+        get_named_colors_mapping hex2color hsv_to_rgb is_color_like make_norm_from_scale rgb_to_hsv same_color \
+        to_rgba_array",
 };
 
 pub(super) static CM: Module = Module {

@@ -80,6 +80,10 @@ static TABLE: Table = Table {
             let both = height.map_or(Ok(width.clone()), |height| Value::pair(width.clone(), height.clone()))?;
             figure_size(vm, &both).map(|size| fig.0.edit().size = size)
         };
+        /// The size, in inches.
+        Subset "get_size_inches(self)" => |vm: &mut Vm, fig: Fig| array(vm, &fig.0.get().size, false, Origin::NONE);
+        /// Sets the resolution of a PNG.
+        Subset "set_dpi(self, val)" => |vm: &mut Vm, fig: Fig, dpi: &Value| bounded(vm, dpi, 1.0..=1e5).map(|dpi| fig.0.edit().dpi = dpi);
         /// Sets the width.
         Subset "set_figwidth(self, val)" => |vm: &mut Vm, fig: Fig, width: &Value| bounded(vm, width, 0.5..=MAX_INCHES).map(|width| fig.0.edit().size[X] = width);
         /// Sets the height.
@@ -109,7 +113,23 @@ static TABLE: Table = Table {
         Subset "show(self)" => |vm: &mut Vm, Fig(figure): Fig| session::deliver(vm, &figure);
     }],
     operators: "",
-    lacks: "",
+    lacks: "add_artist add_axobserver add_callback add_subfigure align_labels align_titles align_xlabels \
+        align_ylabels artists bbox bbox_inches canvas clear clipbox contains convert_xunits convert_yunits dpi \
+        dpi_scale_trans draw draw_artist draw_without_rendering figbbox figimage figure findobj \
+        format_cursor_data frameon get_agg_filter get_alpha get_animated get_children get_clip_box get_clip_on \
+        get_clip_path get_constrained_layout get_constrained_layout_pads get_cursor_data \
+        get_default_bbox_extra_artists get_dpi get_edgecolor get_facecolor get_figheight get_figure get_figwidth \
+        get_frameon get_gid get_in_layout get_label get_layout_engine get_linewidth get_mouseover \
+        get_path_effects get_picker get_rasterized get_sketch_params get_snap get_suptitle get_supxlabel \
+        get_supylabel get_tight_layout get_tightbbox get_transform get_transformed_clip_path_and_affine get_url \
+        get_visible get_window_extent get_zorder ginput have_units images is_transform_set legends lines \
+        mouseover patches pchanged pick pickable properties remove remove_callback sca set_agg_filter set_alpha \
+        set_animated set_canvas set_clip_box set_clip_on set_clip_path set_constrained_layout \
+        set_constrained_layout_pads set_edgecolor set_figure set_frameon set_gid set_in_layout set_label \
+        set_layout_engine set_linewidth set_mouseover set_path_effects set_picker set_rasterized \
+        set_sketch_params set_snap set_tight_layout set_transform set_url set_visible set_zorder stale \
+        stale_callback sticky_edges subfigs subfigures subplot_mosaic subplotpars suppressComposite texts \
+        transSubfigure update update_from waitforbuttonpress zorder",
 };
 
 impl Fig {

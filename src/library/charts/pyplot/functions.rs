@@ -22,7 +22,8 @@ pub(super) static ON_AXES: &[Native] = on_current! { "axes.", |vm| Fig::open(vm)
     "plot" "bar" "barh" "hist" "scatter" "pie" "boxplot" "violinplot" "imshow" "matshow" "pcolormesh" "pcolor" "hist2d"
     "errorbar" "step" "stackplot" "fill_between" "fill_betweenx" "loglog" "semilogx" "semilogy" "axhline" "axvline" "axhspan"
     "axvspan" "hlines" "vlines" "text" "annotate" "bar_label" "legend" "grid" "axis" "margins" "autoscale" "twinx" "twiny"
-    "tick_params" "ticklabel_format" "locator_params" "minorticks_on" "minorticks_off" "title" as "set_title"
+    "tick_params" "ticklabel_format" "locator_params" "minorticks_on" "minorticks_off" "fill" "broken_barh" "ecdf" "stem"
+    "box" as "set_frame_on" "title" as "set_title"
     "xlabel" as "set_xlabel" "ylabel" as "set_ylabel" "xscale" as "set_xscale" "yscale" as "set_yscale"
 };
 
@@ -110,10 +111,6 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
     Subset "clim(vmin=None, vmax=None)" => |vm: &mut Vm, low: &Value, high: &Value| {
         let image = Fig::open(vm).and_then(|fig| images::latest_mapped(vm, &fig))?;
         Options::default().or("clim", Value::pair(low.clone(), high.clone())?)?.apply(vm, &image.mark)
-    };
-    /// Shows or hides the spines.
-    Subset "box(on)" => |vm: &mut Vm, is_on: bool| {
-        Fig::open(vm)?.current(vm).map(|ax| ax.axes.get().spines.iter().for_each(|spine| spine.edit().look.is_visible = is_on))
     };
     /// Sets properties on one object or on many.
     Subset "setp(obj, *args, **kwargs)" => |vm: &mut Vm, objects: &Value, Rest(pairs): Rest, options| {

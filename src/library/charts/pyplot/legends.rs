@@ -224,7 +224,19 @@ static TABLE: Table = Table {
         Subset "set(self, **kwargs)" => |vm: &mut Vm, (_, this): (LegendHandle, &Value), options| set_each(vm, this, options);
     }],
     operators: "",
-    lacks: "",
+    lacks: "add_callback axes borderaxespad borderpad clipbox codes columnspacing contains convert_xunits convert_yunits \
+        draw draw_frame figure findobj format_cursor_data get_agg_filter get_alignment get_alpha get_animated \
+        get_bbox_to_anchor get_children get_clip_box get_clip_on get_clip_path get_cursor_data \
+        get_default_handler_map get_draggable get_figure get_frame_on get_gid get_in_layout get_label \
+        get_legend_handler get_legend_handler_map get_lines get_mouseover get_patches get_path_effects get_picker \
+        get_rasterized get_sketch_params get_snap get_tightbbox get_transform get_transformed_clip_path_and_affine \
+        get_url get_visible get_window_extent get_zorder handleheight handlelength handletextpad have_units \
+        is_transform_set isaxes labelspacing legendPatch markerscale mouseover numpoints parent pchanged pick \
+        pickable prop properties remove_callback scatterpoints set_agg_filter set_alignment set_alpha set_animated \
+        set_clip_box set_clip_on set_clip_path set_default_handler_map set_draggable set_figure set_frame_on set_gid \
+        set_in_layout set_label set_loc set_mouseover set_ncols set_path_effects set_picker set_rasterized \
+        set_sketch_params set_snap set_transform set_url set_zorder shadow stale stale_callback sticky_edges texts \
+        update update_default_handler_map update_from zorder",
 };
 
 impl LegendHandle {

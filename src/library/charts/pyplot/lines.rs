@@ -20,6 +20,32 @@ pub(super) static METHODS: &[Native] = natives! {
     Subset "step(self, *args, where='pre', **kwargs)" => |vm: &mut Vm, ax: Ax, Rest(args): Rest, place: &str, options: Options| {
         plot(vm, &ax, args, options.or("drawstyle", Value::str(&format!("steps-{place:.20}"))?)?, [false; 2])
     };
+    /// The share of the values at or below each, as steps.
+    Subset "ecdf(self, x, **kwargs)" => |vm: &mut Vm, ax: Ax, data: Data, options: Options| {
+        if data.len() == 0 || data.values.iter().any(|value| value.is_nan()) {
+            return Err(Error::value_error("ecdf() needs some values, and does not support NaNs"));
+        }
+        let mut sorted = MeteredVec::from_slice(&data.values)?;
+        vm.charge(sorted.len() * (2 + sorted.len().ilog2() as usize))?;
+        sorted.sort_unstable_by(f64::total_cmp);
+        sorted.insert(0, sorted[0])?;
+        let shares = numbers((0..=data.len()).map(|count| count as f64 / data.len() as f64))?;
+        let points = [array(vm, &sorted, false, Origin::NONE)?, array(vm, &shares, false, Origin::NONE)?];
+        ax.scale(Y).edit().stick(&[0.0, 1.0]);
+        Ok(plot(vm, &ax, &points, options.or("drawstyle", Value::str("steps-post")?)?, [false; 2])?.pop())
+    };
+    /// Markers on stalks. It takes `linefmt`, `markerfmt`, `basefmt`, `bottom` and `label`, and returns those three lines.
+    Subset "stem(self, x, y, **kwargs)" => |vm: &mut Vm, ax: Ax, x: &Value, y: &Value, mut options: Options| {
+        let (base, points) = (options.take("bottom").unwrap_or(Value::int(0)), ax.read(vm, X, x)?.values);
+        let mut format = |name: &str, usual: &str| options.take(name).map_or_else(|| Value::str(usual), Ok);
+        let (for_stalks, for_heads, for_base) = (format("linefmt", "C0-")?, format("markerfmt", "C0o")?, format("basefmt", "C3-")?);
+        let mut look = ax.line_look();
+        apply_format(vm, &mut look, &word(&for_stalks)?)?;
+        let stalks = rules::<X>(vm, ax.clone(), x, &base, y, &Value::tuple(look.colour.0.map(Value::float))?, Options::default())?;
+        let ends = array(vm, &range_of(points.iter().copied()).unwrap_or([f64::NAN; 2]), false, Origin::NONE)?;
+        let floor = plot(vm, &ax, &[ends, Value::pair(base.clone(), base)?, for_base], Options::default(), [false; 2])?.pop();
+        Ok((plot(vm, &ax, &[x.clone(), y.clone(), for_heads], options, [false; 2])?.pop(), stalks, floor))
+    };
     /// Points. `s` is their area, and `c` their colours or the values for `cmap`, `norm`, `vmin` and `vmax`.
     Subset "scatter(self, x, y, s=None, c=None, **kwargs)" => scatter;
     /// A line or points with error bars. It takes `fmt`, `ecolor`, `elinewidth`, `capsize` and `capthick`.

@@ -31,16 +31,19 @@ use prelude::*;
 
 pub(crate) static MODULES: &[&Module] = &[
     &MATPLOTLIB,
-    &Module { name: "matplotlib.artist", natives: &[], types: &[&[&artists::ARTIST]], lacks: "" },
-    &Module { name: "matplotlib.axes", natives: &[], types: &[&[&axes::AXES]], lacks: "" },
-    &Module { name: "matplotlib.axis", natives: &[], types: &[&[&axis::AXIS]], lacks: "" },
+    &Module { name: "matplotlib.artist", natives: &[], types: &[&[&artists::ARTIST]], lacks: "ArtistInspector allow_rasterization get getp kwdoc setp" },
+    &Module { name: "matplotlib.axes", natives: &[], types: &[&[&axes::AXES]], lacks: "SubplotBase subplot_class_factory" },
+    &Module { name: "matplotlib.axis", natives: &[], types: &[&[&axis::AXIS]], lacks: "GRIDLINE_INTERPOLATION_STEPS Tick Ticker XAxis XTick YAxis YTick" },
     &colours::CM,
     &colours::COLORS,
     &ticks::DATES,
-    &Module { name: "matplotlib.figure", natives: &[], types: &[&[&figures::FIGURE]], lacks: "" },
-    &Module { name: "matplotlib.gridspec", natives: &[], types: &[&[&figures::GRID]], lacks: "" },
-    &Module { name: "matplotlib.lines", natives: &[], types: &[&[&artists::LINE]], lacks: "" },
-    &Module { name: "matplotlib.patches", natives: &[], types: &[&[&artists::PATCH, &artists::RECTANGLE, &artists::CIRCLE, &artists::WEDGE]], lacks: "" },
+    &Module { name: "matplotlib.figure", natives: &[], types: &[&[&figures::FIGURE]], lacks: "FigureBase SubFigure figaspect" },
+    &Module { name: "matplotlib.gridspec", natives: &[], types: &[&[&figures::GRID]], lacks: "GridSpecBase GridSpecFromSubplotSpec SubplotParams SubplotSpec" },
+    &Module { name: "matplotlib.lines", natives: &[], types: &[&[&artists::LINE]], lacks: "AxLine CARETDOWN CARETDOWNBASE CARETLEFT CARETLEFTBASE CARETRIGHT CARETRIGHTBASE CARETUP CARETUPBASE \
+        STEP_LOOKUP_MAP TICKDOWN TICKLEFT TICKRIGHT TICKUP VertexSelector drawStyles fillStyles lineMarkers \
+        lineStyles ls_mapper ls_mapper_r segment_hits" },
+    &Module { name: "matplotlib.patches", natives: &[], types: &[&[&artists::PATCH, &artists::RECTANGLE, &artists::CIRCLE, &artists::WEDGE]], lacks: "Annulus Arc Arrow ArrowStyle BoxStyle CirclePolygon ConnectionPatch ConnectionStyle Ellipse FancyArrow \
+        FancyArrowPatch FancyBboxPatch PathPatch Polygon RegularPolygon Shadow StepPatch bbox_artist draw_bbox" },
     &PYPLOT,
     &settings::STYLE,
     &ticks::TICKER,
@@ -57,7 +60,13 @@ static MATPLOTLIB: Module = Module {
         colours::REGISTRY,
     ],
     types: &[],
-    lacks: "",
+    lacks: "ExecutableNotFoundError MatplotlibDeprecationWarning RcParams backend_bases backend_managers backend_tools \
+        backends bezier bivar_colormaps category cbook collections color_sequences colorbar colorizer container \
+        contour defaultParams dviread font_manager ft2font get_backend get_cachedir get_configdir get_data_path \
+        hatch image inset interactive is_interactive layout_engine legend legend_handler markers mathtext \
+        matplotlib_fname mlab multivar_colormaps offsetbox path projections quiver rcParamsDefault rcParamsOrig \
+        rc_file rc_file_defaults rc_params rc_params_from_file rcsetup sanitize_sequence scale set_loglevel spines \
+        stackplot streamplot table texmanager text textpath transforms tri units validate_backend widgets",
 };
 
 static PYPLOT: Module = Module {
@@ -75,7 +84,19 @@ static PYPLOT: Module = Module {
         },
     ],
     types: &[&[&artists::TEXT, &artists::COLLECTION, &artists::CONTAINER, &artists::SPINES, &legends::LEGEND, &images::COLOUR_BAR, &ticks::TICK_HELPER, &settings::SETTINGS, &super::frames::ACCESSOR]],
-    lacks: "",
+    lacks: "Annotation Arrow AxLine BackendFilter Button Colorizer ColorizingArtist Colormap FigureBase \
+        FigureCanvasBase FigureManagerBase Formatter IndexLocator LinearLocator Locator LogFormatter \
+        LogFormatterExponent LogFormatterMathtext MouseButton PolarAxes Polygon Slider Subplot SubplotSpec \
+        TYPE_CHECKING Widget acorr angle_spectrum arrow autumn available_backends axline backend_registry barbs \
+        bone cbook cla clabel cohere color_sequences connect contour contourf cool copper csd disconnect \
+        draw_all draw_if_interactive eventplot figaspect figimage fignum_exists findobj flag gci get get_backend \
+        get_current_fig_manager get_figlabels get_plot_commands get_scale_names getp ginput gray grouped_bar \
+        hexbin hot hsv imread imsave inferno install_repl_displayhook interactive ion isinteractive jet magma \
+        magnitude_spectrum matplotlib mlab new_figure_manager nipy_spectral pause phase_spectrum pie_label pink \
+        plasma polar prism psd quiver quiverkey rcParamsDefault rcParamsOrig rcsetup requested_backend rgrids \
+        sci set_cmap set_loglevel specgram spring spy stairs streamplot subplot_mosaic subplot_tool summer table \
+        thetagrids tricontour tricontourf tripcolor triplot uninstall_repl_displayhook viridis \
+        waitforbuttonpress winter xcorr xkcd",
 };
 
 /// The members that `pyplot` has from other modules.

@@ -66,7 +66,7 @@ pub(crate) fn unpack<const N: usize>(vm: &mut Vm, value: &Value) -> Result<[Valu
     Ok(items.clone())
 }
 
-/// Those that are `None` are left out, which is what matplotlib takes it to mean.
+/// One that is `None` counts as left out, which is nearly always what matplotlib takes it to mean.
 #[derive(Default)]
 pub(crate) struct Options(MeteredVec<(Value, Value)>);
 
@@ -77,7 +77,7 @@ impl FromArg<'_> for Options {
 
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
         let (Some(dict), mut options) = (value.as_dict(), Self::default()) else { return Ok(None) };
-        dict.for_each(vm, |_, name, value| if value.is_none() { Ok(()) } else { Ok(options.0.push((name, value))?) })?;
+        dict.for_each(vm, |_, name, value| Ok(options.0.push((name, value))?))?;
         vm.charge(30 * options.0.len()).map(|()| Some(options))
     }
 }
@@ -85,16 +85,23 @@ impl FromArg<'_> for Options {
 impl Options {
     /// Takes the argument that has any of the names.
     pub(crate) fn take(&mut self, names: &str) -> Option<Value> {
-        let position = self.0.iter().position(|(name, _)| is_among(name.as_str().unwrap_or_default(), names))?;
+        let is_wanted = |name: &Value| is_among(name.as_str().unwrap_or_default(), names);
+        self.0.retain(|(name, value)| !value.is_none() || !is_wanted(name));
+        let position = self.0.iter().position(|(name, _)| is_wanted(name))?;
         Some(self.0.remove(position).1)
     }
 
+    /// For the few arguments where `None` turns something off.
+    pub(crate) fn is_none(&self, name: &str) -> bool {
+        self.0.iter().any(|(own, value)| value.is_none() && own.as_str() == Some(name))
+    }
+
     pub(crate) fn has(&self, names: &str) -> bool {
-        self.0.iter().any(|(name, _)| is_among(name.as_str().unwrap_or_default(), names))
+        self.each().any(|(name, _)| is_among(name, names))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.each().next().is_none()
     }
 
     pub(crate) fn skip(&mut self, names: &str) {
@@ -136,15 +143,15 @@ impl Options {
     /// Adds an argument, unless it is there already.
     pub(crate) fn or(mut self, name: &str, value: impl Into<Option<Value>>) -> Result<Self> {
         if let Some(value) = value.into().filter(|value| !self.has(name) && !value.is_none()) {
+            self.skip(name);
             self.0.push((Value::str(name)?, value))?;
         }
         Ok(self)
     }
 
-    /// With others that apply first, so that these win.
-    pub(crate) fn over(self, mut others: Self) -> Result<Self> {
-        others.0.extend_from_slice(&self.0)?;
-        Ok(others)
+    pub(crate) fn and(mut self, others: &Self) -> Result<Self> {
+        self.0.extend_from_slice(&others.0)?;
+        Ok(self)
     }
 
     pub(crate) fn copy(&self) -> Result<Self> {
@@ -152,7 +159,7 @@ impl Options {
     }
 
     pub(crate) fn each(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(name, value)| (name.as_str().unwrap_or_default(), value))
+        self.0.iter().filter(|(_, value)| !value.is_none()).map(|(name, value)| (name.as_str().unwrap_or_default(), value))
     }
 
     /// `receiver.name(*positional, **self)`
@@ -186,7 +193,7 @@ impl Options {
 
 /// `set(name=value)` for an object whose properties each have a method.
 pub(super) fn set_each(vm: &mut Vm, this: &Value, options: Options) -> Result<()> {
-    options.each().try_for_each(|(name, value)| {
-        Options::default().call(vm, this, &format!("set_{name:.60}"), std::slice::from_ref(value)).map(drop)
+    options.0.iter().try_for_each(|(name, value)| {
+        Options::default().call(vm, this, &format!("set_{:.60}", name.as_str().unwrap_or_default()), std::slice::from_ref(value)).map(drop)
     })
 }

@@ -71,7 +71,9 @@ pub(super) static TICKER: Module = Module {
             "AutoMinorLocator" "(n=None)" => |_: &mut Vm, parts| Ok(Ticker::from(Locator::Between(places(parts))));
         },
     ],
-    lacks: "",
+    lacks: "AsinhLocator Formatter IndexLocator LinearLocator Locator LogFormatter LogFormatterExponent \
+        LogFormatterMathtext LogFormatterSciNotation LogitFormatter LogitLocator SymmetricalLogLocator TickHelper \
+        scale_range",
 };
 
 pub(super) static DATES: Module = Module {
@@ -127,7 +129,10 @@ pub(super) static DATES: Module = Module {
         /// Some minutes.
         "MinuteLocator" "(byminute=None, interval=1)" => |_: &mut Vm, chosen, every| on_calendar(DateUnit::Minute, chosen, every);
     }],
-    lacks: "",
+    lacks: "ConciseDateConverter DAILY DAYS_PER_MONTH DAYS_PER_WEEK DAYS_PER_YEAR DateConverter DateLocator EPOCH_OFFSET \
+        HOURLY HOURS_PER_DAY MICROSECONDLY MINUTELY MINUTES_PER_DAY MIN_PER_HOUR MONTHLY MONTHS_PER_YEAR \
+        MUSECONDS_PER_DAY MicrosecondLocator RRuleLocator SECONDLY SEC_PER_DAY SEC_PER_HOUR SEC_PER_MIN SEC_PER_WEEK \
+        SecondLocator UTC WEEKDAYS WEEKLY YEARLY datestr2num drange get_epoch num2timedelta rrulewrapper set_epoch",
 };
 
 fn places(count: Option<i64>) -> Option<usize> {
