@@ -102,7 +102,7 @@ async def fetch(input):
     return await input()
 class Row(metaclass=Registry):
     def __del__(self): pass
-print(st.average([1]), open('x'), st.mean([1]))
+print(st.average([1]), eval('x'), st.mean([1]))
 type Id = int
 ";
 
@@ -119,7 +119,7 @@ fn compiling_lists_all_that_is_lacking_at_once() {
         (9, "a metaclass is not supported"),
         (9, "defining `__del__` is not supported"),
         (11, "module 'statistics' has no attribute 'average'"),
-        (11, "`open` is not supported"),
+        (11, "`eval` is not supported"),
         (12, "the `type` statement is not supported"),
     ];
     assert_eq!(found, expected);
@@ -128,13 +128,13 @@ fn compiling_lists_all_that_is_lacking_at_once() {
 
 #[test]
 fn a_run_goes_as_far_as_python_would_and_then_lists_the_rest() {
-    let script = "print(1)\nif False:\n    import requests\n{}['a']\nopen('x')";
+    let script = "print(1)\nif False:\n    import requests\n{}['a']\neval('x')";
     let report = Interpreter::new().run(script);
     let error = report.error().unwrap();
     assert_eq!((report.stdout(), error.kind(), error.problems().len()), ("1\n", ErrorKind::Exception, 2));
     assert!(Script::compile(script).is_err());
     assert_eq!(Interpreter::new().modules(["math"]).check("import math, json").len(), 1);
-    assert_eq!(Interpreter::new().check("def open(x): return x\nimport math\nmath = open(1)\nmath.real"), []);
+    assert_eq!(Interpreter::new().check("def eval(x): return x\nimport math\nmath = eval(1)\nmath.real"), []);
 }
 
 #[test]

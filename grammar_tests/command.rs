@@ -59,7 +59,7 @@ fn each_kind_of_failure_has_its_exit_code_and_a_report() {
     let cases: [(&[&str], i32, &str); 8] = [
         (&["-c", "1 +"], 1, "syntax"),
         (&["-c", "1 / 0"], 1, "exception"),
-        (&["-c", "open('x')"], 1, "unsupported"),
+        (&["-c", "eval('x')"], 1, "unsupported"),
         (&["missing.py"], 2, "input"),
         (&["-c", "1", "-i", "a=quote.json", "-i", "a=users.json"], 2, "input"),
         (&["-c", "1", "--max-memory", "lots"], 2, "input"),

@@ -2,7 +2,10 @@
 
 mod advice;
 mod api;
+mod artifacts;
 mod budgets;
+#[cfg(feature = "charts")]
+mod charts;
 mod citations;
 #[cfg(feature = "cli")]
 mod command;
@@ -61,9 +64,10 @@ fn assert_cited_code_gives_the_same(interpreter: &Interpreter, whole: &Report, n
     );
 }
 
-/// Files and folders of cases whose names start with `science` need that feature.
+/// Files and folders of cases whose names start with `science` or `charts` need that feature.
 fn is_runnable(path: &Path) -> bool {
-    cfg!(feature = "science") || !path.file_name().unwrap().to_string_lossy().starts_with("science")
+    let name = path.file_name().unwrap().to_string_lossy();
+    (cfg!(feature = "science") || !name.starts_with("science")) && (cfg!(feature = "charts") || !name.starts_with("charts"))
 }
 
 /// The tables of a TOML file of cases.

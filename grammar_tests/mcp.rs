@@ -114,3 +114,16 @@ fn a_mistake_on_the_command_line_stops_the_server_from_starting() {
         assert_eq!((code, stdout.as_str()), (2, ""), "{flags:?}");
     }
 }
+
+#[cfg(feature = "charts")]
+#[test]
+fn figures_come_as_images_and_files_as_resources() {
+    let mut client = Client::start(&[]);
+    let code = "import matplotlib.pyplot as plt\nopen('a.txt', 'w').write('hi')\nplt.plot([1, 2])\nplt.show()";
+    let id = client.start_call("run_python", json!({"code": code}));
+    let content = &client.reply_to(id)["result"]["content"];
+    assert!(content[0]["text"].as_str().unwrap().contains("figure-1.png: a chart (line)"), "{content}");
+    assert_eq!(content[1]["resource"]["blob"], "aGk=");
+    assert_eq!((&content[2]["type"], &content[2]["mimeType"]), (&json!("image"), &json!("image/png")));
+    client.finish();
+}

@@ -12,6 +12,7 @@ In a case, each line after `# Each line is an expression.` is printed with its v
 from __future__ import annotations
 
 import argparse
+import contextlib
 import doctest
 import importlib
 import inspect
@@ -19,6 +20,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from itertools import zip_longest
 from pathlib import Path
 
@@ -56,7 +58,9 @@ def run(command: list[str], script: str) -> subprocess.CompletedProcess[str]:
 def cpython_output(path: Path) -> str:
     case = path.read_text(encoding="utf-8")
     loads = "".join(f"{name} = __import__('json').load(open({str(file)!r}))\n" for name, file in inputs_of(case))
-    done = run([sys.executable, "-W", "ignore", "-"], loads + expand(case))
+    # A case may write files.
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        done = run([sys.executable, "-W", "ignore", "-"], loads + expand(case))
     if done.returncode:
         sys.exit(f"{path} fails under CPython:\n{done.stderr}")
     return done.stdout

@@ -26,6 +26,20 @@ else:
             np.poly1d([1, nan]), np.random.RandomState(1), np.random.default_rng(1), np.errstate(all="raise"), np.eye(2).T.flat, np.r_, (0, 1), (-1, None, ...), "same",
         ),
     )
+try:
+    import matplotlib.pyplot as plt
+except ImportError:
+    CHARTS = ()
+else:
+    figure, axes = plt.subplots()
+    bars, image = axes.bar(["a", "é"], [1, nan], label="a"), axes.imshow([[1, inf]])
+    CHARTS = (
+        (
+            figure, axes, axes.twinx(), axes.xaxis, axes.spines, bars, bars[0], image, axes.title, axes.legend(), figure.colorbar(image),
+            axes.plot([1e308, 0])[0], axes.scatter([1], [2], c=[3]), axes.pie([1])[0][0], axes.transAxes, plt.GridSpec(2, 2), plt.GridSpec(2, 2)[0],
+            plt.cm.tab10, plt.Normalize(), plt.MaxNLocator(), plt.FuncFormatter(len), plt.rcParams, plt.rc_context(), "both", "log", "C1",
+        ),
+    )
 cyclic = [1]
 cyclic.append(cyclic)
 deep = []
@@ -181,6 +195,7 @@ table[Meddler()] = victim
     ([], (), [1, 2.5], ["b", "é"], [nan, inf], [[1, 2], (3, 4)], victim, cyclic, deep, range(2**63 - 1), range(5, -5, -2), (2**63 - 1,) * 3, rows),
     (0.0, -0.0, 0.5, -2.5, 1e308, -1e308, 5e-324, 1e19, nan, inf, -inf, None),
     *ARRAYS,
+    *CHARTS,
     ({}, table, table.keys(), table.values(), table.items(), members, frozenset([nan]), rows[0], slice(None, None, -(2**63)), slice(1, 2**70)),
     (empties, len, int, ValueError, Point, Colour, Meddler(), Point(), Colour.RED, ValueError(1), generator(), itertools.count(), ..., typing.List[int]),
     (b"", b"a\xff=", 1j, complex(nan, inf), Fraction(-1, 3), Fraction(10**400), Decimal("-1.50"), Decimal("9e999999"), Decimal("1e-999999"), Decimal("NaN"), Decimal("Inf"), Decimal(0), Context(prec=1)),
