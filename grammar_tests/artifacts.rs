@@ -14,7 +14,8 @@ pub fn text(report: &Report, position: usize) -> &str {
 
 #[test]
 fn a_table_has_csv_markdown_and_its_records() {
-    let report = succeeded(with_small_inputs().run("display([{'name': a['name'], 'arr': a['arr']} for a in accounts[:2]])"));
+    let report =
+        succeeded(with_small_inputs().run("display([{'name': a['name'], 'arr': a['arr']} for a in accounts[:2]])"));
     let table = &report.artifacts()[0];
     assert_eq!((table.kind(), table.media_type()), (ArtifactKind::Table, "text/csv"));
     assert_eq!(text(&report, 0), "name,arr\r\nAcme,120\r\nBirch,40\r\n");
@@ -32,7 +33,8 @@ fn text_in_a_table_is_neither_a_formula_nor_markup() {
 
 #[test]
 fn files_get_plain_and_distinct_names() {
-    let script = "for path in ['../../up.txt', '/tmp/UP.txt', '.hidden', 'C:\\\\con.txt']:\n    open(path, 'w').write('=1')";
+    let script =
+        "for path in ['../../up.txt', '/tmp/UP.txt', '.hidden', 'C:\\\\con.txt']:\n    open(path, 'w').write('=1')";
     let report = succeeded(Interpreter::new().run(script));
     assert_eq!(names(&report), ["up.txt", "UP-2.txt", "hidden", "_con.txt"]);
     assert_eq!(text(&report, 0), "=1");

@@ -31,7 +31,10 @@ fn each_figure_becomes_one_artifact() {
         ("plt.plot([1])\nplt.savefig('out/a.png')\nplt.show()", &["a.png"]),
         ("plt.plot([1])\nplt.show()\nplt.savefig('a.svg')", &["a.svg"]),
         ("plt.plot([1])\nplt.savefig('a')\nplt.clf()\nplt.plot([2])", &["a.png", "figure-1.svg"]),
-        ("plt.plot([1])\nb = io.BytesIO()\nplt.savefig(b, format='png')\nassert b.getvalue()[1:4] == b'PNG'", &["figure-1.svg"]),
+        (
+            "plt.plot([1])\nb = io.BytesIO()\nplt.savefig(b, format='png')\nassert b.getvalue()[1:4] == b'PNG'",
+            &["figure-1.svg"],
+        ),
     ] {
         assert_eq!(names(&draw(script)), expected, "{script}");
     }
@@ -39,7 +42,9 @@ fn each_figure_becomes_one_artifact() {
 
 #[test]
 fn the_host_can_ask_for_png() {
-    let report = succeeded(Interpreter::new().png_figures(true).run(&format!("{IMPORTS}plt.figure(figsize=(3, 2))\nplt.plot([1, 2])")));
+    let report = succeeded(
+        Interpreter::new().png_figures(true).run(&format!("{IMPORTS}plt.figure(figsize=(3, 2))\nplt.plot([1, 2])")),
+    );
     let image = &report.artifacts()[0];
     assert_eq!((image.name(), image.media_type()), ("figure-1.png", "image/png"));
     assert_eq!(image.content()[16..24], [0, 0, 1, 44, 0, 0, 0, 200]);
@@ -70,14 +75,24 @@ fn a_figure_carries_its_data_and_its_records() {
 fn a_cosmetic_gap_is_a_warning_and_any_other_is_refused() {
     let report = draw("plt.pie([1, 2], shadow=True)");
     assert_eq!(report.warnings().iter().map(|warning| warning.kind()).collect::<Vec<_>>(), [WarningKind::Cosmetic]);
-    for script in ["plt.boxplot([1], usermedians=[2])", "plt.subplot(polar=True)", "plt.hist([1], bottom=1)", "plt.hexbin([1], [1])"] {
-        assert_eq!(failure(&Interpreter::new().run(&format!("{IMPORTS}{script}"))).0, ErrorKind::Unsupported, "{script}");
+    for script in [
+        "plt.boxplot([1], usermedians=[2])",
+        "plt.subplot(polar=True)",
+        "plt.hist([1], bottom=1)",
+        "plt.hexbin([1], [1])",
+    ] {
+        assert_eq!(
+            failure(&Interpreter::new().run(&format!("{IMPORTS}{script}"))).0,
+            ErrorKind::Unsupported,
+            "{script}"
+        );
     }
 }
 
 #[test]
 fn removed_spellings_still_work() {
-    let report = draw("plt.style.use('seaborn')\nplt.boxplot([[1, 2]], labels=['old'])\nprint(plt.cm.get_cmap('Set2', 3).N)");
+    let report =
+        draw("plt.style.use('seaborn')\nplt.boxplot([[1, 2]], labels=['old'])\nprint(plt.cm.get_cmap('Set2', 3).N)");
     assert_eq!((report.stdout(), report.warnings()), ("3\n", &[][..]));
     assert!(text(&report, 0).contains(">old</text>"));
 }
@@ -100,7 +115,8 @@ fn ticks_are_round_and_written_in_full() {
 fn crowded_labels_turn_and_then_thin_out() {
     let labels = |count: usize| {
         let report = draw(&format!("plt.bar([f'Category {{n}}' for n in range({count})], 1)"));
-        let all: Vec<_> = texts(text(&report, 0)).into_iter().filter(|(_, text)| text.starts_with("Category")).collect();
+        let all: Vec<_> =
+            texts(text(&report, 0)).into_iter().filter(|(_, text)| text.starts_with("Category")).collect();
         (all.len(), all.iter().all(|(tag, _)| tag.contains("rotate")))
     };
     assert_eq!([labels(3), labels(15)], [(3, false), (15, true)]);

@@ -67,7 +67,8 @@ fn assert_cited_code_gives_the_same(interpreter: &Interpreter, whole: &Report, n
 /// Files and folders of cases whose names start with `science` or `charts` need that feature.
 fn is_runnable(path: &Path) -> bool {
     let name = path.file_name().unwrap().to_string_lossy();
-    (cfg!(feature = "science") || !name.starts_with("science")) && (cfg!(feature = "charts") || !name.starts_with("charts"))
+    (cfg!(feature = "science") || !name.starts_with("science"))
+        && (cfg!(feature = "charts") || !name.starts_with("charts"))
 }
 
 /// The tables of a TOML file of cases.

@@ -49,8 +49,8 @@ pub use limits::Limits;
 pub use notebook::Notebook;
 pub use prompt::Tool;
 pub use report::{
-    Artifact, ArtifactKind, Citations, CitedRecord, CodeBlock, Coverage, DeserializeError, ErrorKind, Frame, Json, Records, Report, RunError,
-    Usage, Warning, WarningKind,
+    Artifact, ArtifactKind, Citations, CitedRecord, CodeBlock, Coverage, DeserializeError, ErrorKind, Frame, Json,
+    Records, Report, RunError, Usage, Warning, WarningKind,
 };
 pub use response::{InputError, Profile, Response};
 pub use script::Script;

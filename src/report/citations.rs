@@ -99,7 +99,13 @@ pub struct Citations {
 }
 
 impl Citations {
-    pub(super) fn new(inputs: Inputs, unions: Unions, answer: Answer, lines: Vec<(u32, Origin)>, artifacts: Vec<Artifact>) -> Self {
+    pub(super) fn new(
+        inputs: Inputs,
+        unions: Unions,
+        answer: Answer,
+        lines: Vec<(u32, Origin)>,
+        artifacts: Vec<Artifact>,
+    ) -> Self {
         Self { inputs, unions: Arc::new(unions), answer, lines, artifacts, code: Vec::new() }
     }
 

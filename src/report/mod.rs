@@ -156,7 +156,8 @@ impl Report {
             let hint = fault.and_then(|fault| hints::hint(&error, fault, &reading, &search, &program.source));
             error.with_hint(hint).with_problems(script.problems(interpreter))
         });
-        let warnings = warnings::find(&reading, &search, &program.source, remarks, |input| listed.cites(&inputs.0[input].name));
+        let warnings =
+            warnings::find(&reading, &search, &program.source, remarks, |input| listed.cites(&inputs.0[input].name));
         let explanation = reading.explanation;
         let [load_us, compile_us, run_us, report_us] =
             [citations.inputs.load_time(), script.0.compile_time, run_time, started.elapsed()]

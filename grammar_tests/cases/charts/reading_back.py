@@ -57,7 +57,7 @@ def mixed(ax):
 sample = [1, 2, 2, 3, 4, 4.5, 5, 7, 30]
 # Each line is an expression.
 boxes(new().bar(["a", "b"], [1, 2]))
-boxes(new().barh([1, 2], [1.5, 2], height=0.5, left=1.0, align="edge"))
+boxes(new().barh([1.0, 2.0], [1.5, 2], height=0.5, left=1.0, align="edge"))
 boxes(new().bar({"x": 3}.keys(), {"x": 3}.values()))
 rounded(boxes(new().bar([date(2024, 1, 1)], [1.0], width=timedelta(days=5))))
 new().bar([1, 2], [3, 4]).datavalues

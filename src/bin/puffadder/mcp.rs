@@ -10,8 +10,9 @@ use base64::engine::general_purpose::STANDARD;
 use indexmap::IndexMap;
 use puffadder::{Artifact, ArtifactKind, CancelHandle, Notebook, Response, RunError};
 use rmcp::model::{
-    Annotations, EmbeddedResource, ResourceContents, Role, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    Annotations, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, EmbeddedResource,
+    Implementation, JsonObject, ListToolsResult, PaginatedRequestParams, ResourceContents, Role, ServerCapabilities,
+    ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};

@@ -30,8 +30,10 @@ fn call_library(vm: &mut Vm, module: &str, name: &str, arguments: &[Value]) -> R
 
 /// The `datetime` for a day number.
 fn datetime_at(vm: &mut Vm, days: f64, zone: Value) -> Result<Value> {
-    let at = model::moment(days).ok_or_else(|| Error::value_error(format!("Date ordinal {days:e} is outside the years 1 to 9999")))?;
-    let fields = [at.year().unsigned_abs(), at.month(), at.day(), at.hour(), at.minute(), at.second(), at.nanosecond() / 1000];
+    let at = model::moment(days)
+        .ok_or_else(|| Error::value_error(format!("Date ordinal {days:e} is outside the years 1 to 9999")))?;
+    let fields =
+        [at.year().unsigned_abs(), at.month(), at.day(), at.hour(), at.minute(), at.second(), at.nanosecond() / 1000];
     let arguments: Vec<_> = fields.into_iter().map(|field| Value::int(field.into())).chain([zone]).collect();
     call_library(vm, "datetime", "datetime", &arguments)
 }

@@ -131,9 +131,10 @@ impl Page<'_> {
                 for (item, origins) in items.iter().zip(&origins.members) {
                     self.out += "<tr>";
                     match item {
-                        Json::Array(cells) if are_rows => {
-                            cells.iter().zip(&origins.members).try_for_each(|(cell, own)| self.cell(cell, own, depth))?
-                        }
+                        Json::Array(cells) if are_rows => cells
+                            .iter()
+                            .zip(&origins.members)
+                            .try_for_each(|(cell, own)| self.cell(cell, own, depth))?,
                         _ => self.cell(item, origins, depth)?,
                     }
                     self.out += "</tr>\n";
@@ -198,7 +199,10 @@ impl Page<'_> {
         }
         // With this type a browser saves the file, and never shows it as a page.
         let name = Text(artifact.name());
-        write!(self.out, "<figcaption><a download=\"{name}\" href=\"data:application/octet-stream;base64,{content}\">")?;
+        write!(
+            self.out,
+            "<figcaption><a download=\"{name}\" href=\"data:application/octet-stream;base64,{content}\">"
+        )?;
         write!(self.out, "{name}</a> ")?;
         self.cited(&summary, artifact.0.origin)?;
         self.out.write_str("</figcaption></figure>\n")

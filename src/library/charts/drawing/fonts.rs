@@ -12,7 +12,8 @@ pub(crate) const DESCENT: f64 = 0.22;
 
 /// Italics are these, slanted.
 static FACES: LazyLock<[Option<Face<'static>>; 3]> = LazyLock::new(|| {
-    [dejavu::sans::regular(), dejavu::sans::bold(), dejavu::sans_mono::regular()].map(|bytes| Face::parse(bytes, 0).ok())
+    [dejavu::sans::regular(), dejavu::sans::bold(), dejavu::sans_mono::regular()]
+        .map(|bytes| Face::parse(bytes, 0).ok())
 });
 
 pub(super) struct Glyph {

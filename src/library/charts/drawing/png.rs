@@ -1,8 +1,6 @@
 //! Paints a scene in pixels. Each item is charged, by its length and its area, before it is painted.
 
-use tiny_skia::{
-    FillRule, LineCap, LineJoin, Mask, Paint, PathBuilder, Pixmap, Rect, StrokeDash, Transform,
-};
+use tiny_skia::{FillRule, LineCap, LineJoin, Mask, Paint, PathBuilder, Pixmap, Rect, StrokeDash, Transform};
 
 use super::{Dot, Item, Run, Scene, Stroke, fonts, pieces};
 use crate::library::charts::model::{Colour, Extent, Point, X, Y, range_of};
@@ -77,17 +75,22 @@ impl Canvas {
                 dots.iter().try_for_each(|dot| self.dot(vm, dot, outline, *is_closed, *edge_width))
             }
             Item::Cells { edges, colours } => self.cells(vm, edges, colours),
-            Item::Text { runs, anchor, along, degrees, colour, .. } => self.text(vm, runs, *anchor, *along, *degrees, *colour),
+            Item::Text { runs, anchor, along, degrees, colour, .. } => {
+                self.text(vm, runs, *anchor, *along, *degrees, *colour)
+            }
         }
     }
 
     fn set_clip(&mut self, vm: &mut Vm, clip: Option<Extent>) -> Result<()> {
         self.is_clipped = clip.is_some();
-        let Some(clip) = clip.filter(|clip| self.clip.as_ref().is_none_or(|known| known.0 != *clip)) else { return Ok(()) };
+        let Some(clip) = clip.filter(|clip| self.clip.as_ref().is_none_or(|known| known.0 != *clip)) else {
+            return Ok(());
+        };
         let (width, height) = (self.pixels.width(), self.pixels.height());
         vm.charge(self.pixels.data().len() / 256)?;
         self.clip = None;
-        let [low, high] = [0, 1].map(|end| self.pixel([clip[X][end], clip[Y][end]]).map(|at| at.round().max(0.0) as usize));
+        let [low, high] =
+            [0, 1].map(|end| self.pixel([clip[X][end], clip[Y][end]]).map(|at| at.round().max(0.0) as usize));
         self.clip = Mask::new(width, height).map(|mut mask| {
             for row in mask.data_mut().chunks_mut(width as usize).take(high[Y]).skip(low[Y]) {
                 row.get_mut(low[X]..high[X].min(width as usize)).unwrap_or_default().fill(255);
@@ -106,7 +109,9 @@ impl Canvas {
         }
         let width = if stroke.is_visible() { (stroke.width * self.scale).round().max(1.0) } else { 0.0 };
         // A bar that is thinner than a pixel would vanish.
-        let is_thin = |direction: usize| range_of(path.iter().map(|at| at[direction])).is_some_and(|[low, high]| high - low < 2.0);
+        let is_thin = |direction: usize| {
+            range_of(path.iter().map(|at| at[direction])).is_some_and(|[low, high]| high - low < 2.0)
+        };
         let (offset, stays) = (width % 2.0 / 2.0, [X, Y].map(|direction| is_closed && is_thin(direction)));
         for point in path {
             *point = [X, Y].map(|d| if stays[d] { point[d] } else { (point[d] - offset).round() + offset });
@@ -132,7 +137,8 @@ impl Canvas {
             builder.finish()
         };
         if let Some(fill) = fill.filter(|fill| !fill.is_clear()) {
-            let side = |d: usize| range_of(path.iter().map(|at| at[d])).map_or(0.0, |[low, high]| (high - low).min(MAX_SIDE));
+            let side =
+                |d: usize| range_of(path.iter().map(|at| at[d])).map_or(0.0, |[low, high]| (high - low).min(MAX_SIDE));
             memory::check(path.len() * BYTES_PER_POINT / 4)?;
             let crossings = 1.0 + length / (side(Y) + 1.0) / 200.0;
             vm.charge((40.0 + 2.0 * length * crossings + side(X) * side(Y) / 8.0) as usize + 4 * path.len())?;
@@ -153,7 +159,10 @@ impl Canvas {
             for start in (0..piece.len() - 1).step_by(POINTS_PER_STROKE) {
                 let mut builder = PathBuilder::new();
                 builder.move_to(piece[start][X] as f32, piece[start][Y] as f32);
-                piece[start + 1..].iter().take(POINTS_PER_STROKE).for_each(|at| builder.line_to(at[X] as f32, at[Y] as f32));
+                piece[start + 1..]
+                    .iter()
+                    .take(POINTS_PER_STROKE)
+                    .for_each(|at| builder.line_to(at[X] as f32, at[Y] as f32));
                 self.stroke(builder.finish(), stroke);
             }
         }
@@ -215,7 +224,15 @@ impl Canvas {
         Ok(())
     }
 
-    fn text(&mut self, vm: &mut Vm, runs: &[Run], anchor: Point, along: f64, degrees: f64, colour: Colour) -> Result<()> {
+    fn text(
+        &mut self,
+        vm: &mut Vm,
+        runs: &[Run],
+        anchor: Point,
+        along: f64,
+        degrees: f64,
+        colour: Colour,
+    ) -> Result<()> {
         let mut at = -along * runs.iter().map(|run| fonts::width(run.font, &run.text)).sum::<f64>();
         let ([x, y], scale) = (self.pixel(anchor).map(|at| at.round() as f32), self.scale as f32);
         let transform = Transform::from_rotate(-degrees as f32).post_scale(scale, scale).post_translate(x, y);
@@ -226,7 +243,8 @@ impl Canvas {
                 let own = fonts::glyph(run.font, c);
                 let advance = own.as_ref().map_or(run.font.size, |glyph| glyph.advance);
                 if own.is_none() {
-                    vm.artifacts.remark("The font lacks some characters, which a PNG shows as boxes. An SVG has them.".into());
+                    vm.artifacts
+                        .remark("The font lacks some characters, which a PNG shows as boxes. An SVG has them.".into());
                 }
                 if let Some(glyph) = own.or_else(|| fonts::glyph(run.font, '□')) {
                     let mut outline = Outline(PathBuilder::new());

@@ -155,7 +155,8 @@ struct Number(f64);
 impl fmt::Display for Number {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let hundredths = (self.0.clamp(-1e7, 1e7) * 100.0).round() as i64;
-        let (sign, whole, part) = (if hundredths < 0 { "-" } else { "" }, hundredths.abs() / 100, hundredths.abs() % 100);
+        let (sign, whole, part) =
+            (if hundredths < 0 { "-" } else { "" }, hundredths.abs() / 100, hundredths.abs() % 100);
         match part {
             0 => write!(out, "{sign}{whole}"),
             _ if part % 10 == 0 => write!(out, "{sign}{whole}.{}", part / 10),

@@ -41,7 +41,12 @@ impl Job<'_> {
             "barh" => self.bars(vm, X, options),
             "area" => self.areas(vm, options),
             "hist" => self.histograms(vm, options),
-            "box" => super::panels::draw_boxes(vm, &self.ax, &self.columns().map(|(_, column)| column.clone()).collect::<Vec<_>>(), options),
+            "box" => super::panels::draw_boxes(
+                vm,
+                &self.ax,
+                &self.columns().map(|(_, column)| column.clone()).collect::<Vec<_>>(),
+                options,
+            ),
             "pie" => self.columns().try_for_each(|(_, column)| self.pie(vm, column, options.copy()?)),
             _ => self.densities(vm, options),
         }
@@ -69,7 +74,9 @@ impl Job<'_> {
         options.skip("x_compat");
         for (at, column) in self.columns() {
             let style = match &styles {
-                Some(styles) if styles.as_dict().is_some() => Some(method(vm, styles, "get", std::slice::from_ref(&column.name))?),
+                Some(styles) if styles.as_dict().is_some() => {
+                    Some(method(vm, styles, "get", std::slice::from_ref(&column.name))?)
+                }
                 Some(styles) if is_sequence(styles) => styles.item_at(at),
                 styles => styles.clone(),
             };
@@ -85,18 +92,27 @@ impl Job<'_> {
     }
 
     fn bars(&self, vm: &mut Vm, along: usize, mut options: Options) -> Result<()> {
-        let (is_stacked, width) = (options.flag(vm, "stacked")?.unwrap_or(false), options.number(vm, "width", 0.0..=1e3)?.unwrap_or(0.5));
+        let (is_stacked, width) =
+            (options.flag(vm, "stacked")?.unwrap_or(false), options.number(vm, "width", 0.0..=1e3)?.unwrap_or(0.5));
         let (position, [first, count]) = (options.number(vm, "position", -1e3..=1e3)?.unwrap_or(0.5), self.slots);
         let (rows, slots) = (vm.len(&self.table.index)?, if is_stacked { 1 } else { count });
         if let Some(by_row) = options.take("color") {
             let labels = vm.collect(&self.table.index)?;
-            options = options.or("color", if by_row.as_dict().is_some() { list(labels.iter().map(|label| vm.get_item(&by_row, label)))? } else { by_row })?;
+            options = options.or(
+                "color",
+                if by_row.as_dict().is_some() {
+                    list(labels.iter().map(|label| vm.get_item(&by_row, label)))?
+                } else {
+                    by_row
+                },
+            )?;
         }
         // How far the stacks have come, downwards and upwards.
         let mut reached = MeteredVec::filled([0.0; 2], rows)?;
         for (at, column) in self.columns() {
             let offset = width * ((((at - first) % slots) as f64 + 0.5) / slots as f64 - position);
-            let centres = Data::of((0..rows).map(|row| row as f64 + offset)).and_then(|all| array(vm, &all.values, false, Origin::NONE))?;
+            let centres = Data::of((0..rows).map(|row| row as f64 + offset))
+                .and_then(|all| array(vm, &all.values, false, Origin::NONE))?;
             let mut arguments = vec![centres, column.with_zeros(vm)?, Value::float(width / slots as f64)];
             if is_stacked {
                 let mut lengths = Data::plain(vm, &arguments[1])?;
@@ -109,7 +125,12 @@ impl Job<'_> {
                 arguments.push(array(vm, &bases.values, false, Origin::NONE)?);
             }
             let usual = Value::str(&format!("C{at}"))?;
-            self.styled(vm, at, &options)?.or("color", usual)?.call(vm, &self.ax, ["barh", "bar"][along], &arguments)?;
+            self.styled(vm, at, &options)?.or("color", usual)?.call(
+                vm,
+                &self.ax,
+                ["barh", "bar"][along],
+                &arguments,
+            )?;
         }
         let ends = [-0.25 - width * position, rows as f64 - 0.75 + width * (1.0 - position)];
         method(vm, &self.ax, ["set_ylim", "set_xlim"][along], &ends.map(Value::float))?;
@@ -122,8 +143,11 @@ impl Job<'_> {
         options = options.or("alpha", Some(Value::float(0.5)).filter(|_| !is_stacked))?;
         for (at, column) in self.columns() {
             let values = column.with_zeros(vm).and_then(|values| Data::plain(vm, &values))?;
-            if is_stacked && range_of(values.values.iter().copied()).is_some_and(|[low, high]| low < 0.0 && high > 0.0) {
-                return Err(Error::value_error("When stacked is True, each column must be either all positive or all negative."));
+            if is_stacked && range_of(values.values.iter().copied()).is_some_and(|[low, high]| low < 0.0 && high > 0.0)
+            {
+                return Err(Error::value_error(
+                    "When stacked is True, each column must be either all positive or all negative.",
+                ));
             }
             let top = values.floats()?.into_result(vm).and_then(|values| vm.binary(BinaryOp::Add, &values, &base))?;
             let mut own = self.styled(vm, at, &options)?.or("color", Value::str(&format!("C{at}"))?)?;
@@ -135,16 +159,29 @@ impl Job<'_> {
     }
 
     fn histograms(&self, vm: &mut Vm, mut options: Options) -> Result<()> {
-        let (sets, is_stacked) = (list(self.columns().map(|(_, column)| column.present(vm)))?, options.flag(vm, "stacked")?.unwrap_or(false));
+        let (sets, is_stacked) = (
+            list(self.columns().map(|(_, column)| column.present(vm)))?,
+            options.flag(vm, "stacked")?.unwrap_or(false),
+        );
         let all = call_library(vm, "numpy", "concatenate", std::slice::from_ref(&sets))?;
-        let (bins, range) = (options.take("bins").unwrap_or(Value::int(10)), options.take("range").unwrap_or(Value::NONE));
+        let (bins, range) =
+            (options.take("bins").unwrap_or(Value::int(10)), options.take("range").unwrap_or(Value::NONE));
         let edges = call_library(vm, "numpy", "histogram_bin_edges", &[all, bins, range])?;
         if is_stacked {
             let labels = list(self.columns().map(|(_, column)| column.label(vm)))?;
-            let colours = (!self.colours.is_empty()).then(|| list(self.chosen.iter().map(|&at| Ok(self.colours[at].clone())))).transpose()?;
-            return options.or("stacked", Value::bool(true))?.or("label", labels)?.or("color", colours)?.call(vm, &self.ax, "hist", &[sets, edges]).map(drop);
+            let colours = (!self.colours.is_empty())
+                .then(|| list(self.chosen.iter().map(|&at| Ok(self.colours[at].clone()))))
+                .transpose()?;
+            return options
+                .or("stacked", Value::bool(true))?
+                .or("label", labels)?
+                .or("color", colours)?
+                .call(vm, &self.ax, "hist", &[sets, edges])
+                .map(drop);
         }
-        self.columns().try_for_each(|(at, column)| self.styled(vm, at, &options)?.call(vm, &self.ax, "hist", &[column.series.clone(), edges.clone()]).map(drop))
+        self.columns().try_for_each(|(at, column)| {
+            self.styled(vm, at, &options)?.call(vm, &self.ax, "hist", &[column.series.clone(), edges.clone()]).map(drop)
+        })
     }
 
     fn densities(&self, vm: &mut Vm, mut options: Options) -> Result<()> {
@@ -153,8 +190,11 @@ impl Job<'_> {
         for (at, column) in self.columns() {
             let sample = column.present(vm).and_then(|present| Data::plain(vm, &present))?.values;
             let spread = range_of(sample.iter().copied()).filter(|[low, high]| low < high);
-            let [low, high] = spread.ok_or_else(|| Error::value_error("a density needs at least two different values"))?;
-            let xs = numbers((0..=POINTS).map(|step| low + (high - low) * (2.0 * f64::from(step) / f64::from(POINTS) - 0.5)))?;
+            let [low, high] =
+                spread.ok_or_else(|| Error::value_error("a density needs at least two different values"))?;
+            let xs = numbers(
+                (0..=POINTS).map(|step| low + (high - low) * (2.0 * f64::from(step) / f64::from(POINTS) - 0.5)),
+            )?;
             let ys = bandwidth(vm, rule.as_ref(), sample.len()).and_then(|factor| density(vm, &sample, factor, &xs))?;
             let origin = vm.cited_by(&column.series);
             let points = [array(vm, &xs, false, origin)?, array(vm, &ys, false, origin)?];
@@ -166,18 +206,32 @@ impl Job<'_> {
     fn pie(&self, vm: &mut Vm, column: &Column, mut options: Options) -> Result<()> {
         let (sizes, rows) = (column.with_zeros(vm)?, vm.collect(&self.table.index)?);
         if let Some(map) = options.take("colormap cmap") {
-            let palette = list(colour_map(vm, Some(&map))?.spread(rows.len()).map(|colour| Value::tuple(colour.0.map(Value::float))))?;
+            let palette = list(
+                colour_map(vm, Some(&map))?.spread(rows.len()).map(|colour| Value::tuple(colour.0.map(Value::float))),
+            )?;
             options = options.or("colors", palette)?;
         }
         let present = Data::plain(vm, &sizes)?;
-        let labels = list(rows.iter().enumerate().map(|(at, label)| if present.at(at) == 0.0 { Value::str("") } else { label_text(vm, label) }))?;
+        let labels = list(
+            rows.iter()
+                .enumerate()
+                .map(|(at, label)| if present.at(at) == 0.0 { Value::str("") } else { label_text(vm, label) }),
+        )?;
         let labels = (!options.is_none("labels")).then_some(labels);
         options.or("labels", labels)?.call(vm, &self.ax, "pie", &[sizes]).map(drop)
     }
 }
 
-pub(super) fn scatter(vm: &mut Vm, ax: &Value, data: &Value, names: [Option<Value>; 2], mut options: Options) -> Result<()> {
-    let ([Some(x), Some(y)], true) = (names, is_frame(data)) else { return Err(Error::value_error("scatter requires an x and y column")) };
+pub(super) fn scatter(
+    vm: &mut Vm,
+    ax: &Value,
+    data: &Value,
+    names: [Option<Value>; 2],
+    mut options: Options,
+) -> Result<()> {
+    let ([Some(x), Some(y)], true) = (names, is_frame(data)) else {
+        return Err(Error::value_error("scatter requires an x and y column"));
+    };
     let (x, y, columns) = (column_of(vm, data, &x)?, column_of(vm, data, &y)?, vm.get_attr(data, "columns")?);
     let (mut scale_name, wants_bar) = (None, options.flag(vm, "colorbar")?);
     for name in ["s", "c"] {
@@ -189,8 +243,17 @@ pub(super) fn scatter(vm: &mut Vm, ax: &Value, data: &Value, names: [Option<Valu
         }
         options = options.or(name, given)?;
     }
-    let (map, has_label, usual) = (options.take("colormap"), options.has("label"), (!options.has("c color")).then(|| Value::str("C0")).transpose()?);
-    let dots = options.or("cmap", map)?.or("s", Value::int(20))?.or("color", usual)?.call(vm, ax, "scatter", &[x.series.clone(), y.series.clone()])?;
+    let (map, has_label, usual) = (
+        options.take("colormap"),
+        options.has("label"),
+        (!options.has("c color")).then(|| Value::str("C0")).transpose()?,
+    );
+    let dots = options.or("cmap", map)?.or("s", Value::int(20))?.or("color", usual)?.call(
+        vm,
+        ax,
+        "scatter",
+        &[x.series.clone(), y.series.clone()],
+    )?;
     Options::default().or("xlabel", x.label(vm)?)?.or("ylabel", y.label(vm)?)?.call(vm, ax, "set", &[])?;
     if wants_bar.unwrap_or(scale_name.is_some()) {
         let fig = handle::<Ax>(vm, ax)?.fig().value()?;

@@ -85,7 +85,11 @@ static TABLE: Table = Table {
 
 impl Accessor {
     fn draw(&self, vm: &mut Vm, options: Options) -> Result<Value> {
-        if self.0.type_name().ends_with("GroupBy") { for_each_group(vm, &self.0, "plot", &options) } else { plotting::plot(vm, &self.0, options) }
+        if self.0.type_name().ends_with("GroupBy") {
+            for_each_group(vm, &self.0, "plot", &options)
+        } else {
+            plotting::plot(vm, &self.0, options)
+        }
     }
 }
 

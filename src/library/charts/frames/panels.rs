@@ -23,7 +23,8 @@ fn grouped(vm: &mut Vm, data: &Value, by: &Value, pick: Option<&Value>) -> Resul
 
 /// The numeric columns that were named, or else all but the keys.
 fn chosen(vm: &mut Vm, data: &Value, names: Option<&Value>, by: Option<&Value>) -> Result<MeteredVec<Column>> {
-    let (keys, mut columns) = (one_or_many(vm, by.filter(|by| by.as_object().is_none()).cloned()).and_then(Value::list)?, MeteredVec::new());
+    let (keys, mut columns) =
+        (one_or_many(vm, by.filter(|by| by.as_object().is_none()).cloned()).and_then(Value::list)?, MeteredVec::new());
     for column in Drawable::of(vm, data, None, names)?.columns.drain_from(0) {
         if !vm.contains(&keys, &column.name)? {
             columns.push(column)?;
@@ -32,16 +33,31 @@ fn chosen(vm: &mut Vm, data: &Value, names: Option<&Value>, by: Option<&Value>) 
     Ok(columns)
 }
 
-fn draw_histograms(vm: &mut Vm, panels: &[Value], columns: &[Column], has_titles: bool, mut options: Options) -> Result<()> {
-    let (grid, has_legend) = (options.take("grid").unwrap_or(Value::bool(true)), options.flag(vm, "legend")?.unwrap_or(false));
+fn draw_histograms(
+    vm: &mut Vm,
+    panels: &[Value],
+    columns: &[Column],
+    has_titles: bool,
+    mut options: Options,
+) -> Result<()> {
+    let (grid, has_legend) =
+        (options.take("grid").unwrap_or(Value::bool(true)), options.flag(vm, "legend")?.unwrap_or(false));
     let mut for_ticks = split(&mut options, "xlabelsize xrot ylabelsize yrot")?;
     let for_ticks = ["x", "y"].map(|axis| {
-        Options::default().or("labelsize", for_ticks.take(&format!("{axis}labelsize")))?.or("rotation", for_ticks.take(&format!("{axis}rot")))?.or("axis", Value::str(axis)?)
+        Options::default()
+            .or("labelsize", for_ticks.take(&format!("{axis}labelsize")))?
+            .or("rotation", for_ticks.take(&format!("{axis}rot")))?
+            .or("axis", Value::str(axis)?)
     });
     let for_ticks: Vec<_> = for_ticks.into_iter().collect::<Result<_>>()?;
     for (ax, column) in panels.iter().zip(columns) {
         let label = column.label(vm)?;
-        options.copy()?.or("label", Some(label.clone()).filter(|_| has_legend))?.call(vm, ax, "hist", std::slice::from_ref(&column.series))?;
+        options.copy()?.or("label", Some(label.clone()).filter(|_| has_legend))?.call(
+            vm,
+            ax,
+            "hist",
+            std::slice::from_ref(&column.series),
+        )?;
         method(vm, ax, "grid", std::slice::from_ref(&grid))?;
         for_ticks.iter().try_for_each(|own| own.call(vm, ax, "tick_params", &[]).map(drop))?;
         has_titles.then(|| method(vm, ax, "set_title", &[label])).transpose()?;
@@ -61,22 +77,39 @@ pub(super) fn hist_of_series(vm: &mut Vm, series: &Value, by: Option<&Value>, mu
         return grouped(vm, series, by, None).and_then(|groups| in_panels(vm, &groups, true, options));
     }
     let (ax, name) = (single_axes(vm, &mut options, false)?, vm.get_attr(series, "name")?);
-    draw_histograms(vm, std::slice::from_ref(&ax), &[Column { name, series: series.clone() }], false, options).map(|()| ax)
+    draw_histograms(vm, std::slice::from_ref(&ax), &[Column { name, series: series.clone() }], false, options)
+        .map(|()| ax)
 }
 
-pub(super) fn hist(vm: &mut Vm, frame: &Value, names: Option<&Value>, by: Option<&Value>, options: Options) -> Result<Value> {
+pub(super) fn hist(
+    vm: &mut Vm,
+    frame: &Value,
+    names: Option<&Value>,
+    by: Option<&Value>,
+    options: Options,
+) -> Result<Value> {
     match (&chosen(vm, frame, names, by)?[..], by) {
         (columns, None) => in_panels(vm, columns, false, options),
-        ([only], Some(by)) => grouped(vm, frame, by, Some(&only.name)).and_then(|groups| in_panels(vm, &groups, true, options)),
+        ([only], Some(by)) => {
+            grouped(vm, frame, by, Some(&only.name)).and_then(|groups| in_panels(vm, &groups, true, options))
+        }
         _ => Err(Error::unsupported("`hist` with `by` for more than one column")),
     }
 }
 
 /// In pandas' colours, and without the missing values.
 pub(super) fn draw_boxes(vm: &mut Vm, ax: &Value, columns: &[Column], mut options: Options) -> Result<()> {
-    let (sets, labels) = (list(columns.iter().map(|column| column.present(vm)))?, list(columns.iter().map(|column| label_text(vm, &column.name)))?);
+    let (sets, labels) = (
+        list(columns.iter().map(|column| column.present(vm)))?,
+        list(columns.iter().map(|column| label_text(vm, &column.name)))?,
+    );
     let given = options.take("color");
-    for (name, part, usual) in [("boxprops", "boxes", "C0"), ("whiskerprops", "whiskers", "C0"), ("medianprops", "medians", "C2"), ("capprops", "caps", "k")] {
+    for (name, part, usual) in [
+        ("boxprops", "boxes", "C0"),
+        ("whiskerprops", "whiskers", "C0"),
+        ("medianprops", "medians", "C2"),
+        ("capprops", "caps", "k"),
+    ] {
         let colour = match &given {
             Some(given) if let Some(by_part) = given.as_dict() => by_part.get_text(part)?,
             given => given.clone(),
@@ -90,8 +123,15 @@ pub(super) fn draw_boxes(vm: &mut Vm, ax: &Value, columns: &[Column], mut option
     options.or("tick_labels", labels)?.call(vm, ax, "boxplot", &[sets]).map(drop)
 }
 
-pub(super) fn boxplot(vm: &mut Vm, frame: &Value, names: Option<&Value>, by: Option<&Value>, mut options: Options) -> Result<Value> {
-    let (columns, decorations) = (chosen(vm, frame, names, by)?, split(&mut options, DECORATIONS)?.or("grid", Value::bool(true))?);
+pub(super) fn boxplot(
+    vm: &mut Vm,
+    frame: &Value,
+    names: Option<&Value>,
+    by: Option<&Value>,
+    mut options: Options,
+) -> Result<Value> {
+    let (columns, decorations) =
+        (chosen(vm, frame, names, by)?, split(&mut options, DECORATIONS)?.or("grid", Value::bool(true))?);
     let Some(by) = by else {
         let ax = single_axes(vm, &mut options, false)?;
         draw_boxes(vm, &ax, &columns, options)?;
@@ -112,7 +152,12 @@ pub(super) fn boxplot(vm: &mut Vm, frame: &Value, names: Option<&Value>, by: Opt
         let own = decorations.copy()?.or("title", column.label(vm)?)?.or(["xlabel", "ylabel"][across], keys.clone())?;
         decorate(vm, ax, X, own)?;
         let fig = handle::<Ax>(vm, ax)?.fig().value()?;
-        method(vm, &fig, "suptitle", &[Value::concatenated("Boxplot grouped by ", keys.as_str().unwrap_or_default())?])?;
+        method(
+            vm,
+            &fig,
+            "suptitle",
+            &[Value::concatenated("Boxplot grouped by ", keys.as_str().unwrap_or_default())?],
+        )?;
     }
     Ok(returned)
 }

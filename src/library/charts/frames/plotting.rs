@@ -25,12 +25,20 @@ pub(super) fn single_axes(vm: &mut Vm, options: &mut Options, wants_new_figure: 
 }
 
 /// What the script gets back, and an axes for each of `count` panels. `usual` has the columns and the rows of their grid.
-pub(super) fn many_axes(vm: &mut Vm, options: &mut Options, count: usize, usual: [usize; 2], is_squeezed: bool) -> Result<(Value, Items)> {
+pub(super) fn many_axes(
+    vm: &mut Vm,
+    options: &mut Options,
+    count: usize,
+    usual: [usize; 2],
+    is_squeezed: bool,
+) -> Result<(Value, Items)> {
     let (mut counts, mut all) = (usual.map(|count| count as i64), Items::new());
-    let (layout, mut for_grid) = (options.take("layout"), split(options, "sharex sharey")?.or("squeeze", Value::bool(false))?);
+    let (layout, mut for_grid) =
+        (options.take("layout"), split(options, "sharex sharey")?.or("squeeze", Value::bool(false))?);
     if let Some([rows, columns]) = layout.as_ref().map(|layout| unpack(vm, layout)).transpose()? {
         let given = [vm.to_index(&columns)?, vm.to_index(&rows)?];
-        counts = [X, Y].map(|d| if given[d] == -1 { count.div_ceil(given[1 - d].max(1) as usize) as i64 } else { given[d] });
+        counts =
+            [X, Y].map(|d| if given[d] == -1 { count.div_ceil(given[1 - d].max(1) as usize) as i64 } else { given[d] });
     }
     let (given, size) = (options.take("ax"), split(options, "figsize")?);
     let grid = given.clone().map_or_else(|| Fig::new(vm, None, size)?.subplots(vm, counts, &mut for_grid), Ok)?;
@@ -62,7 +70,10 @@ pub(super) fn decorate(vm: &mut Vm, ax: &Value, along: usize, mut options: Optio
     }
     options.take("grid").map(|is_on| method(vm, ax, "grid", &[is_on])).transpose()?;
     Options::default().or("labelsize", options.take("fontsize"))?.call(vm, ax, "tick_params", &[])?;
-    Options::default().or("rotation", options.take("rot"))?.call(vm, ax, "tick_params", &[Value::str(["x", "y"][along])?]).map(drop)
+    Options::default()
+        .or("rotation", options.take("rot"))?
+        .call(vm, ax, "tick_params", &[Value::str(["x", "y"][along])?])
+        .map(drop)
 }
 
 pub(super) const DECORATIONS: &str = "logx logy loglog title xlabel ylabel xticks yticks xlim ylim grid fontsize rot";
@@ -72,10 +83,13 @@ fn column_colours(vm: &mut Vm, table: &Drawable, options: &mut Options) -> Resul
     let (given, map) = (options.take("color c colors"), options.take("colormap cmap"));
     let palette = match (&given, map) {
         (Some(given), _) if given.as_dict().is_some() => {
-            return list(table.columns.iter().map(|column| vm.get_item(given, &column.name))).and_then(|all| vm.collect(&all));
+            return list(table.columns.iter().map(|column| vm.get_item(given, &column.name)))
+                .and_then(|all| vm.collect(&all));
         }
         (Some(given), _) => colours(vm, given)?,
-        (None, Some(map)) => MeteredVec::from_slice(&colour_map(vm, Some(&map))?.spread(table.columns.len()).collect::<Vec<_>>())?.into(),
+        (None, Some(map)) => {
+            MeteredVec::from_slice(&colour_map(vm, Some(&map))?.spread(table.columns.len()).collect::<Vec<_>>())?.into()
+        }
         (None, None) => Shared::default(),
     };
     let each = (0..table.columns.len()).filter_map(|at| cycled(&palette, at));
@@ -85,7 +99,9 @@ fn column_colours(vm: &mut Vm, table: &Drawable, options: &mut Options) -> Resul
 pub(super) fn plot(vm: &mut Vm, data: &Value, mut options: Options) -> Result<Value> {
     let (x, y) = (options.take("x"), options.take("y column"));
     if !is_frame(data) && x.is_some() {
-        return Err(Error::type_error("`Series.plot()` should not be called with positional arguments, only keyword arguments"));
+        return Err(Error::type_error(
+            "`Series.plot()` should not be called with positional arguments, only keyword arguments",
+        ));
     }
     let kind = options.take("kind");
     let kind = kind.as_ref().map_or(Ok("line".into()), word)?;
@@ -105,7 +121,13 @@ pub(super) fn plot(vm: &mut Vm, data: &Value, mut options: Options) -> Result<Va
         return decorate(vm, &ax, X, decorations).map(|()| ax);
     } else if kind == "box" && options.has("by") {
         let by = options.take("by");
-        return super::panels::boxplot(vm, data, y.as_ref(), by.as_ref(), options.and(&decorations.or("grid", Value::bool(false))?)?);
+        return super::panels::boxplot(
+            vm,
+            data,
+            y.as_ref(),
+            by.as_ref(),
+            options.and(&decorations.or("grid", Value::bool(false))?)?,
+        );
     }
     let mut table = Drawable::of(vm, data, x.as_ref(), y.as_ref())?;
     let has_legend = legend.as_ref().map_or(Ok(is_frame(data) && kind != "box"), |legend| vm.truth(legend))?;
@@ -114,15 +136,26 @@ pub(super) fn plot(vm: &mut Vm, data: &Value, mut options: Options) -> Result<Va
         return Err(Error::value_error("pie requires either y column or 'subplots=True'"));
     }
     // These give each row a colour, not each column.
-    let is_by_row = kind == "pie" || kind == "box" || kind.starts_with("bar") && table.is_single && options.has("color");
+    let is_by_row =
+        kind == "pie" || kind == "box" || kind.starts_with("bar") && table.is_single && options.has("color");
     let colours = if is_by_row { Items::new() } else { column_colours(vm, &table, &mut options)? };
     let (errors, secondary) = (kinds::errors(vm, data, &mut options)?, one_or_many(vm, options.take("secondary_y"))?);
     let marks_right = options.flag(vm, "mark_right")?.unwrap_or(true);
-    let labels = options.take("label").map(|labels| if table.is_single { Ok(Items::from_slice(&[labels])?) } else { one_or_many(vm, Some(labels)) });
+    let labels = options
+        .take("label")
+        .map(|labels| if table.is_single { Ok(Items::from_slice(&[labels])?) } else { one_or_many(vm, Some(labels)) });
     let mut on_right = MeteredVec::new();
-    for (column, label) in table.columns.iter_mut().zip(labels.transpose()?.unwrap_or_default().iter().map(Some).chain(std::iter::repeat(None))) {
-        let is_chosen = |vm: &mut Vm, name: &Value| if let Value::Bool(_, all) = name { Ok(*all) } else { vm.same_or_equal(name, &column.name) };
-        on_right.push(secondary.iter().try_fold(false, |found, name| is_chosen(vm, name).map(|is_chosen| found || is_chosen))?)?;
+    for (column, label) in table
+        .columns
+        .iter_mut()
+        .zip(labels.transpose()?.unwrap_or_default().iter().map(Some).chain(std::iter::repeat(None)))
+    {
+        let is_chosen = |vm: &mut Vm, name: &Value| {
+            if let Value::Bool(_, all) = name { Ok(*all) } else { vm.same_or_equal(name, &column.name) }
+        };
+        on_right.push(
+            secondary.iter().try_fold(false, |found, name| is_chosen(vm, name).map(|is_chosen| found || is_chosen))?,
+        )?;
         column.name = label.unwrap_or(&column.name).clone();
     }
     let (count, along) = (table.columns.len(), usize::from(kind == "barh"));
@@ -143,14 +176,23 @@ pub(super) fn plot(vm: &mut Vm, data: &Value, mut options: Options) -> Result<Va
     }
     let mut last = returned.clone();
     for (panel, ax) in panels.iter().enumerate().take(count) {
-        let mut job = Job { ax: ax.clone(), table: &table, chosen: MeteredVec::new(), colours: &colours, errors: &errors, suffix: "", slots: [0, 1] };
+        let mut job = Job {
+            ax: ax.clone(),
+            table: &table,
+            chosen: MeteredVec::new(),
+            colours: &colours,
+            errors: &errors,
+            suffix: "",
+            slots: [0, 1],
+        };
         for is_right in [false, true] {
             let own = (0..count).filter(|&at| (!has_panels || at == panel) && on_right[at] == is_right);
             job.chosen = MeteredVec::from_slice(&own.collect::<Vec<_>>())?;
             if job.chosen.is_empty() {
                 continue;
             } else if is_right {
-                job.ax = handle::<Ax>(vm, ax)?.twin().map_or_else(|| method(vm, ax, "twinx", &[]), |twin| twin.value())?;
+                job.ax =
+                    handle::<Ax>(vm, ax)?.twin().map_or_else(|| method(vm, ax, "twinx", &[]), |twin| twin.value())?;
                 job.suffix = if marks_right && has_legend { " (right)" } else { "" };
                 // The twin goes on with the colours where its host left off.
                 let (host, twin): (Ax, Ax) = (handle(vm, ax)?, handle(vm, &job.ax)?);
@@ -177,7 +219,13 @@ pub(super) fn plot(vm: &mut Vm, data: &Value, mut options: Options) -> Result<Va
         heading.map(|heading| method(vm, ax, "set_title", &[heading])).transpose()?;
         if has_legend {
             let is_reversed = legend.as_ref().and_then(Value::as_str) == Some("reverse");
-            add_legend(vm, ax, Options::default().or("title", Some(table.heading.clone()).filter(|_| !has_panels))?.or("reverse", Value::bool(is_reversed))?)?;
+            add_legend(
+                vm,
+                ax,
+                Options::default()
+                    .or("title", Some(table.heading.clone()).filter(|_| !has_panels))?
+                    .or("reverse", Value::bool(is_reversed))?,
+            )?;
         }
     }
     if let (Some(title), Some(first)) = (titles.filter(|title| !is_sequence(title)), panels.first()) {
@@ -189,8 +237,11 @@ pub(super) fn plot(vm: &mut Vm, data: &Value, mut options: Options) -> Result<Va
 /// One legend for an axes and its twin.
 fn add_legend(vm: &mut Vm, ax: &Value, options: Options) -> Result<()> {
     let mut both = [Items::new(), Items::new()];
-    for own in [Some(ax.clone()), handle::<Ax>(vm, ax)?.twin().map(|twin| twin.value()).transpose()?].into_iter().flatten() {
-        let found: [Value; 2] = method(vm, &own, "get_legend_handles_labels", &[]).and_then(|found| unpack(vm, &found))?;
+    for own in
+        [Some(ax.clone()), handle::<Ax>(vm, ax)?.twin().map(|twin| twin.value()).transpose()?].into_iter().flatten()
+    {
+        let found: [Value; 2] =
+            method(vm, &own, "get_legend_handles_labels", &[]).and_then(|found| unpack(vm, &found))?;
         for (all, found) in both.iter_mut().zip(&found) {
             all.extend_from_slice(&vm.collect(found)?)?;
         }

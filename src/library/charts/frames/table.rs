@@ -34,17 +34,21 @@ fn dtype(vm: &mut Vm, values: &Value) -> Result<String> {
 pub(super) fn is_numeric(vm: &mut Vm, values: &Value) -> Result<bool> {
     let dtype = dtype(vm, values)?;
     if dtype != "object" {
-        return Ok(!dtype.starts_with("interval") && ["int", "uint", "float"].iter().any(|kind| dtype.starts_with(kind)));
+        return Ok(
+            !dtype.starts_with("interval") && ["int", "uint", "float"].iter().any(|kind| dtype.starts_with(kind))
+        );
     }
     let items = vm.collect(values)?;
-    let is_number = |item: &Value| item.as_float().is_some() || item.as_int().is_some() && !matches!(item, Value::Bool(..));
+    let is_number =
+        |item: &Value| item.as_float().is_some() || item.as_int().is_some() && !matches!(item, Value::Bool(..));
     Ok(items.iter().any(is_number) && items.iter().all(|item| is_number(item) || item.is_none()))
 }
 
 /// The names of an index's levels, joined, or `None`.
 pub(super) fn name_of(vm: &mut Vm, index: &Value) -> Result<Value> {
     let mut joined = TextBuffer::new();
-    for name in vm.get_attr(index, "names").and_then(|names| vm.collect(&names))?.iter().filter(|name| !name.is_none()) {
+    for name in vm.get_attr(index, "names").and_then(|names| vm.collect(&names))?.iter().filter(|name| !name.is_none())
+    {
         joined.push_str(if joined.is_empty() { "" } else { "," })?;
         vm.write_text(&mut joined, name)?;
     }
@@ -56,7 +60,11 @@ pub(super) fn label_text(vm: &mut Vm, label: &Value) -> Result<Value> {
     let (mut text, parts) = (TextBuffer::new(), label.as_tuple());
     for (at, part) in parts.unwrap_or(std::slice::from_ref(label)).iter().enumerate() {
         let own = vm.text(part)?;
-        let own = if part.type_name() == "Timestamp" { own.trim_end_matches("+00:00").trim_end_matches(" 00:00:00") } else { &own };
+        let own = if part.type_name() == "Timestamp" {
+            own.trim_end_matches("+00:00").trim_end_matches(" 00:00:00")
+        } else {
+            &own
+        };
         write!(text, "{}{own}", if at > 0 { ", " } else { "" })?;
     }
     if parts.is_some() { Value::str(&format!("({})", &*text)) } else { Value::from_buffer(text) }
@@ -79,7 +87,8 @@ impl Column {
 /// A column by its label, or else by its position.
 pub(super) fn column_of(vm: &mut Vm, frame: &Value, key: &Value) -> Result<Column> {
     let columns = vm.get_attr(frame, "columns")?;
-    let name = if key.as_int().is_some() && !vm.contains(&columns, key)? { vm.get_item(&columns, key)? } else { key.clone() };
+    let name =
+        if key.as_int().is_some() && !vm.contains(&columns, key)? { vm.get_item(&columns, key)? } else { key.clone() };
     Ok(Column { series: vm.get_item(frame, &name)?, name })
 }
 
@@ -97,7 +106,9 @@ impl Drawable {
             Some(y) if is_single => all.push(column_of(vm, &data, y)?)?,
             Some(names) => vm.for_each(names, |vm, name| Ok(all.push(column_of(vm, &data, &name)?)?))?,
             None => method(vm, &data, "items", &[]).and_then(|pairs| {
-                vm.for_each(&pairs, |vm, pair| unpack(vm, &pair).and_then(|[name, series]| Ok(all.push(Column { name, series })?)))
+                vm.for_each(&pairs, |vm, pair| {
+                    unpack(vm, &pair).and_then(|[name, series]| Ok(all.push(Column { name, series })?))
+                })
             })?,
         }
         if !is_single {
@@ -106,7 +117,10 @@ impl Drawable {
         let mut columns = MeteredVec::new();
         for column in all.drain_from(0) {
             let kind = dtype(vm, &column.series)?;
-            if is_numeric(vm, &column.series)? || kind.starts_with("timedelta") || is_single && kind.starts_with("datetime") {
+            if is_numeric(vm, &column.series)?
+                || kind.starts_with("timedelta")
+                || is_single && kind.starts_with("datetime")
+            {
                 columns.push(column)?;
             }
         }
@@ -119,7 +133,8 @@ impl Drawable {
     /// The rows at 0, 1, 2 and so on along a direction, with their labels as the ticks.
     pub(super) fn label_rows(&self, vm: &mut Vm, ax: &Value, direction: usize) -> Result<Value> {
         let labels = vm.collect(&self.index)?;
-        let positions = Data::of((0..labels.len()).map(|at| at as f64)).and_then(|all| array(vm, &all.values, true, Origin::NONE))?;
+        let positions = Data::of((0..labels.len()).map(|at| at as f64))
+            .and_then(|all| array(vm, &all.values, true, Origin::NONE))?;
         let labels = list(labels.iter().map(|label| label_text(vm, label)))?;
         method(vm, ax, ["set_xticks", "set_yticks"][direction], &[positions.clone(), labels]).map(|_| positions)
     }
@@ -127,7 +142,8 @@ impl Drawable {
     /// The index if it has numbers or dates, and otherwise the rows' positions.
     pub(super) fn positions(&self, vm: &mut Vm, ax: &Value) -> Result<Value> {
         let first = vm.iterate(&self.index)?.next(vm)?;
-        let has_dates = first.is_some_and(|first| is_among(first.type_name(), "Timestamp Period date datetime NaTType"));
+        let has_dates =
+            first.is_some_and(|first| is_among(first.type_name(), "Timestamp Period date datetime NaTType"));
         if has_dates || is_numeric(vm, &self.index)? { Ok(self.index.clone()) } else { self.label_rows(vm, ax, X) }
     }
 }

@@ -59,7 +59,8 @@ impl Family {
         let mut marks = MeteredVec::from_exact(axes.marks.iter().map(Node::get))?;
         marks.retain(|mark| mark.look.is_visible);
         marks.sort_by(|a, b| a.look.z.total_cmp(&b.look.z));
-        let (below, above) = marks.split_at(marks.partition_point(|mark| mark.look.z < if axes.is_grid_below { 0.5 } else { 2.5 }));
+        let (below, above) =
+            marks.split_at(marks.partition_point(|mark| mark.look.z < if axes.is_grid_below { 0.5 } else { 2.5 }));
         let is_image = marks.iter().any(|mark| matches!(mark.shape, Shape::Cells { .. }));
         let (mut overflow, mut movable, mut texts) = ([[0.0_f64; 2]; 2], MeteredVec::new(), MeteredVec::new());
         for (layer, marks) in [below, above].into_iter().enumerate() {
@@ -69,12 +70,17 @@ impl Family {
             for mark in marks {
                 let first = sheet.items.len();
                 plot.draw(vm, sheet, mark)?;
-                self.drawn.push((first..sheet.items.len(), if mark.is_backdrop { Cover::GUIDE } else { Cover::DATA }))?;
+                self.drawn
+                    .push((first..sheet.items.len(), if mark.is_backdrop { Cover::GUIDE } else { Cover::DATA }))?;
                 let Some((anchor, bounds)) = plot.text(vm, sheet, mark, &mut movable)? else { continue };
                 texts.push(bounds)?;
                 for d in [X, Y] {
                     let is_free = mark.look.space[d] == Space::Data && axes.axis[d].scale.get().limits.is_none();
-                    if is_free && axes.is_framed && !is_image && holds(grown(plot.area, 0.1 * size(plot.area)[d]), anchor) {
+                    if is_free
+                        && axes.is_framed
+                        && !is_image
+                        && holds(grown(plot.area, 0.1 * size(plot.area)[d]), anchor)
+                    {
                         let past = [plot.area[d][0] - bounds[d][0], bounds[d][1] - plot.area[d][1]];
                         for end in [0, 1].into_iter().filter(|&end| past[end] > -1.5) {
                             // The page's y runs down.
@@ -98,7 +104,14 @@ impl Family {
     }
 
     /// A title wraps if it is wider than `width`.
-    pub(super) fn draw_titles(&mut self, vm: &mut Vm, sheet: &mut Sheet, axes: &Axes, area: Extent, width: f64) -> Result<()> {
+    pub(super) fn draw_titles(
+        &mut self,
+        vm: &mut Vm,
+        sheet: &mut Sheet,
+        axes: &Axes,
+        area: Extent,
+        width: f64,
+    ) -> Result<()> {
         let places = [(area[X][0], Align::Low), (centre(area)[X], Align::Middle), (area[X][1], Align::High)];
         for (title, (x, align)) in axes.titles.iter().zip(places) {
             let look = &title.get().look;
@@ -111,7 +124,14 @@ impl Family {
     }
 
     /// Returns the share by which each limit of y should move out, to take the data from under it.
-    pub(super) fn draw_legend(&mut self, vm: &mut Vm, sheet: &mut Sheet, legend: &Legend, plot: &Plot, room: &mut LegendRoom) -> Result<Point> {
+    pub(super) fn draw_legend(
+        &mut self,
+        vm: &mut Vm,
+        sheet: &mut Sheet,
+        legend: &Legend,
+        plot: &Plot,
+        room: &mut LegendRoom,
+    ) -> Result<Point> {
         let Some(key) = Key::new(vm, legend, size(plot.area)[Y])? else { return Ok([0.0; 2]) };
         let (mut bounds, mut widening) = (key.bounds_at(plot, legend.corner.unwrap_or([1.0; 2])), [0.0; 2]);
         if legend.anchor.is_none() && !room.is_provisional {
@@ -125,13 +145,17 @@ impl Family {
                 None if legend.corner.is_some() => {}
                 None => {
                     room.is_outside = true;
-                    bounds = around([plot.area[X][1] + 6.0 + key.size[X] / 2.0, plot.area[Y][0] + key.size[Y] / 2.0], key.size);
+                    bounds = around(
+                        [plot.area[X][1] + 6.0 + key.size[X] / 2.0, plot.area[Y][0] + key.size[Y] / 2.0],
+                        key.size,
+                    );
                 }
             }
         }
         // How far each side of the legend is past the same side of the axes, as a share of the legend.
         let past = |&(d, end): &(usize, usize)| (bounds[d][end] - plot.area[d][end]) * [-1.0, 1.0][end] / key.size[d];
-        let (d, end) = [(Y, 0), (Y, 1), (X, 0), (X, 1)].into_iter().max_by(|a, b| past(a).total_cmp(&past(b))).unwrap_or((X, 1));
+        let (d, end) =
+            [(Y, 0), (Y, 1), (X, 0), (X, 1)].into_iter().max_by(|a, b| past(a).total_cmp(&past(b))).unwrap_or((X, 1));
         if past(&(d, end)) > 0.5 {
             bounds = slid(vm, bounds, d, end, &self.taken, 4.0)?;
             self.take(bounds, d)?;

@@ -5,7 +5,9 @@ use super::marks::Plot;
 use super::sheet::{Block, Sheet};
 use super::ticks;
 use crate::library::charts::drawing::{BREAK, Path, Stroke};
-use crate::library::charts::model::{Align, Axes, Axis, Extent, Formatter, Locator, Point, Shape, Space, Units, View, X, Y};
+use crate::library::charts::model::{
+    Align, Axes, Axis, Extent, Formatter, Locator, Point, Shape, Space, Units, View, X, Y,
+};
 use crate::runtime::prelude::*;
 
 const SMALLEST_FONT: f64 = 7.0;
@@ -31,14 +33,21 @@ pub(super) struct Ruler {
 impl Ruler {
     pub(super) fn new(vm: &mut Vm, axis: &Axis, direction: usize, plot: &Plot, view: View) -> Result<Self> {
         let (scale, length) = (axis.scale.get(), size(plot.area)[direction]);
-        let is_chosen = matches!(scale.locators[0], Locator::Auto | Locator::AutoDates | Locator::Round { most: None, .. });
+        let is_chosen =
+            matches!(scale.locators[0], Locator::Auto | Locator::AutoDates | Locator::Round { most: None, .. });
         let is_free = is_chosen && !matches!(scale.units, Units::Categories(..));
         // Fewer ticks than matplotlib's, which crowd a short axis.
         let mut room = ticks::room(0.8 * length, axis.ticks[0].look_of(0).font.size, direction);
         let row = |vm: &mut Vm, level: usize, values: &[f64]| -> Result<Row> {
             let (ticks, mut shown) = (&axis.ticks[level], MeteredVec::new());
-            values.iter().copied().enumerate().filter(|tick| view.shows(tick.1)).try_for_each(|tick| shown.push(tick))?;
-            let positions = MeteredVec::from_exact(shown.iter().map(|tick| plot.along(direction, tick.1, Space::Data)))?;
+            values
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(|tick| view.shows(tick.1))
+                .try_for_each(|tick| shown.push(tick))?;
+            let positions =
+                MeteredVec::from_exact(shown.iter().map(|tick| plot.along(direction, tick.1, Space::Data)))?;
             let mut labels = MeteredVec::new();
             if !ticks.labels_on.contains(&true) || level == 1 && matches!(scale.formatters[1], Formatter::Auto) {
                 return Ok(Row { positions, labels, has_repeats: false });
@@ -47,7 +56,9 @@ impl Ruler {
             let shown = MeteredVec::from_exact(shown.iter().copied().step_by(stride))?;
             let is_slanted = direction == Y || ticks.look_of(0).rotation.is_some_and(|degrees| degrees != 0.0);
             let texts = ticks::labels(vm, &scale, level, &shown, is_slanted)?;
-            for ((&(number, _), text), &position) in shown.iter().zip(texts.iter()).zip(positions.iter().step_by(stride)) {
+            for ((&(number, _), text), &position) in
+                shown.iter().zip(texts.iter()).zip(positions.iter().step_by(stride))
+            {
                 let look = ticks.look_of(number);
                 if look.is_visible && !text.is_empty() {
                     labels.push((position, Block::new(vm, text, &look)?))?;
@@ -93,7 +104,13 @@ impl Ruler {
     }
 
     /// Draws the ticks and all labels, and adds the room that they take to `taken`.
-    pub(super) fn draw(self, vm: &mut Vm, sheet: &mut Sheet, axes: &Axes, taken: &mut MeteredVec<Extent>) -> Result<()> {
+    pub(super) fn draw(
+        self,
+        vm: &mut Vm,
+        sheet: &mut Sheet,
+        axes: &Axes,
+        taken: &mut MeteredVec<Extent>,
+    ) -> Result<()> {
         let (direction, across, axis) = (self.direction, 1 - self.direction, &axes.axis[self.direction]);
         let mut bands = [0, 1].map(|side| {
             let mut band = self.area;
@@ -103,7 +120,8 @@ impl Ruler {
         let edges = bands.map(|band| band[across][0]);
         for (level, ticks) in axis.ticks.iter().enumerate() {
             for side in [0, 1].into_iter().filter(|&side| ticks.marks_on[side]) {
-                let ends = [-ticks.inward, 1.0 - ticks.inward].map(|share| edges[side] + outward(direction, side) * share * ticks.length);
+                let ends = [-ticks.inward, 1.0 - ticks.inward]
+                    .map(|share| edges[side] + outward(direction, side) * share * ticks.length);
                 sheet.line(&self.lines(level, ends)?, Stroke::solid(ticks.line.colour, ticks.line.width))?;
                 bands[side][across] = [bands[side][across][0].min(ends[1]), bands[side][across][1].max(ends[1])];
             }
@@ -121,10 +139,13 @@ impl Ruler {
         let mut look = axis.label.get().look.clone();
         look.rotation = look.rotation.or((direction == Y).then_some(90.0));
         let is_along = look.rotation.unwrap_or(0.0).abs() % 180.0 == [0.0, 90.0][direction];
-        if let Some(block) = Block::wrapped(vm, &look, if is_along { 1.15 * size(self.area)[direction] + 30.0 } else { f64::MAX })? {
+        if let Some(block) =
+            Block::wrapped(vm, &look, if is_along { 1.15 * size(self.area)[direction] + 30.0 } else { f64::MAX })?
+        {
             let (side, end) = (axis.label_side, usize::from(outward(direction, axis.label_side) > 0.0));
             let line = bands[side][across][end] + outward(direction, side) * look.padding.unwrap_or(4.0).max(2.0);
-            let at = self.point(centre(self.area)[direction], line + outward(direction, side) * block.extent()[across] / 2.0);
+            let at = self
+                .point(centre(self.area)[direction], line + outward(direction, side) * block.extent()[across] / 2.0);
             let bounds = slid(vm, block.bounds_at(at), across, end, taken, 2.0)?;
             let mut bounds = sheet.text(block, centre(bounds), Align::Middle)?;
             // A long label needs no more margin beside it.
@@ -153,7 +174,8 @@ pub(super) fn draw_spines(sheet: &mut Sheet, axes: &Axes, area: Extent) -> Resul
     for (number, spine) in axes.spines.iter().enumerate().filter(|(_, spine)| spine.get().look.is_visible) {
         let (direction, look) = (number / 2, &spine.get().look);
         let position = spine_position(axes, area, direction, number % 2);
-        let ends = grown(area, look.width / 2.0)[direction].map(|end| if direction == X { [end, position] } else { [position, end] });
+        let ends = grown(area, look.width / 2.0)[direction]
+            .map(|end| if direction == X { [end, position] } else { [position, end] });
         sheet.line(&ends, look.stroke(look.edge.unwrap_or(look.colour)))?;
     }
     Ok(())
@@ -209,7 +231,9 @@ impl Row {
         }
         let count = self.labels.len();
         vm.charge(count * (20 + count / 20))?;
-        let stride = (1..count).find(|&stride| self.fits(direction, stride, if stride == 1 { 0.0 } else { 2.0 * GAP })).unwrap_or(count.max(1));
+        let stride = (1..count)
+            .find(|&stride| self.fits(direction, stride, if stride == 1 { 0.0 } else { 2.0 * GAP }))
+            .unwrap_or(count.max(1));
         let mut numbers = 0..;
         self.labels.retain(|_| numbers.next().is_some_and(|number| number % stride == 0));
         if self.positions.len() as f64 * LEAST_TICK_GAP > length || stride > 1 && is_scale {

@@ -2,8 +2,8 @@
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, Timelike};
 
-use crate::library::charts::model::{DateUnit, Numbers, Words, day_number, moment, numbers};
 use crate::library::charts::datetime_at;
+use crate::library::charts::model::{DateUnit, Numbers, Words, day_number, moment, numbers};
 use crate::runtime::prelude::*;
 
 const MAX_CANDIDATES: f64 = 20_000.0;
@@ -52,7 +52,8 @@ pub(super) fn dates_at(vm: &mut Vm, [low, high]: [f64; 2], unit: DateUnit, every
         vm.artifacts.remark("A date locator would make too many ticks, so they were chosen automatically.".into());
         return round_dates(vm, [low, high], 7, false);
     }
-    let [first, last] = [low / unit.days() - 2.0, high / unit.days() + 2.0].map(|number| number.clamp(-1e15, 1e15) as i64);
+    let [first, last] =
+        [low / unit.days() - 2.0, high / unit.days() + 2.0].map(|number| number.clamp(-1e15, 1e15) as i64);
     vm.charge(4 * first.abs_diff(last) as usize)?;
     let is_due = |number: &i64| match unit {
         // 1970 began on a Thursday.
@@ -80,7 +81,9 @@ pub(super) fn round_dates(vm: &mut Vm, range: [f64; 2], room: usize, are_whole_d
     match choices.find(|&(unit, count)| unit.days() * count as f64 >= least && (unit >= Day || !are_whole_days)) {
         Some((Day, 7)) => dates_at(vm, range, Weekday, 1, 1),
         Some((Day, 15)) => dates_at(vm, range, Day, 1, 1 << 1 | 1 << 15),
-        Some((unit, count)) if (range[1] - range[0]) / unit.days() <= MAX_CANDIDATES => dates_at(vm, range, unit, count, u64::MAX),
+        Some((unit, count)) if (range[1] - range[0]) / unit.days() <= MAX_CANDIDATES => {
+            dates_at(vm, range, unit, count, u64::MAX)
+        }
         _ => numbers([]),
     }
 }

@@ -75,7 +75,14 @@ pub(super) fn rounded(area: Extent, radius: f64) -> Vec<Point> {
 }
 
 /// The box, moved towards one end of a direction until it is clear of all the others.
-pub(super) fn slid(vm: &mut Vm, mut area: Extent, direction: usize, end: usize, others: &[Extent], gap: f64) -> Result<Extent> {
+pub(super) fn slid(
+    vm: &mut Vm,
+    mut area: Extent,
+    direction: usize,
+    end: usize,
+    others: &[Extent],
+    gap: f64,
+) -> Result<Extent> {
     for _ in 0..16 {
         vm.charge(1 + others.len() / 4)?;
         let blocking = others.iter().filter(|&&other| overlap(grown(area, gap - 0.01), other));
@@ -144,7 +151,8 @@ pub(super) fn thinned(path: Path) -> Result<Path> {
     let (mut kept, sliver) = (Path::new(), |point: &Point| (point[X] * SLIVERS_PER_POINT).floor());
     for run in path.chunk_by(|a, b| is_finite(a) && is_finite(b) && sliver(a) == sliver(b)) {
         let by_height = |a: &usize, b: &usize| run[*a][Y].total_cmp(&run[*b][Y]);
-        let [top, bottom] = [(0..run.len()).min_by(by_height), (0..run.len()).max_by(by_height)].map(|at| at.unwrap_or(0));
+        let [top, bottom] =
+            [(0..run.len()).min_by(by_height), (0..run.len()).max_by(by_height)].map(|at| at.unwrap_or(0));
         let chosen = [0, top.min(bottom), top.max(bottom), run.len() - 1];
         chosen.chunk_by(|a, b| a == b).try_for_each(|same| kept.push(run[same[0]]))?;
     }
@@ -166,14 +174,17 @@ pub(super) fn sections(vm: &mut Vm, polygon: &[Point], degrees: f64, spacing: f6
         }
     }
     crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let section = |pair: &[(i32, f64)]| [pair[0], pair[1]].map(|(line, x)| turned([x, f64::from(line) * spacing], degrees));
+    let section =
+        |pair: &[(i32, f64)]| [pair[0], pair[1]].map(|(line, x)| turned([x, f64::from(line) * spacing], degrees));
     Ok(MeteredVec::from_exact(crossings.chunks_exact(2).map(section))?)
 }
 
 /// The outline of a marker of size 1, which is empty for a circle.
 pub(super) fn marker_outline(marker: Marker) -> Vec<Point> {
     let polygon = |sides: u32, degrees: f64, radii: [f64; 2]| -> Vec<Point> {
-        let corner = |at: u32| turned([0.0, -radii[at as usize % 2]], degrees + (TAU * f64::from(at) / f64::from(sides)).to_degrees());
+        let corner = |at: u32| {
+            turned([0.0, -radii[at as usize % 2]], degrees + (TAU * f64::from(at) / f64::from(sides)).to_degrees())
+        };
         (0..sides).map(corner).collect()
     };
     let spokes = |count: u32, degrees: f64, radius: f64| {
@@ -181,7 +192,9 @@ pub(super) fn marker_outline(marker: Marker) -> Vec<Point> {
     };
     let triangle = |degrees: f64| [[0.0, -0.5], [-0.5, 0.5], [0.5, 0.5]].map(|point| turned(point, degrees)).to_vec();
     let cross = |degrees: f64| {
-        let arm = |quarter: u32| [[0.17, -0.17], [0.17, -0.55], [-0.17, -0.55]].map(|at| turned(at, degrees + 90.0 * f64::from(quarter)));
+        let arm = |quarter: u32| {
+            [[0.17, -0.17], [0.17, -0.55], [-0.17, -0.55]].map(|at| turned(at, degrees + 90.0 * f64::from(quarter)))
+        };
         (0..4).flat_map(arm).collect()
     };
     match marker.0 {

@@ -13,7 +13,13 @@ const LEAST_SHARE: f64 = 0.4;
 pub(super) type Margins = Extent;
 
 /// The area of each axes that is placed by itself. The others get the page.
-pub(super) fn areas(vm: &mut Vm, figure: &Figure, page: Extent, outer: Margins, margins: &[Margins]) -> Result<MeteredVec<Extent>> {
+pub(super) fn areas(
+    vm: &mut Vm,
+    figure: &Figure,
+    page: Extent,
+    outer: Margins,
+    margins: &[Margins],
+) -> Result<MeteredVec<Extent>> {
     let mut areas = MeteredVec::from_exact(figure.axes.iter().map(|axes| match axes.get().place {
         Place::Free(shares) => part_of(page, shares),
         _ => page,
@@ -40,7 +46,8 @@ pub(super) fn areas(vm: &mut Vm, figure: &Figure, page: Extent, outer: Margins, 
             1.0 => (before + GAP + outer[d][1]).max(page[d][1] - asked[d][1]),
             _ => (before + after + 1.5 * GAP).max(least_gap),
         };
-        let inner = (length - lines.iter().map(width).sum::<f64>()).max(LEAST_SHARE * length).max(10.0 * lines.len() as f64);
+        let inner =
+            (length - lines.iter().map(width).sum::<f64>()).max(LEAST_SHARE * length).max(10.0 * lines.len() as f64);
         for (index, cell) in cells.iter() {
             areas[*index][d] = [0, 1].map(|end| {
                 let is_before = |share: f64| if is_same(share, cell[d][end]) { end == 0 } else { share < cell[d][end] };

@@ -49,8 +49,10 @@ impl<'a> Key<'a> {
             }
         }
         let title = Block::of(vm, &legend.title.get().look)?;
-        let [title_width, title_height] = title.as_ref().map_or([0.0; 2], |title| [title.size[X], title.size[Y] + row_gap]);
-        let size = [entries_size[X].max(title_width), entries_size[Y] + title_height].map(|side| side + 2.0 * PADDING * font_size);
+        let [title_width, title_height] =
+            title.as_ref().map_or([0.0; 2], |title| [title.size[X], title.size[Y] + row_gap]);
+        let size = [entries_size[X].max(title_width), entries_size[Y] + title_height]
+            .map(|side| side + 2.0 * PADDING * font_size);
         Ok(Some(Self { legend, title, texts, font_size, entries_size, size }))
     }
 
@@ -94,12 +96,14 @@ impl<'a> Key<'a> {
         if frame.is_visible {
             sheet.patch(vm, &rounded(bounds, 0.2 * font_size), frame)?;
         }
-        let ([left, right], [top, bottom]) = (grown(bounds, -PADDING * font_size)[X], grown(bounds, -PADDING * font_size)[Y]);
+        let ([left, right], [top, bottom]) =
+            (grown(bounds, -PADDING * font_size)[X], grown(bounds, -PADDING * font_size)[Y]);
         if let Some(title) = self.title {
             let at = title.centre_at([(left + right) / 2.0, top], [Align::Middle, Align::High]);
             sheet.text(title, at, Align::Middle)?;
         }
-        let (start, mut texts) = ([(left + right - self.entries_size[X]) / 2.0, bottom - self.entries_size[Y]], self.texts);
+        let (start, mut texts) =
+            ([(left + right - self.entries_size[X]) / 2.0, bottom - self.entries_size[Y]], self.texts);
         for ((block, [x, y]), (mark, _)) in texts.drain_from(0).zip(self.legend.entries.iter()) {
             let [x, y] = [start[X] + x, start[Y] + y];
             let swatch = around([x + SWATCH[X] * font_size / 2.0, y], SWATCH.map(|side| side * font_size));
@@ -111,7 +115,13 @@ impl<'a> Key<'a> {
     }
 }
 
-fn draw_swatch(vm: &mut Vm, sheet: &mut Sheet, Mark { shape, look, .. }: &Mark, area: Extent, marker_scale: f64) -> Result<()> {
+fn draw_swatch(
+    vm: &mut Vm,
+    sheet: &mut Sheet,
+    Mark { shape, look, .. }: &Mark,
+    area: Extent,
+    marker_scale: f64,
+) -> Result<()> {
     let ([x, y], height) = (point_in(area, [0.5; 2]), size(area)[Y]);
     let (dot, edge_width) = match shape {
         Shape::Line(_) => {
@@ -131,7 +141,9 @@ fn draw_swatch(vm: &mut Vm, sheet: &mut Sheet, Mark { shape, look, .. }: &Mark, 
             let size = if let [area] = sizes[..] { area.sqrt().min(40.0) } else { height };
             (Dot { centre: [x, y], size, fill, edge }, look.width)
         }
-        Shape::Cells { fill, .. } => return sheet.shape(&corners(area), fill.at(0).unwrap_or(Colour::CLEAR), Stroke::NONE),
+        Shape::Cells { fill, .. } => {
+            return sheet.shape(&corners(area), fill.at(0).unwrap_or(Colour::CLEAR), Stroke::NONE);
+        }
         _ => return sheet.patch(vm, &corners(area), look),
     };
     let dot = Dot { size: (dot.size * marker_scale).clamp(0.0, 100.0), ..dot };
@@ -171,7 +183,10 @@ impl Cover {
     fn widening_for(&self, bounds: Extent, end: usize) -> f64 {
         // Heights are measured from the other end, which stays where it is.
         let height = |share_from_top: f64| if end == 1 { 1.0 - share_from_top } else { share_from_top };
-        let rows = self.cells_of([bounds[X], self.area[Y]]).filter(|&cell| self.cells[cell] >= Self::DATA).map(|cell| cell / Self::SIDE);
+        let rows = self
+            .cells_of([bounds[X], self.area[Y]])
+            .filter(|&cell| self.cells[cell] >= Self::DATA)
+            .map(|cell| cell / Self::SIDE);
         let highest = rows.map(|row| height((row as f64 + 0.5) / Self::SIDE as f64)).fold(0.0, f64::max);
         (highest + 0.025) / height((bounds[Y][end] - self.area[Y][0]) / size(self.area)[Y]).max(0.01) - 1.0
     }
@@ -187,7 +202,8 @@ impl Cover {
             Item::Path { fill: Some(_), .. } if weight == Self::GUIDE => {}
             Item::Path { path, fill, .. } => {
                 for pair in pieces(path).flat_map(|piece| piece.windows(2)) {
-                    let count = (distance(pair[0], pair[1]) / step[X].min(step[Y])).clamp(1.0, 4.0 * Self::SIDE as f64) as u32;
+                    let count =
+                        (distance(pair[0], pair[1]) / step[X].min(step[Y])).clamp(1.0, 4.0 * Self::SIDE as f64) as u32;
                     let mut points = (0..=count).map(|at| between(pair[0], pair[1], f64::from(at) / f64::from(count)));
                     points.try_for_each(|point| self.add_box(vm, around(point, [0.0; 2]), weight))?;
                 }
@@ -197,7 +213,9 @@ impl Cover {
                     }
                 }
             }
-            Item::Dots { dots, .. } => dots.iter().try_for_each(|dot| self.add_box(vm, around(dot.centre, [dot.size; 2]), weight))?,
+            Item::Dots { dots, .. } => {
+                dots.iter().try_for_each(|dot| self.add_box(vm, around(dot.centre, [dot.size; 2]), weight))?
+            }
             Item::Cells { .. } => self.add_box(vm, self.area, weight)?,
             Item::Text { .. } => {}
         }

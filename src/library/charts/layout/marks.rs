@@ -1,7 +1,8 @@
 //! Draws marks.
 
 use super::geometry::{
-    between, centre, clip_line, clip_polygon, corners, distance, grown, holds, overlap, plus, point_in, size, thinned, turned,
+    between, centre, clip_line, clip_polygon, corners, distance, grown, holds, overlap, plus, point_in, size, thinned,
+    turned,
 };
 use super::sheet::{Block, Sheet};
 use crate::library::charts::drawing::{BREAK, Dot, Item, Path, Stroke, is_finite};
@@ -71,19 +72,24 @@ impl Plot {
             Shape::Cells { edges, fill } => return self.cells(vm, sheet, edges, fill, look),
             Shape::Polygon(points) => thinned(self.path(vm, points, look)?)?,
             Shape::Rectangle { corner, size, .. } => {
-                let points = corners([X, Y].map(|d| [corner[d], corner[d] + size[d]])).map(|at| self.point(at, look.space));
+                let points =
+                    corners([X, Y].map(|d| [corner[d], corner[d] + size[d]])).map(|at| self.point(at, look.space));
                 Path::from_slice(if points.iter().all(is_finite) { &points } else { &[] })?
             }
             Shape::Wedge { centre, radii, angles } => {
                 let steps = ((angles[1] - angles[0]).abs().min(360.0) / 2.0).ceil().max(1.0) as u32;
                 vm.charge(8 * steps as usize)?;
                 let at = |radius: f64, step: u32| {
-                    let (sin, cos) = (angles[0] + (angles[1] - angles[0]) * f64::from(step) / f64::from(steps)).to_radians().sin_cos();
+                    let (sin, cos) = (angles[0] + (angles[1] - angles[0]) * f64::from(step) / f64::from(steps))
+                        .to_radians()
+                        .sin_cos();
                     self.point([centre[X] + radius * cos, centre[Y] + radius * sin], look.space)
                 };
                 let mut path = Path::new();
                 (0..=steps).try_for_each(|step| path.push(at(radii[1], step)))?;
-                (0..=if radii[0] > 0.0 { steps } else { 0 }).rev().try_for_each(|step| path.push(at(radii[0], step)))?;
+                (0..=if radii[0] > 0.0 { steps } else { 0 })
+                    .rev()
+                    .try_for_each(|step| path.push(at(radii[0], step)))?;
                 path
             }
         };
@@ -105,7 +111,14 @@ impl Plot {
         self.dots(sheet, marker, look.marker_edge_width, look, dots)
     }
 
-    fn dots(&self, sheet: &mut Sheet, marker: Marker, edge_width: f64, look: &Look, dots: impl Iterator<Item = Dot>) -> Result<()> {
+    fn dots(
+        &self,
+        sheet: &mut Sheet,
+        marker: Marker,
+        edge_width: f64,
+        look: &Look,
+        dots: impl Iterator<Item = Dot>,
+    ) -> Result<()> {
         let (mut shown, largest) = (MeteredVec::new(), 2.0 * size(self.page)[X]);
         for dot in dots.filter(|dot| dot.size > 0.0 && holds(grown(self.horizon(look), dot.size), dot.centre)) {
             shown.push(Dot { size: dot.size.min(largest), ..dot })?;
@@ -118,9 +131,12 @@ impl Plot {
         vm.charge(2 * count + edges[X].len() + edges[Y].len())?;
         let horizon = grown(self.area, 2.0);
         let placed = |d: usize| {
-            MeteredVec::from_exact(edges[d].iter().map(|&edge| self.along(d, edge, Space::Data).clamp(horizon[d][0], horizon[d][1])))
+            MeteredVec::from_exact(
+                edges[d].iter().map(|&edge| self.along(d, edge, Space::Data).clamp(horizon[d][0], horizon[d][1])),
+            )
         };
-        let colours = MeteredVec::from_exact((0..count).map(|at| look.tinted(fill.at(at).unwrap_or(Colour::CLEAR)).bytes()))?;
+        let colours =
+            MeteredVec::from_exact((0..count).map(|at| look.tinted(fill.at(at).unwrap_or(Colour::CLEAR)).bytes()))?;
         let mut rules = Path::new();
         for d in [X, Y].into_iter().filter(|_| look.edge.is_some()) {
             for &edge in placed(d)?.iter() {
@@ -133,11 +149,20 @@ impl Plot {
     }
 
     /// Draws a text mark, and returns its anchor and its box. `neighbours` are the movable texts so far.
-    pub(super) fn text(&self, vm: &mut Vm, sheet: &mut Sheet, mark: &Mark, neighbours: &mut MeteredVec<Extent>) -> Hook<(Point, Extent)> {
+    pub(super) fn text(
+        &self,
+        vm: &mut Vm,
+        sheet: &mut Sheet,
+        mark: &Mark,
+        neighbours: &mut MeteredVec<Extent>,
+    ) -> Hook<(Point, Extent)> {
         let Mark { shape: Shape::Text { position, offset, arrow, may_move }, look, .. } = mark else { return Ok(None) };
         let place = self.point(*position, look.space);
-        let (anchor, target) = (plus(place, [offset[X], -offset[Y]]), arrow.as_ref().map(|arrow| self.point(arrow.target, arrow.space)));
-        if !holds(self.surroundings(), anchor) || look.is_clipped && !holds(grown(self.area, 0.5), target.unwrap_or(place)) {
+        let (anchor, target) =
+            (plus(place, [offset[X], -offset[Y]]), arrow.as_ref().map(|arrow| self.point(arrow.target, arrow.space)));
+        if !holds(self.surroundings(), anchor)
+            || look.is_clipped && !holds(grown(self.area, 0.5), target.unwrap_or(place))
+        {
             return Ok(None);
         }
         sheet.clip = None;
@@ -151,7 +176,10 @@ impl Plot {
                 // A label outside a pie that has left its wedge needs a line back to it.
                 if distance(at, moved) > look.font.size / 2.0 && align[X] != Align::Middle {
                     let end = [anchor[X], anchor[Y] + moved[Y] - at[Y]];
-                    sheet.line(&[between(anchor, centre(self.area), 0.08), end], Stroke::solid(look.colour.with_alpha(0.5), 0.5))?;
+                    sheet.line(
+                        &[between(anchor, centre(self.area), 0.08), end],
+                        Stroke::solid(look.colour.with_alpha(0.5), 0.5),
+                    )?;
                 }
                 at = moved;
             }
@@ -212,8 +240,15 @@ fn draw_arrow(sheet: &mut Sheet, arrow: &Arrow, text: Extent, target: Point) -> 
     let ([first, second, ..], [.., last_but_one, last]) = (&points[..], &points[..]) else { return Ok(()) };
     let solid = Stroke { is_round: true, ..Stroke::solid(arrow.colour, arrow.width) };
     let ends = [*first, *last];
-    sheet.line(if arrow.bend == 0.0 { &ends } else { &points }, Stroke { dashes: arrow.dashes, is_round: false, ..solid })?;
-    for (tip, from) in [(*first, *second), (*last, *last_but_one)].into_iter().zip(arrow.heads).filter_map(|(end, has)| has.then_some(end)) {
+    sheet.line(
+        if arrow.bend == 0.0 { &ends } else { &points },
+        Stroke { dashes: arrow.dashes, is_round: false, ..solid },
+    )?;
+    for (tip, from) in [(*first, *second), (*last, *last_but_one)]
+        .into_iter()
+        .zip(arrow.heads)
+        .filter_map(|(end, has)| has.then_some(end))
+    {
         let back = [X, Y].map(|d| (from[d] - tip[d]) / distance(from, tip).max(1e-9) * (4.0 + 1.5 * arrow.width));
         let head = [plus(tip, turned(back, 25.0)), tip, plus(tip, turned(back, -25.0))];
         if arrow.is_filled { sheet.shape(&head, arrow.colour, solid)? } else { sheet.line(&head, solid)? }

@@ -44,7 +44,8 @@ pub(super) fn runs(vm: &mut Vm, line: &str, font: Font) -> Vec<Run> {
 /// matplotlib takes all that is between two dollar signs for a formula, which garbles "$5 to $10".
 fn is_formula(text: &str) -> bool {
     let count = |c: char| text.matches(c).count();
-    let is_whole = count('(') == count(')') && text.find('(') <= text.find(')') && !text.ends_with([' ', '\\', '-', '/']);
+    let is_whole =
+        count('(') == count(')') && text.find('(') <= text.find(')') && !text.ends_with([' ', '\\', '-', '/']);
     let has_command = text.split('\\').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
     has_command || is_whole && (text.contains(['^', '_']) || text.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
@@ -106,7 +107,8 @@ impl Writer<'_> {
             "left" | "right" => {}
             "quad" | "qquad" => self.write("  ", pen),
             "log" | "ln" | "exp" | "min" | "max" | "sin" | "cos" | "tan" => self.write(&name, pen),
-            "mathrm" | "mathdefault" | "mathregular" | "text" | "operatorname" | "rm" | "mathbf" | "bf" | "mathit" | "it" => {
+            "mathrm" | "mathdefault" | "mathregular" | "text" | "operatorname" | "rm" | "mathbf" | "bf" | "mathit"
+            | "it" => {
                 pen.font.is_bold |= name.ends_with("bf");
                 self.atom(chars, Pen { is_upright: !name.ends_with("it"), ..pen });
             }
@@ -135,7 +137,8 @@ impl Writer<'_> {
 
     /// An argument that is set on one line, where a sum needs brackets.
     fn bracketed(&mut self, chars: &mut Peekable<Chars>, pen: Pen) {
-        let is_compound = chars.peek() == Some(&'{') && chars.clone().take_while(|&c| c != '}').any(|c| "+-/ ".contains(c));
+        let is_compound =
+            chars.peek() == Some(&'{') && chars.clone().take_while(|&c| c != '}').any(|c| "+-/ ".contains(c));
         self.write(if is_compound { "(" } else { "" }, pen);
         self.atom(chars, pen);
         self.write(if is_compound { ")" } else { "" }, pen);

@@ -47,7 +47,11 @@ pub(super) fn lay_out(vm: &mut Vm, figure: &Figure) -> Result<Scene> {
         (layout.pass, layout.is_settled) = (layout.pass + 1, layout.pass > 0);
         layout.draw(vm, &mut sheet)?;
         if layout.is_settled || layout.pass == MAX_PASSES {
-            return Ok(Scene { bounds: sheet.bounds, background: figure.background.get().look.fill(), items: sheet.items });
+            return Ok(Scene {
+                bounds: sheet.bounds,
+                background: figure.background.get().look.fill(),
+                items: sheet.items,
+            });
         }
     }
 }
@@ -107,7 +111,9 @@ impl Layout<'_> {
                 widening[owners[d]][d][end] = widening[owners[d]][d][end].max(wanted);
             }
         }
-        for (axes, &(plot, root)) in all.iter().map(Node::get).zip(placed.iter()).filter_map(|(axes, placed)| Some((axes, placed.as_ref()?))) {
+        for (axes, &(plot, root)) in
+            all.iter().map(Node::get).zip(placed.iter()).filter_map(|(axes, placed)| Some((axes, placed.as_ref()?)))
+        {
             let width = size(areas[root])[X] + 2.0 * self.margins[root][X][0].min(self.margins[root][X][1] + GAP);
             if axes.is_visible {
                 families[root].draw_titles(vm, sheet, &axes, plot.area, width.max(80.0))?;
@@ -127,15 +133,31 @@ impl Layout<'_> {
 
     /// The first of the axes that share a scale with this one.
     fn owner(&self, axes: &Axes, direction: usize) -> usize {
-        self.figure.axes.iter().position(|other| other.get().axis[direction].scale.is(&axes.axis[direction].scale)).unwrap_or(0)
+        self.figure
+            .axes
+            .iter()
+            .position(|other| other.get().axis[direction].scale.is(&axes.axis[direction].scale))
+            .unwrap_or(0)
     }
 
-    fn draw_legends(&mut self, vm: &mut Vm, sheet: &mut Sheet, placed: &[Placed], families: &mut [Family], widening: &mut [Extent]) -> Result<()> {
+    fn draw_legends(
+        &mut self,
+        vm: &mut Vm,
+        sheet: &mut Sheet,
+        placed: &[Placed],
+        families: &mut [Family],
+        widening: &mut [Extent],
+    ) -> Result<()> {
         let all = &self.figure.axes;
         for (index, axes) in all.iter().map(Node::get).enumerate().filter(|(_, axes)| axes.is_visible) {
             let Some((plot, root)) = placed[index].filter(|_| axes.legends().next().is_some()) else { continue };
             // Twins make room together.
-            let twins = || all.iter().zip(placed).filter(|(_, other)| other.is_some_and(|other| other.0.area == plot.area)).map(|(twin, _)| twin.get());
+            let twins = || {
+                all.iter()
+                    .zip(placed)
+                    .filter(|(_, other)| other.is_some_and(|other| other.0.area == plot.area))
+                    .map(|(twin, _)| twin.get())
+            };
             vm.charge(4 * all.len() * (1 + twins().count()))?;
             let allowed = |twin: &Axes, end: usize| {
                 let scale = twin.axis[Y].scale.get();
@@ -144,12 +166,18 @@ impl Layout<'_> {
                 if is_free { MAX_WIDENING - self.widening[self.owner(twin, Y)][Y][end] } else { 0.0 }
             };
             let allowed = [0, 1].map(|end| twins().map(|twin| allowed(&twin, end)).fold(MAX_WIDENING, f64::min));
-            let mut room = LegendRoom { widening: allowed, is_outside: self.has_legend_outside[index], is_provisional: self.pass == 1 };
+            let mut room = LegendRoom {
+                widening: allowed,
+                is_outside: self.has_legend_outside[index],
+                is_provisional: self.pass == 1,
+            };
             for legend in axes.legends() {
                 let wanted = families[root].draw_legend(vm, sheet, &legend.get(), &plot, &mut room)?;
-                for (owner, end) in twins().map(|twin| self.owner(&twin, Y)).flat_map(|owner| [(owner, 0), (owner, 1)]) {
+                for (owner, end) in twins().map(|twin| self.owner(&twin, Y)).flat_map(|owner| [(owner, 0), (owner, 1)])
+                {
                     let known = self.widening[owner][Y];
-                    widening[owner][Y][end] = widening[owner][Y][end].max(known[end] + wanted[end] * (1.0 + known[0] + known[1]));
+                    widening[owner][Y][end] =
+                        widening[owner][Y][end].max(known[end] + wanted[end] * (1.0 + known[0] + known[1]));
                 }
             }
             self.has_legend_outside[index] = room.is_outside;
@@ -159,13 +187,21 @@ impl Layout<'_> {
 
     /// Later passes only add to a margin, so that labels cannot flip back and forth.
     fn settle(&mut self, known: Margins, needed: Margins, tolerance: f64) -> Margins {
-        let margins = [X, Y].map(|d| [0, 1].map(|end| needed[d][end].max(if self.pass > 3 { known[d][end] } else { 0.0 })));
-        self.is_settled &= margins.as_flattened().iter().zip(known.as_flattened()).all(|(a, b)| (a - b).abs() < tolerance);
+        let margins =
+            [X, Y].map(|d| [0, 1].map(|end| needed[d][end].max(if self.pass > 3 { known[d][end] } else { 0.0 })));
+        self.is_settled &=
+            margins.as_flattened().iter().zip(known.as_flattened()).all(|(a, b)| (a - b).abs() < tolerance);
         margins
     }
 
     /// The area and the family of an axes, which are `own` unless others place it. `None` if its host is gone.
-    fn place(&self, axes: &Axes, own: (Extent, usize), placed: &[Placed], families: &[Family]) -> Option<(Extent, usize)> {
+    fn place(
+        &self,
+        axes: &Axes,
+        own: (Extent, usize),
+        placed: &[Placed],
+        families: &[Family],
+    ) -> Option<(Extent, usize)> {
         let find = |host: &Node<Axes>| placed[self.figure.axes.iter().position(|other| other.is(host))?];
         match &axes.place {
             Place::Cell(_) | Place::Free(_) => Some(own),

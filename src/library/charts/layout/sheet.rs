@@ -167,7 +167,8 @@ impl Sheet {
                 _ => (&[0.0], Some(0.4 * spacing)),
             };
             for &degrees in angles {
-                let (sections, mut dots, mut lines) = (sections(vm, points, degrees, spacing)?, MeteredVec::new(), Path::new());
+                let (sections, mut dots, mut lines) =
+                    (sections(vm, points, degrees, spacing)?, MeteredVec::new(), Path::new());
                 for &[from, to] in sections.iter() {
                     let Some(size) = dot_size else {
                         lines.extend_from_slice(&[from, to, BREAK])?;

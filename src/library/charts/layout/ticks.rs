@@ -22,7 +22,9 @@ pub(crate) fn round_ticks([low, high]: [f64; 2], intervals: usize, is_whole: boo
     let ends = |step: f64| [(low / scaled(step) + 1e-10).floor(), (high / scaled(step) - 1e-10).ceil()];
     let steps = [0.1, 0.2, 0.25, 0.5, 1.0, 2.0, 2.5, 5.0, 10.0];
     let usable = || steps.into_iter().filter(|&step| !is_whole || scaled(step).fract() == 0.0);
-    let Some(fitting) = usable().find(|&step| scaled(step) >= least * (1.0 - 1e-10)) else { return multiples([low, high], 1.0, 0.0) };
+    let Some(fitting) = usable().find(|&step| scaled(step) >= least * (1.0 - 1e-10)) else {
+        return multiples([low, high], 1.0, 0.0);
+    };
     let shows_two = |&step: &f64| (high / scaled(step) + 1e-10).floor() > (low / scaled(step) - 1e-10).ceil();
     let step = usable().rfind(|step| *step <= fitting && shows_two(step)).unwrap_or(fitting);
     let [first, last] = ends(step);
@@ -64,7 +66,9 @@ pub(crate) fn major(vm: &mut Vm, scale: &Scale, view: View, room: usize, is_whol
     let ticks = match (&scale.locators[0], &scale.units, scale.log) {
         (Locator::Auto, Units::Categories(names, _), _) => numbers((0..names.len()).map(|at| at as f64))?,
         (Locator::Auto | Locator::Powers, _, Some(base)) => log_ticks(scale, view, base, room)?,
-        (Locator::Auto, Units::Dates, _) | (Locator::AutoDates, ..) => dates::round_dates(vm, view.range(), room, is_whole)?,
+        (Locator::Auto, Units::Dates, _) | (Locator::AutoDates, ..) => {
+            dates::round_dates(vm, view.range(), room, is_whole)?
+        }
         (Locator::Auto | Locator::Between(_) | Locator::Powers, ..) => round_ticks(view.range(), room, is_whole)?,
         (locator, ..) => placed(vm, locator, view, room)?,
     };
@@ -83,7 +87,9 @@ fn placed(vm: &mut Vm, locator: &Locator, view: View, room: usize) -> Result<Num
 
 pub(crate) fn minor(vm: &mut Vm, scale: &Scale, view: View, major: &[f64]) -> Result<Numbers> {
     let ticks = match (&scale.locators[1], scale.log, major) {
-        (Locator::Auto | Locator::Powers | Locator::Between(_), Some(10.0), _) if view.length() < 9.0 && scale.linear_within.is_none() => {
+        (Locator::Auto | Locator::Powers | Locator::Between(_), Some(10.0), _)
+            if view.length() < 9.0 && scale.linear_within.is_none() =>
+        {
             powers(view.range(), 10.0, 9, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0])?
         }
         (Locator::Between(parts), None, &[first, second, ..]) if second > first => {
@@ -115,7 +121,8 @@ pub(crate) fn labels(
     if let (Formatter::AutoDates, ..) | (Formatter::Auto, Units::Dates, 0) = (formatter, &scale.units, level) {
         return dates::labels(&values, is_slanted);
     }
-    let is_power = |base: f64, value: f64| value == 0.0 || (value.abs().log(base) - value.abs().log(base).round()).abs() < 1e-9;
+    let is_power =
+        |base: f64, value: f64| value == 0.0 || (value.abs().log(base) - value.abs().log(base).round()).abs() < 1e-9;
     let base = scale.log.filter(|&base| values.iter().all(|&value| is_power(base, value)));
     let mut labels = MeteredVec::new();
     for (shown, &(number, value)) in ticks.iter().enumerate() {
@@ -165,7 +172,10 @@ fn signed(number: &str) -> String {
 
 fn engineering(value: f64, unit: &str, places: Option<usize>, separator: &str) -> String {
     let thousands = if value == 0.0 { 0.0 } else { (value.abs().log10() / 3.0 + 1e-12).floor().clamp(-4.0, 5.0) };
-    let (number, prefix) = (value / 1000_f64.powf(thousands), ["p", "n", "µ", "m", "", "k", "M", "G", "T", "P"][(thousands + 4.0) as usize]);
+    let (number, prefix) = (
+        value / 1000_f64.powf(thousands),
+        ["p", "n", "µ", "m", "", "k", "M", "G", "T", "P"][(thousands + 4.0) as usize],
+    );
     let places = places.unwrap_or_else(|| NumberStyle::of(&[number]).decimals);
     format!("{}{separator:.20}{prefix}{unit:.40}", signed(&format!("{number:.places$}"))).trim_end().into()
 }
@@ -181,7 +191,8 @@ struct NumberStyle {
 impl NumberStyle {
     fn of(values: &[f64]) -> Self {
         let largest = values.iter().fold(0.0, |largest, value| value.abs().max(largest));
-        let least_gap = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|&gap| gap > 0.0).fold(largest, f64::min);
+        let least_gap =
+            values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).filter(|&gap| gap > 0.0).fold(largest, f64::min);
         let is_exact = |&decimals: &i32| {
             let unit = 10_f64.powi(decimals);
             values.iter().all(|value| ((value * unit).round() / unit - value).abs() <= 2e-3 * least_gap)

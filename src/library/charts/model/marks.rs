@@ -35,21 +35,46 @@ impl Mark {
 pub(crate) enum Shape {
     None,
     /// A side of the axes that has been moved out by some points, and by a share of the axes.
-    Spine { points: f64, share: f64 },
+    Spine {
+        points: f64,
+        share: f64,
+    },
     /// A point that is not finite breaks the line.
     Line([Numbers; 2]),
     /// Pieces are closed, and points that are not finite separate them.
     Polygon([Numbers; 2]),
     /// `along` is the direction in which a bar shows its value, and `reach` is how far its error bar goes.
-    Rectangle { corner: Point, size: Point, along: usize, reach: Point },
+    Rectangle {
+        corner: Point,
+        size: Point,
+        along: usize,
+        reach: Point,
+    },
     /// Angles are in degrees, and `radii` are the inner and the outer.
-    Wedge { centre: Point, radii: Point, angles: Point },
+    Wedge {
+        centre: Point,
+        radii: Point,
+        angles: Point,
+    },
     /// Sizes are areas. Each list repeats, and an empty one leaves it to the look.
-    Dots { points: [Numbers; 2], sizes: Numbers, fill: Fill, edges: Shared<Colour> },
+    Dots {
+        points: [Numbers; 2],
+        sizes: Numbers,
+        fill: Fill,
+        edges: Shared<Colour>,
+    },
     /// Cells between edges, row by row.
-    Cells { edges: [Numbers; 2], fill: Fill },
+    Cells {
+        edges: [Numbers; 2],
+        fill: Fill,
+    },
     /// `may_move` lets the layout shift it clear of its neighbours.
-    Text { position: Point, offset: Point, arrow: Option<Arrow>, may_move: bool },
+    Text {
+        position: Point,
+        offset: Point,
+        arrow: Option<Arrow>,
+        may_move: bool,
+    },
 }
 
 #[derive(Clone)]

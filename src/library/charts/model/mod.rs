@@ -40,7 +40,9 @@ pub(crate) fn numbers(values: impl IntoIterator<Item = f64>) -> Result<Numbers> 
 /// The least and the greatest of the finite values.
 pub(crate) fn range_of(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
     let finite = values.into_iter().filter(|value| value.is_finite());
-    finite.fold(None, |range, value| Some(range.map_or([value; 2], |[low, high]: Point| [low.min(value), high.max(value)])))
+    finite.fold(None, |range, value| {
+        Some(range.map_or([value; 2], |[low, high]: Point| [low.min(value), high.max(value)]))
+    })
 }
 
 /// The item for a position, in a list that repeats.
@@ -255,7 +257,9 @@ impl Axes {
     }
 
     pub(crate) fn legends(&self) -> impl Iterator<Item = &Node<Legend>> {
-        self.kept_legends.iter().chain(self.legend.iter().filter(|own| !self.kept_legends.iter().any(|kept| kept.is(own))))
+        self.kept_legends
+            .iter()
+            .chain(self.legend.iter().filter(|own| !self.kept_legends.iter().any(|kept| kept.is(own))))
     }
 
     /// The axes that this one is a twin of.

@@ -9,7 +9,9 @@ use crate::runtime::prelude::*;
 /// Dates are days since 1970, as in matplotlib.
 pub(crate) fn moment(days: f64) -> Option<NaiveDateTime> {
     let is_in_calendar = (-719_162.0..2_932_897.0).contains(&days);
-    DateTime::from_timestamp_millis((days * 86_400_000.0).round() as i64).filter(|_| is_in_calendar).map(|at| at.naive_utc())
+    DateTime::from_timestamp_millis((days * 86_400_000.0).round() as i64)
+        .filter(|_| is_in_calendar)
+        .map(|at| at.naive_utc())
 }
 
 pub(crate) fn day_number(moment: NaiveDateTime) -> f64 {
@@ -42,14 +44,24 @@ pub(crate) enum Locator {
     #[default]
     Auto,
     Fixed(Numbers),
-    Round { most: Option<usize>, is_whole: bool },
-    Multiples { step: f64, offset: f64 },
+    Round {
+        most: Option<usize>,
+        is_whole: bool,
+    },
+    Multiples {
+        step: f64,
+        offset: f64,
+    },
     /// This many parts between major ticks, or else four or five.
     Between(Option<usize>),
     Powers,
     AutoDates,
     /// Every so many units, among those whose bit is set.
-    Dates { unit: DateUnit, every: i64, chosen: u64 },
+    Dates {
+        unit: DateUnit,
+        every: i64,
+        chosen: u64,
+    },
 }
 
 #[derive(Clone, Default)]
@@ -63,8 +75,16 @@ pub(crate) enum Formatter {
     Fixed(Shared<Words>),
     /// Called with the value and the tick's number. It is a formatter object, which lets go of cycles.
     Callable(Value),
-    Percent { whole: f64, decimals: Option<usize>, symbol: Words },
-    Engineering { unit: Words, places: Option<usize>, separator: Words },
+    Percent {
+        whole: f64,
+        decimals: Option<usize>,
+        symbol: Words,
+    },
+    Engineering {
+        unit: Words,
+        places: Option<usize>,
+        separator: Words,
+    },
     Date(Words),
     AutoDates,
 }
@@ -85,6 +105,8 @@ pub(crate) struct Scale {
     pub(crate) least_positive: f64,
     /// The outermost values that margins do not go past, such as the base of bars.
     pub(crate) sticky: Option<Point>,
+    /// The outermost ticks that the script placed, which automatic limits reach.
+    pub(crate) ticked: Option<Point>,
     /// Whether all the data are whole numbers, which then get whole ticks.
     pub(crate) is_whole: bool,
     /// For the major and the minor ticks.
@@ -167,7 +189,10 @@ impl Axis {
             length: if is_major { 3.5 } else { 2.0 },
             inward: 0.0,
             line: Look { colour: theme.ticks[direction], width: if is_major { 0.8 } else { 0.6 }, ..Look::default() },
-            text: Look { colour: theme.ticks[direction], ..theme.text(theme.tick_sizes[direction].unwrap_or(theme.font_size)) },
+            text: Look {
+                colour: theme.ticks[direction],
+                ..theme.text(theme.tick_sizes[direction].unwrap_or(theme.font_size))
+            },
             labels: MeteredVec::new(),
             grid: Look { is_visible: is_major && theme.grid.is_visible, ..theme.grid.clone() },
         };
@@ -184,6 +209,7 @@ impl Axis {
             data: None,
             least_positive: f64::INFINITY,
             sticky: None,
+            ticked: None,
             is_whole: true,
             locators: Default::default(),
             formatters: Default::default(),
@@ -209,6 +235,9 @@ impl Ticks {
     }
 
     pub(crate) fn look_of(&self, position: usize) -> Look {
-        self.labels.get(position).or(self.labels.first()).map_or_else(|| self.text.clone(), |own| own.get().look.clone())
+        self.labels
+            .get(position)
+            .or(self.labels.first())
+            .map_or_else(|| self.text.clone(), |own| own.get().look.clone())
     }
 }

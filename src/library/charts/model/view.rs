@@ -55,7 +55,10 @@ impl View {
     pub(crate) fn widened(self, shares: Point) -> Self {
         let [first, last] = self.limits.map(|limit| self.warp(limit));
         let moved = [first - shares[0] * (last - first), last + shares[1] * (last - first)];
-        Self { limits: [0, 1].map(|end| if shares[end] == 0.0 { self.limits[end] } else { self.unwarp(moved[end]) }), ..self }
+        Self {
+            limits: [0, 1].map(|end| if shares[end] == 0.0 { self.limits[end] } else { self.unwarp(moved[end]) }),
+            ..self
+        }
     }
 
     /// In units, or in decades.
@@ -88,8 +91,14 @@ impl Scale {
         }
         view.limits = [low, high];
         if self.limits.is_none() && self.data.is_some() {
-            let sticks = |end: usize| self.sticky.is_some_and(|at| (at[end] - view.limits[end]).abs() <= 1e-5 * (high - low));
+            let sticks =
+                |end: usize| self.sticky.is_some_and(|at| (at[end] - view.limits[end]).abs() <= 1e-5 * (high - low));
             view = view.widened([0, 1].map(|end| if sticks(end) { 0.0 } else { self.margin }));
+        }
+        if let Some([first, last]) =
+            self.ticked.filter(|ticked| self.limits.is_none() && (ticked[0] > 0.0 || !is_positive))
+        {
+            view.limits = [view.limits[0].min(first).max(-LARGEST), view.limits[1].max(last).min(LARGEST)];
         }
         if is_inverted {
             view.limits.reverse();

@@ -42,11 +42,20 @@ fn outline(direction: usize, rows: &[[f64; 3]], steps: Steps, points: &mut Meter
     Ok(points.push([f64::NAN; 2])?)
 }
 
-fn fill_between<const D: usize>(vm: &mut Vm, ax: Ax, at: &Value, first: &Value, second: &Value, mut options: Options) -> Result<Value> {
+fn fill_between<const D: usize>(
+    vm: &mut Vm,
+    ax: Ax,
+    at: &Value,
+    first: &Value,
+    second: &Value,
+    mut options: Options,
+) -> Result<Value> {
     let all = [ax.read(vm, D, at)?, ax.read(vm, 1 - D, first)?, ax.read(vm, 1 - D, second)?];
     let chosen = options.take("where").map_or_else(|| Data::of([1.0]), |chosen| Data::plain(vm, &chosen))?;
     let count = Data::common_len(&[("x", &all[0]), ("y1", &all[1]), ("y2", &all[2]), ("where", &chosen)])?;
-    let steps = options.choice("step", &[("pre", Steps::Before), ("mid", Steps::Middle), ("post", Steps::After)])?.unwrap_or(Steps::None);
+    let steps = options
+        .choice("step", &[("pre", Steps::Before), ("mid", Steps::Middle), ("post", Steps::After)])?
+        .unwrap_or(Steps::None);
     let meets_at_crossings = options.flag(vm, "interpolate")?.unwrap_or(false);
     vm.charge(10 * count)?;
     let row = |at: usize| all.each_ref().map(|data| data.at(at));
@@ -54,18 +63,27 @@ fn fill_between<const D: usize>(vm: &mut Vm, ax: Ax, at: &Value, first: &Value, 
     let crossing = |after: usize| {
         let (a, b) = (row(after.checked_sub(1)?), row(after));
         let share = ((a[1] - a[2]) / (a[1] - a[2] - b[1] + b[2])).clamp(0.0, 1.0);
-        (meets_at_crossings && after < count && share.is_finite()).then(|| [0, 1, 2].map(|at| a[at] + share * (b[at] - a[at])))
+        (meets_at_crossings && after < count && share.is_finite())
+            .then(|| [0, 1, 2].map(|at| a[at] + share * (b[at] - a[at])))
     };
     let (mut points, mut start) = (MeteredVec::new(), 0);
     while let Some(first) = (start..count).find(|&at| is_filled(at)) {
         start = (first..count).find(|&at| !is_filled(at)).unwrap_or(count);
         let mut rows = MeteredVec::new();
-        crossing(first).into_iter().chain((first..start).map(row)).chain(crossing(start)).try_for_each(|row| rows.push(row))?;
+        crossing(first)
+            .into_iter()
+            .chain((first..start).map(row))
+            .chain(crossing(start))
+            .try_for_each(|row| rows.push(row))?;
         outline(D, &rows, steps, &mut points)?;
     }
     let colour = if options.has("color facecolor fc") { Colour::CLEAR } else { ax.next_colour(true) };
     let mark = options.styled(vm, Mark::new(Shape::Polygon(unzipped(&points)?), Look { colour, ..Look::default() }))?;
-    let columns = [(["x", "y"][D], all[0].values.clone(), Some(D)), ("from", all[2].stretched(count)?, Some(1 - D)), ("to", all[1].stretched(count)?, Some(1 - D))];
+    let columns = [
+        (["x", "y"][D], all[0].values.clone(), Some(D)),
+        ("from", all[2].stretched(count)?, Some(1 - D)),
+        ("to", all[1].stretched(count)?, Some(1 - D)),
+    ];
     ax.add_series(vm, "area", mark, &columns)
 }
 
@@ -79,16 +97,26 @@ fn stackplot(vm: &mut Vm, ax: Ax, x: &Value, Rest(groups): Rest, mut options: Op
     for group in groups {
         let data = Data::plain(vm, group)?;
         if data.shape.last() != Some(&x.len()) {
-            return Err(Error::value_error(format!("'x' has size {}, but a series has the shape {}", x.len(), data.shape_text())));
+            return Err(Error::value_error(format!(
+                "'x' has size {}, but a series has the shape {}",
+                x.len(),
+                data.shape_text()
+            )));
         }
         for layer in data.values.chunks(x.len().max(1)) {
-            let (top, mut points) = (numbers(base.iter().zip(layer).map(|(base, value)| base + value))?, MeteredVec::new());
+            let (top, mut points) =
+                (numbers(base.iter().zip(layer).map(|(base, value)| base + value))?, MeteredVec::new());
             let rows = MeteredVec::from_exact((0..x.len()).map(|at| [x.at(at), top[at], base[at]]))?;
-            rows.split(|row| !row.iter().all(|value| value.is_finite())).try_for_each(|run| outline(X, run, Steps::None, &mut points))?;
-            let look = Look { colour: cycled(&palette, areas.len()).unwrap_or_else(|| ax.next_colour(true)), ..Look::default() };
+            rows.split(|row| !row.iter().all(|value| value.is_finite()))
+                .try_for_each(|run| outline(X, run, Steps::None, &mut points))?;
+            let look = Look {
+                colour: cycled(&palette, areas.len()).unwrap_or_else(|| ax.next_colour(true)),
+                ..Look::default()
+            };
             let mark = Mark::new(Shape::Polygon(unzipped(&points)?), look);
             let mark = options.copy()?.or("label", labels.get(areas.len()).cloned())?.styled(vm, mark)?;
-            let columns = [("x", x.values.clone(), Some(X)), ("y", numbers(layer.iter().copied())?, None), ("base", base, None)];
+            let columns =
+                [("x", x.values.clone(), Some(X)), ("y", numbers(layer.iter().copied())?, None), ("base", base, None)];
             areas.push(ax.add_series(vm, "area", mark, &columns)?)?;
             base = top;
         }
@@ -113,12 +141,15 @@ fn shares(sizes: &Data, is_normalized: bool) -> Result<Numbers> {
 fn pie(vm: &mut Vm, ax: Ax, sizes: Data, mut options: Options) -> Result<Value> {
     let shares = shares(&sizes, options.flag(vm, "normalize")?.unwrap_or(true))?;
     let mut for_each_wedge = |name: &str| match options.take(name).map(|given| vm.collect(&given)).transpose()? {
-        Some(items) if items.len() != shares.len() => Err(Error::value_error(format!("'{name}' must be of length 'x', not {}", items.len()))),
+        Some(items) if items.len() != shares.len() => {
+            Err(Error::value_error(format!("'{name}' must be of length 'x', not {}", items.len())))
+        }
         items => Ok(items.unwrap_or_default()),
     };
     let (labels, explode) = (for_each_wedge("labels")?, for_each_wedge("explode")?);
     let palette = options.take("colors").map(|given| colours(vm, &given)).transpose()?.unwrap_or_default();
-    let (format, middle) = (options.take("autopct"), options.take("center").map_or_else(|| Data::of([0.0]), |at| Data::plain(vm, &at))?);
+    let (format, middle) =
+        (options.take("autopct"), options.take("center").map_or_else(|| Data::of([0.0]), |at| Data::plain(vm, &at))?);
     let radius = options.number(vm, "radius", 1e-3..=1e3)?.unwrap_or(1.0);
     let has_labels = !options.is_none("labeldistance");
     let label_distance = options.number(vm, "labeldistance", -10.0..=10.0)?.unwrap_or(1.1);
@@ -134,20 +165,40 @@ fn pie(vm: &mut Vm, ax: Ax, sizes: Data, mut options: Options) -> Result<Value> 
         let (sin, cos) = ((angles[0] + angles[1]) / 2.0).to_radians().sin_cos();
         let out = explode.get(at).map_or(Ok(0.0), |out| bounded(vm, out, -10.0..=10.0))?;
         let towards = |distance: f64| [middle.at(X) + (out + distance) * cos, middle.at(Y) + (out + distance) * sin];
-        let (label, colour) = (words(vm, labels.get(at).unwrap_or(&Value::NONE))?, cycled(&palette, at).unwrap_or_else(|| ax.next_colour(true)));
-        let shape = Shape::Wedge { centre: towards(0.0), radii: [radius - ring, radius], angles: [angles[0].min(angles[1]), angles[0].max(angles[1])] };
-        let wedge = for_wedges.styled(vm, Mark::new(shape, Look { label: label.clone(), colour, is_clipped: false, ..Look::default() }))?;
-        parts[0].push(ax.add_series(vm, "pie", Mark { origin, ..wedge }, &[("value", numbers([sizes.at(at)])?, None)])?)?;
+        let (label, colour) = (
+            words(vm, labels.get(at).unwrap_or(&Value::NONE))?,
+            cycled(&palette, at).unwrap_or_else(|| ax.next_colour(true)),
+        );
+        let shape = Shape::Wedge {
+            centre: towards(0.0),
+            radii: [radius - ring, radius],
+            angles: [angles[0].min(angles[1]), angles[0].max(angles[1])],
+        };
+        let wedge = for_wedges.styled(
+            vm,
+            Mark::new(shape, Look { label: label.clone(), colour, is_clipped: false, ..Look::default() }),
+        )?;
+        parts[0].push(ax.add_series(
+            vm,
+            "pie",
+            Mark { origin, ..wedge },
+            &[("value", numbers([sizes.at(at)])?, None)],
+        )?)?;
         let side = if cos > 0.0 { Align::Low } else { Align::High };
-        let percentage = format.as_ref().map(|format| format_number(vm, format, Value::Float(origin, 100.0 * share))).transpose()?;
-        for (part, text, distance, align) in [(1, has_labels.then_some(label), label_distance, side), (2, percentage, share_distance, Align::Middle)] {
+        let percentage =
+            format.as_ref().map(|format| format_number(vm, format, Value::Float(origin, 100.0 * share))).transpose()?;
+        for (part, text, distance, align) in
+            [(1, has_labels.then_some(label), label_distance, side), (2, percentage, share_distance, Align::Middle)]
+        {
             let Some(text) = text else { continue };
-            let mut look = Look { text, align: [Some(align), Some(Align::Middle)], ..ax.theme().text(ax.theme().font_size) };
+            let mut look =
+                Look { text, align: [Some(align), Some(Align::Middle)], ..ax.theme().text(ax.theme().font_size) };
             // On a thin wedge, the text runs over its neighbours.
             if part == 2 && *share > 0.04 && (radius - ring..radius).contains(&(distance * radius)) {
                 look.colour = colour.legible_ink();
             }
-            let shape = Shape::Text { position: towards(distance * radius), offset: [0.0; 2], arrow: None, may_move: true };
+            let shape =
+                Shape::Text { position: towards(distance * radius), offset: [0.0; 2], arrow: None, may_move: true };
             let text = for_texts.styled(vm, Mark { origin, ..Mark::new(shape, look) })?;
             parts[part].push(ax.artist(&ax.add(vm, text)?)?)?;
         }

@@ -8,13 +8,17 @@ use super::{images, legends};
 pub(super) static ARTIST: NativeType = NativeType::new("matplotlib.artist", "Artist", &TABLE);
 pub(super) static LINE: NativeType = NativeType::new("matplotlib.lines", "Line2D", &LINE_TABLE).extending(&ARTIST);
 pub(super) static PATCH: NativeType = NativeType::new("matplotlib.patches", "Patch", &PATCH_TABLE).extending(&ARTIST);
-pub(super) static RECTANGLE: NativeType = NativeType::new("matplotlib.patches", "Rectangle", &RECTANGLE_TABLE).extending(&PATCH);
+pub(super) static RECTANGLE: NativeType =
+    NativeType::new("matplotlib.patches", "Rectangle", &RECTANGLE_TABLE).extending(&PATCH);
 pub(super) static CIRCLE: NativeType = NativeType::new("matplotlib.patches", "Circle", &CIRCLE_TABLE).extending(&PATCH);
 pub(super) static WEDGE: NativeType = NativeType::new("matplotlib.patches", "Wedge", &WEDGE_TABLE).extending(&PATCH);
 pub(super) static TEXT: NativeType = NativeType::new("matplotlib.text", "Text", &TEXT_TABLE).extending(&ARTIST);
-pub(super) static COLLECTION: NativeType = NativeType::new("matplotlib.collections", "PathCollection", &COLLECTION_TABLE).extending(&images::MAPPABLE);
-pub(super) static CONTAINER: NativeType = NativeType::new("matplotlib.container", "BarContainer", &CONTAINER_TABLE).extending(&types::TUPLE);
-static ERROR_BARS: NativeType = NativeType::new("matplotlib.container", "ErrorbarContainer", &CONTAINER_TABLE).extending(&types::TUPLE);
+pub(super) static COLLECTION: NativeType =
+    NativeType::new("matplotlib.collections", "PathCollection", &COLLECTION_TABLE).extending(&images::MAPPABLE);
+pub(super) static CONTAINER: NativeType =
+    NativeType::new("matplotlib.container", "BarContainer", &CONTAINER_TABLE).extending(&types::TUPLE);
+static ERROR_BARS: NativeType =
+    NativeType::new("matplotlib.container", "ErrorbarContainer", &CONTAINER_TABLE).extending(&types::TUPLE);
 pub(super) static SPINES: NativeType = NativeType::new("matplotlib.spines", "Spines", &SPINES_TABLE);
 
 pub(super) fn class_of(shape: &Shape) -> &'static NativeType {
@@ -162,14 +166,18 @@ fn loose_patch(vm: &mut Vm, shape: Shape, options: Options) -> Result<Value> {
 
 fn measure(vm: &mut Vm, bar: &Artist, direction: usize, pick: fn(f64, f64) -> f64) -> Result<Value> {
     let mark = bar.mark.get();
-    let Shape::Rectangle { corner, size, .. } = mark.shape else { return Err(Error::type_error("expected a Rectangle")) };
+    let Shape::Rectangle { corner, size, .. } = mark.shape else {
+        return Err(Error::type_error("expected a Rectangle"));
+    };
     scalar(vm, pick(corner[direction], size[direction]), mark.has_integers[direction], mark.origin)
 }
 
 fn line_data<const D: usize>(vm: &mut Vm, line: Artist) -> Result<Value> {
     let has_numbers = line.axes.is_none_or(|axes| matches!(axes.get().axis[D].scale.get().units, Units::Numbers));
     match &*line.mark.get() {
-        mark @ Mark { shape: Shape::Line(points), .. } if has_numbers => array(vm, &points[D], mark.has_integers[D], mark.origin),
+        mark @ Mark { shape: Shape::Line(points), .. } if has_numbers => {
+            array(vm, &points[D], mark.has_integers[D], mark.origin)
+        }
         _ => Err(Error::unsupported("reading dates or categories back from a line")),
     }
 }
@@ -224,7 +232,9 @@ impl Object for Setter {
 
     fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Hook<Value> {
         let value = match args {
-            Args { keywords: [_, ..], .. } => return Err(Error::unsupported(format_args!("a keyword argument of `set_{:.60}`", &*self.property))),
+            Args { keywords: [_, ..], .. } => {
+                return Err(Error::unsupported(format_args!("a keyword argument of `set_{:.60}`", &*self.property)));
+            }
             Args { positional: [value], .. } => value.clone(),
             _ => Value::tuple(args.positional.iter().cloned())?,
         };
@@ -301,7 +311,12 @@ impl Object for Container {
     }
 
     fn repr(&self, _: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
-        Ok(Some(write!(out, "<{} object of {} artists>", this.type_name(), self.items.as_tuple().map_or(0, <[_]>::len))?))
+        Ok(Some(write!(
+            out,
+            "<{} object of {} artists>",
+            this.type_name(),
+            self.items.as_tuple().map_or(0, <[_]>::len)
+        )?))
     }
 }
 
@@ -341,12 +356,16 @@ impl Object for Spines {
     fn get_attr(&self, _: &mut Vm, _: &Value, name: &str) -> Hook<Value> {
         match choose("spine", name, &SIDES) {
             Ok(side) => self.artist(side).value().map(Some),
-            Err(_) => Setter::for_method(name, &(0..4).filter(|&side| self.1[side]).map(|side| self.artist(side)).collect::<Vec<_>>()),
+            Err(_) => Setter::for_method(
+                name,
+                &(0..4).filter(|&side| self.1[side]).map(|side| self.artist(side)).collect::<Vec<_>>(),
+            ),
         }
     }
 
     fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
-        let side = |key: &Value| choose("spine", key.as_str().unwrap_or_default(), &SIDES).map_err(|_| Error::key_error(key));
+        let side =
+            |key: &Value| choose("spine", key.as_str().unwrap_or_default(), &SIDES).map_err(|_| Error::key_error(key));
         let mut chosen = [key.native_type().is(&types::SLICE); 4];
         if key.as_list().is_some() {
             vm.for_each(key, |_, name| side(&name).map(|side| chosen[side] = true))?;

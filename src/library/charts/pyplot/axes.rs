@@ -176,7 +176,11 @@ static METHODS: &[Native] = natives! {
 impl Ax {
     pub(crate) fn twin(&self) -> Option<Self> {
         let figure = self.figure.get();
-        figure.axes.iter().find(|other| other.get().host().is_some_and(|host| host.is(&self.axes))).map(|twin| self.fig().ax(twin))
+        figure
+            .axes
+            .iter()
+            .find(|other| other.get().host().is_some_and(|host| host.is(&self.axes)))
+            .map(|twin| self.fig().ax(twin))
     }
 
     /// Whether its axis of this direction is along the bottom or the left of the grid.
@@ -193,7 +197,12 @@ impl Ax {
 fn children(vm: &mut Vm, ax: &Ax, is_wanted: fn(&Shape) -> bool) -> Result<Value> {
     let axes = ax.axes.get();
     vm.charge(10 * axes.marks.len())?;
-    list(axes.marks.iter().filter(|mark| is_wanted(&mark.get().shape)).map(|mark| Ok(ax.artist(mark)?.with_origin(mark.get().origin))))
+    list(
+        axes.marks
+            .iter()
+            .filter(|mark| is_wanted(&mark.get().shape))
+            .map(|mark| Ok(ax.artist(mark)?.with_origin(mark.get().origin))),
+    )
 }
 
 fn twin<const SHARED: usize>(vm: &mut Vm, ax: Ax) -> Result<Value> {
@@ -215,10 +224,12 @@ fn set_axis(vm: &mut Vm, ax: Ax, given: Option<&Value>) -> Result<Value> {
         None | Some((Some("tight"), _)) => {}
         Some((Some(state @ ("on" | "off")), _)) => ax.axes.edit().is_framed = state == "on",
         Some((Some(name), _)) => {
-            let aspects = [("equal", Aspect::ByLimits(1.0)), ("scaled image square", Aspect::ByBox(1.0)), ("auto", Aspect::Auto)];
+            let aspects =
+                [("equal", Aspect::ByLimits(1.0)), ("scaled image square", Aspect::ByBox(1.0)), ("auto", Aspect::Auto)];
             let mut axes = ax.axes.edit();
             // With no frame the two look the same, and a smaller box keeps the title and the legend close.
-            axes.aspect = if name == "equal" && !axes.is_framed { Aspect::ByBox(1.0) } else { choose("axis", name, &aspects)? };
+            axes.aspect =
+                if name == "equal" && !axes.is_framed { Aspect::ByBox(1.0) } else { choose("axis", name, &aspects)? };
         }
         Some((_, &Value::Bool(_, is_framed))) => ax.axes.edit().is_framed = is_framed,
         Some((_, limits)) => {
@@ -250,7 +261,11 @@ fn add_artist(vm: &mut Vm, ax: Ax, given: &Value) -> Result<Value> {
 }
 
 /// Visits the items of nested sequences.
-pub(crate) fn for_each_leaf(vm: &mut Vm, value: &Value, visit: &mut dyn FnMut(&mut Vm, &Value) -> Result<()>) -> Result<()> {
+pub(crate) fn for_each_leaf(
+    vm: &mut Vm,
+    value: &Value,
+    visit: &mut dyn FnMut(&mut Vm, &Value) -> Result<()>,
+) -> Result<()> {
     if !is_sequence(value) && value.type_name() != "flatiter" {
         return visit(vm, value);
     }

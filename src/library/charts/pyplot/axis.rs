@@ -234,7 +234,12 @@ impl Side {
     /// The major ticks as matplotlib would have them before any layout.
     fn ticks(&self, vm: &mut Vm) -> Result<Numbers> {
         let (axes, direction) = (self.0.axes.get(), self.1);
-        let [from, to] = if let Place::Cell(cell) = axes.host().map_or(axes.place.clone(), |host| host.get().place.clone()) { cell[direction] } else { [0.0, 1.0] };
+        let [from, to] =
+            if let Place::Cell(cell) = axes.host().map_or(axes.place.clone(), |host| host.get().place.clone()) {
+                cell[direction]
+            } else {
+                [0.0, 1.0]
+            };
         let length = 72.0 * self.0.figure.get().size[direction] * [0.775, 0.77][direction] / (1.2 / (to - from) - 0.2);
         let (scale, size) = (axes.axis[direction].scale.get(), axes.axis[direction].ticks[0].text.font.size);
         layout::ticks::major(vm, &scale, scale.view(), layout::ticks::room(length, size, direction), false)
@@ -285,11 +290,23 @@ pub(super) fn get_ticks(vm: &mut Vm, side: Side) -> Result<Value> {
         return list(ticks.iter().map(|&tick| Ok(Value::int(tick as i64))));
     }
     let is_fixed = matches!(side.scale().get().locators[0], Locator::Fixed(_));
-    array(vm, &ticks, is_fixed && !ticks.is_empty() && ticks.iter().all(|tick| tick.fract() == 0.0 && tick.abs() < 1e15), Origin::NONE)
+    array(
+        vm,
+        &ticks,
+        is_fixed && !ticks.is_empty() && ticks.iter().all(|tick| tick.fract() == 0.0 && tick.abs() < 1e15),
+        Origin::NONE,
+    )
 }
 
-pub(super) fn set_ticks(vm: &mut Vm, side: Side, ticks: &Value, labels: Option<&Value>, mut options: Options) -> Result<Value> {
-    let (level, ticks) = (usize::from(options.flag(vm, "minor")?.unwrap_or(false)), side.0.read(vm, side.1, ticks)?.values);
+pub(super) fn set_ticks(
+    vm: &mut Vm,
+    side: Side,
+    ticks: &Value,
+    labels: Option<&Value>,
+    mut options: Options,
+) -> Result<Value> {
+    let (level, ticks) =
+        (usize::from(options.flag(vm, "minor")?.unwrap_or(false)), side.0.read(vm, side.1, ticks)?.values);
     let scale = side.scale();
     let view = scale.get().view();
     // The view grows to show every tick.
@@ -297,8 +314,7 @@ pub(super) fn set_ticks(vm: &mut Vm, side: Side, ticks: &Value, labels: Option<&
     let outside = numbers(ticks.iter().copied().filter(|&tick| is_usable(tick) && !view.shows(tick)))?;
     if let Some([low, high]) = range_of(outside.iter().copied().chain(view.limits)).filter(|_| !outside.is_empty()) {
         let mut scale = scale.edit();
-        scale.cover(&outside);
-        scale.stick(&outside);
+        scale.ticked = range_of(outside.iter().copied().chain(scale.ticked.into_iter().flatten()));
         scale.limits = scale.limits.map(|[first, last]| if first > last { [high, low] } else { [low, high] });
     }
     scale.edit().locators[level] = Locator::Fixed(ticks);
@@ -309,7 +325,8 @@ pub(super) fn set_ticks(vm: &mut Vm, side: Side, ticks: &Value, labels: Option<&
 }
 
 fn set_labels(vm: &mut Vm, side: Side, labels: &Value, mut options: Options) -> Result<Value> {
-    let (level, texts, scale) = (usize::from(options.flag(vm, "minor")?.unwrap_or(false)), label_texts(vm, labels)?, side.scale());
+    let (level, texts, scale) =
+        (usize::from(options.flag(vm, "minor")?.unwrap_or(false)), label_texts(vm, labels)?, side.scale());
     let locator = scale.get().locators[level].clone();
     match locator {
         Locator::Fixed(ticks) if ticks.len() != texts.len() && !texts.is_empty() => {
@@ -320,7 +337,9 @@ fn set_labels(vm: &mut Vm, side: Side, labels: &Value, mut options: Options) -> 
             )));
         }
         // The layout would choose other ticks than those that the labels were written for.
-        _ if level == 0 && !texts.is_empty() => side.ticks(vm).map(|ticks| scale.edit().locators[0] = Locator::Fixed(ticks))?,
+        _ if level == 0 && !texts.is_empty() => {
+            side.ticks(vm).map(|ticks| scale.edit().locators[0] = Locator::Fixed(ticks))?
+        }
         _ => {}
     }
     scale.edit().formatters[level] = Formatter::Fixed(texts);
@@ -341,7 +360,8 @@ pub(super) fn get_labels(vm: &mut Vm, side: Side) -> Result<Value> {
                 own.labels.push(Mark::label(own.look_of(at))?)?;
             }
             let mut label = own.labels[at].edit();
-            (label.shape, label.look.text, label.origin) = (Shape::text(oriented(side.1, tick, 0.0)), text.clone(), origin);
+            (label.shape, label.look.text, label.origin) =
+                (Shape::text(oriented(side.1, tick, 0.0)), text.clone(), origin);
             labels.push(own.labels[at].clone())?;
         }
     }
@@ -363,12 +383,16 @@ fn tick_params(vm: &mut Vm, side: Side, mut options: Options) -> Result<()> {
     let levels = options.choice("which", &LEVELS)?.unwrap_or(&[0]);
     let own_sides = [["bottom", "top"], ["left", "right"]][side.1];
     for (name, value) in options.each() {
-        let change = |change: &dyn Fn(&mut Ticks)| side.change(|axis| levels.iter().for_each(|&level| change(&mut axis.ticks[level])));
+        let change = |change: &dyn Fn(&mut Ticks)| {
+            side.change(|axis| levels.iter().for_each(|&level| change(&mut axis.ticks[level])))
+        };
         let relabel = |restyle: &dyn Fn(&mut Look)| change(&|ticks| ticks.change_labels(restyle));
         vm.charge(20 + side.0.axes.get().axis[side.1].ticks[0].labels.len())?;
         match name {
             "labelsize" => font_size(vm, value).map(|size| relabel(&|look| look.font.size = size))?,
-            "rotation" | "labelrotation" => degrees(vm, value).map(|degrees| relabel(&|look| look.rotation = Some(degrees)))?,
+            "rotation" | "labelrotation" => {
+                degrees(vm, value).map(|degrees| relabel(&|look| look.rotation = Some(degrees)))?
+            }
             "pad" => bounded(vm, value, -500.0..=500.0).map(|padding| relabel(&|look| look.padding = Some(padding)))?,
             "labelcolor" | "color" | "colors" => {
                 let colour = colour(vm, value)?;
@@ -381,11 +405,15 @@ fn tick_params(vm: &mut Vm, side: Side, mut options: Options) -> Result<()> {
             }
             "length" | "size" => width(vm, value).map(|length| change(&|ticks| ticks.length = length))?,
             "width" => width(vm, value).map(|width| change(&|ticks| ticks.line.width = width))?,
-            "direction" => choose(name, &word(value)?, &[("out", 0.0), ("inout", 0.5), ("in", 1.0)]).map(|share| change(&|ticks| ticks.inward = share))?,
+            "direction" => choose(name, &word(value)?, &[("out", 0.0), ("inout", 0.5), ("in", 1.0)])
+                .map(|share| change(&|ticks| ticks.inward = share))?,
             _ if is_among(name.trim_start_matches("label"), "bottom top left right") => {
                 let Some(end) = own_sides.iter().position(|own| name.ends_with(own)) else { continue };
                 let is_on = vm.truth(value)?;
-                change(&|ticks| *if name.starts_with("label") { &mut ticks.labels_on[end] } else { &mut ticks.marks_on[end] } = is_on);
+                change(&|ticks| {
+                    *if name.starts_with("label") { &mut ticks.labels_on[end] } else { &mut ticks.marks_on[end] } =
+                        is_on
+                });
             }
             _ => pass_over(vm, name, value, "`tick_params`")?,
         }

@@ -44,13 +44,20 @@ impl Bars {
     fn draw(&self, vm: &mut Vm, ax: &Ax, mut options: Options) -> Result<MeteredVec<Node<Mark>>> {
         let (along, count) = (self.along, self.centres.len());
         let mut palette = |names: &str| options.take(names).map(|given| colours(vm, &given)).transpose();
-        let (fills, faces, edges) = (palette("color")?, palette("facecolor fc")?, palette("edgecolor ec")?.unwrap_or_default());
+        let (fills, faces, edges) =
+            (palette("color")?, palette("facecolor fc")?, palette("edgecolor ec")?.unwrap_or_default());
         let faces = match faces.or(fills).filter(|faces| !faces.is_empty()) {
             None => Rc::new(MeteredVec::filled(ax.next_colour(true), 1)?),
             Some(faces) => faces,
         };
         let label = options.take("label");
-        if label.as_ref().filter(|label| is_sequence(label)).map(|labels| vm.len(labels)).transpose()?.is_some_and(|len| len != count) {
+        if label
+            .as_ref()
+            .filter(|label| is_sequence(label))
+            .map(|labels| vm.len(labels))
+            .transpose()?
+            .is_some_and(|len| len != count)
+        {
             return Err(Error::value_error(format!("number of labels does not match number of bars ({count}).")));
         }
         let (labels, hatches) = (one_or_many(vm, label)?, one_or_many(vm, options.take("hatch"))?);
@@ -59,10 +66,16 @@ impl Bars {
         for at in 0..count {
             let (width, mut mark) = (self.widths.at(at), plain.clone());
             let corner = oriented(along, self.bases.at(at), self.centres[at] - width / 2.0);
-            mark.shape = Shape::Rectangle { corner, size: oriented(along, self.lengths.at(at), width), along, reach: [f64::NAN; 2] };
+            mark.shape = Shape::Rectangle {
+                corner,
+                size: oriented(along, self.lengths.at(at), width),
+                along,
+                reach: [f64::NAN; 2],
+            };
             mark.look.colour = cycled(&faces, at).unwrap_or(Colour::CLEAR);
             mark.look.edge = cycled(&edges, at).or(mark.look.edge);
-            (mark.origin, mark.has_integers[along]) = (self.lengths.origins.at(at % self.lengths.len()), self.lengths.are_integers);
+            (mark.origin, mark.has_integers[along]) =
+                (self.lengths.origins.at(at % self.lengths.len()), self.lengths.are_integers);
             let own = Options::default().or("label", labels.get(at).cloned())?.or("hatch", cycled(&hatches, at))?;
             let mark = own.or("linewidth", cycled(&widths, at))?.styled(vm, mark)?;
             marks.push(ax.add(vm, mark)?)?;
@@ -76,7 +89,10 @@ impl Bars {
 
     fn columns(&self) -> Result<Vec<SeriesColumn>> {
         let (along, count, names) = (self.along, self.centres.len(), ["x", "y"]);
-        let mut columns = vec![(names[1 - along], self.centres.clone(), Some(1 - along)), (names[along], self.lengths.stretched(count)?, None)];
+        let mut columns = vec![
+            (names[1 - along], self.centres.clone(), Some(1 - along)),
+            (names[along], self.lengths.stretched(count)?, None),
+        ];
         if self.bases.values.iter().any(|&base| base != 0.0) {
             columns.push(("base", self.bases.stretched(count)?, Some(along)));
         }
@@ -89,7 +105,15 @@ fn record(ax: &Ax, kind: &'static str, bars: &[Node<Mark>], columns: &[SeriesCol
     Container::of(ax, &ax.record(kind, &key, bars, columns)?)
 }
 
-fn bar<const D: usize>(vm: &mut Vm, ax: Ax, at: &Value, lengths: &Value, widths: &Value, bases: Option<&Value>, mut options: Options) -> Result<Value> {
+fn bar<const D: usize>(
+    vm: &mut Vm,
+    ax: Ax,
+    at: &Value,
+    lengths: &Value,
+    widths: &Value,
+    bases: Option<&Value>,
+    mut options: Options,
+) -> Result<Value> {
     let (at, widths) = (ax.read(vm, 1 - D, at)?, ax.lengths(vm, 1 - D, widths)?);
     let bases = bases.map_or_else(|| Data::of([0.0]), |bases| ax.read(vm, D, bases))?;
     if lengths.with_items(|items| items.iter().any(Value::is_none)).unwrap_or(lengths.is_none()) {
@@ -113,10 +137,12 @@ fn bar<const D: usize>(vm: &mut Vm, ax: Ax, at: &Value, lengths: &Value, widths:
     }
     let (width, bars) = (for_errors.take("lw linewidth"), Bars { along: D, centres, widths, bases, lengths });
     let (marks, mut for_errors) = (bars.draw(vm, &ax, options)?, for_errors.or("elinewidth", width)?);
-    let tips = oriented(D, numbers((0..count).map(|at| bars.bases.at(at) + bars.lengths.at(at)))?, bars.centres.clone());
+    let tips =
+        oriented(D, numbers((0..count).map(|at| bars.bases.at(at) + bars.lengths.at(at)))?, bars.centres.clone());
     let alpha = for_errors.number(vm, "alpha", 0.0..=1.0)?;
     let z = marks.first().map_or(0.0, |bar| bar.get().look.z).max(2.0);
-    let errors = ErrorBars::draw(vm, &ax, &tips, &Look { colour: ax.theme().ink, alpha, z, ..ax.line_look() }, &mut for_errors)?;
+    let errors =
+        ErrorBars::draw(vm, &ax, &tips, &Look { colour: ax.theme().ink, alpha, z, ..ax.line_look() }, &mut for_errors)?;
     for_errors.finish(vm, "error_kw")?;
     for (at, bar) in marks.iter().enumerate() {
         if let (Shape::Rectangle { reach, .. }, Some([low, high])) = (&mut bar.edit().shape, &errors.ends[D]) {
@@ -127,29 +153,46 @@ fn bar<const D: usize>(vm: &mut Vm, ax: Ax, at: &Value, lengths: &Value, widths:
 }
 
 /// The edges of the bins, and the count in each for each set of values, without those that are missing.
-fn count(vm: &mut Vm, ax: &Ax, across: usize, given: &Value, bins: Option<&Value>, options: &mut Options) -> Result<(Value, MeteredVec<Data>)> {
-    let (sets, weights) = (datasets(vm, given)?, options.take("weights").map(|weights| datasets(vm, &weights)).transpose()?);
+fn count(
+    vm: &mut Vm,
+    ax: &Ax,
+    across: usize,
+    given: &Value,
+    bins: Option<&Value>,
+    options: &mut Options,
+) -> Result<(Value, MeteredVec<Data>)> {
+    let (sets, weights) =
+        (datasets(vm, given)?, options.take("weights").map(|weights| datasets(vm, &weights)).transpose()?);
     let (mut kept, mut all) = (MeteredVec::new(), MeteredVec::new());
     for (at, set) in sets.iter().enumerate() {
         let values = ax.read(vm, across, set)?.floats()?;
         let present = |vm: &mut Vm, of: &Floats| of.filter(vm, |at| !values[at].is_nan());
-        let weights = match weights.as_ref().map(|all| Data::plain(vm, all.get(at).unwrap_or(&Value::NONE))).transpose()? {
-            Some(weights) if weights.len() != values.len() => return Err(Error::value_error("weights should have the same shape as x")),
-            Some(weights) => present(vm, &weights.floats()?)?.into_result(vm)?,
-            None => Value::NONE,
-        };
+        let weights =
+            match weights.as_ref().map(|all| Data::plain(vm, all.get(at).unwrap_or(&Value::NONE))).transpose()? {
+                Some(weights) if weights.len() != values.len() => {
+                    return Err(Error::value_error("weights should have the same shape as x"));
+                }
+                Some(weights) => present(vm, &weights.floats()?)?.into_result(vm)?,
+                None => Value::NONE,
+            };
         let values = present(vm, &values)?;
         all.push(values.column())?;
         kept.push((values.into_result(vm)?, weights))?;
     }
-    let on_axis = |vm: &mut Vm, value: &Value| if is_sequence(value) { ax.read(vm, across, value)?.floats()?.into_result(vm) } else { Ok(value.clone()) };
-    let (bins, range) = (on_axis(vm, bins.unwrap_or(&Value::int(10)))?, on_axis(vm, &options.take("range").unwrap_or(Value::NONE))?);
+    let on_axis = |vm: &mut Vm, value: &Value| {
+        if is_sequence(value) { ax.read(vm, across, value)?.floats()?.into_result(vm) } else { Ok(value.clone()) }
+    };
+    let (bins, range) =
+        (on_axis(vm, bins.unwrap_or(&Value::int(10)))?, on_axis(vm, &options.take("range").unwrap_or(Value::NONE))?);
     let all = Column::concatenate(vm, &all).and_then(|all| Array::vector(vm, all))?;
     let edges = call_library(vm, "numpy", "histogram_bin_edges", &[Value::object(all)?, bins, range])?;
     let mut counts = MeteredVec::new();
     for (values, weights) in kept.drain_from(0) {
         let both = call_library(vm, "numpy", "histogram", &[values, edges.clone(), Value::NONE, Value::NONE, weights])?;
-        counts.push(Data { are_integers: false, ..unpack(vm, &both).and_then(|[counts, _]| Data::plain(vm, &counts))? })?;
+        counts.push(Data {
+            are_integers: false,
+            ..unpack(vm, &both).and_then(|[counts, _]| Data::plain(vm, &counts))?
+        })?;
     }
     Ok((edges, counts))
 }
@@ -171,7 +214,8 @@ fn accumulate(vm: &mut Vm, counts: &mut [Data], edges: &[f64], is_stacked: bool,
                 (heights[at], origins[at]) = (heights[at] / width / total, all);
             }
             if running != 0.0 {
-                (sum, summed) = (sum + heights[at] * if is_density { width } else { 1.0 }, vm.join(summed, origins[at]));
+                (sum, summed) =
+                    (sum + heights[at] * if is_density { width } else { 1.0 }, vm.join(summed, origins[at]));
                 (heights[at], origins[at]) = (sum, summed);
             }
             if let Some(below) = &below {
@@ -184,9 +228,20 @@ fn accumulate(vm: &mut Vm, counts: &mut [Data], edges: &[f64], is_stacked: bool,
     Ok(())
 }
 
-fn hist(vm: &mut Vm, ax: Ax, given: &Value, bins: Option<&Value>, mut options: Options) -> Result<(Value, Value, Value)> {
+fn hist(
+    vm: &mut Vm,
+    ax: Ax,
+    given: &Value,
+    bins: Option<&Value>,
+    mut options: Options,
+) -> Result<(Value, Value, Value)> {
     let along = options.orientation(vm)?;
-    let style = options.choice("histtype", &[("bar", "bar"), ("barstacked", "barstacked"), ("step", "step"), ("stepfilled", "stepfilled")])?.unwrap_or("bar");
+    let style = options
+        .choice(
+            "histtype",
+            &[("bar", "bar"), ("barstacked", "barstacked"), ("step", "step"), ("stepfilled", "stepfilled")],
+        )?
+        .unwrap_or("bar");
     let is_stacked = options.flag(vm, "stacked")?.unwrap_or(false) || style == "barstacked";
     let (edges_value, mut tops) = count(vm, &ax, 1 - along, given, bins, &mut options)?;
     let (edges, sets) = (Data::plain(vm, &edges_value)?.values, tops.len());
@@ -197,10 +252,13 @@ fn hist(vm: &mut Vm, ax: Ax, given: &Value, bins: Option<&Value>, mut options: O
     if options.flag(vm, "log")? == Some(true) {
         ax.scale(along).edit().log = Some(10.0);
     }
-    let (palette, labels) = (options.take("color").map(|given| colours(vm, &given)).transpose()?, one_or_many(vm, options.take("label"))?);
+    let (palette, labels) =
+        (options.take("color").map(|given| colours(vm, &given)).transpose()?, one_or_many(vm, options.take("label"))?);
     if let Some(palette) = palette.as_ref().filter(|palette| palette.len() != sets) {
         let counts = format!("{sets} datasets and {} colors were provided", palette.len());
-        return Err(Error::value_error(format!("The 'color' keyword argument must have one color per dataset, but {counts}")));
+        return Err(Error::value_error(format!(
+            "The 'color' keyword argument must have one color per dataset, but {counts}"
+        )));
     }
     let (mut drawn, bins) = (Items::new(), || edges.windows(2).map(|pair| (pair[0], pair[1] - pair[0])));
     for (set, top) in tops.iter().enumerate() {
@@ -210,9 +268,15 @@ fn hist(vm: &mut Vm, ax: Ax, given: &Value, bins: Option<&Value>, mut options: O
         let colour = palette.as_ref().map_or_else(|| ax.next_colour(true), |palette| palette[set]);
         let own = options.copy()?.or("label", labels.get(set).cloned())?;
         if style.starts_with("step") {
-            let level = |data: &Data, at: usize| [edges[at], edges[at + 1]].map(|edge| oriented(along, data.at(at), edge + shift * (edges[at + 1] - edges[at])));
+            let level = |data: &Data, at: usize| {
+                [edges[at], edges[at + 1]]
+                    .map(|edge| oriented(along, data.at(at), edge + shift * (edges[at + 1] - edges[at])))
+            };
             let mut points = MeteredVec::new();
-            (0..top.len()).flat_map(|at| level(top, at)).chain((0..top.len()).flat_map(|at| level(&bases, at)).rev()).try_for_each(|at| points.push(at))?;
+            (0..top.len())
+                .flat_map(|at| level(top, at))
+                .chain((0..top.len()).flat_map(|at| level(&bases, at)).rev())
+                .try_for_each(|at| points.push(at))?;
             let outline = Look { face: Some(Colour::CLEAR), edge: Some(colour), z: 2.0, ..Look::default() };
             let look = if style == "step" { outline } else { Look { colour, ..Look::default() } };
             let mark = own.styled(vm, Mark::new(Shape::Polygon(unzipped(&points)?), look))?;
@@ -229,7 +293,8 @@ fn hist(vm: &mut Vm, ax: Ax, given: &Value, bins: Option<&Value>, mut options: O
     }
     let rows = tops.iter().map(|top| top.floats().map(|floats| floats.column())).collect::<Result<Vec<_>>>()?;
     let shape = [sets, edges.len() - 1];
-    let counts = Column::concatenate(vm, &rows).and_then(|all| Array::new(vm, all, &shape[usize::from(sets == 1)..]))?;
+    let counts =
+        Column::concatenate(vm, &rows).and_then(|all| Array::new(vm, all, &shape[usize::from(sets == 1)..]))?;
     Ok((Value::object(counts)?, edges_value, if sets == 1 { drawn.remove(0) } else { Value::list(drawn)? }))
 }
 
@@ -238,17 +303,22 @@ fn bar_label(vm: &mut Vm, ax: Ax, bars: Container, labels: Option<Items>, mut op
     let is_centred = options.choice("label_type", &[("edge", false), ("center", true)])?.unwrap_or(false);
     let (padding, mut texts) = (options.number(vm, "padding", -1e3..=1e3)?.unwrap_or(0.0), Items::new());
     for (at, bar) in bars.series.members.iter().enumerate() {
-        let Mark { shape: Shape::Rectangle { corner, size, along, reach }, origin, look: own, .. } = bar.get().clone() else { continue };
+        let Mark { shape: Shape::Rectangle { corner, size, along, reach }, origin, look: own, has_integers, .. } =
+            bar.get().clone()
+        else {
+            continue;
+        };
         let (is_positive, tip) = (size[along] >= 0.0 || size[along].is_nan(), corner[along] + size[along]);
-        let value = if is_centred { size[along] } else { tip };
         let text = match labels.as_ref().and_then(|labels| labels.get(at)) {
-            _ if value.is_nan() => Words::default(),
+            _ if size[along].is_nan() => Words::default(),
             Some(label) => words(vm, label)?,
-            None => scalar(vm, value, false, origin).and_then(|value| format_number(vm, &format, value))?,
+            None => scalar(vm, size[along], has_integers[along], origin)
+                .and_then(|value| format_number(vm, &format, value))?,
         };
         let [first, last] = ax.scale(along).get().view().limits;
         let (is_outward, mut position) = (is_positive == (first < last), [X, Y].map(|d| corner[d] + size[d] / 2.0));
-        let mut look = Look { text, is_clipped: true, align: [Some(Align::Middle); 2], ..ax.theme().text(ax.theme().font_size) };
+        let mut look =
+            Look { text, is_clipped: true, align: [Some(Align::Middle); 2], ..ax.theme().text(ax.theme().font_size) };
         if is_centred {
             look.colour = own.fill().legible_ink();
         } else {
@@ -256,7 +326,12 @@ fn bar_label(vm: &mut Vm, ax: Ax, bars: Container, labels: Option<Items>, mut op
             look.align[along] = Some(if is_outward { Align::Low } else { Align::High });
         }
         let gap = if is_centred || along == Y { padding } else { padding + 1.5 };
-        let shape = Shape::Text { position, offset: oriented(along, if is_outward { gap } else { -gap }, 0.0), arrow: None, may_move: false };
+        let shape = Shape::Text {
+            position,
+            offset: oriented(along, if is_outward { gap } else { -gap }, 0.0),
+            arrow: None,
+            may_move: false,
+        };
         let text = options.styled(vm, Mark { origin, ..Mark::new(shape, look) })?;
         texts.push(ax.artist(&ax.add(vm, text)?)?)?;
     }

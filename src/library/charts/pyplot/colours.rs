@@ -78,7 +78,8 @@ pub(super) fn rgb(colour: Colour) -> Result<Value> {
 
 fn named_colours(vm: &mut Vm, is_tableau: bool) -> Result<Value> {
     let mut chosen = Colour::names().filter(|(name, _)| name.starts_with("tab:") == is_tableau);
-    let text = |digits: &str| Value::str(&format!("#{}", if is_tableau { digits.into() } else { digits.to_uppercase() }));
+    let text =
+        |digits: &str| Value::str(&format!("#{}", if is_tableau { digits.into() } else { digits.to_uppercase() }));
     Value::dict(0, |dict| chosen.try_for_each(|(name, digits)| dict.insert_text(vm, name, text(digits)?)))
 }
 
@@ -95,7 +96,11 @@ pub(super) fn try_colour(vm: &mut Vm, value: &Value) -> Hook<Colour> {
     vm.charge(20)?;
     if let Some(name) = value.as_str() {
         vm.charge(if name.starts_with('#') { 0 } else { 100 })?;
-        return if name.starts_with("xkcd:") { Err(Error::unsupported("an `xkcd:` colour")) } else { Ok(named_colour(vm, name)) };
+        return if name.starts_with("xkcd:") {
+            Err(Error::unsupported("an `xkcd:` colour"))
+        } else {
+            Ok(named_colour(vm, name))
+        };
     } else if !is_sequence(value) || vm.len(value)? > 4 {
         return Ok(None);
     }
@@ -110,7 +115,9 @@ pub(super) fn try_colour(vm: &mut Vm, value: &Value) -> Hook<Colour> {
         _ => return Ok(None),
     }
     for (channel, item) in channels.iter_mut().zip(items.iter()) {
-        let Some(level @ 0.0..=1.0) = (if is_sequence(item) { None } else { vm.try_float(item)? }) else { return Ok(None) };
+        let Some(level @ 0.0..=1.0) = (if is_sequence(item) { None } else { vm.try_float(item)? }) else {
+            return Ok(None);
+        };
         *channel = level;
     }
     Ok(Some(Colour(channels)))
@@ -153,7 +160,10 @@ pub(super) fn mapping(vm: &mut Vm, options: &mut Options, values: &[f64]) -> Res
     let object = given.as_ref().and_then(Value::downcast::<Normalizer>);
     let mut norm = match (object, &given) {
         (Some(object), _) => object.0.get(),
-        (_, Some(name)) => Norm { stretch: choose("norm", &word(name)?, &[("linear", Stretch::Linear), ("log", Stretch::Log)])?, ..Norm::default() },
+        (_, Some(name)) => Norm {
+            stretch: choose("norm", &word(name)?, &[("linear", Stretch::Linear), ("log", Stretch::Log)])?,
+            ..Norm::default()
+        },
         _ => Norm::default(),
     };
     for (limit, name) in norm.limits.iter_mut().zip(["vmin", "vmax"]) {
@@ -171,8 +181,10 @@ pub(super) fn mapping(vm: &mut Vm, options: &mut Options, values: &[f64]) -> Res
 pub(super) struct Map(pub(super) RefCell<ColourMap>);
 
 static COLOUR_MAP: NativeType = NativeType::new("matplotlib.colors", "Colormap", &MAP_TABLE);
-static LISTED: NativeType = NativeType::new("matplotlib.colors", "ListedColormap", &LISTED_TABLE).extending(&COLOUR_MAP);
-static BLENDED: NativeType = NativeType::new("matplotlib.colors", "LinearSegmentedColormap", &BLENDED_TABLE).extending(&COLOUR_MAP);
+static LISTED: NativeType =
+    NativeType::new("matplotlib.colors", "ListedColormap", &LISTED_TABLE).extending(&COLOUR_MAP);
+static BLENDED: NativeType =
+    NativeType::new("matplotlib.colors", "LinearSegmentedColormap", &BLENDED_TABLE).extending(&COLOUR_MAP);
 
 static MAP_TABLE: Table = Table {
     natives: &[natives! {
@@ -232,7 +244,8 @@ fn blend(vm: &mut Vm, name: &str, given: Items, count: &Value) -> Result<Map> {
     for (at, item) in given.iter().enumerate() {
         stops.push(match try_colour(vm, item)? {
             Some(colour) => (at as f64 / (given.len() - 1).max(1) as f64, colour),
-            None => unpack(vm, item).and_then(|[position, given]| Ok((bounded(vm, &position, 0.0..=1.0)?, colour(vm, &given)?)))?,
+            None => unpack(vm, item)
+                .and_then(|[position, given]| Ok((bounded(vm, &position, 0.0..=1.0)?, colour(vm, &given)?)))?,
         })?;
     }
     let count = bounded(vm, count, 1.0..=MAX_COLOURS)? as usize;
@@ -277,8 +290,11 @@ impl Object for Map {
 
 struct Registry;
 
-static REGISTRY_TYPE: NativeType =
-    NativeType::new("matplotlib.cm", "ColormapRegistry", &Table { natives: &[GET_CMAP], operators: "getitem", lacks: "get items keys register values" });
+static REGISTRY_TYPE: NativeType = NativeType::new(
+    "matplotlib.cm",
+    "ColormapRegistry",
+    &Table { natives: &[GET_CMAP], operators: "getitem", lacks: "get items keys register values" },
+);
 
 impl Object for Registry {
     fn class() -> &'static NativeType {
@@ -294,7 +310,8 @@ pub(super) struct Normalizer(pub(super) Cell<Norm>);
 
 pub(super) static NORMALIZE: NativeType = NativeType::new("matplotlib.colors", "Normalize", &NORM_TABLE);
 static LOG_NORM: NativeType = NativeType::new("matplotlib.colors", "LogNorm", &LOG_NORM_TABLE).extending(&NORMALIZE);
-static TWO_SLOPE_NORM: NativeType = NativeType::new("matplotlib.colors", "TwoSlopeNorm", &TWO_SLOPE_TABLE).extending(&NORMALIZE);
+static TWO_SLOPE_NORM: NativeType =
+    NativeType::new("matplotlib.colors", "TwoSlopeNorm", &TWO_SLOPE_TABLE).extending(&NORMALIZE);
 
 fn normalizer(class: &'static NativeType, stretch: Stretch, limits: [Option<f64>; 2]) -> Result<Value> {
     Value::object_of(class, Normalizer(Norm { stretch, limits }.into()))

@@ -24,7 +24,9 @@ impl FromArg<'_> for Data {
 }
 
 fn is_a(value: &Value, names: &str) -> bool {
-    [value, value.base_or_self()].iter().any(|value| value.native_type().lineage().any(|class| is_among(class.name, names)))
+    [value, value.base_or_self()]
+        .iter()
+        .any(|value| value.native_type().lineage().any(|class| is_among(class.name, names)))
 }
 
 /// Whether it has items, and is not text.
@@ -42,7 +44,11 @@ pub(crate) fn datasets(vm: &mut Vm, value: &Value) -> Result<Items> {
         return generate(vm, columns.shape()[0], |vm, column| Value::object(columns.row(vm, column)?));
     }
     let first = if is_sequence(value) { vm.iterate(value)?.next(vm)? } else { None };
-    if first.as_ref().is_some_and(is_sequence) { vm.collect(value) } else { Ok(Items::from_slice(std::slice::from_ref(value))?) }
+    if first.as_ref().is_some_and(is_sequence) {
+        vm.collect(value)
+    } else {
+        Ok(Items::from_slice(std::slice::from_ref(value))?)
+    }
 }
 
 /// The items of a sequence, or else the value alone.
@@ -67,8 +73,12 @@ impl Data {
     /// Positions on a scale, which learns what kind they are.
     pub(crate) fn read(vm: &mut Vm, value: &Value, scale: Option<&Node<Scale>>) -> Result<Self> {
         let array = match value.as_object() {
-            Some(object) if object.is_iterator() => return Err(Error::runtime_error("matplotlib does not support generators as input")),
-            _ if is_a(value, "dict_keys dict_values") => vm.collect(value).and_then(Value::list).and_then(|list| Array::from_value(vm, &list))?,
+            Some(object) if object.is_iterator() => {
+                return Err(Error::runtime_error("matplotlib does not support generators as input"));
+            }
+            _ if is_a(value, "dict_keys dict_values") => {
+                vm.collect(value).and_then(Value::list).and_then(|list| Array::from_value(vm, &list))?
+            }
             _ => Array::from_value(vm, value)?,
         };
         let column = array.column(vm)?;
@@ -86,7 +96,12 @@ impl Data {
             _ => column.numbers(vm)?,
         };
         vm.charge(10 + values.len())?;
-        Ok(Self { values, shape: array.shape().into(), are_integers: column.dtype.is_integer(), origins: column.origins })
+        Ok(Self {
+            values,
+            shape: array.shape().into(),
+            are_integers: column.dtype.is_integer(),
+            origins: column.origins,
+        })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -129,9 +144,16 @@ impl Data {
     pub(crate) fn columns(&self) -> Result<MeteredVec<Numbers>> {
         let mut columns = MeteredVec::new();
         match self.shape[..] {
-            [_, width] => (0..width).try_for_each(|at| Ok::<_, Error>(columns.push(numbers(self.values.iter().copied().skip(at).step_by(width))?)?))?,
+            [_, width] => (0..width).try_for_each(|at| {
+                Ok::<_, Error>(columns.push(numbers(self.values.iter().copied().skip(at).step_by(width))?)?)
+            })?,
             [] | [_] => columns.push(self.values.clone())?,
-            _ => return Err(Error::value_error(format!("x and y can be no greater than 2D, but have shape {}", self.shape_text()))),
+            _ => {
+                return Err(Error::value_error(format!(
+                    "x and y can be no greater than 2D, but have shape {}",
+                    self.shape_text()
+                )));
+            }
         }
         Ok(columns)
     }
@@ -154,12 +176,13 @@ pub(crate) fn position(vm: &mut Vm, value: &Value, scale: Option<&Node<Scale>>) 
         (Some(name), None) => Err(Error::value_error(format!("could not convert string to float: '{name:.60}'"))),
         _ if value.as_object().is_none() => vm.to_float(value),
         _ if is_a(value, "date Timestamp") => day(vm, value, scale),
-        _ if is_a(value, "Period") => vm.call_method(value, "to_timestamp", &[]).and_then(|start| day(vm, &start, scale)),
+        _ if is_a(value, "Period") => {
+            vm.call_method(value, "to_timestamp", &[]).and_then(|start| day(vm, &start, scale))
+        }
         // It is a length on an axis of dates. On another axis, nothing would say what the unit is.
         _ if is_a(value, "timedelta Timedelta") && has_dates => days_in(vm, value),
-        _ if is_a(value, "timedelta Timedelta") => {
-            Err(Error::unsupported("plotting a length of time").with_hint(Some("Convert it to a number of days or hours.".into())))
-        }
+        _ if is_a(value, "timedelta Timedelta") => Err(Error::unsupported("plotting a length of time")
+            .with_hint(Some("Convert it to a number of days or hours.".into()))),
         _ => vm.to_float(value),
     }
 }
@@ -191,7 +214,11 @@ fn day(vm: &mut Vm, date: &Value, scale: Option<&Node<Scale>>) -> Result<f64> {
 
 /// An `np.float64`, or an `np.int64` for a whole number from data that were integers.
 pub(crate) fn scalar(vm: &mut Vm, number: f64, is_integer: bool, origin: Origin) -> Result<Value> {
-    if is_integer && number.fract() == 0.0 { int_scalar(vm, number as i64, origin) } else { float_scalar(vm, number, origin) }
+    if is_integer && number.fract() == 0.0 {
+        int_scalar(vm, number as i64, origin)
+    } else {
+        float_scalar(vm, number, origin)
+    }
 }
 
 pub(crate) fn array(vm: &mut Vm, values: &[f64], are_integers: bool, origin: Origin) -> Result<Value> {

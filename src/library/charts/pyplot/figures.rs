@@ -195,9 +195,11 @@ impl Fig {
         let [columns, rows] = counts.map(|count| count as usize);
         // Whether axes share along a row, and along a column.
         let mut sharing = |name: &str| match &options.take(name) {
-            Some(how) if let Some(how) = how.as_str() => {
-                choose(name, how, &[("all", [true; 2]), ("none", [false; 2]), ("row", [true, false]), ("col", [false, true])])
-            }
+            Some(how) if let Some(how) = how.as_str() => choose(
+                name,
+                how,
+                &[("all", [true; 2]), ("none", [false; 2]), ("row", [true, false]), ("col", [false, true])],
+            ),
             how => Ok([how.as_ref().map_or(Ok(false), |how| vm.truth(how))?; 2]),
         };
         let (sharing, mut all) = ([sharing("sharex")?, sharing("sharey")?], Items::new());
@@ -278,7 +280,10 @@ struct Spacing {
 impl Spacing {
     fn take(vm: &mut Vm, options: &mut Options) -> Result<Self> {
         let mut share = |name: &str| options.number(vm, name, 0.0..=1.0);
-        Ok(Self { room: [[share("left")?, share("right")?], [share("bottom")?, share("top")?]], gaps: [share("wspace")?, share("hspace")?] })
+        Ok(Self {
+            room: [[share("left")?, share("right")?], [share("bottom")?, share("top")?]],
+            gaps: [share("wspace")?, share("hspace")?],
+        })
     }
 
     fn apply(self, fig: &Fig) {
@@ -318,13 +323,18 @@ impl Grid {
         let mut lines = |d: usize| {
             let (count, name) = (counts[d], ["columns", "rows"][d]);
             if !(1..=MAX_CELLS_A_SIDE).contains(&count) {
-                return Err(Error::value_error(format!("Number of {name} must be a positive integer up to {MAX_CELLS_A_SIDE}, not {count}")));
+                return Err(Error::value_error(format!(
+                    "Number of {name} must be a positive integer up to {MAX_CELLS_A_SIDE}, not {count}"
+                )));
             }
             vm.charge(4 * count as usize)?;
             let ratios = options.take(["width_ratios", "height_ratios"][d]);
-            let ratios = ratios.map_or_else(|| Data::of((0..count).map(|_| 1.0)), |ratios| Data::plain(vm, &ratios))?.values;
+            let ratios =
+                ratios.map_or_else(|| Data::of((0..count).map(|_| 1.0)), |ratios| Data::plain(vm, &ratios))?.values;
             if ratios.len() != count as usize || !ratios.iter().all(|ratio| (1e-6..1e15).contains(ratio)) {
-                return Err(Error::value_error(format!("Expected a positive ratio for each of the {name} of the grid")));
+                return Err(Error::value_error(format!(
+                    "Expected a positive ratio for each of the {name} of the grid"
+                )));
             }
             let (total, mut sum) = (ratios.iter().sum::<f64>(), 0.0);
             numbers([0.0].into_iter().chain(ratios.iter().map(|ratio| {
@@ -339,7 +349,8 @@ impl Grid {
     /// `span` has the first column and the one after the last, and the same for rows.
     pub(super) fn cell(&self, fig: &Fig, span: [[usize; 2]; 2]) -> Extent {
         self.spacing.apply(fig);
-        let [across, [top, bottom]] = [X, Y].map(|d| span[d].map(|line| self.lines[d][line.min(self.lines[d].len() - 1)]));
+        let [across, [top, bottom]] =
+            [X, Y].map(|d| span[d].map(|line| self.lines[d][line.min(self.lines[d].len() - 1)]));
         [across, [1.0 - bottom, 1.0 - top]]
     }
 
@@ -360,7 +371,8 @@ impl Object for Grid {
         let mut ends = |key: &Value, count: usize| -> Result<[usize; 2]> {
             let all = super::super::call_library(vm, "numpy", "arange", &[Value::int(count as i64)])?;
             let chosen = vm.get_item(&all, key).and_then(|chosen| Data::plain(vm, &chosen))?;
-            let ends = range_of(chosen.values.iter().copied()).ok_or_else(|| Error::index_error("GridSpec slice would result in no space allocated"))?;
+            let ends = range_of(chosen.values.iter().copied())
+                .ok_or_else(|| Error::index_error("GridSpec slice would result in no space allocated"))?;
             Ok(ends.map(|end| end as usize))
         };
         let cells = match key.as_tuple() {
@@ -384,7 +396,12 @@ pub(super) fn cell(vm: &mut Vm, fig: &Fig, args: &[Value]) -> Result<Extent> {
             let [first, last] = if is_sequence(cells) { unpack(vm, cells)? } else { [cells.clone(), cells.clone()] };
             ([vm.to_index(columns)?, vm.to_index(rows)?], [vm.to_index(&first)?, vm.to_index(&last)?])
         }
-        _ => return Err(Error::type_error(format!("subplot() takes 1 or 3 positional arguments but {} were given", args.len()))),
+        _ => {
+            return Err(Error::type_error(format!(
+                "subplot() takes 1 or 3 positional arguments but {} were given",
+                args.len()
+            )));
+        }
     };
     let (grid, count) = (Grid::new(vm, counts, Options::default())?, counts[X] * counts[Y]);
     match cells.into_iter().find(|cell| !(1..=count).contains(cell)) {

@@ -31,7 +31,13 @@ pub(super) static ON_FIGURE: &[Native] = on_current! { "figure.", |vm| Fig::open
     "gca" "suptitle" "colorbar" "tight_layout" "subplots_adjust" "clf" "delaxes" "figtext" as "text" "figlegend" as "legend"
 };
 
-fn forward(vm: &mut Vm, target: fn(&mut Vm) -> Result<Value>, name: &str, args: &[Value], keywords: Dict) -> Result<Value> {
+fn forward(
+    vm: &mut Vm,
+    target: fn(&mut Vm) -> Result<Value>,
+    name: &str,
+    args: &[Value],
+    keywords: Dict,
+) -> Result<Value> {
     let method = target(vm).and_then(|target| vm.get_attr(&target, name))?;
     vm.call_spreading(&method, args, keywords)
 }
@@ -128,7 +134,11 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
 /// The figure that is given, or the open one with a number.
 fn find(vm: &mut Vm, which: &Value) -> Hook<Node<Figure>> {
     let (figures, number) = (Session::enter(vm)?.figures(vm)?, vm.try_index(which)?);
-    Ok(which.downcast::<Fig>().map(|fig| &fig.0).or_else(|| figures.iter().find(|figure| Some(figure.get().number) == number)).cloned())
+    Ok(which
+        .downcast::<Fig>()
+        .map(|fig| &fig.0)
+        .or_else(|| figures.iter().find(|figure| Some(figure.get().number) == number))
+        .cloned())
 }
 
 fn make_current(vm: &mut Vm, ax: Ax) -> Result<()> {
@@ -141,12 +151,19 @@ fn limits<const D: usize>(vm: &mut Vm, Rest(args): Rest, keywords: Dict) -> Resu
     forward(vm, |vm| Fig::open(vm)?.current(vm)?.value(), name[D], args, keywords)
 }
 
-fn ticks<const D: usize>(vm: &mut Vm, ticks: Option<&Value>, labels: Option<&Value>, options: Options) -> Result<(Value, Value)> {
+fn ticks<const D: usize>(
+    vm: &mut Vm,
+    ticks: Option<&Value>,
+    labels: Option<&Value>,
+    options: Options,
+) -> Result<(Value, Value)> {
     let ax = Fig::open(vm)?.current(vm)?.value()?;
     let side = Side(handle(vm, &ax)?, D);
     match (ticks, labels) {
         (Some(ticks), _) => set_ticks(vm, side.clone(), ticks, labels, options).map(drop)?,
-        (None, Some(_)) => return Err(Error::type_error("xticks(): Parameter 'labels' can't be set without setting 'ticks'")),
+        (None, Some(_)) => {
+            return Err(Error::type_error("xticks(): Parameter 'labels' can't be set without setting 'ticks'"));
+        }
         (None, None) => side.style_labels(vm, 0, &options)?,
     }
     Ok((get_ticks(vm, side.clone())?, get_labels(vm, side)?))

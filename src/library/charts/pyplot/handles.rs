@@ -55,7 +55,8 @@ handle_argument!(Artist, "Artist", |artist| artist.figure.as_ref());
 
 /// A handle from among the keyword arguments.
 pub(crate) fn handle<'a, T: FromArg<'a>>(vm: &mut Vm, value: &'a Value) -> Result<T> {
-    T::from_arg(vm, value)?.ok_or_else(|| Error::type_error(format!("expected {}, not {}", T::expected(), value.type_name())))
+    T::from_arg(vm, value)?
+        .ok_or_else(|| Error::type_error(format!("expected {}, not {}", T::expected(), value.type_name())))
 }
 
 impl Fig {
@@ -131,7 +132,13 @@ impl Ax {
 
     pub(super) fn line_look(&self) -> Look {
         let theme = self.theme();
-        Look { z: 2.0, colour: theme.colour(0), width: theme.line_width, marker_size: theme.marker_size, ..Look::default() }
+        Look {
+            z: 2.0,
+            colour: theme.colour(0),
+            width: theme.line_width,
+            marker_size: theme.marker_size,
+            ..Look::default()
+        }
     }
 
     /// Adds a mark, and makes room for it on the scales.
@@ -160,7 +167,13 @@ impl Ax {
     }
 
     /// Notes what a call drew, for the legend and for the chart's data.
-    pub(super) fn record(&self, kind: &'static str, key: &Node<Mark>, members: &[Node<Mark>], columns: &[SeriesColumn]) -> Result<Series> {
+    pub(super) fn record(
+        &self,
+        kind: &'static str,
+        key: &Node<Mark>,
+        members: &[Node<Mark>],
+        columns: &[SeriesColumn],
+    ) -> Result<Series> {
         let (members, columns) = (Rc::new(MeteredVec::from_slice(members)?), Rc::new(MeteredVec::from_slice(columns)?));
         let series = Series { kind, key: key.clone(), members, columns };
         self.axes.edit().series.push(series.clone())?;
@@ -168,7 +181,13 @@ impl Ax {
     }
 
     /// Adds a mark that is a series by itself.
-    pub(super) fn add_series(&self, vm: &mut Vm, kind: &'static str, mark: Mark, columns: &[SeriesColumn]) -> Result<Value> {
+    pub(super) fn add_series(
+        &self,
+        vm: &mut Vm,
+        kind: &'static str,
+        mark: Mark,
+        columns: &[SeriesColumn],
+    ) -> Result<Value> {
         let mark = self.add(vm, mark)?;
         self.record(kind, &mark, &[], columns).and_then(|_| self.artist(&mark))
     }
@@ -186,9 +205,14 @@ impl Object for Ax {
 
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         let axes = self.axes.get();
-        let parts = [("title={'center': ", &axes.titles[1], "}"), ("xlabel=", &axes.axis[X].label, ""), ("ylabel=", &axes.axis[Y].label, "")];
+        let parts = [
+            ("title={'center': ", &axes.titles[1], "}"),
+            ("xlabel=", &axes.axis[X].label, ""),
+            ("ylabel=", &axes.axis[Y].label, ""),
+        ];
         out.push_str("<Axes: ")?;
-        for (count, (before, mark, after)) in parts.iter().filter(|part| !part.1.get().look.text.is_empty()).enumerate() {
+        for (count, (before, mark, after)) in parts.iter().filter(|part| !part.1.get().look.text.is_empty()).enumerate()
+        {
             let text = vm.repr(&Value::str(&mark.get().look.text)?)?;
             write!(out, "{}{before}{}{after}", if count > 0 { ", " } else { "" }, &*text)?;
         }

@@ -33,7 +33,8 @@ pub(super) static METHODS: &[Native] = natives! {
     };
 };
 
-pub(super) static MAPPABLE: NativeType = NativeType::new("matplotlib.cm", "ScalarMappable", &MAPPABLE_TABLE).extending(&ARTIST);
+pub(super) static MAPPABLE: NativeType =
+    NativeType::new("matplotlib.cm", "ScalarMappable", &MAPPABLE_TABLE).extending(&ARTIST);
 
 static MAPPABLE_TABLE: Table = Table {
     natives: &[natives! {
@@ -60,7 +61,12 @@ static MAPPABLE_TABLE: Table = Table {
 };
 
 fn mapping_of(artist: &Artist) -> Result<Node<Mapping>> {
-    artist.mark.get().shape.mapping().ok_or_else(|| Error::unsupported("a colour scale for marks whose colours are not mapped from values"))
+    artist
+        .mark
+        .get()
+        .shape
+        .mapping()
+        .ok_or_else(|| Error::unsupported("a colour scale for marks whose colours are not mapped from values"))
 }
 
 fn add_cells(vm: &mut Vm, ax: &Ax, edges: [Numbers; 2], fill: Fill, options: Options) -> Result<Value> {
@@ -76,10 +82,15 @@ fn add_cells(vm: &mut Vm, ax: &Ax, edges: [Numbers; 2], fill: Fill, options: Opt
 
 fn imshow(vm: &mut Vm, ax: &Ax, data: Data, mut options: Options) -> Result<Value> {
     let (counts, fill) = match data.shape[..] {
-        [rows, columns] => ([columns, rows], Fill::Mapped(data.values.clone(), mapping(vm, &mut options, &data.values)?)),
+        [rows, columns] => {
+            ([columns, rows], Fill::Mapped(data.values.clone(), mapping(vm, &mut options, &data.values)?))
+        }
         [rows, columns, channels @ (3 | 4)] => {
             let level = |value: &f64| (value / if data.are_integers { 255.0 } else { 1.0 }).clamp(0.0, 1.0);
-            let pixels = data.values.chunks_exact(channels).map(|pixel| Colour([0, 1, 2, 3].map(|at| pixel.get(at).map_or(1.0, level))));
+            let pixels = data
+                .values
+                .chunks_exact(channels)
+                .map(|pixel| Colour([0, 1, 2, 3].map(|at| pixel.get(at).map_or(1.0, level))));
             ([columns, rows], Fill::Colours(Rc::new(MeteredVec::from_exact(pixels)?)))
         }
         _ => return Err(Error::type_error(format!("Invalid shape {} for image data", data.shape_text()))),
@@ -104,7 +115,9 @@ fn imshow(vm: &mut Vm, ax: &Ax, data: Data, mut options: Options) -> Result<Valu
     vm.charge(counts[X] + counts[Y])?;
     let (edges, aspect) = ([edges(X)?, edges(Y)?], options.take("aspect").map_or_else(|| Value::str("equal"), Ok)?);
     super::axes::set_aspect(vm, ax.clone(), &aspect, Options::default())?;
-    if let Some(method) = options.word("interpolation")?.filter(|method| !is_among(method, "nearest none auto antialiased")) {
+    if let Some(method) =
+        options.word("interpolation")?.filter(|method| !is_among(method, "nearest none auto antialiased"))
+    {
         remark_ignored(vm, &format!("interpolation='{method}'"));
     }
     for d in [X, Y] {
@@ -121,19 +134,34 @@ fn even_edges(from: f64, to: f64, count: usize) -> Result<Numbers> {
 }
 
 fn mesh(vm: &mut Vm, ax: &Ax, args: &[Value], mut options: Options) -> Result<Value> {
-    let ([data] | [_, _, data]) = args else { return Err(Error::type_error("pcolormesh() takes 1 or 3 positional arguments")) };
+    let ([data] | [_, _, data]) = args else {
+        return Err(Error::type_error("pcolormesh() takes 1 or 3 positional arguments"));
+    };
     let data = Data::plain(vm, data)?;
-    let [rows @ (1..), columns @ (1..)] = data.shape[..] else { return Err(Error::value_error("C must be a 2D array with some values")) };
+    let [rows @ (1..), columns @ (1..)] = data.shape[..] else {
+        return Err(Error::value_error("C must be a 2D array with some values"));
+    };
     let mut edges = |d: usize, count: usize| {
         let Some(given) = args.get(d).filter(|_| args.len() == 3) else { return even_edges(0.0, count as f64, count) };
         match ax.read(vm, d, given)? {
             given if given.shape.len() != 1 => Err(Error::unsupported("a grid of coordinates in `pcolormesh`")),
             given if given.len() == count + 1 => Ok(given.values),
             given if given.len() == count => {
-                let gap = |at: usize| if count > 1 { given.at(at.clamp(1, count - 1)) - given.at(at.clamp(1, count - 1) - 1) } else { 1.0 };
-                numbers((0..count).map(|at| given.at(at) - gap(at) / 2.0).chain([given.at(count - 1) + gap(count) / 2.0]))
+                let gap = |at: usize| {
+                    if count > 1 {
+                        given.at(at.clamp(1, count - 1)) - given.at(at.clamp(1, count - 1) - 1)
+                    } else {
+                        1.0
+                    }
+                };
+                numbers(
+                    (0..count).map(|at| given.at(at) - gap(at) / 2.0).chain([given.at(count - 1) + gap(count) / 2.0]),
+                )
             }
-            _ => Err(Error::type_error(format!("Dimensions of C {} are incompatible with X and/or Y", data.shape_text()))),
+            _ => Err(Error::type_error(format!(
+                "Dimensions of C {} are incompatible with X and/or Y",
+                data.shape_text()
+            ))),
         }
     };
     let edges = [edges(X, columns)?, edges(Y, rows)?];
@@ -172,7 +200,14 @@ static COLOUR_BAR_TABLE: Table = Table {
 
 impl ColourBar {
     fn set(&self, vm: &mut Vm, what: &str, value: &Value, options: Options) -> Result<()> {
-        options.call(vm, &self.ax.value()?, &format!("set_{}{what}", ["x", "y"][self.direction]), std::slice::from_ref(value)).map(drop)
+        options
+            .call(
+                vm,
+                &self.ax.value()?,
+                &format!("set_{}{what}", ["x", "y"][self.direction]),
+                std::slice::from_ref(value),
+            )
+            .map(drop)
     }
 }
 
@@ -186,14 +221,24 @@ impl Object for ColourBar {
 pub(super) fn latest_mapped(vm: &mut Vm, fig: &Fig) -> Result<Artist> {
     let figure = fig.0.get();
     vm.charge(figure.mark_count())?;
-    let found = figure.current.iter().chain(figure.axes.iter().rev()).filter(|axes| !axes.get().is_colour_bar).find_map(|axes| {
-        let mark = axes.get().marks.iter().rfind(|mark| mark.get().shape.mapping().is_some()).cloned()?;
-        Some(Artist { mark, figure: Some(fig.0.clone()), axes: Some(axes.clone()) })
-    });
+    let found =
+        figure.current.iter().chain(figure.axes.iter().rev()).filter(|axes| !axes.get().is_colour_bar).find_map(
+            |axes| {
+                let mark = axes.get().marks.iter().rfind(|mark| mark.get().shape.mapping().is_some()).cloned()?;
+                Some(Artist { mark, figure: Some(fig.0.clone()), axes: Some(axes.clone()) })
+            },
+        );
     found.ok_or_else(|| Error::runtime_error("No mappable was found to use for colorbar creation."))
 }
 
-pub(super) fn colorbar(vm: &mut Vm, fig: Fig, image: Option<Artist>, own: Option<Ax>, beside: Option<&Value>, mut options: Options) -> Result<ColourBar> {
+pub(super) fn colorbar(
+    vm: &mut Vm,
+    fig: Fig,
+    image: Option<Artist>,
+    own: Option<Ax>,
+    beside: Option<&Value>,
+    mut options: Options,
+) -> Result<ColourBar> {
     let image = image.map_or_else(|| latest_mapped(vm, &fig), Ok)?;
     let side = options.choice("location", &[("left right", Y), ("top bottom", X)])?;
     let (mapping, direction) = (mapping_of(&image)?, side.map_or_else(|| options.orientation(vm), Ok)?);
@@ -201,17 +246,26 @@ pub(super) fn colorbar(vm: &mut Vm, fig: Fig, image: Option<Artist>, own: Option
     let aspect = options.number(vm, "aspect", 1.0..=200.0)?.unwrap_or(20.0);
     let mut hosts = MeteredVec::new();
     match beside {
-        Some(given) => super::axes::for_each_leaf(vm, given, &mut |vm, host| Ok(hosts.push(handle::<Ax>(vm, host)?.axes)?))?,
+        Some(given) => {
+            super::axes::for_each_leaf(vm, given, &mut |vm, host| Ok(hosts.push(handle::<Ax>(vm, host)?.axes)?))?
+        }
         None => image.axes.into_iter().try_for_each(|axes| hosts.push(axes))?,
     }
     let ax = match own {
         Some(ax) => ax,
-        None if hosts.is_empty() => return Err(Error::value_error("Unable to determine Axes to steal space for Colorbar. Provide the *ax* argument.")),
+        None if hosts.is_empty() => {
+            return Err(Error::value_error(
+                "Unable to determine Axes to steal space for Colorbar. Provide the *ax* argument.",
+            ));
+        }
         None => fig.add_axes(vm, Place::Beside { hosts: Rc::new(hosts), direction, shrink, aspect }, false)?,
     };
     let Mapping { map, norm } = mapping.get().clone();
-    let (count, [low, high], is_log) = (map.colours.len().min(256), norm.range(), norm.stretch == Stretch::Log && norm.range()[0] > 0.0);
-    let value_at = |part: f64| if is_log { low * (high / low).powf(part / count as f64) } else { low + (high - low) * part / count as f64 };
+    let (count, [low, high], is_log) =
+        (map.colours.len().min(256), norm.range(), norm.stretch == Stretch::Log && norm.range()[0] > 0.0);
+    let value_at = |part: f64| {
+        if is_log { low * (high / low).powf(part / count as f64) } else { low + (high - low) * part / count as f64 }
+    };
     let edges = oriented(direction, numbers((0..=count).map(|at| value_at(at as f64)))?, numbers([0.0, 1.0])?);
     let fill = Fill::Mapped(numbers((0..count).map(|at| value_at(at as f64 + 0.5)))?, mapping);
     [X, Y].into_iter().for_each(|d| ax.scale(d).edit().stick(&edges[d]));

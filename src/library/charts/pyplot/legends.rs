@@ -55,7 +55,8 @@ fn candidates(vm: &mut Vm, axes: &Node<Axes>, needs_label: bool) -> Result<Meter
     vm.charge(10 * (axes.marks.len() + axes.series.len()))?;
     let _held = Held::items::<[usize; 4]>(axes.marks.len() + axes.series.len())?;
     let containers = axes.series.iter().filter(|series| is_among(series.kind, "bar errorbar"));
-    let late: foldhash::HashSet<_> = containers.flat_map(|series| series.members.iter().chain([&series.key])).map(Node::address).collect();
+    let late: foldhash::HashSet<_> =
+        containers.flat_map(|series| series.members.iter().chain([&series.key])).map(Node::address).collect();
     match needs_label {
         true => axes.marks.iter().try_for_each(|mark| marks.push(mark.clone()))?,
         false => axes.series.iter().try_for_each(|series| marks.push(series.key.clone()))?,
@@ -76,17 +77,29 @@ fn mark_of(vm: &mut Vm, handle: &Value) -> Result<Node<Mark>> {
 }
 
 /// Each swatch with its text.
-fn entries(vm: &mut Vm, all: &[Node<Axes>], args: &[Value], options: &mut Options) -> Result<MeteredVec<(Node<Mark>, Words)>> {
+fn entries(
+    vm: &mut Vm,
+    all: &[Node<Axes>],
+    args: &[Value],
+    options: &mut Options,
+) -> Result<MeteredVec<(Node<Mark>, Words)>> {
     let (handles, labels) = match args {
         [] => (options.take("handles"), options.take("labels")),
         [labels] => (options.take("handles"), Some(labels.clone())),
         [handles, labels] => (Some(handles.clone()), Some(labels.clone())),
-        _ => return Err(Error::type_error(format!("legend() takes 0-2 positional arguments but {} were given", args.len()))),
+        _ => {
+            return Err(Error::type_error(format!(
+                "legend() takes 0-2 positional arguments but {} were given",
+                args.len()
+            )));
+        }
     };
     let (mut marks, mut entries) = (MeteredVec::new(), MeteredVec::new());
     match handles {
         Some(handles) => vm.for_each(&handles, |vm, handle| Ok(marks.push(mark_of(vm, &handle)?)?))?,
-        None => all.iter().try_for_each(|axes| Ok::<_, Error>(marks.extend_from_slice(&candidates(vm, axes, labels.is_none())?)?))?,
+        None => all.iter().try_for_each(|axes| {
+            Ok::<_, Error>(marks.extend_from_slice(&candidates(vm, axes, labels.is_none())?)?)
+        })?,
     }
     let labels = labels.map(|labels| vm.collect(&labels)).transpose()?;
     for (at, mark) in marks.iter().enumerate().take(labels.as_ref().map_or(usize::MAX, |labels| labels.len())) {
@@ -99,19 +112,30 @@ fn entries(vm: &mut Vm, all: &[Node<Axes>], args: &[Value], options: &mut Option
 }
 
 /// The legend, and what its anchor is measured in.
-pub(super) fn make(vm: &mut Vm, theme: &Theme, all: &[Node<Axes>], args: &[Value], mut options: Options, usual: Space) -> Result<(Node<Legend>, Space)> {
+pub(super) fn make(
+    vm: &mut Vm,
+    theme: &Theme,
+    all: &[Node<Axes>],
+    args: &[Value],
+    mut options: Options,
+    usual: Space,
+) -> Result<(Node<Legend>, Space)> {
     let mut found = entries(vm, all, args, &mut options)?;
     if options.flag(vm, "reverse")? == Some(true) {
         found.reverse();
     }
     let plain = |size: f64| Mark::new(Shape::text([0.0; 2]), theme.text(size));
-    let font = options.nested(vm, "prop")?.or("size", options.take("fontsize"))?.or("color", options.take("labelcolor"))?;
-    let (look, mut entries) = (font.styled(vm, plain(theme.legend_size.unwrap_or(theme.font_size)))?.look, MeteredVec::new());
+    let font =
+        options.nested(vm, "prop")?.or("size", options.take("fontsize"))?.or("color", options.take("labelcolor"))?;
+    let (look, mut entries) =
+        (font.styled(vm, plain(theme.legend_size.unwrap_or(theme.font_size)))?.look, MeteredVec::new());
     for (mark, text) in found.drain_from(0) {
         entries.push((mark, Mark::label(Look { text, ..look.clone() })?))?;
     }
     let size = options.take("title_fontsize").map_or(Ok(theme.font_size), |size| font_size(vm, &size))?;
-    let title = Node::new(options.nested(vm, "title_fontproperties")?.or("text", options.take("title"))?.styled(vm, plain(size))?)?;
+    let title = Node::new(
+        options.nested(vm, "title_fontproperties")?.or("text", options.take("title"))?.styled(vm, plain(size))?,
+    )?;
     let frame = Mark::bare(Look {
         is_visible: options.flag(vm, "frameon")?.unwrap_or(theme.has_legend_frame),
         alpha: options.number(vm, "framealpha", 0.0..=1.0)?.or(Some(0.8)),
@@ -119,16 +143,21 @@ pub(super) fn make(vm: &mut Vm, theme: &Theme, all: &[Node<Axes>], args: &[Value
         edge: options.colour(vm, "edgecolor")?.or(Some(Colour::rgb(0xcccccc))),
         ..Look::default()
     })?;
-    let space = options.take("bbox_transform").map_or(Ok(usual), |given| Transform::of(&given).map(|spaces| spaces[X]))?;
+    let space =
+        options.take("bbox_transform").map_or(Ok(usual), |given| Transform::of(&given).map(|spaces| spaces[X]))?;
     let (corner, anchor) = placement(vm, &mut options)?;
     let mut spacing = [0.5, 0.5, 2.0];
     for (gap, name) in spacing.iter_mut().zip(["borderaxespad", "labelspacing", "columnspacing"]) {
         *gap = options.number(vm, name, 0.0..=20.0)?.unwrap_or(*gap);
     }
     let columns = options.number(vm, "ncol ncols", 1.0..=1000.0)?.unwrap_or(1.0) as usize;
-    let (marker_scale, anchor) = (options.number(vm, "markerscale", 0.0..=50.0)?.unwrap_or(1.0), anchor.map(|anchor| (anchor, space)));
+    let (marker_scale, anchor) =
+        (options.number(vm, "markerscale", 0.0..=50.0)?.unwrap_or(1.0), anchor.map(|anchor| (anchor, space)));
     options.finish(vm, "legend")?;
-    Ok((Node::new(Legend { entries, title, frame, corner, anchor, columns, spacing, marker_scale, is_visible: true })?, space))
+    Ok((
+        Node::new(Legend { entries, title, frame, corner, anchor, columns, spacing, marker_scale, is_visible: true })?,
+        space,
+    ))
 }
 
 fn placement(vm: &mut Vm, options: &mut Options) -> Result<(Option<Point>, Option<Extent>)> {
@@ -141,7 +170,11 @@ fn placement(vm: &mut Vm, options: &mut Options) -> Result<(Option<Point>, Optio
     let corner = match &options.take("loc") {
         Some(point) if is_sequence(point) => return Ok((Some([0.0; 2]), Some(area(vm, point)?))),
         Some(name) if let Some(name) = name.as_str() => {
-            LOCATIONS.iter().find(|known| known.0 == name.trim_start_matches("outside ")).ok_or_else(|| invalid("loc", name))?.1
+            LOCATIONS
+                .iter()
+                .find(|known| known.0 == name.trim_start_matches("outside "))
+                .ok_or_else(|| invalid("loc", name))?
+                .1
         }
         Some(code) => LOCATIONS[bounded(vm, code, 0.0..=10.0)? as usize].1,
         None => None,
@@ -151,8 +184,15 @@ fn placement(vm: &mut Vm, options: &mut Options) -> Result<(Option<Point>, Optio
 }
 
 /// Swatches for the colours or the sizes of a scatter plot: each one if there are few, or else round values.
-pub(super) fn elements(vm: &mut Vm, dots: Artist, property: &str, count: &Value, options: Options) -> Result<(Items, Items)> {
-    let (Mark { shape, look, .. }, is_size) = (dots.mark.get().clone(), choose("prop", property, &[("colors", false), ("sizes", true)])?);
+pub(super) fn elements(
+    vm: &mut Vm,
+    dots: Artist,
+    property: &str,
+    count: &Value,
+    options: Options,
+) -> Result<(Items, Items)> {
+    let (Mark { shape, look, .. }, is_size) =
+        (dots.mark.get().clone(), choose("prop", property, &[("colors", false), ("sizes", true)])?);
     let mut values = MeteredVec::from_slice(match &shape {
         Shape::Dots { sizes: values, .. } if is_size => values,
         Shape::Dots { fill: Fill::Mapped(values, _), .. } => values,
@@ -170,8 +210,12 @@ pub(super) fn elements(vm: &mut Vm, dots: Artist, property: &str, count: &Value,
     let (mut handles, mut labels, format) = (Items::new(), Items::new(), Value::str("%g")?);
     for &value in shown.iter() {
         let colour = shape.mapping().filter(|_| !is_size).map_or(Colour::BLACK, |mapping| mapping.get().colour(value));
-        let (marker, marker_size) = (look.marker.or(Some(Marker('o'))), if is_size { value.max(0.0).sqrt() } else { 6.0 });
-        let swatch = Mark::new(Shape::Line([Rc::default(), Rc::default()]), Look { colour, marker, marker_size, dashes: None, alpha: look.alpha, ..Look::default() });
+        let (marker, marker_size) =
+            (look.marker.or(Some(Marker('o'))), if is_size { value.max(0.0).sqrt() } else { 6.0 });
+        let swatch = Mark::new(
+            Shape::Line([Rc::default(), Rc::default()]),
+            Look { colour, marker, marker_size, dashes: None, alpha: look.alpha, ..Look::default() },
+        );
         handles.push(Artist::loose(options.styled(vm, swatch)?)?)?;
         labels.push(Value::str(&super::texts::format_number(vm, &format, Value::float(value))?)?)?;
     }

@@ -95,7 +95,10 @@ fn plot(vm: &mut Vm, ax: &Ax, mut args: &[Value], mut options: Options, are_log:
             [] => break,
         };
         args = &args[count..];
-        let index = y.as_object().filter(|_| x.is_none() && is_among(y.type_name(), "Series DataFrame")).map(|_| vm.get_attr(y, "index"));
+        let index = y
+            .as_object()
+            .filter(|_| x.is_none() && is_among(y.type_name(), "Series DataFrame"))
+            .map(|_| vm.get_attr(y, "index"));
         let x = x.or(index.transpose()?.as_ref()).map(|x| ax.read(vm, X, x)).transpose()?;
         let y = ax.read(vm, Y, y)?;
         let rows = |data: &Data| data.shape.first().copied().unwrap_or(1);
@@ -103,13 +106,16 @@ fn plot(vm: &mut Vm, ax: &Ax, mut args: &[Value], mut options: Options, are_log:
         let (xs, ys) = (x.columns()?, y.columns()?);
         if rows(&x) != rows(&y) || xs.len() != ys.len() && xs.len().min(ys.len()) > 1 {
             let shapes = format!("{} and {}", x.shape_text(), y.shape_text());
-            return Err(Error::value_error(format!("x and y must have same first dimension, but have shapes {shapes}")));
+            return Err(Error::value_error(format!(
+                "x and y must have same first dimension, but have shapes {shapes}"
+            )));
         }
         let count = xs.len().max(ys.len());
         let labels = if count > 1 { one_or_many(vm, given.clone())? } else { Items::from_slice(given.as_slice())? };
         for (at, (xs, ys)) in xs.iter().cycle().zip(ys.iter().cycle()).take(count).enumerate() {
             let (points, look) = ([xs.clone(), ys.clone()], line_look(vm, ax, format, &options)?);
-            let mark = Mark { has_integers: [x.are_integers, y.are_integers], ..Mark::new(Shape::Line(points.clone()), look) };
+            let mark =
+                Mark { has_integers: [x.are_integers, y.are_integers], ..Mark::new(Shape::Line(points.clone()), look) };
             let mark = options.copy()?.or("label", cycled(&labels, at))?.styled(vm, mark)?;
             let kind = if mark.look.dashes.is_some() { "line" } else { "scatter" };
             lines.push(ax.add_series(vm, kind, mark, &xy(&points))?)?;
@@ -119,13 +125,24 @@ fn plot(vm: &mut Vm, ax: &Ax, mut args: &[Value], mut options: Options, are_log:
     Ok(lines)
 }
 
-fn scatter(vm: &mut Vm, ax: Ax, x: &Value, y: &Value, sizes: Option<Data>, given: Option<&Value>, mut options: Options) -> Result<Value> {
+fn scatter(
+    vm: &mut Vm,
+    ax: Ax,
+    x: &Value,
+    y: &Value,
+    sizes: Option<Data>,
+    given: Option<&Value>,
+    mut options: Options,
+) -> Result<Value> {
     let points = [ax.read(vm, X, x)?.values, ax.read(vm, Y, y)?.values];
     let (count, mut columns) = (points[X].len(), xy(&points).to_vec());
     if points[Y].len() != count {
         return Err(Error::value_error("x and y must be the same size"));
     } else if let Some(sizes) = sizes.as_ref().filter(|sizes| sizes.len() != 1 && sizes.len() != count) {
-        return Err(Error::value_error(format!("s (size {}) cannot be broadcast to match x and y (size {count})", sizes.len())));
+        return Err(Error::value_error(format!(
+            "s (size {}) cannot be broadcast to match x and y (size {count})",
+            sizes.len()
+        )));
     }
     columns.extend(sizes.iter().filter(|sizes| sizes.len() > 1).map(|sizes| ("size", sizes.values.clone(), None)));
     let fill = match given {
@@ -138,7 +155,12 @@ fn scatter(vm: &mut Vm, ax: Ax, x: &Value, y: &Value, sizes: Option<Data>, given
     }
     // As in matplotlib, they mean nothing without values to map.
     options.skip("cmap norm vmin vmax");
-    let shape = Shape::Dots { points, sizes: sizes.map(|sizes| sizes.values).unwrap_or_default(), fill, edges: Shared::default() };
+    let shape = Shape::Dots {
+        points,
+        sizes: sizes.map(|sizes| sizes.values).unwrap_or_default(),
+        fill,
+        edges: Shared::default(),
+    };
     let mark = options.styled(vm, Mark::new(shape, Look { marker_size: ax.theme().marker_size, ..Look::default() }))?;
     ax.add_series(vm, "scatter", mark, &columns)
 }
@@ -148,14 +170,18 @@ fn point_colours(vm: &mut Vm, given: &Value, count: usize, options: &mut Options
     let first = if is_sequence(given) { vm.iterate(given)?.next(vm)? } else { Some(given.clone()) };
     let are_numbers = first.is_none_or(|first| first.as_str().is_none() && !is_sequence(&first));
     let len = match are_numbers.then(|| Data::plain(vm, given)).transpose()? {
-        Some(data) if data.len() == count => return Ok(Fill::Mapped(data.values.clone(), mapping(vm, options, &data.values)?)),
+        Some(data) if data.len() == count => {
+            return Ok(Fill::Mapped(data.values.clone(), mapping(vm, options, &data.values)?));
+        }
         Some(data) if try_colour(vm, given)?.is_none() => data.len(),
         _ => match colours(vm, given)? {
             all if all.len() == 1 || all.len() == count => return Ok(Fill::Colours(all)),
             all => all.len(),
         },
     };
-    Err(Error::value_error(format!("'c' argument has {len} elements, which is inconsistent with 'x' and 'y' with size {count}.")))
+    Err(Error::value_error(format!(
+        "'c' argument has {len} elements, which is inconsistent with 'x' and 'y' with size {count}."
+    )))
 }
 
 /// The error bars of some points.
@@ -169,7 +195,13 @@ pub(super) struct ErrorBars {
 
 impl ErrorBars {
     /// Takes `xerr`, `yerr` and what styles them from the options.
-    pub(super) fn draw(vm: &mut Vm, ax: &Ax, points: &[Numbers; 2], like: &Look, options: &mut Options) -> Result<Self> {
+    pub(super) fn draw(
+        vm: &mut Vm,
+        ax: &Ax,
+        points: &[Numbers; 2],
+        like: &Look,
+        options: &mut Options,
+    ) -> Result<Self> {
         let look = Look {
             colour: options.colour(vm, "ecolor")?.unwrap_or(like.colour),
             width: options.number(vm, "elinewidth", 0.0..=200.0)?.unwrap_or(like.width),
@@ -181,7 +213,9 @@ impl ErrorBars {
         };
         let (mut bars, count) = (Self::default(), points[X].len());
         for (d, name) in [(X, "xerr"), (Y, "yerr")] {
-            let Some(errors) = options.take(name).map(|errors| ax.lengths(vm, d, &errors)).transpose()? else { continue };
+            let Some(errors) = options.take(name).map(|errors| ax.lengths(vm, d, &errors)).transpose()? else {
+                continue;
+            };
             let (is_pair, len) = (matches!(errors.shape[..], [2, _]), errors.shape.last().copied().unwrap_or(1));
             if errors.len() != len * (1 + usize::from(is_pair)) || len != 1 && len != count {
                 return Err(Error::value_error(format!(
@@ -196,7 +230,8 @@ impl ErrorBars {
             let along = numbers((0..count).flat_map(|at| [end(0, at), end(1, at), f64::NAN]))?;
             let shape = Shape::Line(oriented(d, along, numbers(points[1 - d].iter().flat_map(|&at| [at; 3]))?));
             let caps = Look { dashes: None, marker: Some(Marker(['|', '_'][d])), ..look.clone() };
-            bars.marks.extend([ax.add(vm, Mark::new(shape.clone(), look.clone()))?, ax.add(vm, Mark::new(shape, caps))?]);
+            bars.marks
+                .extend([ax.add(vm, Mark::new(shape.clone(), look.clone()))?, ax.add(vm, Mark::new(shape, caps))?]);
             bars.ends[d] = Some([numbers((0..count).map(|at| end(0, at)))?, numbers((0..count).map(|at| end(1, at)))?]);
         }
         Ok(bars)
@@ -204,12 +239,22 @@ impl ErrorBars {
 
     pub(super) fn columns(&self) -> impl Iterator<Item = SeriesColumn> {
         let names = [["x_low", "x_high"], ["y_low", "y_high"]];
-        let of = move |d: usize| self.ends[d].iter().flatten().zip(names[d]).map(move |(ends, name)| (name, ends.clone(), Some(d)));
+        let of = move |d: usize| {
+            self.ends[d].iter().flatten().zip(names[d]).map(move |(ends, name)| (name, ends.clone(), Some(d)))
+        };
         of(X).chain(of(Y))
     }
 }
 
-fn errorbar(vm: &mut Vm, ax: Ax, x: &Value, y: &Value, yerr: &Value, xerr: &Value, mut options: Options) -> Result<Value> {
+fn errorbar(
+    vm: &mut Vm,
+    ax: Ax,
+    x: &Value,
+    y: &Value,
+    yerr: &Value,
+    xerr: &Value,
+    mut options: Options,
+) -> Result<Value> {
     let (x, y) = (ax.read(vm, X, x)?, ax.read(vm, Y, y)?);
     if x.len() != y.len() {
         return Err(Error::value_error("'x' and 'y' must have the same size"));
@@ -223,12 +268,20 @@ fn errorbar(vm: &mut Vm, ax: Ax, x: &Value, y: &Value, yerr: &Value, xerr: &Valu
     let look = line_look(vm, &ax, if is_bare { "" } else { &format }, &options)?;
     let mut mark = options.styled(vm, Mark::new(Shape::Line(points.clone()), look))?;
     let bars = ErrorBars::draw(vm, &ax, &points, &mark.look, &mut for_bars)?;
-    (mark.look.has_errors, mark.look.dashes) = (bars.ends.each_ref().map(Option::is_some), mark.look.dashes.filter(|_| !is_bare));
+    (mark.look.has_errors, mark.look.dashes) =
+        (bars.ends.each_ref().map(Option::is_some), mark.look.dashes.filter(|_| !is_bare));
     let (line, columns) = (ax.add(vm, mark)?, xy(&points).into_iter().chain(bars.columns()).collect::<Vec<_>>());
     Container::of(&ax, &ax.record("errorbar", &line, &bars.marks, &columns)?)
 }
 
-fn add_guide(vm: &mut Vm, ax: &Ax, direction: usize, mut mark: Mark, positions: &[f64], options: Options) -> Result<Value> {
+fn add_guide(
+    vm: &mut Vm,
+    ax: &Ax,
+    direction: usize,
+    mut mark: Mark,
+    positions: &[f64],
+    options: Options,
+) -> Result<Value> {
     (mark.look.space, mark.is_backdrop) = (oriented(direction, Space::Data, Space::Axes), true);
     let mark = options.styled(vm, mark)?;
     ax.add_series(vm, "guide", mark, &[(["x", "y"][direction], numbers(positions.iter().copied())?, Some(direction))])
@@ -240,15 +293,39 @@ fn guide<const D: usize>(vm: &mut Vm, ax: Ax, at: &Value, from: f64, to: f64, op
     add_guide(vm, &ax, D, Mark::new(shape, ax.line_look()), &[at], options)
 }
 
-fn band<const D: usize>(vm: &mut Vm, ax: Ax, low: &Value, high: &Value, from: f64, to: f64, options: Options) -> Result<Value> {
+fn band<const D: usize>(
+    vm: &mut Vm,
+    ax: Ax,
+    low: &Value,
+    high: &Value,
+    from: f64,
+    to: f64,
+    options: Options,
+) -> Result<Value> {
     let [low, high] = [ax.position(vm, D, low)?, ax.position(vm, D, high)?];
     let shape = Shape::rectangle(oriented(D, low, from), oriented(D, high - low, to - from));
-    add_guide(vm, &ax, D, Mark::new(shape, Look { colour: ax.theme().colour(0), ..Look::default() }), &[low, high], options)
+    add_guide(
+        vm,
+        &ax,
+        D,
+        Mark::new(shape, Look { colour: ax.theme().colour(0), ..Look::default() }),
+        &[low, high],
+        options,
+    )
 }
 
-fn rules<const D: usize>(vm: &mut Vm, ax: Ax, at: &Value, from: &Value, to: &Value, given: &Value, options: Options) -> Result<Value> {
+fn rules<const D: usize>(
+    vm: &mut Vm,
+    ax: Ax,
+    at: &Value,
+    from: &Value,
+    to: &Value,
+    given: &Value,
+    options: Options,
+) -> Result<Value> {
     let (at, from, to) = (ax.read(vm, D, at)?, ax.read(vm, 1 - D, from)?, ax.read(vm, 1 - D, to)?);
-    let (count, mut options) = (Data::common_len(&[("position", &at), ("min", &from), ("max", &to)])?, options.or("color", given.clone())?);
+    let (count, mut options) =
+        (Data::common_len(&[("position", &at), ("min", &from), ("max", &to)])?, options.or("color", given.clone())?);
     let palette = options.take("color").map(|given| colours(vm, &given)).transpose()?.unwrap_or_default();
     let mut plain = options.styled(vm, Mark::new(Shape::Line(Default::default()), ax.line_look()))?;
     let mut first = None;
@@ -262,6 +339,7 @@ fn rules<const D: usize>(vm: &mut Vm, ax: Ax, at: &Value, from: &Value, to: &Val
         plain.look.label = Words::default();
     }
     let Some(first) = first else { return Ok(Value::NONE) };
-    let columns = [(["x", "y"][D], at.values, Some(D)), ("from", from.values, Some(1 - D)), ("to", to.values, Some(1 - D))];
+    let columns =
+        [(["x", "y"][D], at.values, Some(D)), ("from", from.values, Some(1 - D)), ("to", to.values, Some(1 - D))];
     ax.record("rules", &first, &[], &columns).and_then(|_| ax.artist(&first))
 }

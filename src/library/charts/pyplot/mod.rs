@@ -31,19 +31,54 @@ use prelude::*;
 
 pub(crate) static MODULES: &[&Module] = &[
     &MATPLOTLIB,
-    &Module { name: "matplotlib.artist", natives: &[], types: &[&[&artists::ARTIST]], lacks: "ArtistInspector allow_rasterization get getp kwdoc setp" },
-    &Module { name: "matplotlib.axes", natives: &[], types: &[&[&axes::AXES]], lacks: "SubplotBase subplot_class_factory" },
-    &Module { name: "matplotlib.axis", natives: &[], types: &[&[&axis::AXIS]], lacks: "GRIDLINE_INTERPOLATION_STEPS Tick Ticker XAxis XTick YAxis YTick" },
+    &Module {
+        name: "matplotlib.artist",
+        natives: &[],
+        types: &[&[&artists::ARTIST]],
+        lacks: "ArtistInspector allow_rasterization get getp kwdoc setp",
+    },
+    &Module {
+        name: "matplotlib.axes",
+        natives: &[],
+        types: &[&[&axes::AXES]],
+        lacks: "SubplotBase subplot_class_factory",
+    },
+    &Module {
+        name: "matplotlib.axis",
+        natives: &[],
+        types: &[&[&axis::AXIS]],
+        lacks: "GRIDLINE_INTERPOLATION_STEPS Tick Ticker XAxis XTick YAxis YTick",
+    },
     &colours::CM,
     &colours::COLORS,
     &ticks::DATES,
-    &Module { name: "matplotlib.figure", natives: &[], types: &[&[&figures::FIGURE]], lacks: "FigureBase SubFigure figaspect" },
-    &Module { name: "matplotlib.gridspec", natives: &[], types: &[&[&figures::GRID]], lacks: "GridSpecBase GridSpecFromSubplotSpec SubplotParams SubplotSpec" },
-    &Module { name: "matplotlib.lines", natives: &[], types: &[&[&artists::LINE]], lacks: "AxLine CARETDOWN CARETDOWNBASE CARETLEFT CARETLEFTBASE CARETRIGHT CARETRIGHTBASE CARETUP CARETUPBASE \
+    &Module {
+        name: "matplotlib.figure",
+        natives: &[],
+        types: &[&[&figures::FIGURE]],
+        lacks: "FigureBase SubFigure figaspect",
+    },
+    &Module {
+        name: "matplotlib.gridspec",
+        natives: &[],
+        types: &[&[&figures::GRID]],
+        lacks: "GridSpecBase GridSpecFromSubplotSpec SubplotParams SubplotSpec",
+    },
+    &Module {
+        name: "matplotlib.lines",
+        natives: &[],
+        types: &[&[&artists::LINE]],
+        lacks: "AxLine CARETDOWN CARETDOWNBASE CARETLEFT CARETLEFTBASE CARETRIGHT CARETRIGHTBASE CARETUP CARETUPBASE \
         STEP_LOOKUP_MAP TICKDOWN TICKLEFT TICKRIGHT TICKUP VertexSelector drawStyles fillStyles lineMarkers \
-        lineStyles ls_mapper ls_mapper_r segment_hits" },
-    &Module { name: "matplotlib.patches", natives: &[], types: &[&[&artists::PATCH, &artists::RECTANGLE, &artists::CIRCLE, &artists::WEDGE]], lacks: "Annulus Arc Arrow ArrowStyle BoxStyle CirclePolygon ConnectionPatch ConnectionStyle Ellipse FancyArrow \
-        FancyArrowPatch FancyBboxPatch PathPatch Polygon RegularPolygon Shadow StepPatch bbox_artist draw_bbox" },
+        lineStyles ls_mapper ls_mapper_r segment_hits",
+    },
+    &Module {
+        name: "matplotlib.patches",
+        natives: &[],
+        types: &[&[&artists::PATCH, &artists::RECTANGLE, &artists::CIRCLE, &artists::WEDGE]],
+        lacks: "Annulus Arc Arrow ArrowStyle BoxStyle CirclePolygon ConnectionPatch ConnectionStyle Ellipse FancyArrow \
+        FancyArrowPatch FancyBboxPatch PathPatch Polygon RegularPolygon Shadow StepPatch bbox_artist draw_bbox",
+    },
     &PYPLOT,
     &settings::STYLE,
     &ticks::TICKER,
@@ -83,7 +118,17 @@ static PYPLOT: Module = Module {
             C "__getattr__(name, /)" => borrowed_member;
         },
     ],
-    types: &[&[&artists::TEXT, &artists::COLLECTION, &artists::CONTAINER, &artists::SPINES, &legends::LEGEND, &images::COLOUR_BAR, &ticks::TICK_HELPER, &settings::SETTINGS, &super::frames::ACCESSOR]],
+    types: &[&[
+        &artists::TEXT,
+        &artists::COLLECTION,
+        &artists::CONTAINER,
+        &artists::SPINES,
+        &legends::LEGEND,
+        &images::COLOUR_BAR,
+        &ticks::TICK_HELPER,
+        &settings::SETTINGS,
+        &super::frames::ACCESSOR,
+    ]],
     lacks: "Annotation Arrow AxLine BackendFilter Button Colorizer ColorizingArtist Colormap FigureBase \
         FigureCanvasBase FigureManagerBase Formatter IndexLocator LinearLocator Locator LogFormatter \
         LogFormatterExponent LogFormatterMathtext MouseButton PolarAxes Polygon Slider Subplot SubplotSpec \
@@ -104,15 +149,26 @@ fn borrowed_member(vm: &mut Vm, name: &str) -> Hook<Value> {
     if is_among(name, "cm style") {
         return vm.module_member(&MATPLOTLIB, name);
     }
-    let classes = [&axes::AXES, &artists::ARTIST, &artists::CIRCLE, &artists::LINE, &artists::RECTANGLE, &colours::NORMALIZE, &figures::FIGURE, &figures::GRID];
+    let classes = [
+        &axes::AXES,
+        &artists::ARTIST,
+        &artists::CIRCLE,
+        &artists::LINE,
+        &artists::RECTANGLE,
+        &colours::NORMALIZE,
+        &figures::FIGURE,
+        &figures::GRID,
+    ];
     Ok(classes.iter().chain(ticks::COMMON).find(|class| class.name == name).map(|class| Value::of_type(class)))
 }
 
 /// What nearly every file of natives for charts needs.
 pub(super) mod prelude {
-    pub(crate) use super::colours::{colour, colour_map, colours};
     pub(super) use super::colours::named_colour;
-    pub(crate) use super::data::{Data, array, datasets, is_sequence, list, object_array, one_or_many, position, scalar};
+    pub(crate) use super::colours::{colour, colour_map, colours};
+    pub(crate) use super::data::{
+        Data, array, datasets, is_sequence, list, object_array, one_or_many, position, scalar,
+    };
     pub(crate) use super::handles::{Artist, Ax, Fig, handle, oriented};
     pub(crate) use super::options::{Options, bounded, choose, invalid, is_among, remark_ignored, unpack, word};
     pub(crate) use super::properties::words;

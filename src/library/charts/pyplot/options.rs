@@ -62,7 +62,8 @@ pub(crate) fn word(value: &Value) -> Result<String> {
 /// Exactly `N` items.
 pub(crate) fn unpack<const N: usize>(vm: &mut Vm, value: &Value) -> Result<[Value; N]> {
     let items = vm.collect(value)?;
-    let items: &[Value; N] = (*items).try_into().map_err(|_| Error::value_error(format!("expected {N} values, got {}", items.len())))?;
+    let items: &[Value; N] =
+        (*items).try_into().map_err(|_| Error::value_error(format!("expected {N} values, got {}", items.len())))?;
     Ok(items.clone())
 }
 
@@ -131,7 +132,8 @@ impl Options {
     /// An argument that is itself a dict of properties.
     pub(crate) fn nested(&mut self, vm: &mut Vm, names: &str) -> Result<Self> {
         let Some(value) = self.take(names) else { return Ok(Self::default()) };
-        Self::from_arg(vm, &value)?.ok_or_else(|| Error::type_error(format!("'{}' object is not a mapping", value.type_name())))
+        Self::from_arg(vm, &value)?
+            .ok_or_else(|| Error::type_error(format!("'{}' object is not a mapping", value.type_name())))
     }
 
     /// The direction in which values run: `orientation`, or the older `vert`.
@@ -159,7 +161,10 @@ impl Options {
     }
 
     pub(crate) fn each(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().filter(|(_, value)| !value.is_none()).map(|(name, value)| (name.as_str().unwrap_or_default(), value))
+        self.0
+            .iter()
+            .filter(|(_, value)| !value.is_none())
+            .map(|(name, value)| (name.as_str().unwrap_or_default(), value))
     }
 
     /// `receiver.name(*positional, **self)`
@@ -194,6 +199,8 @@ impl Options {
 /// `set(name=value)` for an object whose properties each have a method.
 pub(super) fn set_each(vm: &mut Vm, this: &Value, options: Options) -> Result<()> {
     options.0.iter().try_for_each(|(name, value)| {
-        Options::default().call(vm, this, &format!("set_{:.60}", name.as_str().unwrap_or_default()), std::slice::from_ref(value)).map(drop)
+        Options::default()
+            .call(vm, this, &format!("set_{:.60}", name.as_str().unwrap_or_default()), std::slice::from_ref(value))
+            .map(drop)
     })
 }

@@ -23,7 +23,10 @@ pub(super) fn font_size(vm: &mut Vm, value: &Value) -> Result<f64> {
 }
 
 pub(super) fn is_bold(vm: &mut Vm, weight: &Value) -> Result<bool> {
-    let weights = [("ultralight light normal regular book medium roman", false), ("semibold demibold demi bold heavy black", true)];
+    let weights = [
+        ("ultralight light normal regular book medium roman", false),
+        ("semibold demibold demi bold heavy black", true),
+    ];
     match weight.as_str() {
         Some("extra bold") => Ok(true),
         Some(name) if let Ok(number) = name.parse::<u32>() => Ok(number >= 600),
@@ -86,11 +89,21 @@ pub(super) fn apply_format(vm: &mut Vm, look: &mut Look, format: &str) -> Result
             () if c == '-' || c == ':' => (1, std::mem::replace(&mut line, Dashes::named(&rest[..1])).is_some()),
             () if Marker::LETTERS.contains(c) => (1, marker.replace(Marker(c)).is_some()),
             () if "bgrcmykw".contains(c) => (1, std::mem::replace(&mut colour, Colour::parse(&rest[..1])).is_some()),
-            () if c == 'C' && let Some(numbered) = named_colour(vm, pair) => (2, colour.replace(numbered).is_some()),
-            () => return Err(Error::value_error(format!("'{format:.40}' is not a valid format string (unrecognized character '{c}')"))),
+            () if c == 'C'
+                && let Some(numbered) = named_colour(vm, pair) =>
+            {
+                (2, colour.replace(numbered).is_some())
+            }
+            () => {
+                return Err(Error::value_error(format!(
+                    "'{format:.40}' is not a valid format string (unrecognized character '{c}')"
+                )));
+            }
         };
         if is_repeated {
-            return Err(Error::value_error(format!("'{format:.40}' is not a valid format string (two symbols of one kind)")));
+            return Err(Error::value_error(format!(
+                "'{format:.40}' is not a valid format string (two symbols of one kind)"
+            )));
         }
         rest = &rest[length..];
     }
@@ -163,7 +176,11 @@ fn set_on_shape(vm: &mut Vm, shape: &mut Shape, look: &mut Look, name: &str, val
         "edgecolor" | "edgecolors" if matches!(shape, Shape::Line(_)) => look.colour = colour(vm, value)?,
         "facecolor" | "facecolors" | "fc" | "markerfacecolor" | "mfc" => look.face = Some(colour(vm, value)?),
         "edgecolor" | "edgecolors" | "ec" | "markeredgecolor" | "mec" => {
-            look.edge = Some(if value.as_str() == Some("face") { look.face.unwrap_or(look.colour) } else { colour(vm, value)? });
+            look.edge = Some(if value.as_str() == Some("face") {
+                look.face.unwrap_or(look.colour)
+            } else {
+                colour(vm, value)?
+            });
         }
         "fill" if vm.truth(value)? => {}
         "fill" => (look.face, look.edge) = (Some(Colour::CLEAR), look.edge.or(Some(Colour::BLACK))),
@@ -171,13 +188,19 @@ fn set_on_shape(vm: &mut Vm, shape: &mut Shape, look: &mut Look, name: &str, val
         "linestyle" | "linestyles" | "ls" => look.dashes = dashes(vm, value)?,
         "dashes" => look.dashes = Some(dash_pattern(vm, value)?),
         "drawstyle" | "ds" => {
-            let styles = [("default", Steps::None), ("steps steps-pre", Steps::Before), ("steps-mid", Steps::Middle), ("steps-post", Steps::After)];
+            let styles = [
+                ("default", Steps::None),
+                ("steps steps-pre", Steps::Before),
+                ("steps-mid", Steps::Middle),
+                ("steps-post", Steps::After),
+            ];
             look.steps = choose("drawstyle", &word(value)?, &styles)?;
         }
         "hatch" => {
             let patterns = if value.is_none() { String::new() } else { word(value)?.replace('X', "x") };
             let counts = || Look::HATCHES.chars().map(|pattern| patterns.matches(pattern).count().min(8) as u8);
-            look.hatch = (counts().rev().fold(0, |bits, count| bits << 1 | u16::from(count > 0)), counts().max().unwrap_or(0));
+            look.hatch =
+                (counts().rev().fold(0, |bits, count| bits << 1 | u16::from(count > 0)), counts().max().unwrap_or(0));
         }
         "marker" => look.marker = marker(vm, value),
         "markersize" | "ms" => look.marker_size = width(vm, value)?,
@@ -222,14 +245,23 @@ fn set_on_text(vm: &mut Vm, shape: &mut Shape, look: &mut Look, name: &str, valu
         "color" | "c" => look.colour = colour(vm, value)?,
         "fontsize" | "size" => look.font.size = font_size(vm, value)?,
         "fontweight" | "weight" => look.font.is_bold = is_bold(vm, value)?,
-        "fontstyle" | "style" => look.font.is_italic = choose("style", &word(value)?, &[("normal", false), ("italic oblique", true)])?,
+        "fontstyle" | "style" => {
+            look.font.is_italic = choose("style", &word(value)?, &[("normal", false), ("italic oblique", true)])?
+        }
         "fontfamily" | "family" | "fontname" | "name" => match value.as_str() {
-            Some(family @ ("monospace" | "sans-serif" | "DejaVu Sans")) => look.font.is_monospace = family == "monospace",
+            Some(family @ ("monospace" | "sans-serif" | "DejaVu Sans")) => {
+                look.font.is_monospace = family == "monospace"
+            }
             _ => remark_ignored(vm, name),
         },
         "horizontalalignment" | "ha" => look.align[X] = Some(alignment(&word(value)?)?),
         "verticalalignment" | "va" => {
-            let choices = [("bottom", Align::Low), ("center center_baseline", Align::Middle), ("top", Align::High), ("baseline", Align::Baseline)];
+            let choices = [
+                ("bottom", Align::Low),
+                ("center center_baseline", Align::Middle),
+                ("top", Align::High),
+                ("baseline", Align::Baseline),
+            ];
             look.align[Y] = Some(choose("align", &word(value)?, &choices)?);
         }
         "rotation" => look.rotation = Some(degrees(vm, value)?),
@@ -240,9 +272,17 @@ fn set_on_text(vm: &mut Vm, shape: &mut Shape, look: &mut Look, name: &str, valu
             (*position, *may_move) = ([vm.to_float(&x)?, vm.to_float(&y)?], false);
         }
         "backgroundcolor" => {
-            look.frame = Some(Frame { face: colour(vm, value)?, edge: Colour::CLEAR, width: 0.0, padding: 0.3, is_round: false });
+            look.frame = Some(Frame {
+                face: colour(vm, value)?,
+                edge: Colour::CLEAR,
+                width: 0.0,
+                padding: 0.3,
+                is_round: false,
+            });
         }
-        "bbox" => look.frame = Options::from_arg(vm, value)?.map(|options| frame(vm, options, look.font.size)).transpose()?,
+        "bbox" => {
+            look.frame = Options::from_arg(vm, value)?.map(|options| frame(vm, options, look.font.size)).transpose()?
+        }
         "fontdict" | "font" if let Some(options) = Options::from_arg(vm, value)? => {
             for (name, value) in options.each() {
                 if !vm.nested(|vm| set_on_text(vm, shape, look, name, value))? {
@@ -263,7 +303,11 @@ fn frame(vm: &mut Vm, mut options: Options, font_size: f64) -> Result<Frame> {
     let (style, pad) = (options.word("boxstyle")?, options.number(vm, "pad", 0.0..=100.0)?);
     let padding = match &style {
         None => pad.unwrap_or(4.0) / font_size,
-        Some(style) => style.split_once("pad=").and_then(|(_, rest)| rest.split(',').next()?.trim().parse().ok()).or(pad).unwrap_or(0.3),
+        Some(style) => style
+            .split_once("pad=")
+            .and_then(|(_, rest)| rest.split(',').next()?.trim().parse().ok())
+            .or(pad)
+            .unwrap_or(0.3),
     };
     let plain = Look { colour: Session::theme(vm).colour(0), edge: Some(Colour::BLACK), ..Look::default() };
     let look = options.styled(vm, Mark::new(Shape::None, plain))?.look;

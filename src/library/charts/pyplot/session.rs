@@ -111,7 +111,8 @@ struct Output {
 fn render(vm: &mut Vm, figure: &Node<Figure>, output: &Output) -> Result<(Vec<u8>, Held)> {
     let mut scene = Session::drawing(vm, |vm| lay_out(vm, &figure.get()))?;
     scene.background = output.background.unwrap_or(scene.background);
-    let image = if output.is_png { to_png(vm, &scene, output.dpi)? } else { to_svg(vm, &scene)?.into_string().into_bytes() };
+    let image =
+        if output.is_png { to_png(vm, &scene, output.dpi)? } else { to_svg(vm, &scene)?.into_string().into_bytes() };
     let held = Held::new(image.capacity())?;
     Ok((image, held))
 }
@@ -128,20 +129,32 @@ pub(super) fn save(vm: &mut Vm, Fig(figure): Fig, target: &Value, mut options: O
         Some((stem, extension)) if !extension.contains('/') => (stem, Some(extension.to_ascii_lowercase())),
         _ => (path, None),
     });
-    let format = options.word("format")?.map(|format| format.to_ascii_lowercase()).or(extension.clone()).unwrap_or("png".into());
+    let format =
+        options.word("format")?.map(|format| format.to_ascii_lowercase()).or(extension.clone()).unwrap_or("png".into());
     let is_png = match &*format {
         "png" | "jpg" | "jpeg" | "tif" | "tiff" | "webp" | "gif" => true,
         "svg" | "pdf" | "eps" | "ps" => false,
-        _ => return Err(Error::value_error(format!("Format '{format:.20}' is not supported (supported formats: png, svg)"))),
+        _ => {
+            return Err(Error::value_error(format!(
+                "Format '{format:.20}' is not supported (supported formats: png, svg)"
+            )));
+        }
     };
     let own = if is_png { "png" } else { "svg" };
     if format != own && path.is_none() {
-        return Err(Error::unsupported(format_args!("the image format `{format}`")).with_hint(Some("Use png or svg.".into())));
+        return Err(
+            Error::unsupported(format_args!("the image format `{format}`")).with_hint(Some("Use png or svg.".into()))
+        );
     } else if format != own {
         vm.artifacts.remark(format!("There is no {format} format, so the figure was saved as {own}."));
     }
-    let dpi = options.take("dpi").filter(|dpi| dpi.as_str().is_none()).map(|dpi| bounded(vm, &dpi, 1.0..=1e5)).transpose()?;
-    let face = options.take("facecolor").filter(|face| face.as_str() != Some("auto")).map(|face| colour(vm, &face)).transpose()?;
+    let dpi =
+        options.take("dpi").filter(|dpi| dpi.as_str().is_none()).map(|dpi| bounded(vm, &dpi, 1.0..=1e5)).transpose()?;
+    let face = options
+        .take("facecolor")
+        .filter(|face| face.as_str() != Some("auto"))
+        .map(|face| colour(vm, &face))
+        .transpose()?;
     let background = options.flag(vm, "transparent")?.unwrap_or(false).then_some(Colour::CLEAR).or(face);
     // Nothing is ever clipped, and there is no border to colour.
     options.skip("bbox_inches bbox_extra_artists pad_inches edgecolor");
@@ -152,11 +165,18 @@ pub(super) fn save(vm: &mut Vm, Fig(figure): Fig, target: &Value, mut options: O
         let bytes = Value::object(Bytes::new(&image)?)?.with_origin(figure.get().origin);
         return vm.call_method(target, "write", &[bytes]).map(drop);
     };
-    write(vm, &figure, &if extension.is_some() && format == own { path.into() } else { format!("{stem}.{own}") }, &output)?;
+    write(
+        vm,
+        &figure,
+        &if extension.is_some() && format == own { path.into() } else { format!("{stem}.{own}") },
+        &output,
+    )?;
     if is_png || !vm.artifacts.prefers_png {
         let count = figure.get().mark_count();
         let mut figure = figure.edit();
-        if let Some(shown) = figure.shown_as.take().filter(|shown| figure.marks_delivered == Some(count) && shown != path) {
+        if let Some(shown) =
+            figure.shown_as.take().filter(|shown| figure.marks_delivered == Some(count) && shown != path)
+        {
             vm.remove_artifact(&shown);
         }
         figure.marks_delivered = Some(count);

@@ -62,7 +62,9 @@ fn set(vm: &mut Vm, name: &str, value: &Value) -> Result<()> {
     match name {
         "figure.figsize" => theme.figure_size = figure_size(vm, value)?,
         "figure.dpi" => theme.dpi = bounded(vm, value, 1.0..=1e5)?,
-        "savefig.dpi" => theme.saved_dpi = value.as_str().is_none().then(|| bounded(vm, value, 1.0..=1e5)).transpose()?,
+        "savefig.dpi" => {
+            theme.saved_dpi = value.as_str().is_none().then(|| bounded(vm, value, 1.0..=1e5)).transpose()?
+        }
         "figure.facecolor" => theme.figure_face = colour(vm, value)?,
         "figure.titlesize" => theme.figure_title_size = Some(font_size(vm, value)?),
         "font.size" => theme.font_size = font_size(vm, value)?,
@@ -79,7 +81,8 @@ fn set(vm: &mut Vm, name: &str, value: &Value) -> Result<()> {
         "axes.grid" => theme.grid.is_visible = vm.truth(value)?,
         "axes.prop_cycle" => theme.cycle = Some(handle::<&Cycle>(vm, value)?.0.clone()),
         _ if let Some(side) = name.strip_prefix("axes.spines.") => {
-            theme.spines[choose("a spine", side, &[("bottom", 0), ("top", 1), ("left", 2), ("right", 3)])?] = vm.truth(value)?;
+            theme.spines[choose("a spine", side, &[("bottom", 0), ("top", 1), ("left", 2), ("right", 3)])?] =
+                vm.truth(value)?;
         }
         "grid.color" => theme.grid.colour = colour(vm, value)?,
         "grid.alpha" => theme.grid.alpha = Some(opacity(vm, value)?),
@@ -92,7 +95,8 @@ fn set(vm: &mut Vm, name: &str, value: &Value) -> Result<()> {
         "lines.linewidth" => theme.line_width = width(vm, value)?,
         "lines.markersize" => theme.marker_size = width(vm, value)?,
         "image.cmap" => theme.colour_map = colour_map(vm, Some(value))?.name,
-        "image.origin" | "boxplot.whiskers" | "boxplot.showfliers" | "boxplot.showmeans" | "date.epoch" | "hist.bins" | "timezone" => {
+        "image.origin" | "boxplot.whiskers" | "boxplot.showfliers" | "boxplot.showmeans" | "date.epoch"
+        | "hist.bins" | "timezone" => {
             return Err(Error::unsupported(format_args!("the setting `{name}`")));
         }
         _ if is_among(name, IDLE) => {}
@@ -127,7 +131,9 @@ impl Object for Settings {
             "figure.figsize" => list(theme.figure_size.map(|side| Ok(Value::float(side)))),
             "figure.dpi" => Ok(Value::float(theme.dpi)),
             "font.size" => Ok(Value::float(theme.font_size)),
-            "axes.prop_cycle" => Value::object(Cycle(MeteredVec::from_exact((0..theme.cycle_len()).map(|at| theme.colour(at)))?.into())),
+            "axes.prop_cycle" => {
+                Value::object(Cycle(MeteredVec::from_exact((0..theme.cycle_len()).map(|at| theme.colour(at)))?.into()))
+            }
             name => Err(Error::unsupported(format_args!("reading the setting `{name:.60}`"))),
         }
         .map(Some)

@@ -35,8 +35,11 @@ pub(super) static METHODS: &[Native] = natives! {
 /// What coordinates are measured in. It always refers to the axes that a mark is on.
 pub(super) struct Transform(pub(super) [Space; 2]);
 
-static TRANSFORM: NativeType =
-    NativeType::new("matplotlib.transforms", "Transform", &Table { lacks: "inverted transform transform_point", ..Table::EMPTY });
+static TRANSFORM: NativeType = NativeType::new(
+    "matplotlib.transforms",
+    "Transform",
+    &Table { lacks: "inverted transform transform_point", ..Table::EMPTY },
+);
 
 impl Object for Transform {
     fn class() -> &'static NativeType {
@@ -52,7 +55,9 @@ impl Transform {
             (_, Some("data")) => Ok([Space::Data; 2]),
             (_, Some("axes fraction")) => Ok([Space::Axes; 2]),
             (_, Some("figure fraction")) => Ok([Space::Figure; 2]),
-            (_, name) => Err(Error::unsupported(format_args!("the coordinates `{:.60}`", name.unwrap_or(value.type_name())))),
+            (_, name) => {
+                Err(Error::unsupported(format_args!("the coordinates `{:.60}`", name.unwrap_or(value.type_name()))))
+            }
         };
         match value.as_tuple() {
             Some([x, y]) => Ok([single(x)?[X], single(y)?[Y]]),
@@ -94,11 +99,22 @@ fn place(vm: &mut Vm, ax: &Ax, coordinates: [Value; 2], space: [Space; 2]) -> Re
     Ok([along(X)?, along(Y)?])
 }
 
-fn annotate(vm: &mut Vm, ax: Ax, text: &Value, about: &Value, at: Option<&Value>, mut options: Options) -> Result<Value> {
+fn annotate(
+    vm: &mut Vm,
+    ax: Ax,
+    text: &Value,
+    about: &Value,
+    at: Option<&Value>,
+    mut options: Options,
+) -> Result<Value> {
     let space = options.take("xycoords").map_or(Ok([Space::Data; 2]), |given| Transform::of(&given))?;
-    let (target, text_space) = (unpack(vm, about).and_then(|about| place(vm, &ax, about, space))?, options.take("textcoords"));
+    let (target, text_space) =
+        (unpack(vm, about).and_then(|about| place(vm, &ax, about, space))?, options.take("textcoords"));
     let is_clipped = options.flag(vm, "annotation_clip")?.unwrap_or(space == [Space::Data; 2]);
-    let arrow = options.has("arrowprops").then(|| options.nested(vm, "arrowprops").and_then(|own| arrow(vm, own, target, space))).transpose()?;
+    let arrow = options
+        .has("arrowprops")
+        .then(|| options.nested(vm, "arrowprops").and_then(|own| arrow(vm, own, target, space)))
+        .transpose()?;
     let mut mark = new_text(vm, &ax.theme(), text, options)?;
     let unit = match text_space.as_ref().and_then(Value::as_str) {
         Some("offset points") => Some(1.0),
@@ -108,20 +124,27 @@ fn annotate(vm: &mut Vm, ax: Ax, text: &Value, about: &Value, at: Option<&Value>
     };
     let (position, offset, own_space) = match (at.map(|at| unpack(vm, at)).transpose()?, unit) {
         (None, _) => (target, [0.0; 2], space),
-        (Some(offset), Some(unit)) => (target, place(vm, &ax, offset, [Space::Axes; 2])?.map(|length| length * unit), space),
+        (Some(offset), Some(unit)) => {
+            (target, place(vm, &ax, offset, [Space::Axes; 2])?.map(|length| length * unit), space)
+        }
         (Some(at), None) => {
             let own = text_space.as_ref().map_or(Ok(space), Transform::of)?;
             (place(vm, &ax, at, own)?, [0.0; 2], own)
         }
     };
-    (mark.shape, mark.look.space, mark.look.is_clipped) = (Shape::Text { position, offset, arrow, may_move: false }, own_space, is_clipped);
+    (mark.shape, mark.look.space, mark.look.is_clipped) =
+        (Shape::Text { position, offset, arrow, may_move: false }, own_space, is_clipped);
     ax.artist(&ax.add(vm, mark)?)
 }
 
 fn arrow(vm: &mut Vm, mut options: Options, target: Point, space: [Space; 2]) -> Result<Arrow> {
-    let (style, path) = (options.word("arrowstyle")?.unwrap_or("simple".into()), options.word("connectionstyle")?.unwrap_or_default());
+    let (style, path) =
+        (options.word("arrowstyle")?.unwrap_or("simple".into()), options.word("connectionstyle")?.unwrap_or_default());
     let style = style.split(',').next().unwrap_or_default().trim();
-    let bend = path.split_once("rad=").filter(|_| path.starts_with("arc3")).and_then(|(_, rest)| rest.trim().parse::<f64>().ok());
+    let bend = path
+        .split_once("rad=")
+        .filter(|_| path.starts_with("arc3"))
+        .and_then(|(_, rest)| rest.trim().parse::<f64>().ok());
     if !path.is_empty() && !path.starts_with("arc3") {
         remark_ignored(vm, "connectionstyle");
     }

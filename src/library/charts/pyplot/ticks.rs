@@ -141,14 +141,17 @@ fn places(count: Option<i64>) -> Option<usize> {
 
 /// `None` for `"auto"`.
 pub(super) fn intervals(vm: &mut Vm, most: &Value) -> Hook<usize> {
-    (most.as_str().is_none() && !most.is_none()).then(|| bounded(vm, most, 1.0..=500.0).map(|most| most as usize)).transpose()
+    (most.as_str().is_none() && !most.is_none())
+        .then(|| bounded(vm, most, 1.0..=500.0).map(|most| most as usize))
+        .transpose()
 }
 
 fn on_calendar(unit: DateUnit, chosen: Option<Data>, every: i64) -> Result<Ticker> {
     if every < 1 {
         return Err(Error::value_error("interval must be an integer greater than 0"));
     }
-    let chosen = chosen.map_or(u64::MAX, |chosen| chosen.values.iter().fold(0, |bits, &field| bits | 1 << (field as u32).min(63)));
+    let chosen = chosen
+        .map_or(u64::MAX, |chosen| chosen.values.iter().fold(0, |bits, &field| bits | 1 << (field as u32).min(63)));
     Ok(Locator::Dates { unit, every, chosen }.into())
 }
 
@@ -166,16 +169,24 @@ pub(super) fn label_texts(vm: &mut Vm, labels: &Value) -> Result<Shared<Words>> 
 pub(super) fn formatter(value: &Value, takes_percent: bool) -> Result<Formatter> {
     match (value.downcast::<Ticker>().map(|ticker| ticker.rule.borrow().clone()), value.as_str()) {
         (Some(Rule::Labels(formatter)), _) => Ok(formatter),
-        (_, Some(format)) => callable(if takes_percent && !format.contains('{') { Style::Percent } else { Style::Fields }, value),
+        (_, Some(format)) => {
+            callable(if takes_percent && !format.contains('{') { Style::Percent } else { Style::Fields }, value)
+        }
         _ if Vm::is_callable(value) => callable(Style::Function, value),
-        _ => Err(Error::type_error(format!("'formatter' must be an instance of matplotlib.ticker.Formatter, not a {}", value.type_name()))),
+        _ => Err(Error::type_error(format!(
+            "'formatter' must be an instance of matplotlib.ticker.Formatter, not a {}",
+            value.type_name()
+        ))),
     }
 }
 
 pub(super) fn locator(value: &Value) -> Result<Locator> {
     match value.downcast::<Ticker>().map(|ticker| ticker.rule.borrow().clone()) {
         Some(Rule::Places(locator)) => Ok(locator),
-        _ => Err(Error::type_error(format!("'locator' must be an instance of matplotlib.ticker.Locator, not a {}", value.type_name()))),
+        _ => Err(Error::type_error(format!(
+            "'locator' must be an instance of matplotlib.ticker.Locator, not a {}",
+            value.type_name()
+        ))),
     }
 }
 
@@ -284,7 +295,8 @@ impl Object for Labeller {
     }
 
     fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Hook<Value> {
-        let (source, [value, number]) = (self.1.borrow().clone(), [0, 1].map(|at| args.positional.get(at).cloned().unwrap_or(Value::NONE)));
+        let (source, [value, number]) =
+            (self.1.borrow().clone(), [0, 1].map(|at| args.positional.get(at).cloned().unwrap_or(Value::NONE)));
         match self.0 {
             Style::Function => vm.call(&source, Args::of(&[value, number])),
             Style::Fields => Options::default().or("x", value)?.or("pos", number)?.call(vm, &source, "format", &[]),
