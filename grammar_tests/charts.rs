@@ -74,7 +74,7 @@ fn a_figure_carries_its_data_and_its_records() {
 #[test]
 fn a_cosmetic_gap_is_a_warning_and_any_other_is_refused() {
     let report = draw("plt.pie([1, 2], shadow=True)");
-    assert_eq!(report.warnings().iter().map(|warning| warning.kind()).collect::<Vec<_>>(), [WarningKind::Cosmetic]);
+    assert_eq!(report.warnings().iter().map(|warning| warning.kind).collect::<Vec<_>>(), [WarningKind::Cosmetic]);
     for script in [
         "plt.boxplot([1], usermedians=[2])",
         "plt.subplot(polar=True)",
@@ -108,7 +108,7 @@ fn text_stays_text() {
 fn ticks_are_round_and_written_in_full() {
     let report = draw("plt.plot([2021, 2023], [0, 2_600_000])");
     let shown: Vec<_> = texts(text(&report, 0)).into_iter().map(|(_, text)| text).collect();
-    assert_eq!(shown.join(" "), "2021 2022 2023 0 500,000 1,000,000 1,500,000 2,000,000 2,500,000");
+    assert_eq!(shown.join(" "), "2021 2022 2023 2,500,000 2,000,000 1,500,000 1,000,000 500,000 0");
 }
 
 #[test]

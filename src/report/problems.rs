@@ -170,6 +170,8 @@ impl<'a> Checker<'a> {
                 self.unsupported(span, format!("`{}.{name}`", module.name), None);
                 Ok(None)
             }
+            // Only a run can tell which members it computes.
+            None if module.names().any(|known| known == "__getattr__") => Ok(None),
             None => Err(self.problems.len().lt(&MAX_PROBLEMS).then(|| suggest(name, module.names())).flatten()),
             found => Ok(found),
         }

@@ -173,7 +173,7 @@ impl Vm {
     pub(crate) fn read_file(&mut self, path: &str) -> Result<Arc<Vec<u8>>> {
         self.charge_bytes(path.len())?;
         self.artifacts.entries.get(key(path)?).map(|entry| entry.made.content.clone()).ok_or_else(|| {
-            let hint = "A script can read only the files that it wrote. The data is already in variables.";
+            let hint = "A script can read only the files that it wrote. The responses are in variables already.";
             no_such_file(path).with_hint(Some(hint.into()))
         })
     }

@@ -310,6 +310,10 @@ impl Object for Container {
         Some(&self.items)
     }
 
+    fn to_result(&self, vm: &mut Vm, this: &Value) -> Hook<Value> {
+        vm.repr(this).and_then(Value::from_buffer).map(Some)
+    }
+
     fn repr(&self, _: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         Ok(Some(write!(
             out,
