@@ -139,7 +139,8 @@ impl Family {
             for (items, weight) in self.drawn.iter() {
                 sheet.items[items.clone()].iter().try_for_each(|(item, _)| cover.add(vm, item, *weight))?;
             }
-            self.taken.iter().try_for_each(|&text| cover.add_box(vm, text, Cover::DATA))?;
+            let mut inside = self.taken.iter().filter(|&&text| overlap(text, grown(plot.area, -1.0)));
+            inside.try_for_each(|&text| cover.add_box(vm, text, Cover::DATA))?;
             match key.clear_place(plot, &cover, room.widening).filter(|_| !room.is_outside || legend.corner.is_some()) {
                 Some(found) => (bounds, widening) = found,
                 None if legend.corner.is_some() => {}

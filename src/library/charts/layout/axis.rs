@@ -10,7 +10,7 @@ use crate::library::charts::model::{
 };
 use crate::runtime::prelude::*;
 
-const SMALLEST_FONT: f64 = 7.0;
+const SMALLEST_FONT: f64 = 5.5;
 /// Ticks that are closer than this are a smear, so only those with labels are drawn.
 const LEAST_TICK_GAP: f64 = 2.5;
 
@@ -215,13 +215,13 @@ impl Row {
         const GAP: f64 = 0.4;
         let is_turnable = direction == X && self.labels.iter().all(|label| label.1.degrees() == 0.0);
         // A long run of labels is a scale to read off, and is better sparse than upright and tiny.
-        let is_scale = self.labels.len() as f64 * SMALLEST_FONT * 1.1 > length;
+        let is_scale = self.labels.len() as f64 * SMALLEST_FONT > length;
         for degrees in [30.0, 45.0, 90.0].into_iter().take(if is_scale { 2 } else { 3 }) {
             if is_turnable && !self.fits(direction, 1, GAP) {
                 self.labels.iter_mut().for_each(|label| label.1.look.rotation = Some(degrees));
             }
         }
-        for _ in 0..8 {
+        for _ in 0..12 {
             if is_scale || self.fits(direction, 1, GAP) {
                 break;
             }

@@ -201,7 +201,7 @@ impl NumberStyle {
             decimals: (0..20).find(is_exact).unwrap_or(20) as usize,
             // Years have no separator.
             is_grouped: largest >= 1e4,
-            is_scientific: largest >= 1e12 || largest < 1e-4,
+            is_scientific: !(1e-4..1e12).contains(&largest),
         }
     }
 

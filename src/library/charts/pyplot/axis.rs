@@ -141,7 +141,10 @@ static TABLE: Table = Table {
         Subset "set_label_position(self, position)" => |_: &mut Vm, side: Side, name: &str| choose("position", name, &SIDES).map(|end| side.change(|axis| axis.label_side = end));
         /// Puts the ticks on one side, on both or on none.
         Subset "set_ticks_position(self, position)" => |_: &mut Vm, side: Side, name: &str| match name {
-            "none" | "both" => Ok(side.change(|axis| axis.ticks.iter_mut().for_each(|ticks| ticks.marks_on = [name == "both"; 2]))),
+            "none" | "both" => {
+                side.change(|axis| axis.ticks.iter_mut().for_each(|ticks| ticks.marks_on = [name == "both"; 2]));
+                Ok(())
+            }
             _ => choose("position", name, &SIDES).map(|end| side.change(|axis| axis.move_ticks(end))),
         };
         /// Puts the ticks on top.
