@@ -91,7 +91,7 @@ impl Vm {
     }
 
     /// The one object that stands for `module` in this run.
-    pub(super) fn module_object(&mut self, module: &'static Module) -> Result<Value> {
+    pub(crate) fn module_object(&mut self, module: &'static Module) -> Result<Value> {
         self.constant(std::ptr::from_ref(module).addr(), |_| Value::object(ModuleObject(module)))
     }
 

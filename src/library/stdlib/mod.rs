@@ -4,7 +4,7 @@ mod base64;
 mod bisect;
 mod classes;
 mod collections;
-mod dates;
+pub(super) mod dates;
 mod exact;
 mod functools;
 mod heapq;

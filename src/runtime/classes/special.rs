@@ -359,9 +359,12 @@ impl Object for ByIndex {
 impl Vm {
     /// The right operand, if it derives from the library type of the left one, which gives it the first say.
     #[inline]
-    pub(in crate::runtime) fn overriding<'a>(left: &Value, right: &'a Value) -> Option<&'a Instance> {
-        let is_derived = || left.as_instance().is_none() && right.native_type().extends(left.native_type());
-        left.as_object().and_then(|_| right.as_instance()).filter(|_| is_derived())
+    pub(in crate::runtime) fn overriding<'a>(left: &Value, right: &'a Value) -> Option<&'a dyn Object> {
+        let is_derived = || {
+            let (own, theirs) = (left.native_type(), right.native_type());
+            left.as_instance().is_none() && (!theirs.is(own) || right.as_instance().is_some()) && theirs.extends(own)
+        };
+        left.as_object().and_then(|_| right.as_object()).filter(|_| is_derived())
     }
 
     /// Whether the left operand's core type answers before a method of the right one is tried.

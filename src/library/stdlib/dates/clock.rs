@@ -106,7 +106,7 @@ fn nanoseconds(vm: &mut Vm) -> Result<Value> {
 }
 
 /// The present in UTC, with no zone.
-pub(super) fn now(vm: &mut Vm) -> Result<Moment> {
+pub(crate) fn now(vm: &mut Vm) -> Result<Moment> {
     Moment::naive(NaiveDateTime::default()).plus(microseconds(vm))
 }
 

@@ -74,7 +74,7 @@ pub(super) static WITH_TIME: &[Native] = natives! {
 
 /// Within the years 1 to 9999.
 #[derive(Clone, Copy)]
-pub(super) struct Date(pub(super) NaiveDate);
+pub(crate) struct Date(pub(crate) NaiveDate);
 
 /// Takes a `datetime` too.
 impl<'a> FromArg<'a> for Date {

@@ -12,7 +12,7 @@ use crate::runtime::value::Side;
 
 const MOST_DAYS: i128 = 999_999_999;
 
-pub(super) static TIMEDELTA: NativeType = NativeType::new("datetime", "timedelta", &TABLE);
+pub(crate) static TIMEDELTA: NativeType = NativeType::new("datetime", "timedelta", &TABLE);
 
 static TABLE: Table = Table {
     natives: &[natives! {
@@ -42,10 +42,10 @@ static TABLE: Table = Table {
 
 /// In microseconds.
 #[derive(Clone, Copy)]
-pub(super) struct Delta(pub(super) i128);
+pub(crate) struct Delta(pub(crate) i128);
 
 /// The float nearest to the quotient. The divisor is not zero.
-pub(super) fn ratio(dividend: i128, divisor: i128) -> f64 {
+pub(crate) fn ratio(dividend: i128, divisor: i128) -> f64 {
     if dividend.abs().max(divisor.abs()) < 1 << 53 || dividend == 0 {
         return dividend as f64 / divisor as f64;
     }
@@ -65,7 +65,7 @@ impl Delta {
         }
     }
 
-    pub(super) fn value(microseconds: i128) -> Result<Value> {
+    pub(crate) fn value(microseconds: i128) -> Result<Value> {
         Value::object(Self::new(microseconds)?)
     }
 

@@ -1,17 +1,17 @@
 //! The modules about dates and times. Local time is UTC, and the clock stands still.
 
 mod calendar;
-mod clock;
-mod date;
-mod delta;
+pub(crate) mod clock;
+pub(crate) mod date;
+pub(crate) mod delta;
 mod free_text;
 mod iso;
-mod moment;
+pub(crate) mod moment;
 mod relative;
-mod strftime;
-mod strptime;
+pub(crate) mod strftime;
+pub(crate) mod strptime;
 mod time_of_day;
-mod zones;
+pub(crate) mod zones;
 
 pub(super) use calendar::MODULE as CALENDAR;
 pub(super) use clock::MODULE as TIME;
@@ -51,8 +51,8 @@ const MINUTE: i64 = 60 * SECOND;
 const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
 
-const DAY_NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const MONTH_NAMES: [&str; 12] = [
+pub(crate) const DAY_NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+pub(crate) const MONTH_NAMES: [&str; 12] = [
     "January",
     "February",
     "March",

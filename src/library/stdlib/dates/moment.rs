@@ -10,7 +10,7 @@ use super::{SECOND, clock, iso, strftime, strptime};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
 
-pub(super) static DATETIME: NativeType = NativeType::new("datetime", "datetime", &TABLE).extending(&DATE);
+pub(crate) static DATETIME: NativeType = NativeType::new("datetime", "datetime", &TABLE).extending(&DATE);
 
 static TABLE: Table = Table {
     natives: &[
@@ -92,15 +92,15 @@ static TABLE: Table = Table {
 };
 
 #[derive(Clone)]
-pub(super) struct Moment {
+pub(crate) struct Moment {
     /// What the clock reads, within the years 1 to 9999.
-    pub(super) local: NaiveDateTime,
-    pub(super) zone: Zone,
-    pub(super) fold: bool,
+    pub(crate) local: NaiveDateTime,
+    pub(crate) zone: Zone,
+    pub(crate) fold: bool,
 }
 
 impl Moment {
-    pub(super) fn naive(local: NaiveDateTime) -> Self {
+    pub(crate) fn naive(local: NaiveDateTime) -> Self {
         Self { local, zone: Zone::NONE, fold: false }
     }
 
@@ -108,11 +108,11 @@ impl Moment {
         Date(self.local.date())
     }
 
-    pub(super) fn time(&self) -> Time {
+    pub(crate) fn time(&self) -> Time {
         Time { clock: self.local.time(), zone: self.zone.clone(), fold: self.fold }
     }
 
-    pub(super) fn offset(&self, vm: &mut Vm) -> Result<Option<i64>> {
+    pub(crate) fn offset(&self, vm: &mut Vm) -> Result<Option<i64>> {
         self.zone.offset(vm, Some(self))
     }
 
@@ -122,7 +122,7 @@ impl Moment {
     }
 
     /// Microseconds since 1970 began in UTC, and whether the moment has an offset at all.
-    pub(super) fn instant(&self, vm: &mut Vm) -> Result<(i64, bool)> {
+    pub(crate) fn instant(&self, vm: &mut Vm) -> Result<(i64, bool)> {
         self.offset(vm).map(|offset| (self.reading() - offset.unwrap_or(0), offset.is_some()))
     }
 

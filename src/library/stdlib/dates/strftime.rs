@@ -66,7 +66,7 @@ fn field(moment: &Moment, directive: char) -> Option<Field> {
     })
 }
 
-pub(super) fn of_moment(vm: &mut Vm, moment: &Moment, format: &str) -> Result<TextBuffer> {
+pub(crate) fn of_moment(vm: &mut Vm, moment: &Moment, format: &str) -> Result<TextBuffer> {
     lay_out(vm, moment, true, format)
 }
 

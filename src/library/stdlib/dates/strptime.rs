@@ -192,7 +192,7 @@ impl Fields {
     }
 }
 
-pub(super) fn moment(vm: &mut Vm, text: &str, format: &str) -> Result<Moment> {
+pub(crate) fn moment(vm: &mut Vm, text: &str, format: &str) -> Result<Moment> {
     vm.charge(12 + format.len())?;
     let (mut pieces, mut fields) = (MeteredVec::with_capacity(format.len())?, Fields(Vec::new()));
     compile(format, &mut pieces)?;

@@ -53,7 +53,7 @@ static TABLE: Table = Table {
 };
 
 #[derive(Clone)]
-pub(super) struct Time {
+pub(crate) struct Time {
     pub(super) clock: NaiveTime,
     pub(super) zone: Zone,
     pub(super) fold: bool,

@@ -104,7 +104,7 @@ enum Rules {
 
 /// A `tzinfo` or `None`.
 #[derive(Clone)]
-pub(super) struct Zone(pub(super) Value);
+pub(crate) struct Zone(pub(crate) Value);
 
 impl<'a> FromArg<'a> for Zone {
     fn from_arg(_: &mut Vm, value: &'a Value) -> Hook<Self> {
@@ -124,6 +124,12 @@ impl Zone {
     /// `None` for an instance of a script's class, which may override anything.
     fn rules(&self) -> Option<&Rules> {
         self.0.downcast().filter(|_| self.0.as_object().is_some_and(|object| object.base().is_none()))
+    }
+
+    /// The entry of the database, if the zone is a `ZoneInfo`.
+    #[cfg(feature = "science")]
+    pub(crate) fn listed(&self) -> Option<Tz> {
+        if let Some(Rules::Listed(zone)) = self.rules() { Some(*zone) } else { None }
     }
 
     fn ask(&self, vm: &mut Vm, method: &str, moment: Option<&Moment>) -> Result<Value> {
@@ -146,7 +152,7 @@ impl Zone {
         }
     }
 
-    pub(super) fn offset(&self, vm: &mut Vm, moment: Option<&Moment>) -> Hook<i64> {
+    pub(crate) fn offset(&self, vm: &mut Vm, moment: Option<&Moment>) -> Hook<i64> {
         match self.rules() {
             Some(rules) => rules.offset(vm, moment),
             None => self.ask_span(vm, "utcoffset", moment),
@@ -181,7 +187,7 @@ pub(super) fn as_delta(offset: Option<i64>) -> Option<Delta> {
 }
 
 /// Such as `+05:30`, with seconds and microseconds only if there are any.
-pub(super) fn offset_text(offset: i64, separator: &str) -> String {
+pub(crate) fn offset_text(offset: i64, separator: &str) -> String {
     let (sign, size) = (if offset < 0 { '-' } else { '+' }, offset.abs());
     let mut text = format!("{sign}{:02}{separator}{:02}", size / HOUR, size / MINUTE % 60);
     text.extend((size % MINUTE != 0).then(|| format!("{separator}{:02}", size / SECOND % 60)));
@@ -203,7 +209,7 @@ pub(super) fn utc(vm: &mut Vm) -> Result<Value> {
     vm.constant(std::ptr::from_ref(&TIMEZONE_TABLE).addr(), |_| Value::object_of(&TIMEZONE, Rules::Fixed(0, None)))
 }
 
-pub(super) fn timezone(vm: &mut Vm, offset: i128, name: Option<Value>) -> Result<Value> {
+pub(crate) fn timezone(vm: &mut Vm, offset: i128, name: Option<Value>) -> Result<Value> {
     if offset == 0 && name.is_none() {
         utc(vm)
     } else {
@@ -218,11 +224,17 @@ pub(super) fn parsed(class: &'static NativeType, offset: i64) -> Result<Zone> {
 
 fn zone_info(vm: &mut Vm, key: &str) -> Result<Value> {
     vm.charge(TZ_VARIANTS.len() / 16)?;
-    let Some(zone) = TZ_VARIANTS.iter().find(|zone| zone.name() == key) else {
-        return Err(Error::with_args(&NOT_FOUND, &[Value::concatenated("No time zone found with key ", key)?]));
-    };
-    // Arithmetic asks whether two zones are one object, so each key has one.
-    vm.constant(std::ptr::from_ref(zone).addr(), |_| Value::object_of(&ZONE_INFO, Rules::Listed(*zone)))
+    zone_object(vm, *TZ_VARIANTS.iter().find(|zone| zone.name() == key).ok_or_else(|| not_found(key))?)
+}
+
+pub(crate) fn not_found(key: &str) -> Error {
+    let message = Value::concatenated("No time zone found with key ", key);
+    message.map_or_else(|error| error, |message| Error::with_args(&NOT_FOUND, &[message]))
+}
+
+/// Arithmetic asks whether two zones are one object, so each key has one.
+pub(crate) fn zone_object(vm: &mut Vm, zone: Tz) -> Result<Value> {
+    vm.constant(TZ_VARIANTS.as_ptr().addr() + zone as usize, |_| Value::object_of(&ZONE_INFO, Rules::Listed(zone)))
 }
 
 fn available(vm: &mut Vm) -> Result<std::rc::Rc<Set>> {
@@ -232,7 +244,7 @@ fn available(vm: &mut Vm) -> Result<std::rc::Rc<Set>> {
 }
 
 /// The same reading in a year that the database covers and whose calendar is the same.
-fn within_database(reading: NaiveDateTime) -> NaiveDateTime {
+pub(crate) fn within_database(reading: NaiveDateTime) -> NaiveDateTime {
     if reading.year() <= LAST_LISTED_YEAR {
         return reading;
     }

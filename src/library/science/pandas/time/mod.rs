@@ -1,130 +1,111 @@
 //! Times. The rest of pandas treats a column of them as ordered integers, and asks here for whatever else it needs.
 
-use std::fmt;
+mod arithmetic;
+mod bins;
+mod fields;
+mod frequency;
+mod holder;
+mod kind;
+mod layouts;
+mod moving;
+mod offset;
+mod offset_types;
+mod periods;
+mod ranges;
+mod resample;
+mod scalar;
+mod spans;
+mod texts;
+mod timestamp;
+mod to_datetime;
+mod to_timedelta;
+mod types;
+mod zone;
+
+pub(crate) use arithmetic::arithmetic;
+pub(crate) use bins::bins;
+pub(crate) use holder::Holder;
+pub(crate) use kind::{KIND_OF_NAT, TimeKind, common, kind_named};
+pub(crate) use offset::Offset;
+pub(crate) use offset_types::{OFFSETS, TSERIES};
+pub(crate) use ranges::{freq_after_take, freq_text, shifted_index};
+pub(crate) use scalar::{is_nat, kind_of, scalar, tick};
+pub(crate) use texts::texts;
+pub(crate) use to_datetime::{Conversion, Format};
+pub(crate) use types::{TYPES, UNNAMED_TYPES, index_class};
 
 use super::prelude::*;
+use frequency::Frequency;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(dead_code)]
-pub(crate) enum Unit {
-    Second,
-    Milli,
-    Micro,
-    Nano,
-}
+pub(crate) static TO_DATETIME: &[Native] = to_datetime::FUNCTIONS;
+pub(crate) static TO_TIMEDELTA: &[Native] = to_timedelta::FUNCTIONS;
+pub(crate) static RANGES: &[Native] = ranges::FUNCTIONS;
 
-#[derive(Clone, PartialEq)]
-#[allow(dead_code)]
-pub(crate) enum TimeKind {
-    Datetime { unit: Unit, zone: Option<chrono_tz::Tz> },
-    Timedelta { unit: Unit },
-    Period { freq: &'static str },
-}
+pub(crate) static CONSTANTS: &[Native] = natives! {
+    /// The missing time.
+    Getter "NaT()" => scalar::nat;
+    /// The same as `pandas.tseries.offsets.DateOffset`.
+    Getter "DateOffset()" => |_: &mut Vm| Ok(Value::of_type(&offset_types::DATE_OFFSET));
+    /// The same as `pandas.tseries.offsets`.
+    Getter "offsets()" => |vm: &mut Vm| vm.module_object(&OFFSETS);
+};
 
-/// The name of the dtype.
-impl fmt::Display for TimeKind {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("datetime64[us]")
-    }
-}
-
-impl TimeKind {
-    pub(crate) fn is_datetime(&self) -> bool {
-        matches!(self, Self::Datetime { .. })
-    }
-
-    pub(crate) fn is_timedelta(&self) -> bool {
-        matches!(self, Self::Timedelta { .. })
-    }
-
-    pub(crate) fn has_zone(&self) -> bool {
-        matches!(self, Self::Datetime { zone: Some(_), .. })
-    }
-
-    /// The kind of a standard deviation of these.
-    pub(crate) fn span(&self) -> Option<Self> {
-        match self {
-            Self::Datetime { unit, .. } | Self::Timedelta { unit } => Some(Self::Timedelta { unit: *unit }),
-            Self::Period { .. } => None,
-        }
-    }
-}
-
-/// The kind of a column of nothing but `NaT`.
-pub(crate) const KIND_OF_NAT: TimeKind = TimeKind::Datetime { unit: Unit::Second, zone: None };
-
-fn refusal<T>() -> Result<T> {
-    Err(Error::unsupported("times in pandas"))
-}
-
-pub(crate) fn is_nat(_value: &Value) -> bool {
-    false
-}
-
-/// The kind of a column that holds this value, if it is a time.
-pub(crate) fn kind_of(_vm: &mut Vm, value: &Value) -> Hook<TimeKind> {
-    if matches!(value.native_type().name, "datetime" | "timedelta") { refusal() } else { Ok(None) }
-}
-
-/// The kind that a dtype's name stands for, if it is one of times.
-pub(crate) fn kind_named(name: &str) -> Hook<TimeKind> {
-    if ["datetime", "timedelta", "period"].iter().any(|start| name.starts_with(start)) { refusal() } else { Ok(None) }
-}
-
-/// The kind that holds both, if there is one.
-pub(crate) fn common(a: &TimeKind, b: &TimeKind) -> Option<TimeKind> {
-    (a == b).then(|| a.clone())
-}
-
-/// A tick, or [`MISSING`], as a `Timestamp`, `Timedelta`, `Period` or `NaT`.
-pub(crate) fn scalar(_vm: &mut Vm, _kind: &TimeKind, _tick: i64) -> Result<Value> {
-    refusal()
-}
-
-/// A scalar that is not missing, or the text of one, as a tick. `None` if it is not of this kind.
-pub(crate) fn tick(_vm: &mut Vm, _kind: &TimeKind, _value: &Value) -> Hook<i64> {
-    refusal()
-}
+pub(crate) static SERIES_METHODS: &[Native] = natives! {
+    /// The parts and the methods of each datetime, span or period.
+    Getter "dt(self)" => types::accessor, Itself;
+};
 
 /// `astype`, where the cells or the target are times, and the target is neither `object` nor a category.
-pub(crate) fn cast(_vm: &mut Vm, _cells: &Cells, _target: &Kind) -> Result<Cells> {
-    refusal()
+pub(crate) fn cast(vm: &mut Vm, cells: &Cells, target: &Kind) -> Result<Cells> {
+    use TimeKind::{Datetime, Period, Timedelta};
+    let refusal = || Error::type_error(format!("Cannot cast {} to dtype {target}", cells.kind));
+    match (cells.kind.time().copied(), target) {
+        (Some(_), Kind::Int(64)) => Ok(cells.clone().with_kind(Kind::INT)),
+        (Some(_), Kind::Str | Kind::MaskedStr) => {
+            let mut texts = texts(vm, cells)?;
+            (0..cells.len()).filter(|&at| cells.is_missing(at)).for_each(|at| texts[at] = Value::float(f64::NAN));
+            Ok(Cells::new(target.clone(), texts, cells.origins().clone()))
+        }
+        (None, Kind::Time(Datetime { .. } | Timedelta { .. })) if cells.kind.is_integer() => {
+            let ticks = cells.clone().with_kind(target.clone());
+            let kind = target.time().copied().ok_or_else(refusal)?;
+            kind::converted(vm, &ticks, kind, |tick| kind.tick_of(kind.nanos(tick)))
+        }
+        (None, &Kind::Time(kind @ Datetime { zone, .. })) => {
+            let read = Conversion::PLAIN.column(vm, cells)?;
+            match read.kind.time() {
+                Some(&own) if !own.has_zone() && zone.is_some() => kind::converted(vm, &read, kind, |tick| kind.tick_at(own.wall(tick)?)),
+                _ => read.cast(vm, target),
+            }
+        }
+        (None, Kind::Time(Timedelta { .. })) => to_timedelta::column(vm, cells, None, false)?.cast(vm, target),
+        (None | Some(Datetime { .. } | Period(_)), &Kind::Time(Period(frequency))) => periods::column(vm, cells, Some(frequency)),
+        (Some(Period(_)), &Kind::Time(kind @ Datetime { .. })) => periods::as_datetimes(vm, cells, kind, false),
+        (Some(own), &Kind::Time(kind)) if own.is_comparable_with(kind) || cells.ints().iter().all(|&tick| tick == MISSING) => {
+            kind::converted(vm, cells, kind, |tick| kind.tick_of(own.nanos(tick)))
+        }
+        (Some(Datetime { .. }), Kind::Time(Datetime { .. })) => {
+            Err(refusal().with_hint(Some("Use dt.tz_localize to add or remove a zone.".into())))
+        }
+        _ => Err(refusal()),
+    }
 }
 
-/// The printed text of each cell, `NaT` included, without padding.
-pub(crate) fn texts(_vm: &mut Vm, _cells: &Cells) -> Result<Items> {
-    refusal()
-}
-
-/// Arithmetic in which an operand is a time or an offset, and `None` for any other. Either may be a single cell that
-/// stands for all. The caller sets the origins.
-pub(crate) fn arithmetic(_vm: &mut Vm, _op: BinaryOp, a: &Cells, b: &Cells) -> Hook<Cells> {
-    if a.kind.time().or(b.kind.time()).is_some() { refusal() } else { Ok(None) }
-}
-
-/// The first and the last tick of a label that is coarser than the index, such as `"2025-03"`.
-pub(crate) fn partial_label(_vm: &mut Vm, _kind: &TimeKind, _label: &Value) -> Hook<(i64, i64)> {
-    refusal()
-}
-
-/// The Python type of an index of these.
-pub(crate) fn index_class(_kind: &TimeKind) -> &'static NativeType {
-    &super::indexes::INDEX
-}
-
-/// What follows `Freq: ` under a series, and `freq=` in the `repr` of its index.
-pub(crate) fn freq_text(_vm: &mut Vm, _index: &Index) -> Hook<String> {
-    Ok(None)
-}
-
-/// The frequency of the labels at these positions of an index that has one.
-pub(crate) fn freq_after_take(_vm: &mut Vm, freq: &Value, positions: &[usize]) -> Hook<Value> {
-    Ok(positions.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])).then(|| freq.clone()))
-}
-
-/// The bins of `Grouper(freq=...)`: the bin of each cell or [`ABSENT`], and the label of every bin, empty ones too.
-/// `options` is a dict of the grouper's other keywords.
-#[allow(dead_code)]
-pub(crate) fn bins(_vm: &mut Vm, _cells: &Cells, _freq: &Value, _options: &Value) -> Result<(Positions, Index)> {
-    refusal()
+/// The first and the last tick of a label that is coarser than the times, such as `"2025-03"` among days.
+pub(crate) fn partial_label(vm: &mut Vm, times: &Cells, label: &Value) -> Hook<(i64, i64)> {
+    let (Some(&kind), Some(text)) = (times.kind.time().filter(|kind| !kind.is_timedelta()), label.as_str()) else { return Ok(None) };
+    let Some((reading, layout)) = to_datetime::coerced(layouts::read(vm, text, false), true)? else { return Ok(None) };
+    let Some(precision) = layout.precision().filter(|_| reading.offset.is_none()) else { return Ok(None) };
+    let is_coarser = match kind.frequency() {
+        Some(own) => precision < own && std::mem::discriminant(&precision) != std::mem::discriminant(&own),
+        None if precision < Frequency::Day => true,
+        None => {
+            let length = precision.offset().fixed_length()?;
+            let is_within = |_: &mut Vm, tick| Ok(kind::nanos_of(kind.wall(tick)?) % length != 0);
+            kind::map_ticks(vm, times, false, is_within)?.contains(&true)
+        }
+    };
+    let ordinal = precision.ordinal(reading.wall);
+    let tick_at = |nanos| kind.tick_at(kind::wall_of(nanos)?);
+    is_coarser.then(|| Ok((tick_at(precision.start(ordinal)?)?, tick_at(precision.end(ordinal)?)?))).transpose()
 }

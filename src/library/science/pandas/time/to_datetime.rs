@@ -182,7 +182,7 @@ fn to_datetime(
     };
     let numbers = (unit.map_or(Ok(1), to_timedelta::unit_length)?, start);
     let conversion = Conversion { format, day_first, coerces: coerces(errors)?, is_utc, numbers };
-    let table = if values.as_dict().is_some() { construct(vm, "DataFrame", values)? } else { values.clone() };
+    let table = if values.as_dict().is_some() { call_pandas(vm, "DataFrame", std::slice::from_ref(values), &[])? } else { values.clone() };
     if let Some(frame) = Frame::of(&table).filter(|frame| !frame.is_series) {
         let assembled = assembled(vm, &frame, conversion.coerces)?;
         return Series::new(frame.index, conversion.column(vm, &assembled)?, Value::NONE).into_value(vm);
