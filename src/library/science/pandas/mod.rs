@@ -1,0 +1,72 @@
+//! `pandas`. `model/` has the data, `objects.rs` and `indexes.rs` make Python types of it, and every other file is a
+//! family of methods.
+//!
+//! To add a family, declare its rows with `array_natives!`, and list the table in `objects.rs` (for series, frames or
+//! both), `indexes.rs`, `grouping/mod.rs` or here.
+
+mod arguments;
+mod arrays;
+mod construction;
+mod dtypes;
+mod errors;
+mod export;
+mod indexes;
+mod intervals;
+mod model;
+mod na;
+mod objects;
+mod options;
+mod printing;
+mod time;
+
+use prelude::*;
+
+/// What nearly every file of pandas needs.
+pub(crate) mod prelude {
+    pub(crate) use super::arguments::*;
+    pub(crate) use super::dtypes::Dtype;
+    pub(crate) use super::model::*;
+    pub(crate) use super::objects::Handle;
+    pub(crate) use super::time::TimeKind;
+    pub(super) use super::{errors, time};
+    pub(crate) use crate::library::science::numpy::plain;
+    pub(in crate::library::science) use crate::library::science::prelude::*;
+    pub(crate) use crate::runtime::native::IntoValue;
+}
+
+pub(super) static MODULE: Module = Module {
+    name: "pandas",
+    natives: &[options::FUNCTIONS, CONSTANTS],
+    types: &[
+        &[&objects::DATA_FRAME, &objects::SERIES, &intervals::INTERVAL, &dtypes::CATEGORICAL_DTYPE],
+        &[&indexes::INDEX, &indexes::RANGE_INDEX, &indexes::MULTI_INDEX],
+        &[&indexes::CATEGORICAL_INDEX, &indexes::INTERVAL_INDEX],
+    ],
+    lacks: "ArrowDtype DatetimeTZDtype ExcelFile ExcelWriter Flags Float32Dtype HDFStore Int16Dtype Int32Dtype \
+        Int8Dtype IntervalDtype NamedFunc PeriodDtype SparseDtype UInt16Dtype UInt32Dtype UInt64Dtype UInt8Dtype \
+        arrays col compat core describe_option from_dummies infer_freq interval_range io lreshape merge_ordered \
+        plotting read_clipboard read_excel read_feather read_fwf read_hdf read_html read_iceberg read_orc \
+        read_parquet read_pickle read_sas read_spss read_sql read_sql_query read_sql_table read_stata read_xml \
+        set_eng_float_format show_versions test testing to_pickle util wide_to_long",
+};
+
+static CONSTANTS: &[Native] = natives! {
+    /// The missing value of the nullable dtypes.
+    Getter "NA()" => na::value;
+    /// The version of pandas whose answers these are.
+    Getter "__version__()" => |_: &mut Vm| Ok("3.1.2");
+};
+
+pub(super) static API: Module =
+    Module { name: "pandas.api", natives: &[], types: &[], lacks: "executors extensions indexers interchange internals" };
+
+/// The types that scripts meet without naming them.
+pub(super) static TYPING: Module = Module {
+    name: "pandas.api.typing",
+    natives: &[],
+    types: &[&[&objects::ND_FRAME]],
+    lacks: "Expression JsonReader NoDefault SASReader StataReader",
+};
+
+pub(super) use dtypes::TYPES;
+pub(super) use errors::MODULE as ERRORS;
