@@ -20,6 +20,7 @@ macro_rules! functions_and_methods {
 
 mod columns;
 mod numpy;
+mod pandas;
 
 use crate::runtime::Module;
 
@@ -31,6 +32,11 @@ pub(super) static MODULES: &[&Module] = &[
     &numpy::linalg::MODULE,
     &numpy::random::MODULE,
     &numpy::TYPING,
+    &pandas::MODULE,
+    &pandas::API,
+    &pandas::TYPES,
+    &pandas::TYPING,
+    &pandas::ERRORS,
 ];
 
 /// What nearly every file of natives on arrays needs.

@@ -13,6 +13,8 @@ use smallvec::SmallVec;
 use super::prelude::*;
 use crate::syntax::tree::Arity;
 pub(crate) use bind::{Parameters, bind};
+#[cfg(feature = "science")]
+pub(crate) use convert::IntoValue;
 pub(crate) use convert::{Body, FromArg, Omittable, Rest, Slots, arity_of};
 pub(crate) use signature::{Literal, Parameter, count_named, parse_parameters};
 

@@ -454,6 +454,21 @@ impl Value {
         std::hint::black_box(records.map(|record| record.page.document().touch(record.number)).sum::<u32>());
     }
 
+    /// For an object of an input that the script has not written to, a number that all with the same keys share.
+    #[cfg(feature = "science")]
+    pub(crate) fn record_shape(&self) -> Option<u32> {
+        let record = self.as_record().filter(|record| record.edit().is_none())?;
+        Some(record.page.first_record + record.shape())
+    }
+
+    /// The value of the key at this position, in an object that has a [`record_shape`](Self::record_shape).
+    #[cfg(feature = "science")]
+    #[inline]
+    pub(crate) fn record_field(&self, position: usize) -> Result<Self> {
+        let mut value = Self::NONE;
+        self.as_record().map(|record| record.read_at(position as u32, &mut value)).transpose().map(|_| value)
+    }
+
     /// For an object of an input, its number among the containers of all inputs.
     pub(crate) fn record_number(&self) -> Option<u32> {
         self.as_record().map(|record| record.page.first_record + record.number)

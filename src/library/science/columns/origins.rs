@@ -55,6 +55,11 @@ impl Origins {
         }
     }
 
+    /// Whether the two are one list.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Each(a), Self::Each(b)) if Rc::ptr_eq(a, b))
+    }
+
     pub(crate) fn is_none(&self) -> bool {
         matches!(self, Self::Same(Origin::NONE))
     }

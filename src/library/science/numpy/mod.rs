@@ -36,7 +36,9 @@ mod ufuncs;
 use super::prelude::*;
 pub(crate) use arguments::{Axes, Size, refuse};
 pub(crate) use array::Array;
+pub(crate) use dtypes::Descriptor;
 pub(crate) use floats::{Floats, bool_scalar, float_scalar, int_scalar};
+pub(crate) use scalar::{Scalar, plain};
 
 pub(super) static MODULE: Module = Module {
     name: "numpy",

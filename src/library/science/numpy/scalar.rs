@@ -206,7 +206,7 @@ impl Scalar {
 }
 
 /// The plain value of a scalar, and any other value as it is.
-pub(super) fn plain(value: &Value) -> &Value {
+pub(crate) fn plain(value: &Value) -> &Value {
     value.downcast::<Scalar>().map_or(value, |scalar| &scalar.value)
 }
 

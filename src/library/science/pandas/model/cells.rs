@@ -59,15 +59,12 @@ impl Cells {
 
     /// numpy's elements as they are.
     pub(crate) fn from_column(mut column: Column) -> Self {
-        let (kind, dtype) = match column.dtype {
-            DType::Bool => (Kind::Bool, DType::Bool),
-            DType::Int32 => (Kind::Int(32), DType::Int64),
-            DType::Int64 => (Kind::INT, DType::Int64),
-            DType::Float64 => (Kind::Float, DType::Float64),
-            DType::Str(_) => (Kind::Str, DType::Object),
-            DType::Object => (Kind::Object, DType::Object),
+        let kind = Kind::of_numpy(column.dtype);
+        column.dtype = match column.dtype {
+            DType::Int32 => DType::Int64,
+            DType::Str(_) => DType::Object,
+            other => other,
         };
-        column.dtype = dtype;
         Self { kind, column }
     }
 
@@ -108,6 +105,9 @@ impl Cells {
     pub(crate) fn inferred(&self, vm: &mut Vm) -> Result<Self> {
         let (Kind::Object, Data::Values(values)) = (&self.kind, &self.column.data) else { return Ok(self.clone()) };
         vm.charge(STEPS_PER_COLUMN + values.len() / 2)?;
+        if let Some(cells) = self.of_plain_values(vm, values)? {
+            return Ok(cells);
+        }
         let (mut found, mut has_nan, mut has_none, mut has_na, mut has_nat) = (None, false, false, false, false);
         for value in values.iter() {
             let kind = match plain(value) {
@@ -151,6 +151,36 @@ impl Cells {
             _ => Kind::Object,
         };
         self.cast(vm, &kind)
+    }
+
+    /// A shortcut for what JSON mostly has: text or numbers, with or without nulls.
+    fn of_plain_values(&self, vm: &mut Vm, values: &[Value]) -> Hook<Self> {
+        const TEXT: u8 = 1;
+        const INT: u8 = 2;
+        const FLOAT: u8 = 4;
+        const NULL: u8 = 8;
+        const OTHER: u8 = 16;
+        let seen = values.iter().fold(0, |seen, value| {
+            seen | match value {
+                Value::Str(..) | Value::InputStr(..) => TEXT,
+                Value::Int(..) => INT,
+                Value::Float(_, float) if !float.is_nan() => FLOAT,
+                Value::Float(..) | Value::None(_) => NULL,
+                _ => OTHER,
+            }
+        });
+        let float = |value: &Value| if let Value::Int(_, int) = value { *int as f64 } else { value.as_float().unwrap_or(f64::NAN) };
+        let origins = self.origins().clone();
+        Ok(Some(match seen & !NULL {
+            TEXT if seen == TEXT => self.clone().with_kind(Kind::Str),
+            TEXT => {
+                let texts = values.iter().map(|value| if value.is_none() { Value::float(f64::NAN) } else { value.clone() });
+                Self::new(Kind::Str, gather(vm, texts)?, origins)
+            }
+            INT if seen == INT => Self::collect(vm, values.iter().map(|value| if let Value::Int(_, int) = value { *int } else { 0 }), origins)?,
+            numbers if numbers != 0 && numbers & !(INT | FLOAT) == 0 => Self::collect(vm, values.iter().map(float), origins)?,
+            _ => return Ok(None),
+        }))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -232,6 +262,10 @@ impl Cells {
 
     pub(crate) fn has_missing(&self) -> bool {
         !matches!(self.kind, Kind::Bool | Kind::Int(_)) && (0..self.len()).any(|at| self.is_missing(at))
+    }
+
+    pub(crate) fn missing_flags(&self, vm: &mut Vm) -> Result<MeteredVec<bool>> {
+        gather(vm, (0..self.len()).map(|at| self.is_missing(at)))
     }
 
     /// The positions of the cells that are not missing.

@@ -177,7 +177,16 @@ impl Frame {
 
     /// The rows at these positions, which may be [`ABSENT`], under a new index.
     pub(crate) fn rows_onto(&self, vm: &mut Vm, index: Index, positions: &[usize]) -> Result<Self> {
-        self.map_onto(vm, index, |vm, cells| cells.take(vm, positions))
+        // Columns that share their origins go on sharing them.
+        let mut last: Option<(Origins, Origins)> = None;
+        self.map_onto(vm, index, |vm, cells| {
+            if let Some((_, taken)) = last.as_ref().filter(|(source, _)| source.is(cells.origins())) {
+                return Ok(cells.clone().citing(Origin::NONE).take(vm, positions)?.citing(taken.clone()));
+            }
+            let taken = cells.take(vm, positions)?;
+            last = Some((cells.origins().clone(), taken.origins().clone()));
+            Ok(taken)
+        })
     }
 
     pub(crate) fn take_columns(&self, vm: &mut Vm, positions: &[usize]) -> Result<Self> {
@@ -309,10 +318,14 @@ impl Frame {
         Self::new(self.index.clone(), columns, cells)
     }
 
-    /// What each row cites: its first column that cites anything, or else its label.
-    pub(crate) fn row_origins(&self) -> Origins {
-        let columns = self.cells.iter().chain(self.index.levels.iter().map(|level| &level.cells));
-        columns.map(Cells::origins).find(|origins| !origins.is_none()).cloned().unwrap_or(Origin::NONE.into())
+    /// What each row cites: its cells, or else its label.
+    pub(crate) fn row_origins(&self, vm: &mut Vm) -> Result<Origins> {
+        let mut all = Origins::from(Origin::NONE);
+        for cells in self.cells.iter() {
+            vm.charge(1)?;
+            all = all.join(vm, cells.origins(), self.len())?;
+        }
+        self.index.levels.iter().try_fold(all, |all, level| all.or(vm, level.cells.origins(), self.len()))
     }
 
     /// The values row by row, as `to_numpy` gives them.

@@ -13,11 +13,13 @@ pub(crate) struct Level {
     pub(crate) name: Value,
     /// The distinct labels in the order in which `unstack` lays them out, if that is not ascending.
     pub(crate) order: Option<Cells>,
+    /// Whether the labels are row numbers that pandas made up, which a result leaves out.
+    pub(crate) counts_rows: bool,
 }
 
 impl Level {
     pub(crate) fn new(cells: Cells, name: Value) -> Self {
-        Self { cells, name: name.with_origin(Origin::NONE), order: None }
+        Self { cells, name: name.with_origin(Origin::NONE), order: None, counts_rows: false }
     }
 
     /// A level whose labels are laid out in the order in which they appear.
@@ -86,7 +88,8 @@ impl Index {
 
     /// `RangeIndex(len)`
     pub(crate) fn range(vm: &mut Vm, len: usize) -> Result<Self> {
-        Self::unnamed(Cells::collect(vm, (0..len).map(|at| at as i64), Origin::NONE)?)?.as_range(1)
+        let numbers = Level::new(Cells::collect(vm, (0..len).map(|at| at as i64), Origin::NONE)?, Value::NONE);
+        Ok(Self::build(MeteredVec::from_slice(&[Level { counts_rows: true, ..numbers }])?, Some(1), None))
     }
 
     /// The same labels as a `RangeIndex` if they are evenly spaced integers. `step` serves when there are too few to tell.
@@ -123,6 +126,12 @@ impl Index {
     pub(crate) fn with_names(&self, names: &[Value]) -> Result<Self> {
         let mut levels = MeteredVec::from_slice(&self.levels)?;
         levels.iter_mut().zip(names).for_each(|(level, name)| level.name = name.clone().with_origin(Origin::NONE));
+        Ok(Self::build(levels, self.step, self.freq.clone()))
+    }
+
+    pub(crate) fn without_origins(&self) -> Result<Self> {
+        let mut levels = MeteredVec::from_slice(&self.levels)?;
+        levels.iter_mut().for_each(|level| level.cells.column.origins = Origin::NONE.into());
         Ok(Self::build(levels, self.step, self.freq.clone()))
     }
 
@@ -266,7 +275,8 @@ impl Index {
             for part in filled() {
                 name = shared_name(vm, &name, &part.levels[number].name)?;
             }
-            Ok(Level::new(Cells::concat(vm, &cells)?, name))
+            let counts_rows = filled().all(|part| part.levels[number].counts_rows);
+            Ok(Level { counts_rows, ..Level::new(Cells::concat(vm, &cells)?, name) })
         })?;
         let all = Self::build(levels, None, None);
         if filled().all(|part| part.step.is_some()) { all.as_range(1) } else { Ok(all) }
@@ -287,7 +297,8 @@ impl Index {
                 new = new.fitted(vm, &level.cells.kind)?.unwrap_or(new);
             }
             let cells = if len == 0 { new } else { Cells::concat(vm, &[level.cells.clone(), new])?.take(vm, &order)? };
-            Ok(Level::new(cells, level.name.clone()))
+            let counts_rows = level.counts_rows && cells.kind == Kind::INT;
+            Ok(Level { counts_rows, ..Level::new(cells, level.name.clone()) })
         })?;
         let longer = Self::build(levels, None, None);
         if self.step.is_some() { longer.as_range(1) } else { Ok(longer) }

@@ -36,12 +36,30 @@ pub(crate) struct Categories {
     pub(crate) is_ordered: bool,
 }
 
+impl Categories {
+    /// The size of the integers in which pandas keeps the codes.
+    pub(crate) fn code_bits(&self) -> u8 {
+        [8, 16, 32].into_iter().find(|bits| self.labels.len() < (1 << (bits - 1)) - 1).unwrap_or(64)
+    }
+}
+
 impl Kind {
     pub(crate) const INT: Self = Self::Int(64);
     pub(crate) const MASKED_INT: Self = Self::MaskedInt("Int64");
 
     pub(crate) fn category(labels: Cells, is_ordered: bool) -> Self {
         Self::Category(Rc::new(Categories { labels: labels.citing(Origin::NONE), is_ordered }))
+    }
+
+    pub(crate) fn of_numpy(dtype: DType) -> Self {
+        match dtype {
+            DType::Bool => Self::Bool,
+            DType::Int32 => Self::Int(32),
+            DType::Int64 => Self::INT,
+            DType::Float64 => Self::Float,
+            DType::Str(_) => Self::Str,
+            DType::Object => Self::Object,
+        }
     }
 
     /// Booleans count.
