@@ -9,9 +9,7 @@ pub(crate) static EXTENSION_ARRAY: NativeType = NativeType::new(
     "pandas",
     "ExtensionArray",
     &Table {
-        natives: &[
-            MEMBERS,
-        ],
+        natives: &[MEMBERS],
         operators: "len getitem contains iter",
         lacks: "T argmax argmin date day days delete equals factorize insert interpolate item month nbytes ravel \
             repeat reshape searchsorted shift sort strftime take to_pydatetime transpose view year",
@@ -137,7 +135,9 @@ impl Object for ExtensionArray {
     fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
         match pick(vm, self.0.len(), key)? {
             Picked::One(at) => self.0.scalar(vm, at),
-            picked => picked.positions(vm, self.0.len()).and_then(|positions| self.0.take(vm, &positions))?.into_value(vm),
+            picked => {
+                picked.positions(vm, self.0.len()).and_then(|positions| self.0.take(vm, &positions))?.into_value(vm)
+            }
         }
         .map(Some)
     }

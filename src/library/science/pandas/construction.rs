@@ -37,7 +37,8 @@ pub(crate) fn typed_cells(vm: &mut Vm, data: &Value, dtype: Option<&Dtype>) -> R
 impl Cells {
     /// Python values as `dtype`, or else in the kind that suits them.
     fn typed(&self, vm: &mut Vm, dtype: Option<&Dtype>) -> Result<Self> {
-        let has_fraction = |value: &Value| value.as_float().is_some_and(|float| float.is_finite() && float.fract() != 0.0);
+        let has_fraction =
+            |value: &Value| value.as_float().is_some_and(|float| float.is_finite() && float.fract() != 0.0);
         match dtype {
             Some(Dtype::Kind(Kind::Int(_))) if self.values().iter().any(has_fraction) => {
                 Err(Error::value_error("Trying to coerce float values to integers"))
@@ -48,10 +49,17 @@ impl Cells {
     }
 }
 
-pub(crate) fn series(vm: &mut Vm, data: &Value, index: Option<Index>, dtype: Option<Dtype>, name: &Value) -> Result<Series> {
+pub(crate) fn series(
+    vm: &mut Vm,
+    data: &Value,
+    index: Option<Index>,
+    dtype: Option<Dtype>,
+    name: &Value,
+) -> Result<Series> {
     vm.hash(name)?;
     let (source, dtype) = (Series::of(data), dtype.as_ref());
-    let inherited = source.as_ref().map(|series| series.name.clone()).or_else(|| Index::of(data).map(|index| index.name()));
+    let inherited =
+        source.as_ref().map(|series| series.name.clone()).or_else(|| Index::of(data).map(|index| index.name()));
     let name = inherited.filter(|_| name.is_none()).unwrap_or(name.clone());
     let (labels, cells) = match (source, data.as_dict()) {
         (Some(series), _) => (series.index, typed_cells(vm, data, dtype)?),
@@ -61,7 +69,8 @@ pub(crate) fn series(vm: &mut Vm, data: &Value, index: Option<Index>, dtype: Opt
         }
         (_, dict) if dict.is_some() || data.is_none() => {
             let index = index.map_or_else(|| Index::range(vm, 0), Ok)?;
-            let kind = dtype.and_then(Dtype::kind).unwrap_or(if index.len() == 0 { &Kind::Object } else { &Kind::Float });
+            let kind =
+                dtype.and_then(Dtype::kind).unwrap_or(if index.len() == 0 { &Kind::Object } else { &Kind::Float });
             let kind = if index.len() == 0 { kind.clone() } else { kind.with_missing() };
             return Ok(Series::new(index.clone(), Cells::missing(vm, &kind, index.len())?.cast(vm, &kind)?, name));
         }
@@ -90,7 +99,13 @@ pub(crate) fn series(vm: &mut Vm, data: &Value, index: Option<Index>, dtype: Opt
     }
 }
 
-pub(crate) fn frame(vm: &mut Vm, data: &Value, index: Option<Index>, columns: Option<Index>, dtype: Option<Dtype>) -> Result<Frame> {
+pub(crate) fn frame(
+    vm: &mut Vm,
+    data: &Value,
+    index: Option<Index>,
+    columns: Option<Index>,
+    dtype: Option<Dtype>,
+) -> Result<Frame> {
     let dtype = dtype.as_ref();
     let made = if let Some(source) = Frame::of(data) {
         let mut made = source.as_table(vm)?;
@@ -99,7 +114,13 @@ pub(crate) fn frame(vm: &mut Vm, data: &Value, index: Option<Index>, columns: Op
         }
         match columns {
             Some(columns) if source.is_series && source.name().is_none() => made.with_labels(Axis::Columns, columns)?,
-            Some(_) if source.is_series && made.columns.positions_shared(vm, columns.as_ref().unwrap_or(&made.columns), true)?.is_empty() => {
+            Some(_)
+                if source.is_series
+                    && made
+                        .columns
+                        .positions_shared(vm, columns.as_ref().unwrap_or(&made.columns), true)?
+                        .is_empty() =>
+            {
                 return Err(refuse("`columns` that leave out the name of the series", "Use `series.to_frame(name)`."));
             }
             Some(columns) => made.reindexed(vm, Axis::Columns, &columns, None)?,
@@ -129,7 +150,13 @@ pub(crate) fn frame(vm: &mut Vm, data: &Value, index: Option<Index>, columns: Op
 }
 
 /// Columns of `len` cells, with numbers for the labels that are not given.
-fn assemble(vm: &mut Vm, len: usize, mut cells: MeteredVec<Cells>, index: Option<Index>, columns: Option<Index>) -> Result<Frame> {
+fn assemble(
+    vm: &mut Vm,
+    len: usize,
+    mut cells: MeteredVec<Cells>,
+    index: Option<Index>,
+    columns: Option<Index>,
+) -> Result<Frame> {
     let index = index.map_or_else(|| Index::range(vm, len), Ok)?;
     let columns = columns.map_or_else(|| Index::range(vm, cells.len()), Ok)?;
     if len == 0 && cells.is_empty() {
@@ -152,7 +179,10 @@ fn from_array(vm: &mut Vm, data: &Value, index: Option<Index>, columns: Option<I
     };
     let implied = (index.as_ref().map_or(len, Index::len), columns.as_ref().map_or(cells.len(), Index::len));
     if implied != (len, cells.len()) {
-        return Err(Error::value_error(format!("Shape of passed values is {:?}, indices imply {implied:?}", (len, cells.len()))));
+        return Err(Error::value_error(format!(
+            "Shape of passed values is {:?}, indices imply {implied:?}",
+            (len, cells.len())
+        )));
     }
     assemble(vm, len, cells, index, columns)
 }
@@ -172,7 +202,13 @@ pub(crate) fn union_of(vm: &mut Vm, indexes: &[Index], sorts: bool) -> Result<In
     if others.iter().all(|other| other.is(first)) { Ok(all) } else { all.with_names(&names) }
 }
 
-fn from_columns(vm: &mut Vm, dict: Dict, index: Option<Index>, columns: Option<Index>, dtype: Option<&Dtype>) -> Result<Frame> {
+fn from_columns(
+    vm: &mut Vm,
+    dict: Dict,
+    index: Option<Index>,
+    columns: Option<Index>,
+    dtype: Option<&Dtype>,
+) -> Result<Frame> {
     let (keys, mut values) = entries_of(vm, dict)?;
     if let Some(columns) = &columns {
         values = generate(vm, columns.len(), |vm, at| {
@@ -191,7 +227,9 @@ fn from_columns(vm: &mut Vm, dict: Dict, index: Option<Index>, columns: Option<I
     let (mut lengths, is_given) = (lists.iter().flatten().map(Cells::len), index.is_some());
     let index = match (index, lengths.next()) {
         (Some(index), _) => index,
-        (_, Some(len)) if lengths.any(|other| other != len) => return Err(Error::value_error("All arrays must be of the same length")),
+        (_, Some(len)) if lengths.any(|other| other != len) => {
+            return Err(Error::value_error("All arrays must be of the same length"));
+        }
         _ if !indexes.is_empty() => union_of(vm, &indexes, values.iter().all(|value| value.as_dict().is_none()))?,
         (_, None) if !values.iter().all(Value::is_unbound) => {
             return Err(Error::value_error("If using all scalar values, you must pass an index"));
@@ -203,7 +241,12 @@ fn from_columns(vm: &mut Vm, dict: Dict, index: Option<Index>, columns: Option<I
         (_, Some(cells)) if cells.len() != index.len() && !is_given => {
             Err(Error::value_error(format!("array length {} does not match index length {}", cells.len(), index.len())))
         }
-        (_, Some(cells)) if cells.len() == 0 && cells.kind.is_object() && dtype.is_none() && values[at].with_items(|_| ()).is_some() => {
+        (_, Some(cells))
+            if cells.len() == 0
+                && cells.kind.is_object()
+                && dtype.is_none()
+                && values[at].with_items(|_| ()).is_some() =>
+        {
             cells.cast(vm, &Kind::Float)
         }
         (_, Some(cells)) => cells.stretched(vm, index.len()),
@@ -218,7 +261,13 @@ fn from_columns(vm: &mut Vm, dict: Dict, index: Option<Index>, columns: Option<I
     Frame::new(index, columns, cells)
 }
 
-fn from_rows(vm: &mut Vm, rows: &[Value], index: Option<Index>, columns: Option<Index>, dtype: Option<&Dtype>) -> Result<Frame> {
+fn from_rows(
+    vm: &mut Vm,
+    rows: &[Value],
+    index: Option<Index>,
+    columns: Option<Index>,
+    dtype: Option<&Dtype>,
+) -> Result<Frame> {
     let Some(first) = rows.first() else { return assemble(vm, 0, MeteredVec::new(), index, columns) };
     if first.as_dict().is_some() {
         let mut table = RecordTable::new(rows.len())?;
@@ -315,7 +364,8 @@ impl RecordTable {
         vm.charge(1 + dict.len() / 2)?;
         let Some(shape) = row.record_shape() else {
             self.start_row(vm.cited_by(row))?;
-            return dict.for_each(vm, |vm, key, value| self.column_for(vm, &key).and_then(|column| self.put(column, value)));
+            return dict
+                .for_each(vm, |vm, key, value| self.column_for(vm, &key).and_then(|column| self.put(column, value)));
         };
         self.start_row(row.origin())?;
         if !self.shapes.contains_key(&shape) {
@@ -330,13 +380,21 @@ impl RecordTable {
         Ok(())
     }
 
-    pub(crate) fn finish(mut self, vm: &mut Vm, index: Option<Index>, wanted: Option<Index>, dtype: Option<&Dtype>) -> Result<Frame> {
+    pub(crate) fn finish(
+        mut self,
+        vm: &mut Vm,
+        index: Option<Index>,
+        wanted: Option<Index>,
+        dtype: Option<&Dtype>,
+    ) -> Result<Frame> {
         let (len, rows) = (self.rows.len(), Origins::from(std::mem::take(&mut self.rows)));
         let mut cells = try_map(vm, self.columns.iter_mut(), |vm, values| {
             let mut values = std::mem::take(values);
             values.grow_with(len, || Value::float(f64::NAN))?;
             // Most columns cite just their rows, and so can share one list of origins.
-            let cites_row = |(at, value): (usize, &Value)| value.origin() == rows.at(at) || value.origin().is_none() && !value.can_hold_values();
+            let cites_row = |(at, value): (usize, &Value)| {
+                value.origin() == rows.at(at) || value.origin().is_none() && !value.can_hold_values()
+            };
             let origins = match values.iter().enumerate().all(cites_row) {
                 true => rows.clone(),
                 false => Origins::from_fn(vm, len, |vm, at| vm.cited_by(&values[at]).or(rows.at(at)))?,
@@ -345,8 +403,10 @@ impl RecordTable {
         })?;
         let mut columns = if self.keys.is_empty() { Index::range(vm, 0)? } else { Index::of_labels(vm, &self.keys)? };
         if let Some(wanted) = wanted {
-            let (blank, positions) = (Cells::missing(vm, &Kind::Float, len)?.citing(rows), columns.positions_of(vm, &wanted)?);
-            (cells, columns) = (gather(vm, positions.iter().map(|&at| cells.get(at).unwrap_or(&blank).clone()))?, wanted);
+            let (blank, positions) =
+                (Cells::missing(vm, &Kind::Float, len)?.citing(rows), columns.positions_of(vm, &wanted)?);
+            (cells, columns) =
+                (gather(vm, positions.iter().map(|&at| cells.get(at).unwrap_or(&blank).clone()))?, wanted);
         }
         assemble(vm, len, cells, index, Some(columns))
     }
@@ -362,7 +422,13 @@ fn store(column: &mut Items, row: usize, value: Value) -> Result<()> {
     Ok(column.push(value)?)
 }
 
-fn from_records(vm: &mut Vm, data: &Value, index: Option<&Value>, exclude: Option<&Value>, columns: Option<Index>) -> Result<Frame> {
+fn from_records(
+    vm: &mut Vm,
+    data: &Value,
+    index: Option<&Value>,
+    exclude: Option<&Value>,
+    columns: Option<Index>,
+) -> Result<Frame> {
     let mut made = frame(vm, data, None, columns, None)?;
     if data.as_dict().is_some() {
         return Err(refuse("`from_records` of a dict", "Call `DataFrame`."));
@@ -371,10 +437,13 @@ fn from_records(vm: &mut Vm, data: &Value, index: Option<&Value>, exclude: Optio
         let keys = labels_of(vm, index)?;
         made = match made.columns.require_all(vm, &keys) {
             Ok(positions) => {
-                let levels = positions.iter().zip(keys.iter()).map(|(&at, key)| Level::new(made.cells[at].clone(), key.clone()));
+                let levels =
+                    positions.iter().zip(keys.iter()).map(|(&at, key)| Level::new(made.cells[at].clone(), key.clone()));
                 made.without_columns(vm, &positions)?.with_labels(Axis::Rows, Index::from_levels(levels)?)?
             }
-            Err(error) if error.is_catchable() && !is_label(index) => made.with_labels(Axis::Rows, Index::from_value(vm, index)?)?,
+            Err(error) if error.is_catchable() && !is_label(index) => {
+                made.with_labels(Axis::Rows, Index::from_value(vm, index)?)?
+            }
             Err(error) => return Err(error),
         };
     }

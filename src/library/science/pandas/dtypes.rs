@@ -8,7 +8,9 @@ use crate::library::science::numpy::Descriptor;
 pub(crate) enum Dtype {
     Kind(Kind),
     /// Categories that the cells will decide.
-    Category { is_ordered: bool },
+    Category {
+        is_ordered: bool,
+    },
 }
 
 static EXTENSION_DTYPE: NativeType = NativeType::new(
@@ -125,7 +127,9 @@ impl Cells {
     pub(crate) fn astype(&self, vm: &mut Vm, dtype: &Dtype) -> Result<Self> {
         match (dtype, self.kind.categories()) {
             (Dtype::Kind(kind), _) => self.cast(vm, kind),
-            (Dtype::Category { is_ordered: true }, Some(own)) => Ok(self.clone().with_kind(Kind::category(own.labels.clone(), true))),
+            (Dtype::Category { is_ordered: true }, Some(own)) => {
+                Ok(self.clone().with_kind(Kind::category(own.labels.clone(), true)))
+            }
             (Dtype::Category { is_ordered }, _) => self.categorized(vm, *is_ordered),
         }
     }
@@ -227,9 +231,9 @@ fn is_string_dtype(vm: &mut Vm, value: &Value) -> Result<bool> {
 
 macro_rules! kind_tests {
     ($($(#[doc = $doc:literal])+ $name:literal => $test:expr;)*) => {
-        array_natives! {$(
+        natives! {$(
             $(#[doc = $doc])+
-            concat!($name, "(arr_or_dtype)") => |vm: &mut Vm, value: &Value| Ok(kind_behind(vm, value)?.as_ref().is_some_and($test));
+            Subset concat!($name, "(arr_or_dtype)") => |vm: &mut Vm, value: &Value| Ok(kind_behind(vm, value)?.as_ref().is_some_and($test)), Itself;
         )*}
     };
 }

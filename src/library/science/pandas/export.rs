@@ -51,7 +51,13 @@ pub(super) static FRAME_METHODS: &[Native] = array_natives! {
     "itertuples(self, index=True, name='Pandas')" => tuples;
 };
 
-fn to_numpy(vm: &mut Vm, frame: Frame, dtype: Option<DType>, _copy: bool, Omittable(fill): Omittable<&Value>) -> Result<Array> {
+fn to_numpy(
+    vm: &mut Vm,
+    frame: Frame,
+    dtype: Option<DType>,
+    _copy: bool,
+    Omittable(fill): Omittable<&Value>,
+) -> Result<Array> {
     let frame = frame.map(vm, |vm, cells| match fill {
         Some(fill) if cells.has_missing() => {
             let (flags, fill) = (cells.missing_flags(vm)?, Cells::single(vm, fill)?);
@@ -83,9 +89,10 @@ fn tuples(vm: &mut Vm, frame: Frame, has_index: bool, name: Option<&Value>) -> R
         fields.insert(0, Value::str("Index")?)?;
     }
     let class = name.map(|name| {
-        let collections = vm.library.modules.iter().find(|module| module.name == "collections");
+        let collections = crate::library::LIBRARY.modules.iter().find(|module| module.name == "collections");
         let make = collections.map(|module| vm.module_member(module, "namedtuple")).transpose()?.flatten();
-        let (positional, keywords) = ([name.clone(), Value::list(fields)?], [(Value::str("rename")?, Value::bool(true))]);
+        let (positional, keywords) =
+            ([name.clone(), Value::list(fields)?], [(Value::str("rename")?, Value::bool(true))]);
         let class = vm.call(&make.unwrap_or(Value::NONE), Args { positional: &positional, keywords: &keywords })?;
         vm.get_attr(&class, "_make")
     });
@@ -107,7 +114,11 @@ fn native(vm: &mut Vm, cells: &Cells, at: usize) -> Result<Value> {
     Ok(bare.with_origin(cell.origin()))
 }
 
-pub(crate) fn dict_of(vm: &mut Vm, keys: &[Value], mut value: impl FnMut(&mut Vm, usize) -> Result<Value>) -> Result<Value> {
+pub(crate) fn dict_of(
+    vm: &mut Vm,
+    keys: &[Value],
+    mut value: impl FnMut(&mut Vm, usize) -> Result<Value>,
+) -> Result<Value> {
     vm.charge(2 + 2 * keys.len())?;
     Value::dict(keys.len(), |dict| {
         keys.iter().enumerate().try_for_each(|(at, key)| value(vm, at).and_then(|value| dict.insert(vm, key, value)))
@@ -125,19 +136,25 @@ fn to_dict(vm: &mut Vm, frame: Frame, orient: &str, has_index: bool) -> Result<V
     }
     match orient {
         "records" => Value::list(records(vm, &frame, &columns)?),
-        "list" => dict_of(vm, &columns, |vm, column| Value::list(generate(vm, frame.len(), |vm, row| native(vm, &frame.cells[column], row))?)),
+        "list" => dict_of(vm, &columns, |vm, column| {
+            Value::list(generate(vm, frame.len(), |vm, row| native(vm, &frame.cells[column], row))?)
+        }),
         "series" => dict_of(vm, &columns, |vm, column| frame.column_at(vm, column)?.into_value(vm)),
         "dict" => {
             let rows = frame.index.labels(vm)?;
             dict_of(vm, &columns, |vm, column| dict_of(vm, &rows, |vm, row| native(vm, &frame.cells[column], row)))
         }
-        "index" if !frame.index.is_unique(vm)? => Err(Error::value_error("DataFrame index must be unique for orient='index'.")),
+        "index" if !frame.index.is_unique(vm)? => {
+            Err(Error::value_error("DataFrame index must be unique for orient='index'."))
+        }
         "index" => {
             let (rows, records) = (frame.index.labels(vm)?, records(vm, &frame, &columns)?);
             dict_of(vm, &rows, |_, row| Ok(records[row].clone()))
         }
         "split" => {
-            let data = generate(vm, frame.len(), |vm, row| Value::list(try_map(vm, frame.cells.iter(), |vm, cells| native(vm, cells, row))?))?;
+            let data = generate(vm, frame.len(), |vm, row| {
+                Value::list(try_map(vm, frame.cells.iter(), |vm, cells| native(vm, cells, row))?)
+            })?;
             let parts = [("index", frame.index.labels(vm)?), ("columns", columns), ("data", data)];
             let mut parts = parts.into_iter().skip(usize::from(!has_index));
             Value::dict(3, |dict| parts.try_for_each(|(key, list)| dict.insert_text(vm, key, Value::list(list)?)))

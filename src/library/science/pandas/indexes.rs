@@ -10,9 +10,7 @@ pub(crate) static INDEX: NativeType = NativeType::new(
     "pandas",
     "Index",
     &Table {
-        natives: &[
-            MEMBERS,
-        ],
+        natives: &[MEMBERS],
         operators: "len getitem contains iter add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod \
             pow rpow and rand or ror xor rxor neg pos invert abs bool",
         lacks: "asof asof_locs get_indexer_for get_indexer_non_unique get_slice_bound groupby identical infer_objects \
@@ -155,7 +153,12 @@ fn from_product(vm: &mut Vm, lists: Items, names: Option<&Value>) -> Result<Inde
 
 fn attribute_of_each(vm: &mut Vm, index: Index, name: &str) -> Result<Index> {
     let labels = index.labels(vm)?;
-    let ends = try_map(vm, labels.iter(), |vm, label| if is_missing(label) { Ok(label.clone()) } else { vm.get_attr(label, name) })?;
+    let ends =
+        try_map(
+            vm,
+            labels.iter(),
+            |vm, label| if is_missing(label) { Ok(label.clone()) } else { vm.get_attr(label, name) },
+        )?;
     Index::unnamed(Cells::infer(vm, &ends)?)
 }
 
@@ -177,7 +180,10 @@ impl Index {
             return Ok(index);
         }
         if !is_list_like(value) {
-            let message = format!("Index(...) must be called with a collection of some kind, {:.80} was passed", &*vm.repr(value)?);
+            let message = format!(
+                "Index(...) must be called with a collection of some kind, {:.80} was passed",
+                &*vm.repr(value)?
+            );
             return Err(Error::type_error(message));
         }
         if is_pandas(value) || value.downcast::<Array>().is_some() {
@@ -195,7 +201,8 @@ impl Index {
 
     pub(crate) fn from_arrays(vm: &mut Vm, arrays: &[Value]) -> Result<Self> {
         let levels = try_map(vm, arrays, |vm, array| {
-            let name = Series::of(array).map(|series| series.name).or_else(|| Self::of(array).map(|index| index.name()));
+            let name =
+                Series::of(array).map(|series| series.name).or_else(|| Self::of(array).map(|index| index.name()));
             Ok(Level::new(cells_of(vm, array)?, name.unwrap_or(Value::NONE)))
         })?;
         Self::from_levels(levels.iter().cloned())
@@ -321,7 +328,9 @@ impl Object for IndexObject {
         let index = self.get()?;
         match super::arrays::pick(vm, index.len(), key)? {
             Picked::One(at) => index.scalar(vm, at),
-            picked => picked.positions(vm, index.len()).and_then(|positions| index.take(vm, &positions))?.into_value(vm),
+            picked => {
+                picked.positions(vm, index.len()).and_then(|positions| index.take(vm, &positions))?.into_value(vm)
+            }
         }
         .map(Some)
     }

@@ -62,7 +62,8 @@ fn construct(_: &mut Vm, left: (f64, &Value), right: (f64, &Value), closed: &str
     if left.0 > right.0 || left.0.is_nan() || right.0.is_nan() {
         return Err(Error::value_error("left side of interval must be <= right side"));
     }
-    let (closed, of_floats) = (Closed { left: number > 1, right: number % 2 == 1 }, left.1.as_float().or(right.1.as_float()).is_some());
+    let (closed, of_floats) =
+        (Closed { left: number > 1, right: number % 2 == 1 }, left.1.as_float().or(right.1.as_float()).is_some());
     Ok(Interval { left: left.0, right: right.0, closed, of_floats, is_bin: false })
 }
 
@@ -81,7 +82,8 @@ impl Interval {
     }
 
     fn number(&self, vm: &mut Vm, number: f64, is_float: bool) -> Result<Value> {
-        let (dtype, value) = if is_float { (DType::Float64, Value::float(number)) } else { (DType::Int64, Value::int(number as i64)) };
+        let (dtype, value) =
+            if is_float { (DType::Float64, Value::float(number)) } else { (DType::Int64, Value::int(number as i64)) };
         if self.is_bin { crate::library::science::numpy::Scalar::create(vm, dtype, value) } else { Ok(value) }
     }
 

@@ -57,8 +57,12 @@ static CONSTANTS: &[Native] = natives! {
     Getter "__version__()" => |_: &mut Vm| Ok("3.1.2");
 };
 
-pub(super) static API: Module =
-    Module { name: "pandas.api", natives: &[], types: &[], lacks: "executors extensions indexers interchange internals" };
+pub(super) static API: Module = Module {
+    name: "pandas.api",
+    natives: &[],
+    types: &[],
+    lacks: "executors extensions indexers interchange internals",
+};
 
 /// The types that scripts meet without naming them.
 pub(super) static TYPING: Module = Module {

@@ -13,7 +13,10 @@ pub(crate) fn value(vm: &mut Vm) -> Result<Value> {
 
 fn absorbs(other: &Value) -> bool {
     let other = plain(other);
-    other.as_int().is_some() || other.as_float().is_some() || other.as_str().is_some() || other.downcast::<NotAvailable>().is_some()
+    other.as_int().is_some()
+        || other.as_float().is_some()
+        || other.as_str().is_some()
+        || other.downcast::<NotAvailable>().is_some()
 }
 
 impl Object for NotAvailable {
@@ -50,8 +53,12 @@ impl Object for NotAvailable {
 
     fn binary(&self, _: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
         Ok(match (op, plain(other), side) {
-            (BinaryOp::BitAnd, Value::Bool(_, false), _) | (BinaryOp::BitOr, Value::Bool(_, true), _) => Some(other.clone()),
-            (BinaryOp::Power, Value::Int(_, 0), Side::Left) | (BinaryOp::Power, Value::Int(_, 1), Side::Right) => Some(Value::int(1)),
+            (BinaryOp::BitAnd, Value::Bool(_, false), _) | (BinaryOp::BitOr, Value::Bool(_, true), _) => {
+                Some(other.clone())
+            }
+            (BinaryOp::Power, Value::Int(_, 0), Side::Left) | (BinaryOp::Power, Value::Int(_, 1), Side::Right) => {
+                Some(Value::int(1))
+            }
             _ => absorbs(other).then(|| this.clone()),
         })
     }

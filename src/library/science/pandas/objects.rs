@@ -10,10 +10,7 @@ pub(crate) static ND_FRAME: NativeType = NativeType::new(
     "pandas",
     "NDFrame",
     &Table {
-        natives: &[
-            PROPERTIES,
-            export::METHODS,
-        ],
+        natives: &[PROPERTIES, export::METHODS],
         operators: "len getitem setitem delitem contains iter add radd sub rsub mul rmul truediv rtruediv floordiv \
             rfloordiv mod rmod pow rpow and rand or ror xor rxor neg pos invert abs bool",
         lacks: "asof at_time attrs between_time compare convert_dtypes flags memory_usage reindex_like set_flags \
@@ -25,12 +22,7 @@ pub(crate) static SERIES: NativeType = NativeType::new(
     "pandas",
     "Series",
     &Table {
-        natives: &[
-            construction::SERIES_METHODS,
-            SERIES_PROPERTIES,
-            export::SERIES_METHODS,
-            printing::SERIES_METHODS,
-        ],
+        natives: &[construction::SERIES_METHODS, SERIES_PROPERTIES, export::SERIES_METHODS, printing::SERIES_METHODS],
         operators: "class_getitem",
         lacks: "divmod from_arrow info list nbytes rdivmod sparse struct",
     },
@@ -41,12 +33,7 @@ pub(crate) static DATA_FRAME: NativeType = NativeType::new(
     "pandas",
     "DataFrame",
     &Table {
-        natives: &[
-            construction::FRAME_METHODS,
-            FRAME_PROPERTIES,
-            export::FRAME_METHODS,
-            printing::FRAME_METHODS,
-        ],
+        natives: &[construction::FRAME_METHODS, FRAME_PROPERTIES, export::FRAME_METHODS, printing::FRAME_METHODS],
         operators: "",
         lacks: "combine from_arrow isetitem select sparse style to_feather to_html to_iceberg to_orc to_parquet \
             to_records to_stata to_xml",
@@ -214,7 +201,8 @@ impl Frame {
     }
 
     fn entries(self, positions: impl Iterator<Item = usize> + 'static) -> Hook<Iter> {
-        let entry = move |vm: &mut Vm, at| if self.is_series { self.cells[0].get(vm, at) } else { self.columns.label(vm, at) };
+        let entry =
+            move |vm: &mut Vm, at| if self.is_series { self.cells[0].get(vm, at) } else { self.columns.label(vm, at) };
         lazily(positions, entry).map(Some)
     }
 }
@@ -222,7 +210,9 @@ impl Frame {
 /// Whether pandas' own type has an attribute of this name, which hides a column's.
 pub(crate) fn is_member(vm: &mut Vm, this: &Value, name: &str) -> bool {
     let class = this.native_type();
-    let lacks = |class: &'static NativeType| class.table(vm.library).lacks.split_ascii_whitespace().any(|own| own == name);
+    let lacks = |class: &'static NativeType| {
+        class.table(&crate::library::LIBRARY).lacks.split_ascii_whitespace().any(|own| own == name)
+    };
     name.starts_with("__") || vm.find_member(class, name).is_some() || class.lineage().any(lacks)
 }
 

@@ -40,7 +40,18 @@ pub(crate) enum Setting {
 }
 
 fn default(number: usize) -> Result<Value> {
-    let defaults = [int(60), int(10), int(0), int(50), int(80), int(6), Value::NONE, Value::bool(true), int(100), Value::bool(true)];
+    let defaults = [
+        int(60),
+        int(10),
+        int(0),
+        int(50),
+        int(80),
+        int(6),
+        Value::NONE,
+        Value::bool(true),
+        int(100),
+        Value::bool(true),
+    ];
     match NAMES[number] {
         "display.colheader_justify" => Value::str("right"),
         "mode.chained_assignment" => Value::str("warn"),
@@ -63,7 +74,9 @@ fn set(vm: &mut Vm, number: usize, value: &Value) -> Result<()> {
         ("display.max_rows", _, Value::Int(_, 0)) => return Err(refuse("`display.max_rows` of 0", "Use `None`.")),
         (_, Value::Int(..), Value::None(_) | Value::Int(_, 0..)) => None,
         (_, Value::Int(..), _) => Some("Value must be a nonnegative integer or None"),
-        ("display.float_format", ..) => (!value.is_none() && !Vm::is_callable(value)).then_some("Value must be a callable"),
+        ("display.float_format", ..) => {
+            (!value.is_none() && !Vm::is_callable(value)).then_some("Value must be a callable")
+        }
         _ => None,
     };
     if let Some(complaint) = complaint {
@@ -91,7 +104,9 @@ impl Setting {
 
 fn number_of(name: &str) -> Result<usize> {
     let found = NAMES.iter().position(|own| *own == name || own.split_once('.').is_some_and(|(_, last)| last == name));
-    found.ok_or_else(|| refuse(format_args!("the option `{name:.60}`"), &format!("What works is {}.", NAMES[..11].join(", "))))
+    found.ok_or_else(|| {
+        refuse(format_args!("the option `{name:.60}`"), &format!("What works is {}.", NAMES[..11].join(", ")))
+    })
 }
 
 pub(super) static FUNCTIONS: &[Native] = natives! {
@@ -113,13 +128,17 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
 };
 
 fn settings(vm: &mut Vm, args: &[Value]) -> Result<MeteredVec<(usize, Value)>> {
-    let setting = |_: &mut Vm, (name, value): (&Value, &Value)| Ok((number_of(name.as_str().unwrap_or_default())?, value.clone()));
+    let setting = |_: &mut Vm, (name, value): (&Value, &Value)| {
+        Ok((number_of(name.as_str().unwrap_or_default())?, value.clone()))
+    };
     match args {
         [only] if let Some(dict) = only.as_dict() => {
             let (names, values) = entries_of(vm, dict)?;
             try_map(vm, names.iter().zip(values.iter()), setting)
         }
-        [_, _, ..] if args.len().is_multiple_of(2) => try_map(vm, args.chunks(2).map(|pair| (&pair[0], &pair[1])), setting),
+        [_, _, ..] if args.len().is_multiple_of(2) => {
+            try_map(vm, args.chunks(2).map(|pair| (&pair[0], &pair[1])), setting)
+        }
         _ => Err(Error::value_error("Must provide an even number of non-keyword arguments")),
     }
 }
@@ -191,6 +210,8 @@ impl Object for Options {
     }
 
     fn set_attr(&self, vm: &mut Vm, _: &Value, name: &str, value: Option<&Value>) -> Hook<()> {
-        value.map(|value| set(vm, number_of(&format!("{}.{name:.60}", self.0.unwrap_or("options")))?, value)).transpose()
+        value
+            .map(|value| set(vm, number_of(&format!("{}.{name:.60}", self.0.unwrap_or("options")))?, value))
+            .transpose()
     }
 }

@@ -33,7 +33,9 @@ pub(crate) fn is_missing(value: &Value) -> bool {
         Value::None(_) => true,
         Value::Float(_, float) => float.is_nan(),
         Value::Object(..) => {
-            value.as_float().is_some_and(f64::is_nan) || value.downcast::<NotAvailable>().is_some() || time::is_nat(value)
+            value.as_float().is_some_and(f64::is_nan)
+                || value.downcast::<NotAvailable>().is_some()
+                || time::is_nat(value)
         }
         _ => false,
     }
@@ -124,7 +126,10 @@ impl Cells {
                 Value::Float(..) => Kind::Float,
                 Value::Str(..) | Value::InputStr(..) => Kind::Str,
                 Value::BigInt(_, big) if u64::try_from(&big.value).is_ok() => {
-                    return Err(refuse("the dtype `uint64`, which this integer needs,", "Convert it to text or a float."));
+                    return Err(refuse(
+                        "the dtype `uint64`, which this integer needs,",
+                        "Convert it to text or a float.",
+                    ));
                 }
                 other if is_missing(other) => {
                     *(if time::is_nat(other) { &mut has_nat } else { &mut has_na }) = true;
@@ -147,7 +152,13 @@ impl Cells {
             None if has_nan && !has_na => Kind::Float,
             Some(kind @ Kind::Time(_)) => kind,
             Some(Kind::Str) if !has_nat => Kind::Str,
-            Some(kind) if !has_na && !has_nat => if has_nan || has_none { kind.with_missing() } else { kind },
+            Some(kind) if !has_na && !has_nat => {
+                if has_nan || has_none {
+                    kind.with_missing()
+                } else {
+                    kind
+                }
+            }
             _ => Kind::Object,
         };
         self.cast(vm, &kind)
@@ -169,16 +180,25 @@ impl Cells {
                 _ => OTHER,
             }
         });
-        let float = |value: &Value| if let Value::Int(_, int) = value { *int as f64 } else { value.as_float().unwrap_or(f64::NAN) };
+        let float = |value: &Value| {
+            if let Value::Int(_, int) = value { *int as f64 } else { value.as_float().unwrap_or(f64::NAN) }
+        };
         let origins = self.origins().clone();
         Ok(Some(match seen & !NULL {
             TEXT if seen == TEXT => self.clone().with_kind(Kind::Str),
             TEXT => {
-                let texts = values.iter().map(|value| if value.is_none() { Value::float(f64::NAN) } else { value.clone() });
+                let texts =
+                    values.iter().map(|value| if value.is_none() { Value::float(f64::NAN) } else { value.clone() });
                 Self::new(Kind::Str, gather(vm, texts)?, origins)
             }
-            INT if seen == INT => Self::collect(vm, values.iter().map(|value| if let Value::Int(_, int) = value { *int } else { 0 }), origins)?,
-            numbers if numbers != 0 && numbers & !(INT | FLOAT) == 0 => Self::collect(vm, values.iter().map(float), origins)?,
+            INT if seen == INT => Self::collect(
+                vm,
+                values.iter().map(|value| if let Value::Int(_, int) = value { *int } else { 0 }),
+                origins,
+            )?,
+            numbers if numbers != 0 && numbers & !(INT | FLOAT) == 0 => {
+                Self::collect(vm, values.iter().map(float), origins)?
+            }
             _ => return Ok(None),
         }))
     }
@@ -356,7 +376,8 @@ impl Cells {
         if targets.is_empty() {
             return Ok(self.clone());
         }
-        let source = if source.len() == 1 { source.stretched(vm, targets.len())? } else { source.take(vm, &targets)? };
+        let source =
+            if source.len() == 1 { source.stretched(vm, targets.len())? } else { source.take(vm, &targets)? };
         // A constant stands for the cell that it replaces.
         let replaced = self.origins().take(vm, targets.iter().copied())?;
         let source = source.or_citing(vm, &replaced)?;

@@ -196,7 +196,13 @@ pub(crate) fn sorted_positions(vm: &mut Vm, keys: &[SortKey], len: usize, mixes:
     for key in keys.iter().rev() {
         let ranks = key.cells.order_keys(vm, mixes)?;
         let rank = |at: usize| match ranks[at] {
-            MISSING if key.cells.is_missing(at) => if key.missing_first { i64::MIN } else { i64::MAX },
+            MISSING if key.cells.is_missing(at) => {
+                if key.missing_first {
+                    i64::MIN
+                } else {
+                    i64::MAX
+                }
+            }
             rank if key.is_ascending => rank,
             rank => !rank,
         };

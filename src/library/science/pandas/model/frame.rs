@@ -68,7 +68,8 @@ impl Series {
     /// The series as a frame that still is one.
     pub(crate) fn framed(self) -> Result<Frame> {
         let name = Items::from_exact([self.name.with_origin(Origin::NONE)].into_iter())?;
-        let (columns, cells) = (Index::unnamed(Cells::of(name, Origin::NONE))?, MeteredVec::from_exact([self.cells].into_iter())?);
+        let (columns, cells) =
+            (Index::unnamed(Cells::of(name, Origin::NONE))?, MeteredVec::from_exact([self.cells].into_iter())?);
         Ok(Frame { is_series: true, ..Frame::new(self.index, columns, cells)? })
     }
 }
@@ -79,7 +80,11 @@ impl Frame {
             return Err(length_mismatch(odd.len(), index.len()));
         }
         if cells.len() != columns.len() {
-            return Err(Error::value_error(format!("{} columns passed, passed data had {} columns", columns.len(), cells.len())));
+            return Err(Error::value_error(format!(
+                "{} columns passed, passed data had {} columns",
+                columns.len(),
+                cells.len()
+            )));
         }
         Ok(Self { index, columns, cells: Rc::new(cells), is_series: false })
     }
@@ -279,7 +284,8 @@ impl Frame {
         let values = try_map(vm, self.cells.iter(), |vm, cells| read(cells, vm, at))?;
         let origins = Origins::from_fn(vm, values.len(), |_, column| values[column].origin())?;
         let row = Cells::of(values, origins);
-        let kind = if matches!(kind, Kind::Int(_) | Kind::Bool) && row.has_missing() { &kind.with_missing() } else { kind };
+        let kind =
+            if matches!(kind, Kind::Int(_) | Kind::Bool) && row.has_missing() { &kind.with_missing() } else { kind };
         row.cast(vm, kind)
     }
 
@@ -302,7 +308,12 @@ impl Frame {
     }
 
     /// Runs `work` on the frame, or for the columns' axis on its transpose, and turns the result back.
-    pub(crate) fn along(&self, vm: &mut Vm, axis: Axis, work: impl FnOnce(&mut Vm, &Self) -> Result<Self>) -> Result<Self> {
+    pub(crate) fn along(
+        &self,
+        vm: &mut Vm,
+        axis: Axis,
+        work: impl FnOnce(&mut Vm, &Self) -> Result<Self>,
+    ) -> Result<Self> {
         if self.checked(axis)? == Axis::Rows {
             return work(vm, self);
         }
@@ -314,7 +325,11 @@ impl Frame {
     pub(crate) fn inserting(&self, vm: &mut Vm, at: usize, label: &Value, new: Cells) -> Result<Self> {
         let mut cells = gather(vm, self.cells.iter().cloned())?;
         cells.insert(at, new)?;
-        let columns = if self.width() == 0 { Index::of_labels(vm, std::slice::from_ref(label))? } else { self.columns.inserting(vm, at, label)? };
+        let columns = if self.width() == 0 {
+            Index::of_labels(vm, std::slice::from_ref(label))?
+        } else {
+            self.columns.inserting(vm, at, label)?
+        };
         Self::new(self.index.clone(), columns, cells)
     }
 

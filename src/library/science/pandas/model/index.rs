@@ -216,7 +216,10 @@ impl Index {
         let count = self.levels.len();
         match vm.try_index(key)? {
             Some(number) => position_among(number, count).ok_or_else(|| {
-                Error::index_error(format!("Too many levels: Index has only {count} levels, not {}", number.saturating_add(1)))
+                Error::index_error(format!(
+                    "Too many levels: Index has only {count} levels, not {}",
+                    number.saturating_add(1)
+                ))
             }),
             None => Err(Error::key_error(&Value::str(&format!("Level {:.80} not found", &*vm.text(key)?))?)),
         }
@@ -271,7 +274,10 @@ impl Index {
             return Self::unnamed(Cells::concat(vm, &flat)?);
         }
         let levels = generate(vm, first.levels.len(), |vm, number| {
-            let (cells, mut name) = (try_map(vm, filled(), |_, part| Ok(part.levels[number].cells.clone()))?, first.levels[number].name.clone());
+            let (cells, mut name) = (
+                try_map(vm, filled(), |_, part| Ok(part.levels[number].cells.clone()))?,
+                first.levels[number].name.clone(),
+            );
             for part in filled() {
                 name = shared_name(vm, &name, &part.levels[number].name)?;
             }
@@ -296,7 +302,8 @@ impl Index {
             if matches!(level.cells.kind, Kind::Category(_) | Kind::Time(_)) {
                 new = new.fitted(vm, &level.cells.kind)?.unwrap_or(new);
             }
-            let cells = if len == 0 { new } else { Cells::concat(vm, &[level.cells.clone(), new])?.take(vm, &order)? };
+            let cells =
+                if len == 0 { new } else { Cells::concat(vm, &[level.cells.clone(), new])?.take(vm, &order)? };
             let counts_rows = level.counts_rows && cells.kind == Kind::INT;
             Ok(Level { counts_rows, ..Level::new(cells, level.name.clone()) })
         })?;

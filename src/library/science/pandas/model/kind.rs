@@ -23,7 +23,10 @@ pub(crate) enum Kind {
     MaskedFloat,
     MaskedStr,
     /// `Interval` objects, with a float NaN for a missing one.
-    Interval { of_floats: bool, closed: Closed },
+    Interval {
+        of_floats: bool,
+        closed: Closed,
+    },
     /// Positions among the categories, or [`MISSING`].
     Category(Rc<Categories>),
     /// Ticks, or [`MISSING`].
@@ -160,7 +163,9 @@ impl PartialEq for Kind {
             (Self::Int(a), Self::Int(b)) => a == b,
             (Self::MaskedInt(a), Self::MaskedInt(b)) => a == b,
             (Self::Time(a), Self::Time(b)) => a == b,
-            (Self::Interval { of_floats: a, closed: x }, Self::Interval { of_floats: b, closed: y }) => a == b && x == y,
+            (Self::Interval { of_floats: a, closed: x }, Self::Interval { of_floats: b, closed: y }) => {
+                a == b && x == y
+            }
             (Self::Category(a), Self::Category(b)) => {
                 Rc::ptr_eq(a, b) || a.is_ordered == b.is_ordered && a.labels.is_plainly(&b.labels)
             }

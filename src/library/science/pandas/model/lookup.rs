@@ -77,14 +77,24 @@ impl Cells {
             (Needle::Span(first, last), Data::Ints(ticks)) => (*first..=*last).contains(&ticks[at]),
             (Needle::Missing, _) => self.is_missing(at),
             (Needle::Object(label), Data::Values(values)) => match values[at].downcast::<Interval>() {
-                Some(interval) if !self.kind.is_object() && let Some(number) = vm.try_float(label)? => interval.holds(number),
+                Some(interval)
+                    if !self.kind.is_object()
+                        && let Some(number) = vm.try_float(label)? =>
+                {
+                    interval.holds(number)
+                }
                 _ => same_label(vm, &values[at], label)?,
             },
             _ => false,
         })
     }
 
-    fn scan(&self, vm: &mut Vm, needle: &Needle, candidates: impl ExactSizeIterator<Item = usize>) -> Result<Positions> {
+    fn scan(
+        &self,
+        vm: &mut Vm,
+        needle: &Needle,
+        candidates: impl ExactSizeIterator<Item = usize>,
+    ) -> Result<Positions> {
         charge_pass(vm, 2 * candidates.len())?;
         let mut found = Positions::new();
         for at in candidates {
@@ -136,7 +146,8 @@ impl Index {
             self.hashes.get_or_init(|| hashes);
         }
         let hashes = self.hashes.get().map_or(&[][..], |hashes| hashes);
-        let alike = &hashes[hashes.partition_point(|entry| entry.0 < hash)..hashes.partition_point(|entry| entry.0 <= hash)];
+        let alike =
+            &hashes[hashes.partition_point(|entry| entry.0 < hash)..hashes.partition_point(|entry| entry.0 <= hash)];
         Ok((cells.scan(vm, &needle, alike.iter().map(|entry| entry.1))?, false))
     }
 
@@ -227,7 +238,11 @@ impl Index {
             return positions_where(vm, places.len(), |at| mask[places[at]]).map(Some);
         }
         if mask.len() != self.len() {
-            return Err(Error::index_error(format!("Boolean index has wrong length: {} instead of {}", mask.len(), self.len())));
+            return Err(Error::index_error(format!(
+                "Boolean index has wrong length: {} instead of {}",
+                mask.len(),
+                self.len()
+            )));
         }
         positions_where(vm, mask.len(), |at| mask[at]).map(Some)
     }
@@ -271,7 +286,11 @@ impl Index {
         let first = if low.is_none() { 0 } else { self.slice_bound(vm, low, false)? };
         let end = if high.is_none() { self.len() } else { self.slice_bound(vm, high, true)? };
         let stride = usize::try_from(step.unsigned_abs()).unwrap_or(usize::MAX);
-        let positions = if step > 0 { gather(vm, (first..end).step_by(stride)) } else { gather(vm, (first..end).rev().step_by(stride)) };
+        let positions = if step > 0 {
+            gather(vm, (first..end).step_by(stride))
+        } else {
+            gather(vm, (first..end).rev().step_by(stride))
+        };
         Ok(Picked::Many(positions?, 0))
     }
 
@@ -301,7 +320,13 @@ impl Index {
             let own = cells.get(vm, before)?;
             vm.charge(2)?;
             let precedes = match span {
-                Some((first, last)) => if rises { keys[before] < first || is_end && keys[before] <= last } else { keys[before] > last },
+                Some((first, last)) => {
+                    if rises {
+                        keys[before] < first || is_end && keys[before] <= last
+                    } else {
+                        keys[before] > last
+                    }
+                }
                 None => vm.holds(&own, if rises { Comparison::Less } else { Comparison::Greater }, label)?,
             };
             if !precedes {
@@ -323,8 +348,11 @@ impl Index {
             return Ok(Picked::Many(gather(vm, stride.positions())?, 0));
         }
         if is_label(key) {
-            let at = vm.try_index(key)?.ok_or_else(|| Error::type_error("Cannot index by location index with a non-integer key"))?;
-            let at = position_among(at, len).ok_or_else(|| Error::index_error("single positional indexer is out-of-bounds"));
+            let at = vm
+                .try_index(key)?
+                .ok_or_else(|| Error::type_error("Cannot index by location index with a non-integer key"))?;
+            let at =
+                position_among(at, len).ok_or_else(|| Error::index_error("single positional indexer is out-of-bounds"));
             return at.map(Picked::One);
         }
         let cells = cells_of(vm, key)?;

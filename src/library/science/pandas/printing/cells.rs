@@ -38,10 +38,16 @@ impl Format {
                 let (texts, is_spaced) = (time::texts(vm, cells)?, kind.span().is_none() && self.leading_space);
                 try_map(vm, texts.iter(), |_, own| Value::concatenated(if is_spaced { " " } else { "" }, text(own)))
             }
-            (kind, Some(formatter)) if matches!(kind, Kind::Int(_)) || kind.time().is_some_and(|time| time.span().is_some()) => {
-                generate(vm, cells.len(), |vm, at| cells.scalar(vm, at).and_then(|cell| formatted(vm, formatter, &cell)))
+            (kind, Some(formatter))
+                if matches!(kind, Kind::Int(_)) || kind.time().is_some_and(|time| time.span().is_some()) =>
+            {
+                generate(vm, cells.len(), |vm, at| {
+                    cells.scalar(vm, at).and_then(|cell| formatted(vm, formatter, &cell))
+                })
             }
-            (Kind::Int(_), None) => try_map(vm, cells.ints(), |_, &int| Value::str(&format!("{}{int}", self.space(int < 0)))),
+            (Kind::Int(_), None) => {
+                try_map(vm, cells.ints(), |_, &int| Value::str(&format!("{}{int}", self.space(int < 0))))
+            }
             _ => generate(vm, cells.len(), |vm, at| cells.get(vm, at).and_then(|cell| self.object_text(vm, &cell))),
         }
     }
@@ -74,7 +80,11 @@ impl Format {
     fn float_texts(&self, vm: &mut Vm, cells: &Cells) -> Result<Items> {
         let floats = cells.floats(vm)?;
         let each = |vm: &mut Vm, write: &dyn Fn(&mut Vm, usize) -> Result<Value>| {
-            generate(vm, floats.len(), |vm, at| if floats[at].is_nan() { Ok(self.missing.clone()) } else { write(vm, at) })
+            generate(
+                vm,
+                floats.len(),
+                |vm, at| if floats[at].is_nan() { Ok(self.missing.clone()) } else { write(vm, at) },
+            )
         };
         if let Some(format) = self.formatter.as_ref().or(self.floats.as_ref()) {
             return each(vm, &|vm, at| cells.scalar(vm, at).and_then(|cell| formatted(vm, format, &cell)));
@@ -87,7 +97,8 @@ impl Format {
         };
         let mut fixed = each(vm, &|vm, at| written(vm, at, 'f'))?;
         let zeros = |own: &Value| text(own).len() - text(own).trim_end_matches('0').len();
-        let spare = fixed.iter().zip(floats.iter()).filter(|(_, float)| float.is_finite()).map(|(own, _)| zeros(own)).min();
+        let spare =
+            fixed.iter().zip(floats.iter()).filter(|(_, float)| float.is_finite()).map(|(own, _)| zeros(own)).min();
         let spare = spare.unwrap_or(0).min(self.precision.saturating_sub(1));
         for (own, _) in fixed.iter_mut().zip(floats.iter()).filter(|(_, float)| float.is_finite()) {
             *own = Value::str(&text(own)[..text(own).len() - spare])?;

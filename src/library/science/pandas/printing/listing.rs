@@ -30,7 +30,8 @@ impl Listing {
         let words = cells.take(vm, &positions).and_then(|cells| quoted_texts(vm, &cells))?;
         let labels = cells.kind.categories().map_or(cells, |own| &own.labels);
         charge_pass(vm, labels.len())?;
-        let is_text = labels.kind.is_text() || labels.kind.is_object() && labels.values().iter().all(|label| label.as_str().is_some());
+        let is_text = labels.kind.is_text()
+            || labels.kind.is_object() && labels.values().iter().all(|label| label.as_str().is_some());
         Ok(Self { words, is_cut, indent, aligns: !is_text, one_a_line: false })
     }
 
@@ -88,7 +89,8 @@ pub(crate) fn write_index(vm: &mut Vm, index: &Index, out: &mut TextBuffer) -> R
         write!(out, "start={}, stop={}, step={step}", first.unwrap_or(0), last.unwrap_or(0))?;
     } else if index.is_multi() {
         let words = index.take(vm, &positions).and_then(|shown| tuples(vm, &shown))?;
-        Listing { words, is_cut, indent: class.len() + 1, aligns: false, one_a_line: true }.write_before_more(vm, out)?;
+        Listing { words, is_cut, indent: class.len() + 1, aligns: false, one_a_line: true }
+            .write_before_more(vm, out)?;
         if index.has_names() {
             write!(out, "names={}", &*pretty(vm, &Value::list(index.names()?)?, true)?)?;
         }
@@ -153,7 +155,13 @@ pub(crate) fn write_array(vm: &mut Vm, cells: &Cells, out: &mut TextBuffer) -> R
     let labels = if cells.has_missing() && categories.labels.kind.is_integer() { labels } else { cells.decoded(vm)? };
     out.push('[')?;
     for (at, word) in labels.take(vm, &positions).and_then(|shown| bare_words(vm, &shown))?.iter().enumerate() {
-        write!(out, "{}{}{}", if at > 0 { ", " } else { "" }, if is_cut && at == 5 { "..., " } else { "" }, text(word))?;
+        write!(
+            out,
+            "{}{}{}",
+            if at > 0 { ", " } else { "" },
+            if is_cut && at == 5 { "..., " } else { "" },
+            text(word)
+        )?;
     }
     match cells.len() {
         0 => out.push_str("], ")?,

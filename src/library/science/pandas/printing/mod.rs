@@ -73,7 +73,14 @@ fn series_text(
     min_rows: Option<i64>,
 ) -> Result<TextBuffer> {
     let format = format_for(vm, missing, float_format, has_index)?;
-    let style = Style { format, has_header, has_index, max_rows: count(max_rows), min_rows: count(min_rows), ..Style::new(vm)? };
+    let style = Style {
+        format,
+        has_header,
+        has_index,
+        max_rows: count(max_rows),
+        min_rows: count(min_rows),
+        ..Style::new(vm)?
+    };
     let mut out = TextBuffer::new();
     style.write_series(vm, &series, Footer { name, length: Some(length), dtype }, &mut out).map(|()| out)
 }
@@ -103,7 +110,9 @@ fn frame_text(
         frame = frame.columns.require_all(vm, &columns).and_then(|positions| frame.take_columns(vm, &positions))?;
     }
     let formatters = generate(vm, frame.width(), |vm, at| match formatters {
-        Some(formatters) if let Some(dict) = formatters.as_dict() => frame.columns.label(vm, at).and_then(|label| dict.get(vm, &label)),
+        Some(formatters) if let Some(dict) = formatters.as_dict() => {
+            frame.columns.label(vm, at).and_then(|label| dict.get(vm, &label))
+        }
         Some(formatters) if vm.len(formatters)? != frame.width() => {
             Err(Error::value_error("Formatters length should match DataFrame number of columns"))
         }
@@ -149,7 +158,13 @@ fn bytes_of(cells: &Cells) -> usize {
     each * cells.len()
 }
 
-fn info(vm: &mut Vm, (frame, this): This, verbose: Option<bool>, memory: Option<&Value>, shows_counts: Option<bool>) -> Result<()> {
+fn info(
+    vm: &mut Vm,
+    (frame, this): This,
+    verbose: Option<bool>,
+    memory: Option<&Value>,
+    shows_counts: Option<bool>,
+) -> Result<()> {
     let shows_memory = memory.map_or(Ok(true), |memory| vm.truth(memory))?;
     if frame.width() == 0 || verbose == Some(false) || frame.width() > 100 && verbose.is_none() {
         return Err(refuse("the short form of `info`", "Pass `verbose=True`, or print `dtypes`."));
@@ -175,7 +190,9 @@ fn info(vm: &mut Vm, (frame, this): This, verbose: Option<bool>, memory: Option<
     for title in [" # ", "Column", "Non-Null Count", "Dtype"] {
         let mut lines = generate(vm, frame.width(), |vm, at| match title {
             " # " => Value::str(&format!(" {at}")),
-            "Column" => frame.columns.label(vm, at).and_then(|label| Value::from_buffer(cells::pretty(vm, &label, false)?)),
+            "Column" => {
+                frame.columns.label(vm, at).and_then(|label| Value::from_buffer(cells::pretty(vm, &label, false)?))
+            }
             "Dtype" => Value::str(&frame.cells[at].kind.to_string()),
             _ => Value::str(&format!("{} non-null", frame.cells[at].present(vm)?.len())),
         })?;

@@ -86,7 +86,8 @@ impl Style {
     }
 
     fn shown_rows(&self, vm: &mut Vm, len: usize) -> Result<Shown> {
-        let fewer = |most: usize| self.min_rows.filter(|&least| least > 0 && len > most).map_or(most, |least| least.min(most));
+        let fewer =
+            |most: usize| self.min_rows.filter(|&least| least > 0 && len > most).map_or(most, |least| least.min(most));
         Shown::at_most(vm, len, self.max_rows.map(fewer))
     }
 
@@ -108,7 +109,13 @@ impl Style {
         Ok(levels)
     }
 
-    pub(super) fn write_series(&self, vm: &mut Vm, series: &Series, footer: Footer, out: &mut TextBuffer) -> Result<()> {
+    pub(super) fn write_series(
+        &self,
+        vm: &mut Vm,
+        series: &Series,
+        footer: Footer,
+        out: &mut TextBuffer,
+    ) -> Result<()> {
         let shown = self.shown_rows(vm, series.len())?;
         let footer = footer.text(vm, series, shown.gap.is_some())?;
         if series.len() == 0 {
@@ -136,10 +143,16 @@ impl Style {
 
     pub(super) fn write_table(&self, vm: &mut Vm, frame: &Frame, out: &mut TextBuffer) -> Result<()> {
         let (rows, fits_terminal) = (self.shown_rows(vm, frame.len())?, self.max_columns == Some(0));
-        let mut columns = Shown::at_most(vm, frame.width(), if fits_terminal { Some(TERMINAL_WIDTH) } else { self.max_columns })?;
+        let mut columns =
+            Shown::at_most(vm, frame.width(), if fits_terminal { Some(TERMINAL_WIDTH) } else { self.max_columns })?;
         if frame.len() == 0 || frame.width() == 0 {
             let [columns, index] = [frame.columns.clone().into_value(vm)?, frame.index.clone().into_value(vm)?];
-            write!(out, "Empty DataFrame\nColumns: {}\nIndex: {}", &*pretty(vm, &columns, false)?, &*pretty(vm, &index, false)?)?;
+            write!(
+                out,
+                "Empty DataFrame\nColumns: {}\nIndex: {}",
+                &*pretty(vm, &columns, false)?,
+                &*pretty(vm, &index, false)?
+            )?;
         } else {
             let mut blocks = self.blocks(vm, frame, &rows, &columns)?;
             if fits_terminal && self.line_width.is_some() {
@@ -207,12 +220,15 @@ impl Style {
             let mut lines = match &self.aliases {
                 _ if !self.has_header => Items::new(),
                 Some(aliases) => Items::from_slice(&[Value::from_buffer(vm.text(&aliases[columns.positions[at]])?)?])?,
-                None => try_map(vm, titles.iter(), |_, level| Value::concatenated(if is_spaced { " " } else { "" }, text(&level[at])))?,
+                None => try_map(vm, titles.iter(), |_, level| {
+                    Value::concatenated(if is_spaced { " " } else { "" }, text(&level[at]))
+                })?,
             };
             if names_rows && self.has_header {
                 lines.push(blank()?)?;
             }
-            let (least, texts) = (widest(&lines).max(self.least_width), Format { formatter, ..self.format.clone() }.texts(vm, cells)?);
+            let (least, texts) =
+                (widest(&lines).max(self.least_width), Format { formatter, ..self.format.clone() }.texts(vm, cells)?);
             let texts = even(vm, &texts, least, self.max_cell_width, self.side)?;
             lines = pad_all(vm, &lines, widest(&texts).max(least), self.side)?;
             lines.extend_from_slice(&texts)?;
@@ -227,7 +243,10 @@ impl Style {
         }
         let Some(gap) = rows.gap else { return Ok(blocks) };
         for (at, lines) in blocks.iter_mut().enumerate() {
-            let (own, side) = (width(&lines[gap.min(lines.len() - 1)]), if at == 0 && self.has_index { Side::Left } else { Side::Right });
+            let (own, side) = (
+                width(&lines[gap.min(lines.len() - 1)]),
+                if at == 0 && self.has_index { Side::Left } else { Side::Right },
+            );
             lines.insert(lines.len() - frame.len() + gap, pad(vm, if own > 3 { "..." } else { ".." }, own, side)?)?;
         }
         Ok(blocks)
@@ -242,7 +261,8 @@ impl Style {
             *lines = even(vm, lines, self.least_width, self.max_cell_width, Side::Left)?;
         }
         let named = frame.columns.levels.iter().filter(|_| self.has_header);
-        let mut lines = try_map(vm, named, |vm, level| if self.shows_names { name_text(vm, &level.name) } else { blank() })?;
+        let mut lines =
+            try_map(vm, named, |vm, level| if self.shows_names { name_text(vm, &level.name) } else { blank() })?;
         lines.extend_from_slice(&adjoin(vm, 1, &levels)?)?;
         Ok(lines)
     }
