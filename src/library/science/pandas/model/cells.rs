@@ -33,7 +33,9 @@ pub(crate) fn is_missing(value: &Value) -> bool {
         Value::None(_) => true,
         Value::Float(_, float) => float.is_nan(),
         Value::Object(..) => {
-            value.as_float().is_some_and(f64::is_nan) || value.downcast::<NotAvailable>().is_some() || time::is_nat(value)
+            value.as_float().is_some_and(f64::is_nan)
+                || value.downcast::<NotAvailable>().is_some()
+                || time::is_nat(value)
         }
         _ => false,
     }
@@ -59,15 +61,12 @@ impl Cells {
 
     /// numpy's elements as they are.
     pub(crate) fn from_column(mut column: Column) -> Self {
-        let (kind, dtype) = match column.dtype {
-            DType::Bool => (Kind::Bool, DType::Bool),
-            DType::Int32 => (Kind::Int(32), DType::Int64),
-            DType::Int64 => (Kind::INT, DType::Int64),
-            DType::Float64 => (Kind::Float, DType::Float64),
-            DType::Str(_) => (Kind::Str, DType::Object),
-            DType::Object => (Kind::Object, DType::Object),
+        let kind = Kind::of_numpy(column.dtype);
+        column.dtype = match column.dtype {
+            DType::Int32 => DType::Int64,
+            DType::Str(_) => DType::Object,
+            other => other,
         };
-        column.dtype = dtype;
         Self { kind, column }
     }
 
@@ -108,6 +107,9 @@ impl Cells {
     pub(crate) fn inferred(&self, vm: &mut Vm) -> Result<Self> {
         let (Kind::Object, Data::Values(values)) = (&self.kind, &self.column.data) else { return Ok(self.clone()) };
         vm.charge(STEPS_PER_COLUMN + values.len() / 2)?;
+        if let Some(cells) = self.of_plain_values(vm, values)? {
+            return Ok(cells);
+        }
         let (mut found, mut has_nan, mut has_none, mut has_na, mut has_nat) = (None, false, false, false, false);
         for value in values.iter() {
             let kind = match plain(value) {
@@ -124,7 +126,10 @@ impl Cells {
                 Value::Float(..) => Kind::Float,
                 Value::Str(..) | Value::InputStr(..) => Kind::Str,
                 Value::BigInt(_, big) if u64::try_from(&big.value).is_ok() => {
-                    return Err(refuse("the dtype `uint64`, which this integer needs,", "Convert it to text or a float."));
+                    return Err(refuse(
+                        "the dtype `uint64`, which this integer needs,",
+                        "Convert it to text or a float.",
+                    ));
                 }
                 other if is_missing(other) => {
                     *(if time::is_nat(other) { &mut has_nat } else { &mut has_na }) = true;
@@ -147,10 +152,55 @@ impl Cells {
             None if has_nan && !has_na => Kind::Float,
             Some(kind @ Kind::Time(_)) => kind,
             Some(Kind::Str) if !has_nat => Kind::Str,
-            Some(kind) if !has_na && !has_nat => if has_nan || has_none { kind.with_missing() } else { kind },
+            Some(kind) if !has_na && !has_nat => {
+                if has_nan || has_none {
+                    kind.with_missing()
+                } else {
+                    kind
+                }
+            }
             _ => Kind::Object,
         };
         self.cast(vm, &kind)
+    }
+
+    /// A shortcut for what JSON mostly has: text or numbers, with or without nulls.
+    fn of_plain_values(&self, vm: &mut Vm, values: &[Value]) -> Hook<Self> {
+        const TEXT: u8 = 1;
+        const INT: u8 = 2;
+        const FLOAT: u8 = 4;
+        const NULL: u8 = 8;
+        const OTHER: u8 = 16;
+        let seen = values.iter().fold(0, |seen, value| {
+            seen | match value {
+                Value::Str(..) | Value::InputStr(..) => TEXT,
+                Value::Int(..) => INT,
+                Value::Float(_, float) if !float.is_nan() => FLOAT,
+                Value::Float(..) | Value::None(_) => NULL,
+                _ => OTHER,
+            }
+        });
+        let float = |value: &Value| {
+            if let Value::Int(_, int) = value { *int as f64 } else { value.as_float().unwrap_or(f64::NAN) }
+        };
+        let origins = self.origins().clone();
+        Ok(Some(match seen & !NULL {
+            TEXT if seen == TEXT => self.clone().with_kind(Kind::Str),
+            TEXT => {
+                let texts =
+                    values.iter().map(|value| if value.is_none() { Value::float(f64::NAN) } else { value.clone() });
+                Self::new(Kind::Str, gather(vm, texts)?, origins)
+            }
+            INT if seen == INT => Self::collect(
+                vm,
+                values.iter().map(|value| if let Value::Int(_, int) = value { *int } else { 0 }),
+                origins,
+            )?,
+            numbers if numbers != 0 && numbers & !(INT | FLOAT) == 0 => {
+                Self::collect(vm, values.iter().map(float), origins)?
+            }
+            _ => return Ok(None),
+        }))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -232,6 +282,10 @@ impl Cells {
 
     pub(crate) fn has_missing(&self) -> bool {
         !matches!(self.kind, Kind::Bool | Kind::Int(_)) && (0..self.len()).any(|at| self.is_missing(at))
+    }
+
+    pub(crate) fn missing_flags(&self, vm: &mut Vm) -> Result<MeteredVec<bool>> {
+        gather(vm, (0..self.len()).map(|at| self.is_missing(at)))
     }
 
     /// The positions of the cells that are not missing.
@@ -322,7 +376,8 @@ impl Cells {
         if targets.is_empty() {
             return Ok(self.clone());
         }
-        let source = if source.len() == 1 { source.stretched(vm, targets.len())? } else { source.take(vm, &targets)? };
+        let source =
+            if source.len() == 1 { source.stretched(vm, targets.len())? } else { source.take(vm, &targets)? };
         // A constant stands for the cell that it replaces.
         let replaced = self.origins().take(vm, targets.iter().copied())?;
         let source = source.or_citing(vm, &replaced)?;
