@@ -25,12 +25,13 @@ mod zone;
 pub(crate) use arithmetic::arithmetic;
 pub(crate) use bins::bins;
 pub(crate) use holder::Holder;
-pub(crate) use kind::{KIND_OF_NAT, TimeKind, common, kind_named};
+pub(crate) use kind::{KIND_OF_NAT, TimeKind, Unit, common, kind_named};
 pub(crate) use offset::Offset;
 pub(crate) use offset_types::{OFFSETS, TSERIES};
 pub(crate) use ranges::{freq_after_take, freq_text, shifted_index};
+pub(crate) use resample::{METHODS, RESAMPLE};
 pub(crate) use scalar::{is_nat, kind_of, scalar, tick};
-pub(crate) use texts::texts;
+pub(crate) use texts::{in_json, texts};
 pub(crate) use to_datetime::{Conversion, Format};
 pub(crate) use types::{TYPES, UNNAMED_TYPES, index_class};
 
@@ -108,4 +109,24 @@ pub(crate) fn partial_label(vm: &mut Vm, times: &Cells, label: &Value) -> Hook<(
     let ordinal = precision.ordinal(reading.wall);
     let tick_at = |nanos| kind.tick_at(kind::wall_of(nanos)?);
     is_coarser.then(|| Ok((tick_at(precision.start(ordinal)?)?, tick_at(precision.end(ordinal)?)?))).transpose()
+}
+
+/// The times of each run as nanoseconds that rise, for windows that go by time. A run that falls is turned over.
+pub(crate) fn ascending_amounts(vm: &mut Vm, times: &Cells, runs: &[std::ops::Range<usize>]) -> Result<MeteredVec<i128>> {
+    let kind = times.kind.time().filter(|kind| kind.frequency().is_none());
+    let kind = *kind.ok_or_else(|| refuse("windows of time over periods", "Give a number of rows."))?;
+    if times.has_missing() {
+        return Err(Error::value_error("the times of a window must not have NaT"));
+    }
+    let mut amounts = gather(vm, times.ints().iter().map(|&tick| kind.nanos(tick)))?;
+    for run in runs {
+        let run = &mut amounts[run.clone()];
+        if !run.is_sorted() {
+            run.iter_mut().for_each(|amount| *amount = -*amount);
+        }
+        if !run.is_sorted() {
+            return Err(Error::value_error("the times of a window must be monotonic").with_hint(Some("Sort by them first.".into())));
+        }
+    }
+    Ok(amounts)
 }

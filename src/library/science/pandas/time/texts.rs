@@ -3,6 +3,7 @@
 use chrono::{NaiveTime, Timelike};
 
 use super::kind::{DAY, SECOND, Unit, map_ticks, nanos_of};
+use super::scalar;
 use super::zone::offset_text;
 use crate::library::science::pandas::prelude::*;
 
@@ -70,4 +71,18 @@ pub(crate) fn texts(vm: &mut Vm, cells: &Cells) -> Result<Items> {
 
 pub(super) fn is_midnight(wall: chrono::NaiveDateTime) -> bool {
     wall.time() == NaiveTime::MIN
+}
+
+/// A date, a datetime or a span as `to_json` writes it: as ISO 8601 text, or as a count of `unit`.
+pub(crate) fn in_json(vm: &mut Vm, value: &Value, is_iso: bool, unit: Unit) -> Hook<Value> {
+    let value = scalar::date_as_timestamp(vm, value)?;
+    let Some((kind, tick)) = scalar::read(vm, &value)?.filter(|(kind, _)| kind.frequency().is_none()) else { return Ok(None) };
+    vm.charge(16)?;
+    let (nanos, utc) = (kind.nanos(tick), kind.with_zone(None));
+    Ok(Some(match kind {
+        _ if tick == MISSING => Value::NONE,
+        _ if !is_iso => Value::wide(nanos / unit.nanos())?,
+        TimeKind::Timedelta { .. } => Value::str(&duration(nanos))?,
+        _ => Value::concatenated(&datetime(utc, tick, 'T', Some(3 * unit as usize), "")?, if kind.has_zone() { "Z" } else { "" })?,
+    }))
 }

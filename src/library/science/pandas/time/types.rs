@@ -107,7 +107,7 @@ families! {
 pub(crate) static TYPES: &[&NativeType] = &[&TIMESTAMP, &TIMEDELTA, &PERIOD, &DATETIME_INDEX, &TIMEDELTA_INDEX, &PERIOD_INDEX];
 
 /// Those that scripts meet but do not name.
-pub(crate) static UNNAMED_TYPES: &[&NativeType] = &[&NAT, &DATETIME_PROPERTIES, &TIMEDELTA_PROPERTIES, &PERIOD_PROPERTIES];
+pub(crate) static UNNAMED_TYPES: &[&NativeType] = &[&NAT, &super::resample::RESAMPLER, &DATETIME_PROPERTIES, &TIMEDELTA_PROPERTIES, &PERIOD_PROPERTIES];
 
 /// The Python type of an index of these.
 pub(crate) fn index_class(kind: &TimeKind) -> &'static NativeType {

@@ -145,7 +145,7 @@ fn moment(vm: &mut Vm, window: &Window, numeric_only: bool, order: i32) -> Resul
 }
 
 fn related(vm: &mut Vm, window: &Window, other: Series, lost: i64, is_scaled: bool) -> Result<Frame> {
-    if window.is_grouped || !other.index.equals(vm, &window.frame.index)? {
+    if window.key_levels > 0 || !other.index.equals(vm, &window.frame.index)? {
         return Err(refuse("relating windows by group, or to a series with other labels,", "Take both from one frame."));
     }
     let theirs = other.cells.floats(vm)?;
