@@ -15,6 +15,8 @@ use super::prelude::*;
 const VISITS_PER_STEP: u64 = 4;
 const FREE_VISITS: u64 = 1 << 22;
 const MAX_WALK_DEPTH: u32 = 500;
+/// So few members are looked at outside that allowance.
+const ROW_MEMBERS: usize = 12;
 
 /// What a value with no citation of its own takes.
 #[derive(Clone, Copy, Default)]
@@ -44,6 +46,17 @@ pub(crate) struct Counted {
     pub(super) len: u32,
 }
 
+impl Value {
+    /// All that the value cites, unless that takes a look at its contents.
+    #[inline(always)]
+    fn whole_origin(&self) -> Option<Origin> {
+        match self {
+            Self::Record(_, origin, page) if !page.has_edits() => Some(*origin),
+            _ => (!self.can_hold_values()).then(|| self.origin()),
+        }
+    }
+}
+
 impl Vm {
     #[inline(always)]
     pub(crate) fn join(&mut self, a: Origin, b: Origin) -> Origin {
@@ -53,25 +66,36 @@ impl Vm {
     /// Everything that `value` cites, its contents included.
     #[inline(always)]
     pub(crate) fn cited_by(&mut self, value: &Value) -> Origin {
-        match value {
-            Value::Record(_, origin, page) if !page.has_edits() => *origin,
-            _ if value.can_hold_values() => self.cited_by_container(value),
-            _ => value.origin(),
-        }
+        value.whole_origin().unwrap_or_else(|| self.cited_by_container(value))
     }
 
     #[inline(never)]
     fn cited_by_container(&mut self, container: &Value) -> Origin {
-        match container {
-            // Loops over `zip`, `enumerate` and `items` ask this of a pair on every pass.
-            Value::Tuple(origin, pair)
-                if let [a, b] = &***pair
-                    && !a.can_hold_values()
-                    && !b.can_hold_values() =>
-            {
-                self.join(a.origin(), b.origin()).or(*origin)
+        match self.cited_by_row(container) {
+            Some(origin) => origin.or(container.origin()),
+            None => self.walk(|walk| walk.value(container)),
+        }
+    }
+
+    /// What the members of a small, flat container cite. A loop over rows asks this on every pass.
+    #[inline(always)]
+    fn cited_by_row(&mut self, row: &Value) -> Option<Origin> {
+        let mut add = |all: Origin, origin: Option<Origin>| Some(self.join(all, origin?));
+        match row {
+            Value::Tuple(_, items) if items.len() <= ROW_MEMBERS => {
+                items.iter().try_fold(Origin::NONE, |all, item| add(all, item.whole_origin()))
             }
-            _ => self.walk(|walk| walk.value(container)),
+            Value::List(_, list) if list.len() <= ROW_MEMBERS => {
+                list.items().iter().try_fold(Origin::NONE, |all, item| add(all, item.whole_origin()))
+            }
+            Value::Dict(_, dict) => {
+                let table = Some(dict.table.borrow_unnoted()).filter(|table| table.end() <= ROW_MEMBERS)?;
+                table.pairs_from(0).try_fold(Origin::NONE, |all, (key, value)| match value.whole_origin()? {
+                    Origin::NONE => add(all, key.whole_origin()),
+                    origin => add(all, Some(origin)),
+                })
+            }
+            _ => None,
         }
     }
 
@@ -282,16 +306,16 @@ impl Walk<'_> {
 
     #[inline(always)]
     fn value(&mut self, value: &Value) -> Origin {
-        match value {
-            Value::Record(_, origin, page) if !page.has_edits() => *origin,
-            _ if value.can_hold_values() => self.container(value),
-            _ => value.origin(),
-        }
+        value.whole_origin().unwrap_or_else(|| self.container(value))
     }
 
     fn container(&mut self, value: &Value) -> Origin {
         if self.depth > MAX_WALK_DEPTH || self.is_spent() {
             return Origin::EVERYTHING;
+        }
+        if let Some(origin) = self.vm.cited_by_row(value) {
+            self.vm.walked += ROW_MEMBERS as u64 / 2;
+            return origin.or(value.origin());
         }
         if self.depth > 1 && value.is_shared() && !self.seen.get_or_insert_default().insert(value.address()) {
             return Origin::NONE;

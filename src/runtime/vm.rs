@@ -55,7 +55,7 @@ pub(crate) struct Vm {
     pub(super) walked: u64,
     /// How many objects have been hashed by identity.
     pub(super) identities: i64,
-    /// Goes up whenever a class gains or loses a name, which outdates what every class has cached.
+    /// Goes up whenever a class is made, or gains or loses a name or a descriptor, which outdates what is cached of any.
     pub(super) class_version: u64,
     /// The host's limit. A script may set `call_depth` lower.
     max_call_depth: u32,

@@ -71,6 +71,25 @@ impl Total {
     }
 }
 
+/// The sum of a list of nothing but machine numbers, from zero, read where they lie. `handle` is the list's origin.
+fn sum_numbers(vm: &mut Vm, items: &[Value], handle: Origin, start: &Value) -> Hook<Value> {
+    let Value::Int(mut cited, 0) = *start else { return Ok(None) };
+    vm.charge(items.len() / 2)?;
+    let mut total = Total::Int(0);
+    for item in items {
+        let is_zero = match (&total, item) {
+            (Total::Int(sum), &Value::Float(_, first)) => {
+                total = Total::Float { sum: *sum as f64 + first, lost: 0.0 };
+                first == 0.0
+            }
+            (_, Value::Int(..) | Value::Float(..)) if total.add_quickly(item) => item.is_zero(),
+            _ => return Ok(None),
+        };
+        cited = vm.join(cited, if is_zero { item.origin() } else { item.origin().or(handle) });
+    }
+    Ok(Some(total.to_value().with_origin(cited)))
+}
+
 pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value> {
     let mut total = match *start {
         Value::Int(_, sum) => Total::Int(sum),
@@ -81,6 +100,11 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
         _ => Total::Any(start.clone()),
     };
     let mut cited = start.origin();
+    if let Value::List(handle, list) = iterable
+        && let Some(total) = sum_numbers(vm, &list.items(), *handle, start)?
+    {
+        return Ok(total);
+    }
     vm.for_each(iterable, |vm, item| {
         if !total.add_quickly(&item) {
             total = match (vm.binary(BinaryOp::Add, &total.to_value(), &item)?, &total) {

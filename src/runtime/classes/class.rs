@@ -101,7 +101,7 @@ impl Class {
     pub(crate) fn change(&self, vm: &mut Vm, name: &str, value: Option<Value>) -> Hook<()> {
         let Some(namespace) = self.namespace.as_dict() else { return Ok(None) };
         vm.charge(2)?;
-        if value.is_none() || self.own(name).is_none() {
+        if self.own(name).is_none() || value.as_ref().map_or(Ok(true), |value| vm.is_data_descriptor(value))? {
             vm.class_version += 1;
         }
         match value {

@@ -49,6 +49,8 @@ impl Vm {
         if ancestors.len() > MAX_ANCESTORS {
             return Err(Error::unsupported(format_args!("a class with more than {MAX_ANCESTORS} ancestors")));
         }
+        // The class may have the address of one that was freed.
+        self.class_version += 1;
         let class = Rc::new(Class {
             name: Value::str(definition.name)?,
             qualified_name: Value::str(definition.qualified_name)?,

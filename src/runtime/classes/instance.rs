@@ -8,6 +8,7 @@ use super::{Class, Member};
 use crate::runtime::exceptions::{ATTRIBUTE_ERROR, BASE_EXCEPTION, Exception};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Attributes, release};
+use crate::syntax::tree::Site;
 
 pub(crate) struct Instance {
     pub(super) class: Value,
@@ -32,6 +33,22 @@ impl Instance {
     pub(in crate::runtime) fn plain_method(&self, vm: &mut Vm, name: &str) -> Hook<Value> {
         let member = self.info.defined(vm, name)?;
         Ok(member.filter(|member| matches!(member, Value::Function(..)) && self.attributes.get(name).is_none()))
+    }
+
+    /// Reads an attribute of the instance's own, by what a site has cached. False if the name takes more than that.
+    #[inline(always)]
+    pub(in crate::runtime) fn read_own(&self, vm: &mut Vm, site: Site, name: &str, out: &mut Value) -> Result<bool> {
+        let Some(Value::Dict(_, attributes)) = self.attributes.existing() else { return Ok(false) };
+        let class = (Rc::as_ptr(&self.info).addr(), vm.class_version);
+        if vm.sites[site as usize].plain_class != class {
+            match self.info.member(vm, name)? {
+                Member::Defined(member) if !vm.is_data_descriptor(&member)? => {}
+                Member::Missing if name != "__dict__" => {}
+                _ => return Ok(false),
+            }
+            vm.sites[site as usize].plain_class = class;
+        }
+        Ok(attributes.read_cached(&mut vm.sites[site as usize].field, name, out))
     }
 
     fn has_dict(&self) -> bool {

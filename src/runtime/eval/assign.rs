@@ -2,9 +2,10 @@
 
 use std::num::NonZeroU32;
 
+use crate::runtime::citing::Focus;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
-use crate::syntax::tree::{Expr, Target, Variable};
+use crate::syntax::tree::{Expr, ExprKind, Target, Variable};
 
 impl Vm {
     /// Moves `value` to a target.
@@ -61,7 +62,26 @@ impl Vm {
 
     /// Starts the next pass of a loop, with its item assigned to `target`. False if there is none.
     #[inline(always)]
-    pub(super) fn next_pass(&mut self, iter: &Iter, target: &Target, enclosing: Origin) -> Result<bool> {
+    pub(super) fn next_pass(&mut self, iter: &Iter, target: &Target, outer: Focus, enclosing: Origin) -> Result<bool> {
+        if let Target::Store(variable) = target {
+            let position = variable.slot.position(self.frame_base);
+            let item = &mut self.stack[position];
+            if iter.next_over(item) {
+                let origin = item.origin();
+                self.begin_pass(origin, enclosing);
+                if origin.is_none() {
+                    self.focus.counter = NonZeroU32::new(position as u32 + 1);
+                }
+                return self.charge(1).map(|()| true);
+            }
+        }
+        self.next_pass_over_any(iter, target, outer, enclosing)
+    }
+
+    /// `outer` is the focus around the loop, in which an iterator's own code runs.
+    #[inline(never)]
+    fn next_pass_over_any(&mut self, iter: &Iter, target: &Target, outer: Focus, enclosing: Origin) -> Result<bool> {
+        self.focus = outer;
         let items = &mut *Scratch::new();
         if let Target::Unpack { targets, starred: None } = target
             && let [first, second] = &**targets
@@ -165,20 +185,17 @@ impl Vm {
         Ok(())
     }
 
-    /// `totals[key] += amount` with one lookup, where `amount` is a number in a variable or a constant.
+    /// `totals[key] += amount` with one lookup, where `amount` is a number in a variable, a constant or a field.
     #[inline(always)]
     fn update_entry(&mut self, container: &Value, key: &Value, op: BinaryOp, operand: &Expr) -> Result<bool> {
-        let [amount, result] = &mut *Scratch::new();
-        let (Value::Dict(_, dict), Some(number @ (Value::Int(..) | Value::Float(..)))) =
-            (container, self.peek(operand))
-        else {
-            return Ok(false);
-        };
-        amount.put_copy(number);
-        let update = |vm: &mut Self, total: &mut Value| {
-            vm.quick_binary(op, total, amount, result).then(|| total.set_from(result))
-        };
-        Ok(key.as_object().is_none() && dict.with_value(self, key, update)?.flatten().is_some())
+        let [amount] = &mut *Scratch::new();
+        let Some(dict) = container.plain_entries(key) else { return Ok(false) };
+        match (self.peek(operand), &operand.kind) {
+            (Some(number @ (Value::Int(..) | Value::Float(..))), _) => amount.put_copy(number),
+            (_, ExprKind::Field(field)) if self.peek_field(&field.container, field.site, amount) => {}
+            _ => return Ok(false),
+        }
+        Dict::Own(dict).update_number(self, key, op, amount)
     }
 
     #[inline(never)]

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Flow, Generator};
 use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
-use crate::runtime::native::{Parameters, Receiver, Style, bind};
+use crate::runtime::native::{Parameters, bind};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Function, Scratch, Variable};
 use crate::syntax::tree::{
@@ -231,14 +231,19 @@ impl Vm {
 
     #[inline(never)]
     pub(super) fn eval_call(&mut self, call: &Call, out: &mut Value) -> Result<()> {
-        let [callee] = &mut *Scratch::new();
         match self.peek(&call.callee) {
-            Some(Value::Native(_, native)) => callee.put(Value::Native(Origin::NONE, native)),
+            Some(&Value::Native(_, native)) => self.call_native_with(native, None, &call.arguments, out),
             Some(Value::Type(_, class)) if let Some(constructor) = self.find_constructor(class) => {
-                callee.put(Value::Native(Origin::NONE, constructor))
+                self.call_native_with(constructor, None, &call.arguments, out)
             }
-            _ => self.eval_into(&call.callee, callee)?,
+            _ => self.eval_any_call(call, out),
         }
+    }
+
+    #[inline(never)]
+    fn eval_any_call(&mut self, call: &Call, out: &mut Value) -> Result<()> {
+        let [callee] = &mut *Scratch::new();
+        self.eval_into(&call.callee, callee)?;
         self.eval_call_of(callee, None, &call.arguments, out)
     }
 
@@ -262,7 +267,8 @@ impl Vm {
                 }
                 self.enter(function, base, out)
             }
-            _ => self.call_with_arguments(callee, receiver, arguments, out),
+            Value::Native(_, native) => self.call_native_with(native, receiver, arguments, out),
+            _ => self.call_other_with(callee, receiver, arguments, out),
         }
     }
 
@@ -280,34 +286,64 @@ impl Vm {
         Ok(())
     }
 
-    /// A few plain arguments need no allocation.
     #[inline(never)]
-    fn call_with_arguments(
+    fn call_native_with(
+        &mut self,
+        native: &'static Native,
+        receiver: Option<&mut Value>,
+        arguments: &Arguments,
+        out: &mut Value,
+    ) -> Result<()> {
+        let values = &mut *Scratch::new();
+        match self.eval_few_arguments(receiver, arguments, values)? {
+            Ok(count) => self.call_native_in_line(native, Args::of(&values[..count]), out),
+            Err(receiver) => self.call_with_any(&Value::Native(Origin::NONE, native), receiver, arguments, out),
+        }
+    }
+
+    #[inline(never)]
+    fn call_other_with(
         &mut self,
         callee: &Value,
         receiver: Option<&mut Value>,
         arguments: &Arguments,
         out: &mut Value,
     ) -> Result<()> {
-        let values = &mut *Scratch::<3>::new();
-        let first = usize::from(receiver.is_some());
-        let Some(values) = values.get_mut(..first + arguments.positional.len()).filter(|_| arguments.plain) else {
-            return self.call_with_any_arguments(callee, receiver, arguments, out);
-        };
-        if let Some(receiver) = receiver {
-            values[0].set_from(receiver);
+        let values = &mut *Scratch::new();
+        match self.eval_few_arguments(receiver, arguments, values)? {
+            Ok(count) => self.call_into(callee, Args::of(&values[..count]), out),
+            Err(receiver) => self.call_with_any(callee, receiver, arguments, out),
         }
-        for (argument, value) in arguments.positional.iter().zip(&mut values[first..]) {
-            self.eval_into(argument, value)?;
-        }
-        match callee {
-            Value::Native(_, native) => self.call_native_into(native, Args::of(values), out),
-            _ => self.call_into(callee, Args::of(values), out),
+    }
+
+    /// Evaluates a few plain arguments, which needs no allocation, and counts them. With any others it gives back the receiver.
+    #[inline(always)]
+    fn eval_few_arguments<'a>(
+        &mut self,
+        receiver: Option<&'a mut Value>,
+        arguments: &Arguments,
+        [first, second, third]: &mut [Value; 3],
+    ) -> Result<std::result::Result<usize, Option<&'a mut Value>>> {
+        match (receiver, &*arguments.positional) {
+            (receiver, _) if !arguments.plain => Ok(Err(receiver)),
+            (Some(receiver), given @ ([] | [_] | [_, _])) => {
+                first.put(receiver.take());
+                given.first().map(|argument| self.eval_into(argument, second)).transpose()?;
+                given.get(1).map(|argument| self.eval_into(argument, third)).transpose()?;
+                Ok(Ok(1 + given.len()))
+            }
+            (None, given @ ([] | [_] | [_, _] | [_, _, _])) => {
+                given.first().map(|argument| self.eval_into(argument, first)).transpose()?;
+                given.get(1).map(|argument| self.eval_into(argument, second)).transpose()?;
+                given.get(2).map(|argument| self.eval_into(argument, third)).transpose()?;
+                Ok(Ok(given.len()))
+            }
+            (receiver, _) => Ok(Err(receiver)),
         }
     }
 
     #[inline(never)]
-    fn call_with_any_arguments(
+    fn call_with_any(
         &mut self,
         callee: &Value,
         receiver: Option<&mut Value>,
@@ -368,6 +404,18 @@ impl Vm {
 
     #[inline(never)]
     pub(super) fn eval_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
+        if let Shortcut::GetField(_) = call.shortcut
+            && call.arguments.positional.get(1).is_none_or(|default| self.peek(default).is_some())
+            && self.peek_field(&call.receiver, call.site, out)
+        {
+            self.tally(call.site, true);
+            return Ok(());
+        }
+        self.eval_any_method_call(call, out)
+    }
+
+    #[inline(never)]
+    fn eval_any_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
         let [receiver, method] = &mut *Scratch::new();
         self.eval_into(&call.receiver, receiver)?;
         match (call.shortcut, &*receiver) {
@@ -380,6 +428,13 @@ impl Vm {
                 self.eval_get(call, receiver, out)
             }
             _ => {
+                if let Some((class, native)) = self.sites[call.site as usize].member
+                    && receiver.as_object().is_none()
+                    && class.is(receiver.native_type())
+                    && native.is_method()
+                {
+                    return self.call_native_with(native, Some(receiver), &call.arguments, out);
+                }
                 let takes_receiver = self.find_method(call, receiver, method)?;
                 self.eval_call_of(method, takes_receiver.then_some(receiver), &call.arguments, out)
             }
@@ -415,9 +470,7 @@ impl Vm {
             out.put(method);
             return Ok(false);
         }
-        let native = self
-            .cached_member(*site, receiver, name)
-            .filter(|native| native.receiver == Receiver::Instance && native.style != Style::Getter);
+        let native = self.cached_member(*site, receiver, name).filter(|native| native.is_method());
         match native {
             Some(native) => out.put(Value::Native(Origin::NONE, native)),
             None => out.put(self.type_attr(receiver, name)?.ok_or_else(|| self.no_such_attribute(receiver, name))?),

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::generators::{already_executing, leaked_stop};
 use crate::runtime::prelude::*;
-use crate::runtime::value::Variable;
+use crate::runtime::value::{Scratch, Variable};
 use crate::syntax::Source;
 use crate::syntax::tree::{Clause, Comprehension, Expr, GeneratorExpr, Output};
 
@@ -37,24 +37,27 @@ impl Vm {
     ) -> Result<()> {
         let outer = self.focus;
         let mut run = |vm: &mut Self| {
-            'items: while let (Some(level), Some(clause)) = (levels.last(), clauses.get(levels.len().wrapping_sub(1))) {
-                vm.focus = outer;
-                let found = vm.next_pass(&level.iter, &clause.target, level.enclosing.or(outer.enclosing_record()));
-                if !vm.located(found, clause.span)? {
-                    levels.pop();
-                    continue;
-                }
-                vm.tally(clause.site, true);
-                for condition in &clause.conditions {
-                    if !vm.test_branch(condition)? {
-                        continue 'items;
+            while let (Some(level), Some(clause)) = (levels.last(), clauses.get(levels.len().wrapping_sub(1))) {
+                let enclosing = level.enclosing.or(outer.enclosing_record());
+                'items: loop {
+                    let found = vm.next_pass(&level.iter, &clause.target, outer, enclosing);
+                    if !vm.located(found, clause.span)? {
+                        levels.pop();
+                        break;
                     }
-                }
-                if let Some(iterable) = &clause.next_iterable {
-                    let iter = vm.eval_branch(iterable).and_then(|iterable| vm.iterate(&iterable));
-                    levels.push(Level { iter: vm.located(iter, iterable.expr.span)?, enclosing: vm.focus.record });
-                } else if !emit(vm)? {
-                    break;
+                    vm.tally(clause.site, true);
+                    for condition in &clause.conditions {
+                        if !vm.test_branch(condition)? {
+                            continue 'items;
+                        }
+                    }
+                    if let Some(iterable) = &clause.next_iterable {
+                        let iter = vm.eval_branch(iterable).and_then(|iterable| vm.iterate(&iterable));
+                        levels.push(Level { iter: vm.located(iter, iterable.expr.span)?, enclosing: vm.focus.record });
+                        break;
+                    } else if !emit(vm)? {
+                        return Ok(());
+                    }
                 }
             }
             Ok(())
@@ -74,7 +77,11 @@ impl Vm {
             Output::List(item) => {
                 let mut items = Items::new();
                 self.run_clauses(&node.clauses, &mut levels, |vm| {
-                    Ok(items.push(element(vm, item)?).map(|()| true)?)
+                    items.push(Value::UNBOUND)?;
+                    let Some(place) = items.last_mut() else { return Ok(false) };
+                    vm.eval_branch_into(item, place)?;
+                    vm.adopt_in_place(place);
+                    Ok(true)
                 })?;
                 Value::list(items)
             }
@@ -87,8 +94,11 @@ impl Vm {
             }
             Output::Dict(key, value) => Value::dict(0, |dict| {
                 self.run_clauses(&node.clauses, &mut levels, |vm| {
-                    let (key, value) = (vm.eval_branch(key)?, element(vm, value)?);
-                    dict.insert(vm, &key, value).map(|()| true)
+                    let [own_key, own_value] = &mut *Scratch::new();
+                    vm.eval_branch_into(key, own_key)?;
+                    vm.eval_branch_into(value, own_value)?;
+                    vm.adopt_in_place(own_value);
+                    dict.insert(vm, own_key, own_value.take()).map(|()| true)
                 })
             }),
         }
@@ -159,8 +169,10 @@ impl GeneratorExpression {
         let mut consumer_error = None;
         let result = vm.in_suspended_frame(&mut frame, NAME, &self.code.source, |vm| {
             vm.run_clauses(&self.code.clauses, &mut levels, |vm| {
-                let item = vm.eval_branch(&self.code.element)?;
-                Ok(visit(vm, vm.adopt(item)).unwrap_or_else(|mut error| {
+                let [item] = &mut *Scratch::new();
+                vm.eval_branch_into(&self.code.element, item)?;
+                vm.adopt_in_place(item);
+                Ok(visit(vm, item.take()).unwrap_or_else(|mut error| {
                     error.note_record(vm.focus.record);
                     consumer_error = Some(error);
                     false

@@ -61,7 +61,7 @@ impl Vm {
     #[inline(always)]
     fn glimpse(&self, expr: &Expr) -> Option<Glimpse<'_>> {
         if let ExprKind::Field(field) = &expr.kind {
-            return self.peek(&field.container)?.as_record()?.glimpse_cached(self.sites[field.site as usize].field);
+            return self.peek_record(&field.container)?.glimpse_cached(self.sites[field.site as usize].field);
         }
         match *self.peek(expr)? {
             Value::None(_) => Some(Glimpse::None),
@@ -83,16 +83,21 @@ impl Vm {
                 Glimpse::Text(text) => !text.is_empty(),
             });
         };
-        match (self.glimpse(&operands[0])?, *op, self.glimpse(&operands[1])?) {
-            (Glimpse::Text(a), CompareOp::Rich(op), Glimpse::Text(b)) if a.len().min(b.len()) <= QUICK_TEXT_BYTES => {
-                Some(if op.is_equality() {
-                    same_text(a, b) == (op == Comparison::Equal)
-                } else {
-                    op.holds_for(Some(a.cmp(b)))
+        let right = self.peek(&operands[1])?;
+        match (self.glimpse(&operands[0])?, *op, right) {
+            (Glimpse::Text(a), CompareOp::Rich(op), _) => {
+                let b = right.text_bytes().filter(|b| b.len() <= QUICK_TEXT_BYTES)?;
+                Some(match op {
+                    Comparison::Equal => same_text(a, b),
+                    Comparison::NotEqual => !same_text(a, b),
+                    _ => op.holds_for(Some(a.cmp(b))),
                 })
             }
-            (Glimpse::Number(a), CompareOp::Rich(op), Glimpse::Number(b)) => Some(op.holds_for(a.partial_cmp(&b))),
-            (a, CompareOp::Is | CompareOp::IsNot, Glimpse::None) => {
+            (Glimpse::Number(a), CompareOp::Rich(op), &Value::Int(_, b)) => {
+                Some(op.holds_for(a.partial_cmp(&i32::try_from(b).ok()?.into())))
+            }
+            (Glimpse::Number(a), CompareOp::Rich(op), Value::Float(_, b)) => Some(op.holds_for(a.partial_cmp(b))),
+            (a, CompareOp::Is | CompareOp::IsNot, Value::None(_)) => {
                 Some(matches!(a, Glimpse::None) == (*op == CompareOp::Is))
             }
             _ => None,
@@ -151,6 +156,9 @@ impl Vm {
     fn test_against(&mut self, a: &Value, op: CompareOp, right: &Expr) -> Result<bool> {
         let [b, answer] = &mut *Scratch::new();
         self.eval_into(right, b)?;
+        if let CompareOp::In | CompareOp::NotIn = op {
+            return Ok(self.contains(b, a)? == (op == CompareOp::In));
+        }
         self.apply_comparison(a, op, b, answer)?;
         self.truth(answer)
     }

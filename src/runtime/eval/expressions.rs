@@ -146,7 +146,7 @@ impl Vm {
 
     /// Does arithmetic on machine numbers. False if it takes more than that.
     #[inline(always)]
-    pub(super) fn quick_binary(&mut self, op: BinaryOp, a: &Value, b: &Value, out: &mut Value) -> bool {
+    pub(in crate::runtime) fn quick_binary(&mut self, op: BinaryOp, a: &Value, b: &Value, out: &mut Value) -> bool {
         let done = quick_arithmetic(op, a, b, out);
         if done {
             out.set_origin(self.cited_by_operands(op, a, b));
@@ -176,6 +176,12 @@ impl Vm {
     fn eval_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, out: &mut Value) -> Result<()> {
         let [owner] = &mut *Scratch::new();
         self.eval_into(owner_expr, owner)?;
+        if let Some(instance) = owner.as_instance()
+            && instance.read_own(self, site, name, out)?
+        {
+            out.inherit(owner.origin());
+            return self.charge(1);
+        }
         let found = match self.own_attr(owner, name)? {
             Some(found) => found,
             None => match self.cached_member(site, owner, name) {

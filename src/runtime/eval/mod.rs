@@ -34,10 +34,12 @@ pub(crate) use trace::Traced;
 #[derive(Clone, Copy, Default)]
 pub(super) struct SiteCache {
     /// The shape of the last record that a constant key was looked up in, and the key's position.
-    field: [u32; 2],
+    pub(super) field: [u32; 2],
     member: Option<(&'static NativeType, &'static Native)>,
     /// The address of a module's object, which lives as long as the run, and its function.
     module_function: Option<(usize, &'static Native)>,
+    /// The address and the version of a class whose instances' own attributes of the site's name come first.
+    pub(super) plain_class: (usize, u64),
     tally: Tally,
 }
 

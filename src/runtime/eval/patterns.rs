@@ -2,6 +2,7 @@
 
 use super::assign::gather_starred;
 use super::{Flow, Position};
+use crate::runtime::ops::quick_equal;
 use crate::runtime::prelude::*;
 use crate::syntax::tree::{Case, Expr, Name, Pattern, Target};
 
@@ -42,6 +43,10 @@ impl Vm {
         self.note_condition(&subject);
         for (index, case) in cases.iter().enumerate() {
             let mut captures = Captures::new();
+            if self.plainly_differs(&case.pattern, &subject) {
+                self.charge(if let Pattern::Any(literals) = &case.pattern { literals.len() } else { 1 })?;
+                continue;
+            }
             if self.matches(&case.pattern, &subject, &mut captures)? {
                 captures.into_iter().try_for_each(|(target, mut value)| self.assign(target, &mut value))?;
                 if case
@@ -54,6 +59,16 @@ impl Vm {
             }
         }
         Ok(None)
+    }
+
+    /// Whether the pattern is made of literals, none of which is the subject. Most cases that are tried fail so.
+    #[inline(always)]
+    fn plainly_differs(&self, pattern: &Pattern, subject: &Value) -> bool {
+        let differs = |pattern: &Pattern| match pattern {
+            Pattern::Equal(literal) => self.peek(literal).and_then(|value| quick_equal(subject, value)) == Some(false),
+            _ => false,
+        };
+        if let Pattern::Any(alternatives) = pattern { alternatives.iter().all(differs) } else { differs(pattern) }
     }
 
     fn matches<'p>(&mut self, pattern: &'p Pattern, subject: &Value, captures: &mut Captures<'p>) -> Result<bool> {

@@ -138,8 +138,7 @@ impl Vm {
             if RESUMABLE && let Some(focus) = resumed_focus.take() {
                 self.focus = focus;
             } else {
-                self.focus = outer;
-                let found = self.next_pass(&iter, &node.target, outer.enclosing_record());
+                let found = self.next_pass(&iter, &node.target, outer, outer.enclosing_record());
                 if !self.located(found, node.iterable.span)? {
                     return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0));
                 }

@@ -2,8 +2,11 @@
 
 use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Scratch, Slice};
-use crate::syntax::tree::{Expr, ExprKind, Field, MethodCall, Shortcut, Slot};
+use crate::runtime::value::{Record, Scratch, Slice};
+use crate::syntax::tree::{Expr, ExprKind, Field, MethodCall, Shortcut, Site, Slot};
+
+/// A peek that fails is repeated at each level of a chain of fields, so it goes only so deep.
+const PEEKED_FIELDS: u8 = 3;
 
 /// Looks up a constant key in a dict of either kind. False if it is not there, or `container` is no dict.
 #[inline(always)]
@@ -38,12 +41,33 @@ fn read_item(sequence: &Value, handle: Origin, (cited, index): (Origin, i64), ou
 }
 
 impl Vm {
+    /// A record in a variable or a few fields below one, without a handle to it.
+    #[inline(always)]
+    pub(super) fn peek_record(&self, expr: &Expr) -> Option<Record<'_>> {
+        match &expr.kind {
+            ExprKind::Load(variable) => self.slot(variable.slot).as_record(),
+            ExprKind::Field(field) => self.peek_inner_record(field, PEEKED_FIELDS),
+            _ => None,
+        }
+    }
+
+    fn peek_inner_record(&self, field: &Field, depth: u8) -> Option<Record<'_>> {
+        let outer = match &field.container.kind {
+            ExprKind::Field(outer) => self.peek_inner_record(outer, depth.checked_sub(1)?),
+            _ => self.peek(&field.container)?.as_record(),
+        };
+        outer?.inner_cached(self.sites[field.site as usize].field)
+    }
+
+    /// Reads a field of a record where that has no side effect. False if it takes more.
+    #[inline(always)]
+    pub(super) fn peek_field(&self, container: &Expr, site: Site, out: &mut Value) -> bool {
+        self.peek_record(container).is_some_and(|record| record.read_quickly(self.sites[site as usize].field, out))
+    }
+
     #[inline(never)]
     pub(super) fn eval_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
-        match self.peek(&field.container).and_then(Value::as_record) {
-            Some(record) if record.read_quickly(self.sites[field.site as usize].field, out) => Ok(()),
-            _ => self.eval_any_field(field, out),
-        }
+        if self.peek_field(&field.container, field.site, out) { Ok(()) } else { self.eval_any_field(field, out) }
     }
 
     #[inline(never)]
@@ -143,7 +167,11 @@ impl Vm {
     #[inline(always)]
     pub(super) fn read_any_item(&mut self, container: &Value, key: &Value, out: &mut Value) -> Result<()> {
         match (container, key) {
-            (Value::Dict(origin, dict), _) if dict.read(self, key, out)? => out.mark_selected(*origin, key.origin()),
+            _ if let Some(dict) = container.plain_entries(key)
+                && dict.read(self, key, out)? =>
+            {
+                out.mark_selected(container.origin(), key.origin())
+            }
             (_, Value::Int(cited, index)) if read_item(container, container.origin(), (*cited, *index), out) => {}
             _ => out.put(self.get_item(container, key)?),
         }

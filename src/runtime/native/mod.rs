@@ -104,6 +104,14 @@ pub(crate) struct Native {
     fewest_positional: usize,
 }
 
+impl Native {
+    /// Whether it is called on an instance.
+    #[inline(always)]
+    pub(super) fn is_method(&self) -> bool {
+        self.receiver == Receiver::Instance && self.style != Style::Getter
+    }
+}
+
 impl std::ops::Deref for Native {
     type Target = Declaration;
 
@@ -182,6 +190,11 @@ impl Vm {
     }
 
     pub(super) fn call_native_into(&mut self, native: &'static Native, args: Args, out: &mut Value) -> Result<()> {
+        self.call_native_in_line(native, args, out)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_native_in_line(&mut self, native: &'static Native, args: Args, out: &mut Value) -> Result<()> {
         let mut origin = Origin::NONE;
         match native.cites {
             Cites::Itself => return self.bind_and_call(native, args, out),

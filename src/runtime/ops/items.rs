@@ -131,7 +131,7 @@ impl Vm {
     #[inline(always)]
     pub(in crate::runtime) fn move_to_item(&mut self, container: &Value, key: &Value, value: &mut Value) -> Result<()> {
         match (container, key) {
-            (Value::Dict(_, dict), _) => dict.store(dict.locate(self, key)?, key, value),
+            _ if let Some(dict) = container.plain_entries(key) => dict.store(dict.locate(self, key)?, key, value),
             (Value::List(_, list), Value::Int(_, index)) if let Some(position) = position_of(*index, list.len()) => {
                 list.set(position, value)
             }

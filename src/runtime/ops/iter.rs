@@ -46,6 +46,15 @@ const EXHAUSTED: usize = usize::MAX;
 /// How many records a loop brings into the cache at a time.
 const WARMED_AHEAD: usize = 16;
 
+#[inline(always)]
+fn warm_ahead(items: &[Value], cursor: usize) {
+    if cursor.is_multiple_of(WARMED_AHEAD)
+        && let Some(ahead @ [Value::Record(..), ..]) = items.get(cursor..cursor + WARMED_AHEAD)
+    {
+        Value::warm_records(ahead);
+    }
+}
+
 impl Iter {
     fn at(cursor: usize, source: Source) -> Self {
         Self { source, cursor: Cell::new(cursor) }
@@ -130,11 +139,7 @@ impl Iter {
         let found = match &self.source {
             Source::List(list, origin) => {
                 let items = list.items();
-                if cursor.is_multiple_of(WARMED_AHEAD)
-                    && let Some(ahead @ [Value::Record(..), ..]) = items.get(cursor..cursor + WARMED_AHEAD)
-                {
-                    Value::warm_records(ahead);
-                }
+                warm_ahead(&items, cursor);
                 items.get(cursor).map(|item| out.put_copy(item)).map(|()| out.inherit(*origin))
             }
             Source::Numbers(stride) => (cursor < stride.len).then(|| out.put(Value::int(stride.at(cursor)))),
@@ -142,6 +147,31 @@ impl Iter {
         };
         self.cursor.set(if found.is_some() { cursor + 1 } else { EXHAUSTED });
         Ok(found.is_some())
+    }
+
+    /// Replaces a loop's variable with the next item of a list or a range, if that cites only its own origin.
+    /// False, with nothing done, for any other item and at the end. The caller charges a step.
+    #[inline(always)]
+    pub(in crate::runtime) fn next_over(&self, variable: &mut Value) -> bool {
+        let cursor = self.cursor.get();
+        match &self.source {
+            Source::List(list, origin) => {
+                let items = list.items();
+                match items.get(cursor) {
+                    Some(item) if variable.turn_to_record(item) => warm_ahead(&items, cursor),
+                    Some(item) if !item.can_hold_values() => {
+                        variable.vacate();
+                        variable.put_copy(item);
+                    }
+                    _ => return false,
+                }
+                variable.inherit(*origin);
+            }
+            Source::Numbers(stride) if cursor < stride.len => variable.set(Value::int(stride.at(cursor))),
+            _ => return false,
+        }
+        self.cursor.set(cursor + 1);
+        true
     }
 
     /// Writes the two halves of the next item, for an iterator that can spare making the pair. `None` for any other.

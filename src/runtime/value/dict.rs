@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use super::Record;
+use super::{Record, Scratch};
 
 use super::release::{self, Breakable};
 use super::table::DictTable;
@@ -60,17 +60,6 @@ impl OwnDict {
                 Ok((hash, self.locate_by_comparing(vm, hash, key)?))
             }
         }
-    }
-
-    /// Lends the value of `key` to `change`, which must not run script code or store a container. `None` if there is none.
-    #[inline(always)]
-    pub(in crate::runtime) fn with_value<T>(
-        &self,
-        vm: &mut Vm,
-        key: &Value,
-        change: impl FnOnce(&mut Vm, &mut Value) -> T,
-    ) -> Hook<T> {
-        Ok(self.locate(vm, key)?.1.map(|position| change(vm, &mut self.table.borrow_mut().entries[position].value)))
     }
 
     #[inline(never)]
@@ -235,6 +224,15 @@ impl Dict<'_> {
         }
     }
 
+    /// `self[key] <op>= amount` with one lookup, if both are machine numbers. False, with nothing done, otherwise.
+    #[inline(always)]
+    pub(crate) fn update_number(self, vm: &mut Vm, key: &Value, op: BinaryOp, amount: &Value) -> Result<bool> {
+        let (Self::Own(own), None) = (self, key.as_object()) else { return Ok(false) };
+        let Some(position) = own.locate(vm, key)?.1 else { return Ok(false) };
+        let ([result], total) = (&mut *Scratch::new(), &mut own.table.borrow_mut().entries[position].value);
+        Ok(vm.quick_binary(op, total, amount, result).then(|| total.set_from(result)).is_some())
+    }
+
     pub(crate) fn insert_text(self, vm: &mut Vm, key: &str, value: Value) -> Result<()> {
         self.insert(vm, &Value::str(key)?, value)
     }
@@ -366,6 +364,19 @@ impl Value {
         match self {
             Self::Dict(_, own) => Some(Dict::Own(own)),
             _ => self.as_record().map(Dict::Record),
+        }
+    }
+
+    /// The table in which `self[key]` is, if it is anywhere. For an object, looking twice must not show.
+    #[inline(always)]
+    pub(in crate::runtime) fn plain_entries(&self, key: &Self) -> Option<&Rc<OwnDict>> {
+        match self {
+            Self::Dict(_, own) => Some(own),
+            Self::Object(_, object) if key.as_object().is_none() && object.is_plain_dict() => match object.base()? {
+                Self::Dict(_, own) => Some(own),
+                _ => None,
+            },
+            _ => None,
         }
     }
 

@@ -221,8 +221,15 @@ impl Page {
             return Ok(list.clone());
         }
         let (children, origin) = (self.document().children(Node::Array(number)), self.origin_of(number));
-        let mut items = Items::from_exact(children.clone().map(|_| Value::UNBOUND))?;
-        children.zip(items.iter_mut()).try_for_each(|(child, item)| self.read_into(child, origin, item))?;
+        let mut items = Items::from_exact(children.clone().map(|child| match self.document().node(child) {
+            Node::Object(number) if self.holds(number) => {
+                Value::Record(PageIndex::of(number), self.origin_of(number), self.clone())
+            }
+            _ => Value::UNBOUND,
+        }))?;
+        for (child, item) in children.zip(items.iter_mut()).filter(|(_, item)| item.is_unbound()) {
+            self.read_into(child, origin, item)?;
+        }
         let list = Value::list(items)?.with_origin(origin);
         self.input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
         self.input.lists.borrow_mut().insert(number, list.clone());
@@ -267,6 +274,15 @@ impl<'a> Record<'a> {
             Node::Int(int) => Some(Glimpse::Number(int.into())),
             Node::Float(word) => Some(Glimpse::Number(document.float(word))),
             node @ Node::Text { .. } => Some(Glimpse::Text(document.bytes_of(node))),
+            _ => None,
+        }
+    }
+
+    /// The record under a constant key, where that takes no call.
+    #[inline(always)]
+    pub(in crate::runtime) fn inner_cached(self, cache: [u32; 2]) -> Option<Self> {
+        match self.page.document().node(self.cached_node(cache)?.0) {
+            Node::Object(number) if self.page.holds(number) => Some(Self { number, ..self }),
             _ => None,
         }
     }
@@ -452,6 +468,20 @@ impl Value {
     pub(in crate::runtime) fn warm_records(items: &[Self]) {
         let records = items.iter().map_while(Self::as_record);
         std::hint::black_box(records.map(|record| record.page.document().touch(record.number)).sum::<u32>());
+    }
+
+    /// Makes this record stand for another in the same page, which spares counting a handle. False if it takes more.
+    #[inline(always)]
+    pub(in crate::runtime) fn turn_to_record(&mut self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Record(index, origin, page), Self::Record(new_index, new_origin, new_page))
+                if Rc::ptr_eq(page, new_page) && !page.has_edits() =>
+            {
+                (*index, *origin) = (*new_index, *new_origin);
+                true
+            }
+            _ => false,
+        }
     }
 
     /// For an object of an input, its number among the containers of all inputs.

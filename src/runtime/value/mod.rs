@@ -150,7 +150,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(super) fn is_zero(&self) -> bool {
+    pub(crate) fn is_zero(&self) -> bool {
         matches!(self, Self::Int(_, 0) | Self::Float(_, 0.0))
     }
 

@@ -68,6 +68,11 @@ pub(crate) trait Object: Any {
         None
     }
 
+    /// Whether reading and storing a key that its [`base`](Self::base) dict has is left to that dict.
+    fn is_plain_dict(&self) -> bool {
+        false
+    }
+
     /// The values that the object cites. If it shows none, it cites what its handle does.
     fn contents(&self, visit: &mut dyn FnMut(&Value)) {
         self.base().into_iter().for_each(visit);

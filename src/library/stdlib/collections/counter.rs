@@ -72,6 +72,9 @@ fn change(
 ) -> Result<()> {
     let is_subclass = this.as_instance().is_some();
     let apply = |vm: &mut Vm, key: &Value, amount: Value| {
+        if !is_subclass && counts.update_number(vm, key, op, &amount)? {
+            return vm.charge(1);
+        }
         vm.charge(3)?;
         let count = match counts.get(vm, key)? {
             None if op == Add && !matches!(amount, Value::Bool(..)) => amount,
@@ -178,6 +181,10 @@ impl Object for Counter {
 
     fn has_unstamped_state() -> bool {
         false
+    }
+
+    fn is_plain_dict(&self) -> bool {
+        true
     }
 
     fn base(&self) -> Option<&Value> {

@@ -74,6 +74,10 @@ impl Object for DefaultDict {
         self.factory.replace(Value::NONE);
     }
 
+    fn is_plain_dict(&self) -> bool {
+        true
+    }
+
     fn base(&self) -> Option<&Value> {
         Some(&self.dict)
     }
