@@ -77,15 +77,12 @@ fn sum_numbers(vm: &mut Vm, items: &[Value], handle: Origin, start: &Value) -> H
     vm.charge(items.len() / 2)?;
     let mut total = Total::Int(0);
     for item in items {
-        let is_zero = match (&total, item) {
-            (Total::Int(sum), &Value::Float(_, first)) => {
-                total = Total::Float { sum: *sum as f64 + first, lost: 0.0 };
-                first == 0.0
-            }
-            (_, Value::Int(..) | Value::Float(..)) if total.add_quickly(item) => item.is_zero(),
-            _ => return Ok(None),
-        };
-        cited = vm.join(cited, if is_zero { item.origin() } else { item.origin().or(handle) });
+        if let (Total::Int(sum), Value::Float(_, first)) = (&total, item) {
+            total = Total::Float { sum: *sum as f64 + first, lost: 0.0 };
+        } else if matches!(item, Value::Bool(..)) || !total.add_quickly(item) {
+            return Ok(None);
+        }
+        cited = vm.join(cited, if item.is_zero() { item.origin() } else { item.origin().or(handle) });
     }
     Ok(Some(total.to_value().with_origin(cited)))
 }
