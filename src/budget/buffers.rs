@@ -35,7 +35,8 @@ impl<T> MeteredVec<T> {
     pub(crate) fn from_exact(items: impl ExactSizeIterator<Item = T>) -> Result<Self, Limit> {
         let count = items.len();
         let mut vec = Self::with_capacity(count)?;
-        vec.0.extend(items.take(count));
+        vec.0.extend(items);
+        debug_assert!(vec.0.len() <= count);
         Ok(vec)
     }
 

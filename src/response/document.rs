@@ -104,6 +104,10 @@ impl Document {
         self.nodes[index as usize]
     }
 
+    pub(crate) fn nodes(&self, indexes: Range<u32>) -> &[Node] {
+        &self.nodes[indexes.start as usize..indexes.end as usize]
+    }
+
     #[inline(always)]
     pub(crate) fn container(&self, number: u32) -> Container {
         self.containers[number as usize]

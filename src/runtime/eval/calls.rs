@@ -322,24 +322,20 @@ impl Vm {
         &mut self,
         receiver: Option<&'a mut Value>,
         arguments: &Arguments,
-        [first, second, third]: &mut [Value; 3],
+        values: &mut [Value; 3],
     ) -> Result<std::result::Result<usize, Option<&'a mut Value>>> {
-        match (receiver, &*arguments.positional) {
-            (receiver, _) if !arguments.plain => Ok(Err(receiver)),
-            (Some(receiver), given @ ([] | [_] | [_, _])) => {
-                first.put(receiver.take());
-                given.first().map(|argument| self.eval_into(argument, second)).transpose()?;
-                given.get(1).map(|argument| self.eval_into(argument, third)).transpose()?;
-                Ok(Ok(1 + given.len()))
-            }
-            (None, given @ ([] | [_] | [_, _] | [_, _, _])) => {
-                given.first().map(|argument| self.eval_into(argument, first)).transpose()?;
-                given.get(1).map(|argument| self.eval_into(argument, second)).transpose()?;
-                given.get(2).map(|argument| self.eval_into(argument, third)).transpose()?;
-                Ok(Ok(given.len()))
-            }
-            (receiver, _) => Ok(Err(receiver)),
+        let first = usize::from(receiver.is_some());
+        let count = first + arguments.positional.len();
+        if !arguments.plain || count > values.len() {
+            return Ok(Err(receiver));
         }
+        if let Some(receiver) = receiver {
+            values[0].put(receiver.take());
+        }
+        for (argument, value) in arguments.positional.iter().zip(&mut values[first..]) {
+            self.eval_into(argument, value)?;
+        }
+        Ok(Ok(count))
     }
 
     #[inline(never)]
@@ -405,7 +401,7 @@ impl Vm {
     #[inline(never)]
     pub(super) fn eval_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
         if let Shortcut::GetField(_) = call.shortcut
-            && call.arguments.positional.get(1).is_none_or(|default| self.peek(default).is_some())
+            && !matches!(&*call.arguments.positional, [_, default] if self.peek(default).is_none())
             && self.peek_field(&call.receiver, call.site, out)
         {
             self.tally(call.site, true);

@@ -6,6 +6,7 @@ use crate::response::same_text;
 use crate::runtime::ops::{QUICK_TEXT_BYTES, quick_equal, quick_order};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Glimpse, Scratch};
+use crate::syntax::Span;
 use crate::syntax::tree::{Branch, CompareOp, Expr, ExprKind, Site};
 
 /// The answer of a comparison that needs no charge and runs no code.
@@ -20,6 +21,11 @@ fn quick_comparison(a: &Value, op: CompareOp, b: &Value) -> Option<bool> {
         CompareOp::IsNot => Some(!a.is(b)),
         CompareOp::In | CompareOp::NotIn => None,
     }
+}
+
+#[inline(always)]
+fn is_simple(test: &Expr) -> bool {
+    matches!(test.kind, ExprKind::Compare(..) | ExprKind::Field(_) | ExprKind::Load(_))
 }
 
 impl Vm {
@@ -83,7 +89,7 @@ impl Vm {
                 Glimpse::Text(text) => !text.is_empty(),
             });
         };
-        let right = self.peek(&operands[1])?;
+        let right = self.peek(&operands[1]).filter(|_| !matches!(op, CompareOp::In | CompareOp::NotIn))?;
         match (self.glimpse(&operands[0])?, *op, right) {
             (Glimpse::Text(a), CompareOp::Rich(op), _) => {
                 let b = right.text_bytes().filter(|b| b.len() <= QUICK_TEXT_BYTES)?;
@@ -107,22 +113,21 @@ impl Vm {
     /// The truth of an expression.
     #[inline(always)]
     pub(super) fn test(&mut self, expr: &Expr) -> Result<bool> {
-        if matches!(expr.kind, ExprKind::Compare(..) | ExprKind::Field(_) | ExprKind::Load(_)) {
-            self.test_simple(expr)
-        } else {
-            self.test_any(expr)
-        }
+        if is_simple(expr) { self.test_simple(expr) } else { self.test_any(expr) }
     }
 
     #[inline(never)]
     fn test_simple(&mut self, expr: &Expr) -> Result<bool> {
-        self.quick_test(expr).map_or_else(|| self.test_any(expr), Ok)
+        match (self.quick_test(expr), &expr.kind) {
+            (Some(truth), _) => Ok(truth),
+            (None, ExprKind::Compare(op, operands, _)) => self.test_comparison(*op, operands, expr.span),
+            _ => self.test_any(expr),
+        }
     }
 
     #[inline(never)]
     fn test_any(&mut self, expr: &Expr) -> Result<bool> {
         let truth = match &expr.kind {
-            ExprKind::Compare(op, operands, _) => self.test_comparison(*op, operands),
             ExprKind::Not(operand) => return self.test(operand).map(|truth| !truth),
             ExprKind::And(operands) | ExprKind::Or(operands) => {
                 let stops_at = matches!(expr.kind, ExprKind::Or(_));
@@ -143,13 +148,15 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn test_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2]) -> Result<bool> {
+    fn test_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2], span: Span) -> Result<bool> {
         let [a] = &mut *Scratch::new();
         self.eval_into(left, a)?;
-        match self.peek(right).and_then(|b| quick_comparison(a, op, b)) {
-            Some(truth) => Ok(truth),
-            None => self.test_against(a, op, right),
+        if let Some(b) = self.peek(right)
+            && let Some(truth) = quick_comparison(a, op, b)
+        {
+            return Ok(truth);
         }
+        self.test_against(a, op, right).map_err(|error| self.locate(error, span))
     }
 
     #[inline(never)]
@@ -193,6 +200,15 @@ impl Vm {
     ) -> Result<()> {
         let [a, b] = &mut *Scratch::new();
         self.eval_into(left, a)?;
+        if let Some(b) = self.peek(right)
+            && let Some(truth) = quick_comparison(a, op, b)
+            && !a.can_hold_values()
+            && !b.can_hold_values()
+        {
+            let origin = self.join(a.origin(), b.origin());
+            out.put(Value::Bool(origin, self.tally(site, truth)));
+            return Ok(());
+        }
         self.eval_into(right, b)?;
         self.apply_comparison(a, op, b, out)?;
         if let Value::Bool(_, truth) = *out {

@@ -119,29 +119,27 @@ impl Vm {
 
     #[inline(never)]
     fn eval_binary(&mut self, op: BinaryOp, [left, right]: &[Expr; 2], out: &mut Value) -> Result<()> {
-        let [a, b] = &mut *Scratch::new();
-        // A variable is used where it lies, unless evaluating the right operand could change it.
-        let (x, y) = match (self.peek(left), self.peek(right)) {
-            (Some(x), Some(y)) => (x, y),
+        self.eval_into(left, out)?;
+        match self.peek(right) {
+            Some(&Value::Int(origin, int)) => self.combine(op, out, &Value::Int(origin, int)),
+            Some(&Value::Float(origin, float)) => self.combine(op, out, &Value::Float(origin, float)),
             _ => {
-                self.eval_into(left, a)?;
-                match self.peek(right) {
-                    Some(y) => (&*a, y),
-                    None => {
-                        self.eval_node(right, b).map(|()| (&*a, &*b)).map_err(|error| self.locate(error, right.span))?
-                    }
-                }
+                let [operand] = &mut *Scratch::new();
+                self.eval_into(right, operand)?;
+                self.combine(op, out, operand)
             }
-        };
-        if !quick_arithmetic(op, x, y, out) {
-            let [left, right] = &mut *Scratch::new();
-            left.put_copy(x);
-            right.put_copy(y);
-            return self.general_binary(op, left, right, out);
         }
-        let [first, second] = self.operand_origins(op, x, y);
-        out.set_origin(self.join(first, second));
-        Ok(())
+    }
+
+    /// Replaces `left` with `left <op> right`.
+    #[inline(always)]
+    fn combine(&mut self, op: BinaryOp, left: &mut Value, right: &Value) -> Result<()> {
+        let is_done = match *left {
+            Value::Int(origin, int) => self.quick_binary(op, &Value::Int(origin, int), right, left),
+            Value::Float(origin, float) => self.quick_binary(op, &Value::Float(origin, float), right, left),
+            _ => false,
+        };
+        if is_done { Ok(()) } else { self.combine_any(op, left, right) }
     }
 
     /// Does arithmetic on machine numbers. False if it takes more than that.
@@ -155,8 +153,8 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn general_binary(&mut self, op: BinaryOp, a: &Value, b: &Value, out: &mut Value) -> Result<()> {
-        self.binary(op, a, b).map(|result| out.put(result))
+    fn combine_any(&mut self, op: BinaryOp, left: &mut Value, right: &Value) -> Result<()> {
+        self.binary(op, left, right).map(|result| left.set(result))
     }
 
     /// The member of the value's type with this name, if the value is an instance and the type has one.

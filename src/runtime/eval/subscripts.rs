@@ -62,7 +62,8 @@ impl Vm {
     /// Reads a field of a record where that has no side effect. False if it takes more.
     #[inline(always)]
     pub(super) fn peek_field(&self, container: &Expr, site: Site, out: &mut Value) -> bool {
-        self.peek_record(container).is_some_and(|record| record.read_quickly(self.sites[site as usize].field, out))
+        let Some(record) = self.peek_record(container) else { return false };
+        record.read_quickly(self.sites[site as usize].field, out)
     }
 
     #[inline(never)]

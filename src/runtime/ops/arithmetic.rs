@@ -29,16 +29,21 @@ impl BinaryOp {
 /// Writes the result of arithmetic on two machine numbers, with no origin yet. False where anything can go wrong.
 #[inline(always)]
 pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: &Value, b: &Value, out: &mut Value) -> bool {
-    let mut on_ints = |a, b| integers::small(op, a, b).map(|result| out.put(Value::int(result))).is_some();
+    #[inline(always)]
+    fn on_ints(op: BinaryOp, a: i64, b: i64, out: &mut Value) -> bool {
+        let Some(result) = integers::small(op, a, b) else { return false };
+        out.put(Value::int(result));
+        true
+    }
     let (a, b) = match (a, b) {
-        (Value::Int(_, a), Value::Int(_, b)) if op != BinaryOp::Divide => return on_ints(*a, *b),
+        (Value::Int(_, a), Value::Int(_, b)) if op != BinaryOp::Divide => return on_ints(op, *a, *b, out),
         (Value::Float(_, a), Value::Float(_, b)) => (*a, *b),
         (Value::Int(_, a), Value::Int(_, b)) if (a.unsigned_abs() | b.unsigned_abs()) < 1 << 53 => {
             (*a as f64, *b as f64)
         }
         (Value::Float(_, a), Value::Int(_, b)) => (*a, *b as f64),
         (Value::Int(_, a), Value::Float(_, b)) => (*a as f64, *b),
-        (Value::Int(_, a), Value::Bool(_, b)) if op == BinaryOp::Add => return on_ints(*a, i64::from(*b)),
+        (Value::Int(_, a), Value::Bool(_, b)) if op == BinaryOp::Add => return on_ints(op, *a, i64::from(*b), out),
         _ => return false,
     };
     out.put(Value::float(match op {
@@ -58,20 +63,14 @@ pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: &Value, b: &Value, o
 }
 
 impl Vm {
-    /// What each operand brings to the result of arithmetic.
-    #[inline(always)]
-    pub(in crate::runtime) fn operand_origins(&self, op: BinaryOp, a: &Value, b: &Value) -> [Origin; 2] {
-        if matches!(op, BinaryOp::Add | BinaryOp::Subtract) {
-            [self.cited_by_addend(a), self.cited_by_addend(b)]
-        } else {
-            [a.origin(), b.origin()]
-        }
-    }
-
+    /// What the result of arithmetic cites.
     #[inline(always)]
     pub(in crate::runtime) fn cited_by_operands(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Origin {
-        let [a, b] = self.operand_origins(op, a, b);
-        self.join(a, b)
+        if matches!(op, BinaryOp::Add | BinaryOp::Subtract) {
+            self.join(self.cited_by_addend(a), self.cited_by_addend(b))
+        } else {
+            self.join(a.origin(), b.origin())
+        }
     }
 
     /// `a <op> b`

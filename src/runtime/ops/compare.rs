@@ -238,12 +238,20 @@ impl Vm {
 
     /// `item in container`
     pub(crate) fn contains(&mut self, container: &Value, item: &Value) -> Result<bool> {
+        match container {
+            Value::Dict(_, dict) => Ok(dict.locate(self, item)?.1.is_some()),
+            Value::Set(_, set) => set.contains(self, item),
+            _ => self.any_contains(container, item),
+        }
+    }
+
+    #[inline(never)]
+    fn any_contains(&mut self, container: &Value, item: &Value) -> Result<bool> {
         if let Some(found) = self.ask(container, |vm, object| object.contains(vm, container, item))? {
             return Ok(found);
         }
         match container.base_or_self() {
-            Value::Dict(_, dict) => Ok(dict.locate(self, item)?.1.is_some()),
-            Value::Set(_, set) => set.contains(self, item),
+            base @ (Value::Dict(..) | Value::Set(..)) => self.contains(base, item),
             sequence @ (Value::List(..) | Value::Tuple(..)) => {
                 Ok(self.position_in(sequence, item, 0..usize::MAX)?.is_some())
             }

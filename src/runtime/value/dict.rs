@@ -34,13 +34,16 @@ impl OwnDict {
         if let steps @ 1.. = steps_to_look_up(self.table.borrow().len()) {
             vm.charge(steps)?;
         }
-        if let Some(text) = key.text_bytes().filter(|text| text.len() < BYTES_PER_STEP) {
-            let (hash, table) = (hash_bytes(text), self.table.borrow());
-            let found = table.find(hash, |_| true);
-            if found.is_none_or(|position| {
-                table.entries[position].key.text_bytes().is_some_and(|other| same_text(other, text))
-            }) {
-                return Ok((hash, found));
+        if let Some(text) = key.text_bytes()
+            && text.len() < BYTES_PER_STEP
+        {
+            let (hash, table) = (hash_bytes(text), self.table.borrow_unnoted());
+            let Some(position) = table.find(hash, |_| true) else { return Ok((hash, None)) };
+            let found = &table.entries[position].key;
+            if let Some(other) = found.text_bytes()
+                && same_text(other, text)
+            {
+                return Ok((hash, Some(position)));
             }
         }
         self.locate_any(vm, key)
@@ -230,7 +233,11 @@ impl Dict<'_> {
         let (Self::Own(own), None) = (self, key.as_object()) else { return Ok(false) };
         let Some(position) = own.locate(vm, key)?.1 else { return Ok(false) };
         let ([result], total) = (&mut *Scratch::new(), &mut own.table.borrow_mut().entries[position].value);
-        Ok(vm.quick_binary(op, total, amount, result).then(|| total.set_from(result)).is_some())
+        let is_done = vm.quick_binary(op, total, amount, result);
+        if is_done {
+            total.set_from(result);
+        }
+        Ok(is_done)
     }
 
     pub(crate) fn insert_text(self, vm: &mut Vm, key: &str, value: Value) -> Result<()> {

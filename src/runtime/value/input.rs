@@ -221,14 +221,15 @@ impl Page {
             return Ok(list.clone());
         }
         let (children, origin) = (self.document().children(Node::Array(number)), self.origin_of(number));
-        let mut items = Items::from_exact(children.clone().map(|child| match self.document().node(child) {
-            Node::Object(number) if self.holds(number) => {
-                Value::Record(PageIndex::of(number), self.origin_of(number), self.clone())
-            }
-            _ => Value::UNBOUND,
-        }))?;
-        for (child, item) in children.zip(items.iter_mut()).filter(|(_, item)| item.is_unbound()) {
-            self.read_into(child, origin, item)?;
+        let (mut items, first_record) = (Items::with_capacity(children.len())?, self.first_record);
+        for (child, node) in children.clone().zip(self.document().nodes(children)) {
+            items.push(match *node {
+                // An element of an array is a record of its own.
+                Node::Object(number) if self.holds(number) => {
+                    Value::Record(PageIndex::of(number), Origin::record(first_record + number), self.clone())
+                }
+                _ => self.read(child, origin)?,
+            })?;
         }
         let list = Value::list(items)?.with_origin(origin);
         self.input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
@@ -258,11 +259,11 @@ impl<'a> Record<'a> {
     #[inline(always)]
     fn cached_node(self, cache: [u32; 2]) -> Option<(u32, Origin)> {
         let container = self.page.document().container(self.number);
-        let is_hit = cache[0] == self.page.first_record + container.len_or_shape
-            && cache[1] != u32::MAX
-            && !self.page.has_edits();
-        is_hit
-            .then(|| (container.first.wrapping_add(cache[1]), Origin::record(self.page.first_record + container.owner)))
+        if cache[0] != self.page.first_record + container.len_or_shape || cache[1] == u32::MAX || self.page.has_edits()
+        {
+            return None;
+        }
+        Some((container.first.wrapping_add(cache[1]), Origin::record(self.page.first_record + container.owner)))
     }
 
     #[inline(always)]
@@ -290,7 +291,8 @@ impl<'a> Record<'a> {
     /// Reads a constant key where that takes no call. False if it does.
     #[inline(always)]
     pub(in crate::runtime) fn read_quickly(self, cache: [u32; 2], out: &mut Value) -> bool {
-        self.cached_node(cache).is_some_and(|(index, holder)| self.page.read_quickly(index, holder, out))
+        let Some((index, holder)) = self.cached_node(cache) else { return false };
+        self.page.read_quickly(index, holder, out)
     }
 
     #[inline(always)]
