@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use super::Record;
+use super::{Record, Scratch};
 
 use super::release::{self, Breakable};
 use super::table::DictTable;
@@ -34,13 +34,16 @@ impl OwnDict {
         if let steps @ 1.. = steps_to_look_up(self.table.borrow().len()) {
             vm.charge(steps)?;
         }
-        if let Some(text) = key.text_bytes().filter(|text| text.len() < BYTES_PER_STEP) {
-            let (hash, table) = (hash_bytes(text), self.table.borrow());
-            let found = table.find(hash, |_| true);
-            if found.is_none_or(|position| {
-                table.entries[position].key.text_bytes().is_some_and(|other| same_text(other, text))
-            }) {
-                return Ok((hash, found));
+        if let Some(text) = key.text_bytes()
+            && text.len() < BYTES_PER_STEP
+        {
+            let (hash, table) = (hash_bytes(text), self.table.borrow_unnoted());
+            let Some(position) = table.find(hash, |_| true) else { return Ok((hash, None)) };
+            let found = &table.entries[position].key;
+            if let Some(other) = found.text_bytes()
+                && same_text(other, text)
+            {
+                return Ok((hash, Some(position)));
             }
         }
         self.locate_any(vm, key)
@@ -60,17 +63,6 @@ impl OwnDict {
                 Ok((hash, self.locate_by_comparing(vm, hash, key)?))
             }
         }
-    }
-
-    /// Lends the value of `key` to `change`, which must not run script code or store a container. `None` if there is none.
-    #[inline(always)]
-    pub(in crate::runtime) fn with_value<T>(
-        &self,
-        vm: &mut Vm,
-        key: &Value,
-        change: impl FnOnce(&mut Vm, &mut Value) -> T,
-    ) -> Hook<T> {
-        Ok(self.locate(vm, key)?.1.map(|position| change(vm, &mut self.table.borrow_mut().entries[position].value)))
     }
 
     #[inline(never)]
@@ -235,6 +227,19 @@ impl Dict<'_> {
         }
     }
 
+    /// `self[key] <op>= amount` with one lookup, if both are machine numbers. False, with nothing done, otherwise.
+    #[inline(always)]
+    pub(crate) fn update_number(self, vm: &mut Vm, key: &Value, op: BinaryOp, amount: &Value) -> Result<bool> {
+        let (Self::Own(own), None) = (self, key.as_object()) else { return Ok(false) };
+        let Some(position) = own.locate(vm, key)?.1 else { return Ok(false) };
+        let ([result], total) = (&mut *Scratch::new(), &mut own.table.borrow_mut().entries[position].value);
+        let is_done = vm.quick_binary(op, total, amount, result);
+        if is_done {
+            total.set_from(result);
+        }
+        Ok(is_done)
+    }
+
     pub(crate) fn insert_text(self, vm: &mut Vm, key: &str, value: Value) -> Result<()> {
         self.insert(vm, &Value::str(key)?, value)
     }
@@ -366,6 +371,19 @@ impl Value {
         match self {
             Self::Dict(_, own) => Some(Dict::Own(own)),
             _ => self.as_record().map(Dict::Record),
+        }
+    }
+
+    /// The table in which `self[key]` is, if it is anywhere. For an object, looking twice must not show.
+    #[inline(always)]
+    pub(in crate::runtime) fn plain_entries(&self, key: &Self) -> Option<&Rc<OwnDict>> {
+        match self {
+            Self::Dict(_, own) => Some(own),
+            Self::Object(_, object) if key.as_object().is_none() && object.is_plain_dict() => match object.base()? {
+                Self::Dict(_, own) => Some(own),
+                _ => None,
+            },
+            _ => None,
         }
     }
 
