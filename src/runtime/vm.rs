@@ -41,6 +41,7 @@ pub(crate) struct Vm {
     pub(crate) unions: Unions,
     pub(super) sites: Vec<SiteCache>,
     pub(super) trace: Trace,
+    pub(super) tables: super::eval::Tables,
     /// What `return` or `yield` is handing out, or what is being sent into a generator.
     pub(super) passed: Value,
     /// The way back into the generator that is being suspended or resumed, innermost first.
@@ -96,6 +97,7 @@ impl Vm {
             unions: Unions::within(settings.memory_bytes / 4),
             sites: Vec::new(),
             trace: Trace::default(),
+            tables: Default::default(),
             passed: Value::UNBOUND,
             positions: Vec::new(),
             handling: Vec::new(),

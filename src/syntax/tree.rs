@@ -342,6 +342,8 @@ pub(crate) struct MethodCall {
     pub(crate) name: Name,
     pub(crate) arguments: Arguments,
     pub(crate) shortcut: Shortcut,
+    /// For `query` and `eval`, a load of each variable that the source writes as `@name`.
+    pub(crate) mentions: Box<[Expr]>,
     /// For `dict.get`, it tallies whether the key was there.
     pub(crate) site: Site,
 }

@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         let known = match (&callee.shape, &given.positional[..]) {
             _ if given.is_spread => None,
             (Shape::Function(Callable(function), outer), _) => self.enter(callee, function, *outer, &given),
-            (Shape::Library(name), _) => self.library_call(name, &given, span),
+            (Shape::Library(name), _) => self.table_function(name, &given, span).or_else(|| self.library_call(name, &given, span)),
             (Shape::Lookup(index), [_]) => self.containers[*index].item.clone(),
             (Shape::Getter(key), [container]) => Some(self.look_up(container, &Meaning::constant(key), [0, 0], span)),
             _ => None,
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
     ) -> Meaning<'a> {
         let parts: Vec<_> = receiver.into_iter().chain(given.all()).collect();
         let is_list = |part: &&Meaning| {
-            part.container().is_some()
+            part.container().or(part.table()).is_some()
                 || part
                     .data()
                     .and_then(|data| self.search.example(&data.place))
@@ -167,6 +167,9 @@ impl<'a> Reader<'a> {
             return self.call(&callee, &call.arguments, span);
         }
         let given = self.arguments(&call.arguments);
+        if let Some(table) = receiver.table() {
+            return self.table_method(table, name, &given, self.traced.rows.of(call), span);
+        }
         let known = match (name, &given.positional[..]) {
             _ if given.is_spread => None,
             ("get", [key, default @ ..]) => Some(self.get(&receiver, key, default.first(), call, span)),
@@ -268,7 +271,7 @@ impl<'a> Reader<'a> {
         Some(view)
     }
 
-    fn affix(&mut self, text: &Meaning<'a>, is_start: bool, part: &Meaning<'a>, span: Span) -> Meaning<'a> {
+    pub(super) fn affix(&mut self, text: &Meaning<'a>, is_start: bool, part: &Meaning<'a>, span: Span) -> Meaning<'a> {
         let (relation, verbs) = match is_start {
             true => (Relation::StartsWith, ["starts with", "does not start with"]),
             false => (Relation::EndsWith, ["ends with", "does not end with"]),
@@ -282,7 +285,7 @@ fn is_constant(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Load(variable) if variable.name.is_empty())
 }
 
-fn cleaned<'a>(text: &Meaning<'a>, cleanup: Cleanup, how: &str) -> Meaning<'a> {
+pub(super) fn cleaned<'a>(text: &Meaning<'a>, cleanup: Cleanup, how: &str) -> Meaning<'a> {
     let mut cleaned = Meaning::derived(text.operand().map(|name| format!("{name} {how}")), &[text]);
     if let Some(mut data) = text.data().filter(|data| data.cleanups.len() < 4).cloned() {
         data.cleanups.push(cleanup);

@@ -25,6 +25,8 @@ enum Content {
     Library(String),
     /// A list of objects of the inputs, by their record numbers.
     Records(Vec<u32>),
+    /// A frame of pandas.
+    Table,
     /// It is at least not the built-in of that name.
     Other,
 }
@@ -40,6 +42,7 @@ impl Carried {
                     records_left -= list.items().len();
                     list.items().iter().map(Value::record_number).collect::<Option<_>>().map(Content::Records)
                 }
+                _ if value.type_name() == "DataFrame" => Some(Content::Table),
                 _ => library_name(vm, &value).map(Content::Library),
             };
             Some(Self { name: name.to_string(), content: content.unwrap_or(Content::Other) })
@@ -67,6 +70,7 @@ impl<'a> Reader<'a> {
     pub(super) fn carry(&mut self, Carried { name, content }: &'a Carried) {
         let meaning = match content {
             _ if self.inputs.contains_key(&**name) => return,
+            Content::Table => self.add_table(Default::default()),
             Content::Library(name) => Meaning::of(Shape::Library(name.clone())),
             Content::Records(numbers) if let Some(place) = self.place_of_all(numbers) => self.create(Container {
                 item: Some(Meaning::at(place)),

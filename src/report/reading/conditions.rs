@@ -46,7 +46,7 @@ impl<'a> Meaning<'a> {
     }
 
     /// Conditions joined by `and`, or else by `or`.
-    fn joined(parts: &[Self], is_and: bool) -> Self {
+    pub(super) fn joined(parts: &[Self], is_and: bool) -> Self {
         let join = |parts: &[Self], word| Some(parts.iter().map(Self::clause).collect::<Option<Vec<_>>>()?.join(word));
         let opposites: Vec<_> = parts.iter().map(Self::opposite).collect();
         let [word, other] = if is_and { [" and ", " or "] } else { [" or ", " and "] };
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
         Meaning::claim(&value, verbs, None)
     }
 
-    fn comparison(
+    pub(super) fn comparison(
         &mut self,
         left: &Meaning<'a>,
         op: CompareOp,
@@ -117,6 +117,10 @@ impl<'a> Reader<'a> {
         tally: Tally,
         span: Span,
     ) -> Meaning<'a> {
+        if let (CompareOp::Rich(_), Some(table)) = (op, self.series_among([left, right])) {
+            let claim = self.comparison(&self.cell(left), op, &self.cell(right), [0, 0], span);
+            return self.series_of(table, claim);
+        }
         let verbs = match op {
             // With the constant first, the sentence would read backwards.
             CompareOp::Rich(op) if !left.constants().is_empty() && right.constants().is_empty() => {

@@ -37,7 +37,10 @@ impl<'a> Reader<'a> {
                 (container, ExprKind::Slice(bounds)) => self.slice(&container, bounds, span),
                 (container, _) => {
                     let key = self.read(&operands[1]);
-                    self.look_up(&container, &key, [0, 0], span)
+                    match container.table() {
+                        Some(table) => self.select(table, &key, self.traced.rows.of(&**operands), span),
+                        None => self.look_up(&container, &key, [0, 0], span),
+                    }
                 }
             },
             ExprKind::Binary(op, operands) => {
@@ -50,6 +53,10 @@ impl<'a> Reader<'a> {
             }
             ExprKind::Unary(op, operand) => {
                 let operand = self.read(operand);
+                if let Some(table) = self.series_among([&operand]) {
+                    let negated = self.cell(&operand).opposite();
+                    return self.series_of(table, if *op == UnaryOp::Invert { negated } else { Meaning::default() });
+                }
                 Meaning::derived(
                     operand.operand().filter(|_| *op == UnaryOp::Negate).map(|name| format!("-{name}")),
                     &[&operand],
@@ -150,12 +157,13 @@ impl<'a> Reader<'a> {
         dict
     }
 
-    pub(super) fn attribute(&mut self, owner: &Meaning<'a>, name: &str) -> Meaning<'a> {
+    pub(super) fn attribute(&mut self, owner: &Meaning<'a>, name: &'a str) -> Meaning<'a> {
         match &owner.shape {
             Shape::Library(module) if module.len() < 64 => {
                 Meaning::of(Shape::Library(format!("{module}.{name}"))).named(name.to_owned())
             }
             Shape::Container(index) if name == "get" => Meaning::of(Shape::Lookup(*index)),
+            Shape::Table(table) => self.table_attribute(*table, name),
             _ => Meaning::derived(owner.operand().map(|owner| format!("{owner}.{name}")), &[owner]),
         }
     }
@@ -179,6 +187,7 @@ impl<'a> Reader<'a> {
         self.reading.keys_used.extend(key.text());
         let indexed = || Some(format!("{}[{}]", container.operand()?, key.name.as_ref()?));
         match (&container.shape, key.text()) {
+            (Shape::Table(table), _) => self.select(*table, key, None, span),
             (Shape::Container(index), _) => {
                 let keys = self.containers[*index].key.clone().unwrap_or_default();
                 if key.constants().is_empty() {
@@ -316,6 +325,9 @@ impl<'a> Reader<'a> {
             (Some(Some(count @ ..0)), None, None) => Some(("last", count.unsigned_abs())),
             _ => None,
         };
+        if let Some(table) = sliced.table() {
+            return self.unknown_step(table, span);
+        }
         let example = sliced.data().and_then(|data| self.search.example(&data.place));
         if sliced.container().is_none() && !example.is_some_and(|example| example.is_array()) {
             let unit = if example.is_some_and(|example| example.text().is_some()) { " characters" } else { "" };
@@ -348,6 +360,9 @@ impl<'a> Reader<'a> {
         right: &Meaning<'a>,
         span: Span,
     ) -> Meaning<'a> {
+        if let Some(table) = left.table().or(right.table()) {
+            return self.table_arithmetic(table, op, [left, right], span);
+        }
         if left.container().is_some() || right.container().is_some() {
             if left.container().zip(right.container()).is_some() {
                 self.point_to(span);

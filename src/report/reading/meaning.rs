@@ -54,6 +54,8 @@ pub(super) enum Shape<'a> {
     Summary,
     /// An index into the reader's containers.
     Container(usize),
+    /// A frame, a series or their groups in pandas: an index into the reader's tables.
+    Table(usize),
     /// With the frame that it was made in.
     Function(Callable<'a>, usize),
     /// A built-in, a module or a member of one, by its full name.

@@ -13,6 +13,8 @@ mod outline;
 mod sentences;
 mod statements;
 mod summaries;
+mod table_steps;
+mod tables;
 
 use foldhash::{HashMap, HashSet};
 
@@ -47,6 +49,8 @@ pub(super) struct Reading<'a> {
 pub(super) enum Doubt<'a> {
     /// A field was searched for constants.
     Sought { field: Data<'a>, relation: Relation, wanted: Vec<&'a Static>, never_matched: bool },
+    /// The text of a `query` compared a field with this.
+    Queried(Data<'a>, &'a str),
     /// The values of one field were looked up among those of another, and never found.
     Unjoined(Data<'a>, Data<'a>),
     /// `get` never found this key.
@@ -115,6 +119,7 @@ struct Reader<'a> {
     frames: Vec<Frame<'a>>,
     frame: usize,
     containers: Vec<Container<'a>>,
+    tables: Vec<tables::Table<'a>>,
     /// The functions that are being read.
     calls: Vec<Callable<'a>>,
     passes: Vec<Pass>,
@@ -156,6 +161,7 @@ pub(super) fn read<'a>(
         frames: vec![Frame::default()],
         frame: 0,
         containers: Vec::new(),
+        tables: Vec::new(),
         calls: Vec::new(),
         passes: Vec::new(),
         guards: Vec::new(),

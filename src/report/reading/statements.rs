@@ -93,6 +93,7 @@ impl<'a> Reader<'a> {
         self.nodes_left = self.nodes_left.saturating_sub(self.containers.len() / 64);
         self.containers.iter_mut().for_each(|container| container.size = None);
         self.has_resized_input = true;
+        self.forget_tables();
     }
 
     fn import(&mut self, Import { module, binding }: &'a Import, span: Span) {
@@ -145,6 +146,9 @@ impl<'a> Reader<'a> {
     }
 
     fn store(&mut self, container: &Meaning<'a>, key: Meaning<'a>, value: Meaning<'a>, span: Span) {
+        if let Some(table) = container.table() {
+            return self.store_column(table, &key, &value, span);
+        }
         match (container.container(), key.text()) {
             (Some(index), Some(key)) => self.set_member(index, key, value),
             (Some(index), None) => {
@@ -235,6 +239,10 @@ impl<'a> Reader<'a> {
             _ => (Meaning::default(), usize::MAX),
         };
         let amount = self.read(operand);
+        if let Some(table) = current.table() {
+            self.forget_tables();
+            return drop(self.unknown_step(table, span));
+        }
         if let (Some(index), BinaryOp::Add) = (amount.container(), op) {
             let item = self.containers[index].item.clone().unwrap_or_default();
             self.collect(&current, item, span);

@@ -27,7 +27,6 @@ const STATISTICS: &[(&str, &str)] = &[
 impl<'a> Reader<'a> {
     /// `None` for a function or a form of call that is not known here.
     pub(super) fn library_call(&mut self, name: &str, given: &Given<'a>, span: Span) -> Option<Meaning<'a>> {
-        let has_only = |allowed: &[&str]| given.keywords.iter().all(|(keyword, _)| allowed.contains(keyword));
         let statistic = STATISTICS.iter().find(|(functions, _)| functions.split(' ').any(|function| function == name));
         Some(match (name, &given.positional[..]) {
             ("sorted", [list]) => self.sorted(list, given, span),
@@ -37,7 +36,7 @@ impl<'a> Reader<'a> {
             ("heapq.nlargest" | "heapq.nsmallest", [count, list]) => {
                 self.top(count, list, given, name == "heapq.nlargest", span)
             }
-            ("enumerate", [list, ..]) if has_only(&["start"]) => {
+            ("enumerate", [list, ..]) if given.has_only(&["start"]) => {
                 let items = self.items_of(list, span);
                 let item = self.tuple(vec![Meaning::default(), items.item.clone()]);
                 self.list(Items { item, ..items })
@@ -50,7 +49,7 @@ impl<'a> Reader<'a> {
                     .for_each(|(key, value)| self.set_member(self.containers.len() - 1, key, value.clone()));
                 dict
             }
-            _ if !has_only(&[]) => return None,
+            _ if !given.has_only(&[]) => return None,
             ("sum" | "math.fsum", [list]) => self.total(list, span),
             ("sum", [list, start])
                 if start.is_zero()

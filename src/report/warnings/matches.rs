@@ -80,7 +80,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn sought_text(&self, field: &Data, relation: Relation, text: &str, never_matched: bool) -> Option<Finding> {
+    pub(super) fn sought_text(&self, field: &Data, relation: Relation, text: &str, never_matched: bool) -> Option<Finding> {
         let (wanted, lowered, is_guess) =
             (Wanted::new(text), text.to_lowercase(), field.place.steps.is_empty() && field.place.input.is_none());
         let holds = |value: &str, wanted: &str, relation| match relation {

@@ -11,7 +11,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::places::{Place, Search};
-use super::reading::{Doubt, Reading};
+use super::reading::{Doubt, Reading, Relation};
 use super::wording::{number, quoted};
 use crate::syntax::Source;
 pub(super) use quantities::number_in;
@@ -79,6 +79,7 @@ pub(super) fn find(
             Doubt::Sought { field, relation, wanted, never_matched } => {
                 wanted.iter().filter_map(|wanted| matcher.sought(field, *relation, wanted, *never_matched)).collect()
             }
+            Doubt::Queried(field, text) => Vec::from_iter(matcher.sought_text(field, Relation::Equal, text, false)),
             Doubt::Unjoined(left, right) => Vec::from_iter(matcher.unjoined(left, right)),
             Doubt::AbsentKey(place, key) => Vec::from_iter(matcher.absent_key(place, key)),
             Doubt::Ordered(place, against) => Vec::from_iter(quantities::ordered_as_text(search, place, *against)),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::{Flow, Generator};
+use super::tables::rows_of;
 use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
 use crate::runtime::native::{Parameters, bind};
 use crate::runtime::prelude::*;
@@ -432,7 +433,13 @@ impl Vm {
                     return self.call_native_with(native, Some(receiver), &call.arguments, out);
                 }
                 let takes_receiver = self.find_method(call, receiver, method)?;
-                self.eval_call_of(method, takes_receiver.then_some(receiver), &call.arguments, out)
+                match rows_of(receiver) {
+                    None => self.eval_call_of(method, takes_receiver.then_some(receiver), &call.arguments, out),
+                    Some(rows) => self.eval_on_table(call, rows, |vm| {
+                        vm.eval_call_of(method, takes_receiver.then_some(receiver), &call.arguments, out)?;
+                        Ok(rows_of(out).or_else(|| rows_of(receiver).filter(|_| out.is_none())))
+                    }),
+                }
             }
         }
     }

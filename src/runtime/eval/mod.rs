@@ -16,6 +16,7 @@ mod imports;
 mod patterns;
 mod statements;
 mod subscripts;
+mod tables;
 mod trace;
 
 use std::sync::Arc;
@@ -27,6 +28,8 @@ use crate::syntax::{Source, Span};
 pub(super) use comprehensions::GeneratorExpression;
 pub(crate) use generators::Generator;
 pub(super) use generators::Position;
+pub(crate) use tables::RowCounts;
+pub(super) use tables::Tables;
 pub(super) use trace::Trace;
 pub(crate) use trace::Traced;
 

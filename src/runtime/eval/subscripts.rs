@@ -1,5 +1,6 @@
 //! Evaluates subscripts, slices and `dict.get`.
 
+use super::tables::rows_of;
 use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Record, Scratch, Slice};
@@ -161,7 +162,11 @@ impl Vm {
             return self.eval_sliced(container, bounds).map(|part| out.put(part));
         }
         self.eval_into(&operands[1], key)?;
-        self.read_any_item(container, key, out)
+        self.read_any_item(container, key, out)?;
+        if let Some(rows) = rows_of(container) {
+            self.note_rows(operands, rows, rows_of(out));
+        }
+        Ok(())
     }
 
     /// `container[key]`

@@ -20,6 +20,7 @@ pub(crate) struct Traced {
     pub(crate) cited: Vec<usize>,
     /// By site.
     pub(crate) tallies: Vec<Tally>,
+    pub(crate) rows: super::RowCounts,
 }
 
 /// A global as it was when the running statement began.
@@ -176,7 +177,7 @@ impl Vm {
     pub(crate) fn finish_trace(&mut self, program: &Program) -> Traced {
         let cited = self.cited_statements(program);
         let tallies = self.sites.iter_mut().map(|site| std::mem::take(&mut site.tally)).collect();
-        Traced { begun: std::mem::take(&mut self.trace.begun), cited, tallies }
+        Traced { begun: std::mem::take(&mut self.trace.begun), cited, tallies, rows: std::mem::take(&mut self.tables.rows) }
     }
 
     fn cited_statements(&mut self, program: &Program) -> Vec<usize> {

@@ -84,6 +84,11 @@ pub(crate) trait Object: Any {
         None
     }
 
+    /// For a table, or what stands for one, how many rows it has. Explanations state it.
+    fn rows(&self) -> Option<usize> {
+        None
+    }
+
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         Ok(None)
     }

@@ -10,6 +10,9 @@ use crate::syntax::tree::{
 };
 use crate::syntax::{Refusal, Result, Span, tokens};
 
+/// Each call of `query` keeps this many variables at hand, at most.
+const MAX_MENTIONS: usize = 32;
+
 impl Lowerer<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Result<Expr> {
         self.cost += 1;
@@ -192,6 +195,17 @@ impl Lowerer<'_> {
         Ok(test)
     }
 
+    /// pandas reads `@name` in text as the caller's variable, and that text may be put together anywhere.
+    fn mentions(&mut self, span: Span) -> Box<[Expr]> {
+        let text = self.source.text();
+        let names = self.mentioned.get_or_insert_with(|| {
+            let words = text.split('@').skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+            let distinct: indexmap::IndexSet<_, foldhash::fast::RandomState> = words.filter(|word| !word.is_empty()).collect();
+            distinct.into_iter().take(MAX_MENTIONS).collect()
+        });
+        names.clone().into_iter().map(|name| Expr { kind: self.load(name, span), span }).collect()
+    }
+
     fn call(&mut self, node: &ast::ExprCall) -> Result<ExprKind> {
         if marker(&node.func) == Some(tokens::JOIN) {
             return Ok(ExprKind::FormattedText(self.text_parts(&node.args)?));
@@ -213,6 +227,7 @@ impl Lowerer<'_> {
                 name: self.mangled(&method.attr),
                 arguments,
                 shortcut,
+                mentions: if matches!(method.attr.as_str(), "query" | "eval") { self.mentions(span_of(node)) } else { Box::default() },
                 site,
             })));
         }

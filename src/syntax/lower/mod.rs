@@ -50,6 +50,8 @@ struct Lowerer<'a> {
     /// The current statement assigns the global `result`.
     assigns_result: bool,
     refusals: Vec<Refusal>,
+    /// The names that follow an `@` in the source, once they are needed.
+    mentioned: Option<Vec<&'a str>>,
 }
 
 impl<'a> Lowerer<'a> {
@@ -68,6 +70,7 @@ impl<'a> Lowerer<'a> {
             postpones_annotations: false,
             assigns_result: false,
             refusals: Vec::new(),
+            mentioned: None,
         }
     }
 
