@@ -37,6 +37,8 @@ pub(super) static MODULES: &[&Module] = &[
     &pandas::TYPES,
     &pandas::TYPING,
     &pandas::ERRORS,
+    &pandas::TSERIES,
+    &pandas::OFFSETS,
 ];
 
 /// What nearly every file of natives on arrays needs.

@@ -14,7 +14,7 @@ mod math;
 mod operator;
 pub(super) mod random;
 mod statistics;
-mod strings;
+pub(super) mod strings;
 mod sys;
 pub(super) mod warnings;
 

@@ -141,7 +141,11 @@ impl<'a> Reader<'a> {
                 let (container, key) = (self.read(&operands[0]), self.read(&operands[1]));
                 self.store(&container, key, value, span);
             }
-            Target::Attribute(owner, _) => drop(self.read(owner)),
+            Target::Attribute(owner, _) => {
+                if let Some(table) = self.read(owner).table() {
+                    self.store_column(table, &Meaning::default(), &value, span);
+                }
+            }
         }
     }
 

@@ -10,6 +10,7 @@ macro_rules! errors {
 }
 
 errors! {
+    DATA "DataError": EXCEPTION;
     EMPTY_DATA "EmptyDataError": VALUE_ERROR;
     INDEXING "IndexingError": EXCEPTION;
     INT_CASTING "IntCastingNaNError": VALUE_ERROR;
@@ -19,13 +20,14 @@ errors! {
     PARSER "ParserError": VALUE_ERROR;
     PERFORMANCE "PerformanceWarning": WARNING;
     SPECIFICATION "SpecificationError": EXCEPTION;
+    UNDEFINED_VARIABLE "UndefinedVariableError": NAME_ERROR;
 }
 
 pub(crate) static MODULE: Module = Module {
     name: "pandas.errors",
     natives: &[],
     types: &[ALL],
-    lacks: "AbstractMethodError ChainedAssignmentError DataError DtypeWarning DuplicateLabelError IncompatibleFrequency \
-        NullFrequencyError OptionError OutOfBoundsTimedelta Pandas4Warning ParserWarning UndefinedVariableError \
+    lacks: "AbstractMethodError ChainedAssignmentError DtypeWarning DuplicateLabelError IncompatibleFrequency \
+        NullFrequencyError OptionError OutOfBoundsTimedelta Pandas4Warning ParserWarning \
         UnsortedIndexError",
 };

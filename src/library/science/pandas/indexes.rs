@@ -10,7 +10,7 @@ pub(crate) static INDEX: NativeType = NativeType::new(
     "pandas",
     "Index",
     &Table {
-        natives: &[MEMBERS],
+        natives: &[MEMBERS, super::strings::ACCESSOR],
         operators: "len getitem contains iter add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod \
             pow rpow and rand or ror xor rxor neg pos invert abs bool",
         lacks: "asof asof_locs get_indexer_for get_indexer_non_unique get_slice_bound groupby identical infer_objects \

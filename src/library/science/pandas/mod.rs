@@ -7,9 +7,12 @@
 mod arguments;
 mod arrays;
 mod construction;
+mod delegating;
 mod dtypes;
 mod errors;
 mod export;
+mod formats;
+mod grouping;
 mod indexes;
 mod intervals;
 mod model;
@@ -17,13 +20,17 @@ mod na;
 mod objects;
 mod options;
 mod printing;
+mod query;
+mod strings;
 mod time;
+mod windows;
 
 use prelude::*;
 
 /// What nearly every file of pandas needs.
 pub(crate) mod prelude {
     pub(crate) use super::arguments::*;
+    pub(crate) use super::delegating::*;
     pub(crate) use super::dtypes::Dtype;
     pub(crate) use super::model::*;
     pub(crate) use super::objects::Handle;
@@ -36,16 +43,17 @@ pub(crate) mod prelude {
 
 pub(super) static MODULE: Module = Module {
     name: "pandas",
-    natives: &[options::FUNCTIONS, CONSTANTS],
+    natives: &[options::FUNCTIONS, CONSTANTS, time::CONSTANTS, time::TO_DATETIME, time::TO_TIMEDELTA, time::RANGES, formats::READ_CSV],
     types: &[
         &[&objects::DATA_FRAME, &objects::SERIES, &intervals::INTERVAL, &dtypes::CATEGORICAL_DTYPE],
         &[&indexes::INDEX, &indexes::RANGE_INDEX, &indexes::MULTI_INDEX],
         &[&indexes::CATEGORICAL_INDEX, &indexes::INTERVAL_INDEX],
+        time::TYPES,
     ],
     lacks: "ArrowDtype DatetimeTZDtype ExcelFile ExcelWriter Flags Float32Dtype HDFStore Int16Dtype Int32Dtype \
         Int8Dtype IntervalDtype NamedFunc PeriodDtype SparseDtype UInt16Dtype UInt32Dtype UInt64Dtype UInt8Dtype \
-        arrays col compat core describe_option from_dummies infer_freq interval_range io lreshape merge_ordered \
-        plotting read_clipboard read_excel read_feather read_fwf read_hdf read_html read_iceberg read_orc \
+        arrays col compat core describe_option from_dummies interval_range io lreshape merge_ordered \
+        plotting read_clipboard read_excel read_feather read_fwf read_hdf read_html read_iceberg read_json read_table read_orc \
         read_parquet read_pickle read_sas read_spss read_sql read_sql_query read_sql_table read_stata read_xml \
         set_eng_float_format show_versions test testing to_pickle util wide_to_long",
 };
@@ -68,9 +76,10 @@ pub(super) static API: Module = Module {
 pub(super) static TYPING: Module = Module {
     name: "pandas.api.typing",
     natives: &[],
-    types: &[&[&objects::ND_FRAME]],
+    types: &[&[&objects::ND_FRAME], time::UNNAMED_TYPES, windows::TYPES, &[&strings::STRING_METHODS]],
     lacks: "Expression JsonReader NoDefault SASReader StataReader",
 };
 
 pub(super) use dtypes::TYPES;
 pub(super) use errors::MODULE as ERRORS;
+pub(super) use time::{OFFSETS, TSERIES};

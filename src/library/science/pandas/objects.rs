@@ -10,7 +10,7 @@ pub(crate) static ND_FRAME: NativeType = NativeType::new(
     "pandas",
     "NDFrame",
     &Table {
-        natives: &[PROPERTIES, export::METHODS],
+        natives: &[PROPERTIES, export::METHODS, time::METHODS, time::RESAMPLE, super::windows::METHODS, super::formats::TO_CSV, super::formats::TO_JSON, super::formats::TO_MARKDOWN],
         operators: "len getitem setitem delitem contains iter add radd sub rsub mul rmul truediv rtruediv floordiv \
             rfloordiv mod rmod pow rpow and rand or ror xor rxor neg pos invert abs bool",
         lacks: "asof at_time attrs between_time compare convert_dtypes flags memory_usage reindex_like set_flags \
@@ -22,7 +22,7 @@ pub(crate) static SERIES: NativeType = NativeType::new(
     "pandas",
     "Series",
     &Table {
-        natives: &[construction::SERIES_METHODS, SERIES_PROPERTIES, export::SERIES_METHODS, printing::SERIES_METHODS],
+        natives: &[construction::SERIES_METHODS, SERIES_PROPERTIES, export::SERIES_METHODS, printing::SERIES_METHODS, time::SERIES_METHODS, super::strings::ACCESSOR],
         operators: "class_getitem",
         lacks: "divmod from_arrow info list nbytes rdivmod sparse struct",
     },
@@ -33,7 +33,7 @@ pub(crate) static DATA_FRAME: NativeType = NativeType::new(
     "pandas",
     "DataFrame",
     &Table {
-        natives: &[construction::FRAME_METHODS, FRAME_PROPERTIES, export::FRAME_METHODS, printing::FRAME_METHODS],
+        natives: &[construction::FRAME_METHODS, FRAME_PROPERTIES, export::FRAME_METHODS, printing::FRAME_METHODS, super::query::FRAME_METHODS],
         operators: "",
         lacks: "combine from_arrow isetitem select sparse style to_feather to_html to_iceberg to_orc to_parquet \
             to_records to_stata to_xml",
@@ -254,6 +254,10 @@ impl Object for Handle {
             (Origin::NONE, _) => cited_by_columns(unions, frame.index.levels.iter().map(|level| &level.cells)),
             cited => cited,
         })
+    }
+
+    fn rows(&self) -> Option<usize> {
+        self.0.borrow_unnoted().as_ref().map(Frame::len)
     }
 
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {

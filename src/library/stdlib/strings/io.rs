@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Attributes;
 
-pub(in crate::library::stdlib) static MODULE: Module = Module {
+pub(crate) static MODULE: Module = Module {
     name: "io",
     natives: &[natives! {
         /// Seeks from the start.

@@ -10,14 +10,14 @@ mod textwrap;
 mod unicodedata;
 mod widths;
 
-pub(super) use csv::MODULE as CSV;
+pub(crate) use csv::MODULE as CSV;
 pub(super) use difflib::MODULE as DIFFLIB;
-pub(super) use io::MODULE as IO;
+pub(crate) use io::MODULE as IO;
 pub(super) use pprint::MODULE as PPRINT;
-pub(super) use re::MODULE as RE;
+pub(crate) use re::MODULE as RE;
 pub(super) use string::MODULE as STRING;
 pub(super) use textwrap::MODULE as TEXTWRAP;
-pub(super) use unicodedata::MODULE as UNICODEDATA;
+pub(crate) use unicodedata::MODULE as UNICODEDATA;
 
 use crate::runtime::prelude::*;
 use crate::runtime::value::Attributes;

@@ -9,7 +9,7 @@ use crate::runtime::text::unicode;
 
 const LONGEST_NAME: usize = 256;
 
-pub(in crate::library::stdlib) static MODULE: Module = Module {
+pub(crate) static MODULE: Module = Module {
     name: "unicodedata",
     natives: &[natives! {
         /// The text in normal form `NFC`, `NFD`, `NFKC` or `NFKD`.

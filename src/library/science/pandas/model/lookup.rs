@@ -50,7 +50,7 @@ impl Cells {
             (Kind::Category(categories), _) => {
                 categories.labels.find(vm, label)?.first().map_or(Needle::Nothing, |&code| Needle::Int(code as i64))
             }
-            (Kind::Time(kind), _) => match time::partial_label(vm, kind, label)? {
+            (Kind::Time(kind), _) => match time::partial_label(vm, self, label)? {
                 Some((first, last)) => Needle::Span(first, last),
                 None => time::tick(vm, kind, label)?.map_or(Needle::Nothing, Needle::Int),
             },

@@ -6,7 +6,7 @@ mod write;
 
 use crate::runtime::prelude::*;
 
-pub(in crate::library::stdlib) static MODULE: Module = Module {
+pub(crate) static MODULE: Module = Module {
     name: "csv",
     natives: &[read::FUNCTIONS, write::FUNCTIONS, dialect::FUNCTIONS],
     types: &[&[&read::DICT_READER, &write::DICT_WRITER, &ERROR]],

@@ -16,7 +16,7 @@ use crate::runtime::prelude::*;
 use matcher::Mode;
 use pattern::{Subject, compile};
 
-pub(in crate::library::stdlib) static MODULE: Module = Module {
+pub(crate) static MODULE: Module = Module {
     name: "re",
     natives: &[FUNCTIONS, flags::CONSTANTS],
     types: &[&[&pattern::PATTERN, &found::MATCH, &flags::REGEX_FLAG, &source::PATTERN_ERROR]],
