@@ -182,5 +182,5 @@ fn read_csv(
         let name = frame.columns.label(vm, at)?;
         Ok(Level::new(frame.cells[at].clone(), if name.as_str().is_some_and(|name| name.starts_with("Unnamed: ")) { Value::NONE } else { name }))
     })?;
-    frame.without_columns(vm, &index_columns)?.with_labels(Axis::Rows, Index::from_levels(levels.iter().cloned())?)
+    frame.without_columns(vm, &index_columns)?.with_labels(Axis::Rows, Index::from_levels(levels.iter().cloned())?.as_range(1)?)
 }

@@ -134,7 +134,7 @@ impl Writer<'_> {
                 return Err(Error::value_error(format!("the labels must be unique for orient='{orient:.20}'")));
             }
         }
-        let mut by_rows = |this: &mut Self, vm: &mut Vm, outer, inner| this.container(vm, outer, frame.len(), |this, vm, row| this.row(vm, frame, inner, row));
+        let by_rows = |this: &mut Self, vm: &mut Vm, outer, inner| this.container(vm, outer, frame.len(), |this, vm, row| this.row(vm, frame, inner, row));
         match orient {
             "columns" if !frame.is_series => self.container(vm, Some(&columns), frame.width(), |this, vm, column| {
                 this.container(vm, Some(&rows), frame.len(), |this, vm, row| this.cell(vm, &frame.cells[column], row))

@@ -3,7 +3,8 @@
 use chrono::NaiveDate;
 
 use super::frequency::Frequency;
-use super::holder::Times;
+use super::holder::{Holder, Times};
+use super::offset::{Anchor, Offset, Rule};
 use super::kind::{converted, out_of_bounds, wall_of};
 use super::to_datetime::is_blank;
 use super::{layouts, ranges, scalar};
@@ -23,9 +24,9 @@ pub(super) static METHODS: &[Native] = natives! {
     /// The fiscal year of the quarter.
     Getter "qyear(self)" => |vm: &mut Vm, times| fiscal(vm, times, |(year, _)| year), Itself;
     /// When it starts.
-    Getter "start_time(self)" => |vm: &mut Vm, times| to_timestamp(vm, times, None, "start"), Itself;
+    Getter "start_time(self)" => |vm: &mut Vm, times| edge(vm, times, false), Itself;
     /// Its last microsecond.
-    Getter "end_time(self)" => |vm: &mut Vm, times| to_timestamp(vm, times, None, "end"), Itself;
+    Getter "end_time(self)" => |vm: &mut Vm, times| edge(vm, times, true), Itself;
     /// When it starts or ends.
     Subset "to_timestamp(self, freq=None, how='start')" => to_timestamp, Itself;
     /// The period of another length in which it ends or starts.
@@ -145,7 +146,17 @@ pub(super) fn to_timestamp(vm: &mut Vm, times: Times, through: Option<Frequency>
         }
         None => as_datetimes(vm, &times.cells, TimeKind::NAIVE, at_end)?,
     };
-    if at_end { times.holder.wrap(vm, datetimes) } else { times.holder.wrap_finding_freq(vm, datetimes) }
+    let (Holder::Index(index), false) = (&times.holder, at_end) else { return times.holder.wrap(vm, datetimes) };
+    let mut step = ranges::found_freq(vm, &datetimes)?;
+    if let (Some(Offset { rule: Rule::Months(anchor @ Anchor { months: 3, .. }), .. }), Some(Frequency::Quarter(end))) = (&mut step, times.kind.frequency().filter(|_| through.is_none())) {
+        anchor.month = end % 12 + 1;
+    }
+    Index::new(datetimes, index.name())?.with_freq(step.map(Offset::value).transpose()?)?.into_value(vm)
+}
+
+fn edge(vm: &mut Vm, times: Times, at_end: bool) -> Result<Value> {
+    let datetimes = as_datetimes(vm, &times.cells, TimeKind::NAIVE, at_end)?;
+    times.holder.wrap(vm, datetimes)
 }
 
 fn fiscal(vm: &mut Vm, times: Times, pick: fn((i64, i64)) -> i64) -> Result<Value> {

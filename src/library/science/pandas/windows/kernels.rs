@@ -231,7 +231,7 @@ impl Weighted {
             return;
         }
         let factor = if number.is_nan() && decay.ignores_missing { 1.0 } else { 1.0 - decay.alpha };
-        (self.weight, self.squared_weight, self.sum) = (self.weight * factor, self.squared_weight * factor * factor, self.sum * factor);
+        (self.weight, self.squared_weight, self.sum) = (self.weight * factor, self.squared_weight * (factor * factor), self.sum * factor);
         if number.is_nan() {
             return;
         }

@@ -136,7 +136,7 @@ fn moment(vm: &mut Vm, window: &Window, numeric_only: bool, order: i32) -> Resul
             let [second, higher] = [2, order].map(|power| present().map(|number| (number - mean).powi(power)).sum::<f64>() / count);
             Ok(match order {
                 _ if count < f64::from(order) || count < window.fewest as f64 => f64::NAN,
-                _ if present().all(|number| Some(number) == present().next()) => if order == 3 { 0.0 } else { -3.0 },
+                _ if present().all(|number| Some(number) == present().next()) => f64::NAN,
                 3 => (count * (count - 1.0)).sqrt() * higher / ((count - 2.0) * second.powf(1.5)),
                 _ => ((count * count - 1.0) * higher / (second * second) - 3.0 * (count - 1.0).powi(2)) / ((count - 2.0) * (count - 3.0)),
             })
