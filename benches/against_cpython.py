@@ -4,16 +4,19 @@
 Run it with an optimised CPython 3.13, after `cargo build --release`. Each figure is the best of five.
 `evaluate` is compiling and running on loaded data. `total` adds parsing the JSON and building the report.
 puffadder runs as a new process each time, and CPython stays warm.
+With `--monty`, the total is also set against a warm worker of pydantic-monty, which must be installed beside this Python.
 """
 
 from __future__ import annotations
 
 import argparse
 import contextlib
+import importlib
 import io
 import json
 import re
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -53,12 +56,32 @@ def time_puffadder(path: Path, inputs: dict[str, Path]) -> tuple[float, float]:
     return evaluate, evaluate + (usage["load_us"] + usage["report_us"]) / 1e6
 
 
+def time_monty(script: str, inputs: dict[str, Path]) -> float | None:
+    """The best total, or None if Monty cannot run the script."""
+    monty = importlib.import_module("pydantic_monty")
+    texts = {f"{name}_text": path.read_text("utf-8") for name, path in inputs.items()}
+    loading = "import json\n" + "".join(f"{name} = json.loads({name}_text)\n" for name in inputs)
+    totals = []
+    with monty.Monty(binary_path=str(Path(sys.executable).with_name("monty"))) as pool:
+        for _ in range(ROUNDS):
+            with pool.checkout() as worker:
+                started = time.perf_counter()
+                try:
+                    worker.feed_run(loading + script, inputs=texts, print_callback=monty.CollectString())
+                except monty.MontyError:
+                    return None
+                totals.append(time.perf_counter() - started)
+    return min(totals)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=int, default=25, help="25 gives responses of about 3 MB")
-    rows = []
+    parser.add_argument("--monty", action="store_true", help="also time pydantic-monty")
+    arguments = parser.parse_args()
+    rows, against_monty = [], []
     with tempfile.TemporaryDirectory() as folder:
-        enlarge(Path(folder), parser.parse_args().scale)
+        enlarge(Path(folder), arguments.scale)
         for path in sorted((ROOT / "grammar_tests" / "cases" / "analyses").glob("*.py")):
             script = path.read_text("utf-8")
             inputs = {
@@ -67,11 +90,15 @@ def main() -> None:
             if not inputs:
                 continue
             theirs = zip(*(time_cpython(script, inputs) for _ in range(ROUNDS)))
-            ours = zip(*(time_puffadder(path, inputs) for _ in range(ROUNDS)))
+            ours = list(zip(*(time_puffadder(path, inputs) for _ in range(ROUNDS))))
             rows.append([min(slow) / min(fast) for slow, fast in zip(theirs, ours)])
             print("{:36} evaluate {:5.2f}x  total {:5.2f}x".format(path.stem, *rows[-1]))
+            if arguments.monty and (total := time_monty(script, inputs)):
+                against_monty.append(total / min(ours[1]))
     means = map(geometric_mean, zip(*rows))
     print("geometric mean of {}: evaluate {:.2f}x, total {:.2f}x".format(len(rows), *means))
+    if against_monty:
+        print(f"against Monty, on the {len(against_monty)} that it runs: total {geometric_mean(against_monty):.2f}x")
 
 
 if __name__ == "__main__":

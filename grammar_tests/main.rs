@@ -8,6 +8,7 @@ mod citations;
 mod command;
 mod conformance;
 mod diagnostics;
+mod docs;
 mod host_functions;
 mod host_safety;
 #[cfg(feature = "cli")]
