@@ -1,4 +1,4 @@
-//! numpy, on a layer of typed columns that the other scientific packages share.
+//! numpy and scipy, on a layer of typed columns that the other scientific packages share.
 
 /// Declares natives that work on arrays: each row is a `Subset` of the real signature, and says itself what its
 /// result cites. That comes for free where the result is made from columns, whose elements keep their origins.
@@ -19,7 +19,9 @@ macro_rules! functions_and_methods {
 }
 
 mod columns;
+mod numerics;
 mod numpy;
+mod scipy;
 
 use crate::runtime::Module;
 
@@ -31,6 +33,11 @@ pub(super) static MODULES: &[&Module] = &[
     &numpy::linalg::MODULE,
     &numpy::random::MODULE,
     &numpy::TYPING,
+    &scipy::MODULE,
+    &scipy::STATS,
+    &scipy::CONTINGENCY,
+    &scipy::OPTIMIZE,
+    &scipy::SPECIAL,
 ];
 
 /// What nearly every file of natives on arrays needs.

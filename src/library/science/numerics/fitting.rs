@@ -17,8 +17,8 @@ pub(crate) fn gamma_shape(steps: &mut Steps, x: &[f64], scale: Option<f64>) -> M
     })
 }
 
-/// The shape, unless it is given, and the scale.
-pub(crate) fn weibull(steps: &mut Steps, x: &[f64], shape: Option<f64>) -> Metered<[f64; 2]> {
+/// The shape and the scale.
+pub(crate) fn weibull(steps: &mut Steps, x: &[f64]) -> Metered<[f64; 2]> {
     let largest = x.iter().copied().fold(0.0, f64::max);
     let logs = collect(x.iter().map(|x| (x / largest).ln()))?;
     let power_mean = |shape: f64| mean_of(&logs, |ln| (shape * ln).exp());
@@ -26,7 +26,7 @@ pub(crate) fn weibull(steps: &mut Steps, x: &[f64], shape: Option<f64>) -> Meter
         steps.charge(1 + 2 * x.len() as u64)?;
         Ok(mean_of(&logs, |ln| ln * (shape * ln).exp()) / power_mean(shape) - 1.0 / shape - mean(&logs))
     };
-    let shape = shape.map_or_else(|| positive_root(1.0, score), Ok)?;
+    let shape = positive_root(1.0, score)?;
     Ok([shape, largest * power_mean(shape).powf(shape.recip())])
 }
 

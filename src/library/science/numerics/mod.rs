@@ -15,7 +15,6 @@ pub(super) mod means;
 pub(super) mod normality;
 pub(super) mod quasi_newton;
 pub(super) mod ranks;
-pub(super) mod reflective;
 pub(super) mod scalar;
 pub(super) mod simplex;
 pub(super) mod special;
@@ -36,7 +35,7 @@ const INFINITY: f64 = f64::INFINITY;
 
 /// The probabilities below and above a point. Each is accurate when it is small, which `1 - other` would not be.
 #[derive(Clone, Copy)]
-pub(super) struct Tails {
+pub(crate) struct Tails {
     pub(super) lower: f64,
     pub(super) upper: f64,
 }
@@ -65,7 +64,7 @@ impl Tails {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Alternative {
+pub(crate) enum Alternative {
     TwoSided,
     Less,
     Greater,
@@ -128,4 +127,37 @@ pub(super) fn is_constant(values: &[f64]) -> bool {
 /// The coefficients are in ascending powers.
 fn polynomial(coefficients: &[f64], x: f64) -> f64 {
     coefficients.iter().rev().fold(0.0, |total, coefficient| total * x + coefficient)
+}
+
+/// The lowest and the highest value of one parameter.
+pub(super) type Bounds = [f64; 2];
+
+/// It leaves NaN alone, and does not mind bounds that are NaN or the wrong way round.
+pub(super) fn confine(x: f64, [low, high]: Bounds) -> f64 {
+    match x {
+        _ if x < low => low,
+        _ if x > high => high,
+        _ => x,
+    }
+}
+
+fn norm(x: &[f64]) -> f64 {
+    dot(x, x).sqrt()
+}
+
+/// The largest magnitude, or NaN if there is one.
+fn largest(values: impl Iterator<Item = f64>) -> f64 {
+    values.fold(0.0, |largest, value| if value.abs() > largest || value.is_nan() { value.abs() } else { largest })
+}
+
+/// `x + length * direction`
+fn moved(x: &[f64], length: f64, direction: &[f64]) -> Vec<f64> {
+    x.iter().zip(direction).map(|(x, direction)| x + length * direction).collect()
+}
+
+/// A point near `x` for a finite difference, which is backwards if forwards would leave the bounds.
+pub(super) fn nudged(x: f64, step: f64, bounds: Bounds) -> f64 {
+    let step = if x + step == x { f64::EPSILON.sqrt() * x } else { step };
+    let inside = [x + step, x - step].into_iter().find(|&near| confine(near, bounds) == near);
+    inside.unwrap_or(if bounds[1] - x >= x - bounds[0] { bounds[1] } else { bounds[0] })
 }

@@ -1,0 +1,70 @@
+//! `scipy`: the natives. The mathematics is in [`numerics`](super::numerics).
+
+mod arguments;
+mod correlation;
+mod counts;
+mod density;
+mod descriptive;
+mod distributions;
+mod estimation;
+mod groups;
+mod lacks;
+mod optimize;
+mod ranked;
+mod resampling;
+mod results;
+mod shapes;
+mod special;
+mod student;
+
+use super::prelude::*;
+
+pub(super) static MODULE: Module = Module {
+    name: "scipy",
+    natives: &[natives! {
+        /// The version of scipy whose answers these are.
+        Getter "__version__()" => |_: &mut Vm| Ok("1.18.1");
+    }],
+    types: &[],
+    lacks: "LowLevelCallable cluster constants datasets differentiate fft fftpack integrate interpolate io linalg ndimage odr signal sparse spatial",
+};
+
+pub(super) static STATS: Module = Module {
+    name: "scipy.stats",
+    natives: &[
+        distributions::FAMILIES,
+        student::FUNCTIONS,
+        correlation::FUNCTIONS,
+        counts::INDEPENDENCE,
+        counts::FUNCTIONS,
+        ranked::FUNCTIONS,
+        groups::FUNCTIONS,
+        descriptive::FUNCTIONS,
+        shapes::FUNCTIONS,
+        resampling::FUNCTIONS,
+    ],
+    types: &[
+        &[&distributions::CONTINUOUS, &distributions::DISCRETE, &density::KDE],
+        &[&student::RESULT.class, &correlation::PEARSON.class, &groups::TUKEY.class],
+        &[&counts::BINOMIAL.class, &counts::ODDS_RATIO.class, &counts::RELATIVE_RISK.class],
+    ],
+    lacks: lacks::STATS,
+};
+
+pub(super) use counts::MODULE as CONTINGENCY;
+pub(super) use optimize::MODULE as OPTIMIZE;
+pub(super) use special::MODULE as SPECIAL;
+
+/// What nearly every file here needs.
+mod prelude {
+    pub(super) use super::arguments::*;
+    pub(super) use super::results::{INTERVAL, Kind, Record, SIGNIFICANCE, TUPLE, TUPLE_METHODS, word};
+    pub(super) use crate::library::science::columns::faults::warn;
+    pub(super) use crate::library::science::numerics::laws::Law;
+    pub(super) use crate::library::science::numerics::ranks::Method;
+    pub(super) use crate::library::science::numerics::{
+        Alternative, Metered, Numbers, Steps, Tails, collect, is_constant, mean, median, pooled, sorted, sum, sum_of,
+    };
+    pub(super) use crate::library::science::numpy::{self, float_scalar};
+    pub(super) use crate::library::science::prelude::*;
+}
