@@ -75,10 +75,10 @@ families! {
 /// Declares methods that take one argument and then the parameters, and work element by element.
 macro_rules! pointwise {
     ($($(#[doc = $doc:literal])+ $name:literal $argument:literal => $function:expr;)*) => {
-        array_natives! {$(
+        natives! {$(
             $(#[doc = $doc])+
-            concat!($name, "(self, ", $argument, ", *args, **kwds)") =>
-                |vm: &mut Vm, this: &Distribution, x, Rest(args), keywords| this.given(vm, args, keywords)?.map(vm, &x, &$function)?.into_result(vm);
+            Subset concat!($name, "(self, ", $argument, ", *args, **kwds)") =>
+                |vm: &mut Vm, this: &Distribution, x, Rest(args), keywords| this.given(vm, args, keywords)?.map(vm, &x, &$function)?.into_result(vm), Itself;
         )*}
     };
 }
@@ -86,10 +86,10 @@ macro_rules! pointwise {
 /// Declares methods that take only the parameters.
 macro_rules! moments {
     ($($(#[doc = $doc:literal])+ $name:literal => $function:expr;)*) => {
-        array_natives! {$(
+        natives! {$(
             $(#[doc = $doc])+
-            concat!($name, "(self, *args, **kwds)") =>
-                |vm: &mut Vm, this: &Distribution, Rest(args), keywords| this.given(vm, args, keywords)?.moment(vm, &$function);
+            Subset concat!($name, "(self, *args, **kwds)") =>
+                |vm: &mut Vm, this: &Distribution, Rest(args), keywords| this.given(vm, args, keywords)?.moment(vm, &$function), Itself;
         )*}
     };
 }
