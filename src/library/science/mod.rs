@@ -38,6 +38,13 @@ pub(super) static MODULES: &[&Module] = &[
     &scipy::CONTINGENCY,
     &scipy::OPTIMIZE,
     &scipy::SPECIAL,
+    &scipy::CLUSTER,
+    &scipy::HIERARCHY,
+    &scipy::INTEGRATE,
+    &scipy::INTERPOLATE,
+    &scipy::SIGNAL,
+    &scipy::SPATIAL,
+    &scipy::DISTANCE,
 ];
 
 /// What nearly every file of natives on arrays needs.

@@ -4,7 +4,10 @@
 //! The optimisers charge nothing: the objective that they are given pays for the algebra between two evaluations.
 //! Any float may come in, NaN included. Nonsense gives NaN, and never a panic.
 
+pub(super) mod clustering;
 pub(super) mod correlation;
+pub(super) mod quadrature;
+pub(super) mod series;
 pub(super) mod descriptive;
 pub(super) mod fitting;
 pub(super) mod kolmogorov;

@@ -65,3 +65,50 @@ pub(super) const SPECIAL: &str = "\
     sph_legendre_p sph_legendre_p_all spherical_in spherical_jn spherical_kn spherical_yn stdtr stdtridf stdtrit \
     stirling2 struve t_roots tandg tklmbda ts_roots u_roots us_roots voigt_profile wofz wright_bessel wrightomega \
     xlog1py y0 y0_zeros y1 y1_zeros y1p_zeros yn yn_zeros ynp_zeros yv yve yvp zeta zetac";
+
+pub(super) const SPATIAL: &str = "\
+    ConvexHull Delaunay HalfspaceIntersection KDTree QhullError Rectangle SphericalVoronoi Voronoi cKDTree ckdtree \
+    convex_hull_plot_2d delaunay_plot_2d distance_matrix geometric_slerp kdtree minkowski_distance \
+    minkowski_distance_p procrustes qhull transform tsearch voronoi_plot_2d";
+
+pub(super) const DISTANCE: &str = "\
+    canberra dice directed_hausdorff is_valid_dm is_valid_y mahalanobis minkowski num_obs_dm num_obs_y \
+    rogerstanimoto russellrao seuclidean sokalsneath yule";
+
+pub(super) const HIERARCHY: &str = "\
+    ClusterNode ClusterWarning DisjointSet average centroid complete cophenet correspond cut_tree dendrogram \
+    fclusterdata from_mlab_linkage inconsistent is_isomorphic is_monotonic is_valid_im is_valid_linkage leaders \
+    maxRstat maxdists maxinconsts median num_obs_linkage optimal_leaf_ordering set_link_color_palette single \
+    to_mlab_linkage to_tree ward weighted";
+
+pub(super) const INTEGRATE: &str = "\
+    BDF DOP853 DenseOutput IntegrationWarning LSODA ODEintWarning OdeSolution OdeSolver RK23 RK45 Radau complex_ode \
+    cubature cumulative_simpson dblquad dop fixed_quad lebedev_rule lsoda newton_cotes nquad nsum ode odeint odepack \
+    qmc_quad quad_vec quadpack romb solve_bvp solve_ivp tanhsinh tplquad vode";
+
+pub(super) const SIGNAL: &str = "\
+    BadCoefficients CZT ShortTimeFFT StateSpace TransferFunction ZerosPolesGain ZoomFFT abcd_normalize argrelextrema \
+    argrelmax argrelmin band_stop_obj bessel besselap bilinear bilinear_zpk bode buttap butter buttord cheb1ap \
+    cheb1ord cheb2ap cheb2ord cheby1 cheby2 check_COLA check_NOLA chirp choose_conv_method closest_STFT_dual_window \
+    coherence cont2discrete convolve convolve2d correlate correlate2d correlation_lags csd cspline1d cspline1d_eval \
+    cspline2d czt czt_points dbode decimate deconvolve detrend dfreqresp dimpulse dlsim dlti dstep ellip ellipap \
+    ellipord envelope fftconvolve filtfilt find_peaks_cwt findfreqs firls firwin firwin2 firwin_2d freqresp freqs \
+    freqs_zpk freqz freqz_sos freqz_zpk gammatone gauss_spline gausspulse get_window group_delay hilbert hilbert2 \
+    iircomb iirdesign iirfilter iirnotch iirpeak impulse invres invresz istft kaiser_atten kaiser_beta kaiserord \
+    lfilter lfilter_zi lfiltic lombscargle lp2bp lp2bp_zpk lp2bs lp2bs_zpk lp2hp lp2hp_zpk lp2lp lp2lp_zpk lsim lti \
+    max_len_seq medfilt medfilt2d minimum_phase normalize oaconvolve order_filter peak_prominences peak_widths \
+    periodogram place_poles qspline1d qspline1d_eval qspline2d remez resample resample_poly residue residuez \
+    savgol_coeffs sawtooth sepfir2d sos2tf sos2zpk sosfilt sosfilt_zi sosfiltfilt sosfreqz spectrogram spline_filter \
+    square ss2tf ss2zpk step stft sweep_poly symiirorder1 symiirorder2 tf2sos tf2ss tf2zpk unique_roots unit_impulse \
+    upfirdn vectorstrength welch whittaker_henderson wiener windows zoom_fft zpk2sos zpk2ss zpk2tf";
+
+pub(super) const INTERPOLATE: &str = "\
+    AAA Akima1DInterpolator BPoly BSpline BarycentricInterpolator BivariateSpline CloughTocher2DInterpolator \
+    CubicHermiteSpline CubicSpline FloaterHormannInterpolator InterpolatedUnivariateSpline KroghInterpolator \
+    LSQBivariateSpline LSQSphereBivariateSpline LSQUnivariateSpline LinearNDInterpolator NdBSpline NdPPoly \
+    NearestNDInterpolator PPoly PchipInterpolator RBFInterpolator Rbf RectBivariateSpline RectSphereBivariateSpline \
+    RegularGridInterpolator SmoothBivariateSpline SmoothSphereBivariateSpline UnivariateSpline \
+    approximate_taylor_polynomial barycentric_interpolate bisplev bisplrep fitpack fitpack2 generate_knots griddata \
+    insert interp2d interpn interpnd interpolate krogh_interpolate lagrange make_interp_spline make_lsq_spline \
+    make_smoothing_spline make_splprep make_splrep ndgriddata pade pchip_interpolate polyint rbf spalde splantider \
+    splder splev splint splprep splrep sproot";

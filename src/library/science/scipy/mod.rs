@@ -1,7 +1,11 @@
 //! `scipy`: the natives. The mathematics is in [`numerics`](super::numerics).
 
 mod arguments;
+mod clustering;
 mod correlation;
+mod integrate;
+mod interpolate;
+mod signal;
 mod counts;
 mod density;
 mod descriptive;
@@ -26,7 +30,7 @@ pub(super) static MODULE: Module = Module {
         Getter "__version__()" => |_: &mut Vm| Ok("1.18.1");
     }],
     types: &[],
-    lacks: "LowLevelCallable cluster constants datasets differentiate fft fftpack integrate interpolate io linalg ndimage odr signal sparse spatial",
+    lacks: "LowLevelCallable constants datasets differentiate fft fftpack io linalg ndimage odr show_config sparse test",
 };
 
 pub(super) static STATS: Module = Module {
@@ -51,6 +55,10 @@ pub(super) static STATS: Module = Module {
     lacks: lacks::STATS,
 };
 
+pub(super) use clustering::{CLUSTER, DISTANCE, HIERARCHY, SPATIAL};
+pub(super) use integrate::MODULE as INTEGRATE;
+pub(super) use interpolate::MODULE as INTERPOLATE;
+pub(super) use signal::MODULE as SIGNAL;
 pub(super) use counts::MODULE as CONTINGENCY;
 pub(super) use optimize::MODULE as OPTIMIZE;
 pub(super) use special::MODULE as SPECIAL;
