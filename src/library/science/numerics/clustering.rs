@@ -31,7 +31,10 @@ impl Metric {
             Self::Cosine => (1.0 - dot(u, v) / (norm(u) * norm(v))).clamp(0.0, 2.0),
             Self::Correlation => Self::Cosine.between(&centred(u, mean(u))?, &centred(v, mean(v))?)?,
             Self::Hamming => total(|u, v| f64::from(u != v)) / u.len() as f64,
-            Self::Jaccard => total(|u, v| f64::from((u != 0.0) != (v != 0.0))) / total(|u, v| f64::from(u != 0.0 || v != 0.0)).max(1.0),
+            Self::Jaccard => {
+                total(|u, v| f64::from((u != 0.0) != (v != 0.0)))
+                    / total(|u, v| f64::from(u != 0.0 || v != 0.0)).max(1.0)
+            }
             Self::BrayCurtis => total(|u, v| (u - v).abs()) / total(|u, v| (u + v).abs()),
             Self::JensenShannon => {
                 let (all_u, all_v) = (sum(u), sum(v));
@@ -70,20 +73,31 @@ impl Linkage {
             Self::Weighted => 0.5 * (to_a + to_b),
             Self::Ward => {
                 let share = 1.0 / (a + b + third);
-                ((third + a) * share * to_a * to_a + (third + b) * share * to_b * to_b - third * share * apart * apart).sqrt()
+                ((third + a) * share * to_a * to_a + (third + b) * share * to_b * to_b - third * share * apart * apart)
+                    .sqrt()
             }
         }
     }
 
     /// Follows nearest neighbours until two are each other's. Clusters are named by one of their points.
-    fn by_chains(self, steps: &mut Steps, distances: &mut [f64], count: usize) -> Metered<MeteredVec<(usize, usize, f64)>> {
-        let (mut sizes, mut chain, mut links) = (MeteredVec::filled(1.0, count)?, MeteredVec::<usize>::new(), MeteredVec::new());
+    fn by_chains(
+        self,
+        steps: &mut Steps,
+        distances: &mut [f64],
+        count: usize,
+    ) -> Metered<MeteredVec<(usize, usize, f64)>> {
+        let (mut sizes, mut chain, mut links) =
+            (MeteredVec::filled(1.0, count)?, MeteredVec::<usize>::new(), MeteredVec::new());
         while links.len() + 1 < count {
             steps.charge(4 + count as u64)?;
             let tip = chain.pop().or_else(|| sizes.iter().position(|&size| size > 0.0)).unwrap_or(0);
             let from_tip = |other: usize| distances[condensed(count, tip, other)];
             let others = chain.last().copied().into_iter().chain((0..count).filter(|&at| at != tip && sizes[at] > 0.0));
-            let Some(nearest) = others.reduce(|best, other| if from_tip(other) < from_tip(best) { other } else { best }) else { break };
+            let Some(nearest) =
+                others.reduce(|best, other| if from_tip(other) < from_tip(best) { other } else { best })
+            else {
+                break;
+            };
             if chain.last() != Some(&nearest) {
                 chain.extend_from_slice(&[tip, nearest])?;
                 continue;
@@ -92,7 +106,8 @@ impl Linkage {
             let (a, b, apart) = (tip.min(nearest), tip.max(nearest), from_tip(nearest));
             for third in (0..count).filter(|&at| at != a && at != b && sizes[at] > 0.0) {
                 let to_each = [a, b].map(|own| distances[condensed(count, third, own)]);
-                distances[condensed(count, third, b)] = self.to_union(to_each, apart, [sizes[a], sizes[b], sizes[third]]);
+                distances[condensed(count, third, b)] =
+                    self.to_union(to_each, apart, [sizes[a], sizes[b], sizes[third]]);
             }
             (sizes[a], sizes[b]) = (0.0, sizes[a] + sizes[b]);
             links.push((a, b, apart))?;
@@ -102,7 +117,11 @@ impl Linkage {
 
     /// The merges in order of distance. `distances` are condensed, and are spoilt.
     pub(crate) fn cluster(self, steps: &mut Steps, distances: &mut [f64], count: usize) -> Metered<MeteredVec<Merge>> {
-        let links = if self == Self::Single { spanning_tree(steps, distances, count) } else { self.by_chains(steps, distances, count) }?;
+        let links = if self == Self::Single {
+            spanning_tree(steps, distances, count)
+        } else {
+            self.by_chains(steps, distances, count)
+        }?;
         let (mut labels, mut merges) = (MeteredVec::from_exact(0..count)?, MeteredVec::new());
         for &at in order(steps, &collect(links.iter().map(|link| link.2))?)?.iter() {
             steps.charge(count as u64 / 4)?;
@@ -118,7 +137,8 @@ impl Linkage {
 
 /// Prim's tree. Each point is linked to the one that was added before it, which joins the same clusters.
 fn spanning_tree(steps: &mut Steps, distances: &[f64], count: usize) -> Metered<MeteredVec<(usize, usize, f64)>> {
-    let (mut outside, mut last, mut links) = (MeteredVec::from_exact((1..count).map(|at| (at, INFINITY)))?, 0, MeteredVec::new());
+    let (mut outside, mut last, mut links) =
+        (MeteredVec::from_exact((1..count).map(|at| (at, INFINITY)))?, 0, MeteredVec::new());
     loop {
         steps.charge(4 + outside.len() as u64)?;
         outside.iter_mut().for_each(|(at, gap)| *gap = gap.min(distances[condensed(count, last, *at)]));
@@ -143,14 +163,17 @@ pub(crate) fn leaves(merges: &[Merge]) -> Metered<MeteredVec<usize>> {
 /// Each point's cluster, from one, after the merges up to `height`. The merges must make a tree, in order of distance.
 pub(crate) fn cut(merges: &[Merge], height: f64) -> Metered<MeteredVec<usize>> {
     let (count, mut used) = (merges.len() + 1, 0);
-    let (mut pending, mut labels) = (MeteredVec::from_slice(&[(2 * merges.len(), false)])?, MeteredVec::filled(0, count)?);
+    let (mut pending, mut labels) =
+        (MeteredVec::from_slice(&[(2 * merges.len(), false)])?, MeteredVec::filled(0, count)?);
     while let Some((node, is_inside)) = pending.pop() {
         let merge = node.checked_sub(count).map(|merge| merges[merge]);
         let is_whole = merge.is_none_or(|merge| merge[2] <= height);
         used += usize::from(is_whole && !is_inside);
         match merge.map(|merge| [merge[0] as usize, merge[1] as usize]) {
             // scipy numbers a branch before a lone point beside it.
-            Some([left, right]) if left < count && right >= count => pending.extend_from_slice(&[(left, is_whole), (right, is_whole)])?,
+            Some([left, right]) if left < count && right >= count => {
+                pending.extend_from_slice(&[(left, is_whole), (right, is_whole)])?
+            }
             Some([left, right]) => pending.extend_from_slice(&[(right, is_whole), (left, is_whole)])?,
             None => labels[node] = used,
         }

@@ -75,7 +75,14 @@ fn inversions_below(steps: &mut Steps, n: usize, most: usize) -> Metered<f64> {
 }
 
 /// Kendall's tau-b or else tau-c, and the p-value. `None` if the exact method is asked for and there are ties.
-pub(crate) fn kendall(steps: &mut Steps, x: &[f64], y: &[f64], is_tau_b: bool, method: Method, alternative: Alternative) -> Metered<Option<[f64; 2]>> {
+pub(crate) fn kendall(
+    steps: &mut Steps,
+    x: &[f64],
+    y: &[f64],
+    is_tau_b: bool,
+    method: Method,
+    alternative: Alternative,
+) -> Metered<Option<[f64; 2]>> {
     let (levels, n) = (rank(steps, y, Ties::Dense)?.ranks, x.len() as f64);
     // A Fenwick tree counts the levels of `y` that have been seen at smaller `x`.
     let (mut tree, mut seen, mut concordant, mut discordant) = (MeteredVec::filled(0.0, x.len() + 1)?, 0.0, 0.0, 0.0);
@@ -95,7 +102,8 @@ pub(crate) fn kendall(steps: &mut Steps, x: &[f64], y: &[f64], is_tau_b: bool, m
     }
     let samples = [sorted(steps, x)?, sorted(steps, y)?];
     let ties = |term: fn(f64) -> f64| samples.each_ref().map(|sample| over_ties(sample, term));
-    let ([tied_x, tied_y], pairs, score) = (ties(|t| t * (t - 1.0) / 2.0), n * (n - 1.0) / 2.0, concordant - discordant);
+    let ([tied_x, tied_y], pairs, score) =
+        (ties(|t| t * (t - 1.0) / 2.0), n * (n - 1.0) / 2.0, concordant - discordant);
     if tied_x == pairs || tied_y == pairs {
         return Ok(Some([NAN; 2]));
     }
@@ -139,12 +147,14 @@ pub(crate) fn theil_sen(steps: &mut Steps, x: &[f64], y: &[f64], confidence: f64
     }
     super::charge_sort(steps, slopes.len())?;
     slopes.sort_unstable_by(super::ascending);
-    let (slope, count, sorted_x, sorted_y) = (median(&slopes), slopes.len() as f64, sorted(steps, x)?, sorted(steps, y)?);
+    let (slope, count, sorted_x, sorted_y) =
+        (median(&slopes), slopes.len() as f64, sorted(steps, x)?, sorted(steps, y)?);
     let intercept = match is_joint {
         true => median(&sorted(steps, &collect(x.iter().zip(y).map(|(x, y)| y - slope * x))?)?),
         false => median(&sorted_y) - slope * median(&sorted_x),
     };
-    let variance = variance_term(x.len() as f64) - over_ties(&sorted_x, variance_term) - over_ties(&sorted_y, variance_term);
+    let variance =
+        variance_term(x.len() as f64) - over_ties(&sorted_x, variance_term) - over_ties(&sorted_y, variance_term);
     let reach = -normal_quantile(confidence.min(1.0 - confidence) / 2.0) * (variance / 18.0).sqrt();
     let at = |rank: f64| slopes.get(rank.min(count - 1.0) as usize).copied().filter(|_| !reach.is_nan()).unwrap_or(NAN);
     let [low, high] = [count - reach, count + reach].map(|rank| (rank / 2.0).round_ties_even());

@@ -61,7 +61,8 @@ impl PowerLikelihood {
 
     pub(crate) fn at(&self, steps: &mut Steps, power: f64) -> Metered<f64> {
         steps.charge(4 + 2 * self.logs.len() as u64)?;
-        let transformed = collect(self.logs.iter().map(|&ln| if power == 0.0 { ln } else { (power * ln).exp_m1() / power }))?;
+        let transformed =
+            collect(self.logs.iter().map(|&ln| if power == 0.0 { ln } else { (power * ln).exp_m1() / power }))?;
         Ok(-self.total - self.logs.len() as f64 / 2.0 * variance(&transformed, 0.0).ln())
     }
 

@@ -65,12 +65,18 @@ fn pelz_good(n: f64, d: f64) -> f64 {
         TAU.sqrt() * squares.map(|w| weight(w) * (-w / (2.0 * s)).exp()).sum::<f64>()
     };
     let second = [6.0 * s.powi(3) + 2.0 * s * s, 2.0 * s * s - 5.0 * s, 1.0 - 2.0 * s];
-    let third = [-30.0 * s.powi(3) - 90.0 * s.powi(4), 135.0 * s * s - 96.0 * s.powi(3), 212.0 * s * s - 60.0 * s, 5.0 - 30.0 * s];
+    let third = [
+        -30.0 * s.powi(3) - 90.0 * s.powi(4),
+        135.0 * s * s - 96.0 * s.powi(3),
+        212.0 * s * s - 60.0 * s,
+        5.0 - 30.0 * s,
+    ];
     let terms = [
         theta(0.5, &|_| 1.0) / z,
         theta(0.5, &|w| w - s) / (6.0 * z.powi(4)),
         theta(0.5, &|w| super::polynomial(&second, w)) / (72.0 * z.powi(7)) - theta(0.0, &|w| w) / (36.0 * z.powi(3)),
-        theta(0.5, &|w| super::polynomial(&third, w)) / (6480.0 * z.powi(10)) + theta(0.0, &|w| (3.0 * s - w) * w) / (216.0 * z.powi(6)),
+        theta(0.5, &|w| super::polynomial(&third, w)) / (6480.0 * z.powi(10))
+            + theta(0.0, &|w| (3.0 * s - w) * w) / (216.0 * z.powi(6)),
     ];
     super::polynomial(&terms, 1.0 / n.sqrt())
 }
@@ -97,13 +103,20 @@ fn limiting(z: f64) -> f64 {
 }
 
 /// The statistic, the p-value, and the gap's location and sign. `expected` is the distribution function at each sorted value.
-pub(crate) fn one_sample(steps: &mut Steps, sorted: &[f64], expected: &[f64], alternative: Alternative, method: Method) -> Metered<[f64; 4]> {
+pub(crate) fn one_sample(
+    steps: &mut Steps,
+    sorted: &[f64],
+    expected: &[f64],
+    alternative: Alternative,
+    method: Method,
+) -> Metered<[f64; 4]> {
     let (n, mut above, mut below) = (sorted.len() as f64, Gap::NONE, Gap::NONE);
     for (at, (&x, &chance)) in sorted.iter().zip(expected).enumerate() {
         above.widen((at + 1) as f64 / n - chance, x);
         below.widen(chance - at as f64 / n, x);
     }
-    let is_above = alternative == Alternative::Greater || alternative == Alternative::TwoSided && above.size > below.size;
+    let is_above =
+        alternative == Alternative::Greater || alternative == Alternative::TwoSided && above.size > below.size;
     let (Gap { size, location }, sign) = if is_above { (above, 1.0) } else { (below, -1.0) };
     let p = match (alternative, method) {
         (Alternative::TwoSided, Method::Asymptotic) => limiting(size * n.sqrt()),
@@ -135,7 +148,12 @@ fn lattice(steps: &mut Steps, m: usize, n: usize, gap: f64, is_two_sided: bool) 
 }
 
 /// The same four results for two samples.
-pub(crate) fn two_samples(steps: &mut Steps, [x, y]: [&[f64]; 2], alternative: Alternative, method: Method) -> Metered<[f64; 4]> {
+pub(crate) fn two_samples(
+    steps: &mut Steps,
+    [x, y]: [&[f64]; 2],
+    alternative: Alternative,
+    method: Method,
+) -> Metered<[f64; 4]> {
     let (x, y, m, n) = (sorted(steps, x)?, sorted(steps, y)?, x.len() as f64, y.len() as f64);
     let (mut above, mut below) = (Gap::NONE, Gap::NONE);
     super::charge_sort(steps, 2 * (x.len() + y.len()))?;

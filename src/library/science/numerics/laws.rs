@@ -107,7 +107,9 @@ impl Law {
             Exponential => -x,
             Logistic => -x.abs() - 2.0 * (-x.abs()).exp().ln_1p(),
             Laplace => -x.abs() - LN_2,
-            StudentT(n) => -super::special::ln_beta(n / 2.0, 0.5) - 0.5 * n.ln() - (n + 1.0) / 2.0 * (x * x / n).ln_1p(),
+            StudentT(n) => {
+                -super::special::ln_beta(n / 2.0, 0.5) - 0.5 * n.ln() - (n + 1.0) / 2.0 * (x * x / n).ln_1p()
+            }
             ChiSquared(n) => Gamma(n / 2.0).ln_density(x / 2.0) - LN_2,
             F(a, _) if x == 0.0 => at_edge(a / 2.0 - 1.0, 1.0),
             F(a, b) => ln_beta_kernel(a / 2.0, b / 2.0, a * x / (a * x + b), b / (a * x + b)) - x.ln(),
@@ -223,7 +225,9 @@ impl Law {
                 sign * positive_root(shift, |x| Ok(sign * overshoot(steps, sign * x)?))?
             }
             StudentizedRange(..) => positive_root(3.5, |x| overshoot(steps, x))?,
-            ChiSquared(_) | F(..) | Beta(..) | Gamma(_) => positive_root(self.moments()[0], |x| overshoot(steps, x))?.min(high),
+            ChiSquared(_) | F(..) | Beta(..) | Gamma(_) => {
+                positive_root(self.moments()[0], |x| overshoot(steps, x))?.min(high)
+            }
             // A tail that equals what is wanted but for rounding has reached it.
             _ => first_where(low, high, |k| Ok(overshoot(steps, k)? >= -1e-14))?,
         })
@@ -257,14 +261,20 @@ impl Law {
             }
             Beta(a, b) => {
                 let n = a + b;
-                let kurtosis = 6.0 * ((a - b).powi(2) * (n + 1.0) - a * b * (n + 2.0)) / (a * b * (n + 2.0) * (n + 3.0));
+                let kurtosis =
+                    6.0 * ((a - b).powi(2) * (n + 1.0) - a * b * (n + 2.0)) / (a * b * (n + 2.0) * (n + 3.0));
                 let skew = 2.0 * (b - a) * (n + 1.0).sqrt() / ((n + 2.0) * (a * b).sqrt());
                 [a / n, a * b / (n * n * (n + 1.0)), skew, kurtosis]
             }
             Gamma(a) => [a, a, 2.0 / a.sqrt(), 6.0 / a],
             LogNormal(s) => {
                 let w = (s * s).exp();
-                [w.sqrt(), w * (w - 1.0), (w - 1.0).sqrt() * (2.0 + w), super::polynomial(&[-6.0, 0.0, 3.0, 2.0, 1.0], w)]
+                [
+                    w.sqrt(),
+                    w * (w - 1.0),
+                    (w - 1.0).sqrt() * (2.0 + w),
+                    super::polynomial(&[-6.0, 0.0, 3.0, 2.0, 1.0], w),
+                ]
             }
             Weibull(c) => {
                 let [m, second, third, fourth] = [1.0, 2.0, 3.0, 4.0].map(|order| libm::tgamma(1.0 + order / c));
@@ -293,7 +303,8 @@ impl Law {
             Hypergeometric(all, marked, drawn) => {
                 let (by_mark, by_draw) = (marked * (all - marked), drawn * (all - drawn));
                 let both = by_mark * by_draw;
-                let skew = (all - 2.0 * marked) * (all - 2.0 * drawn) * (all - 1.0).sqrt() / (both.sqrt() * (all - 2.0));
+                let skew =
+                    (all - 2.0 * marked) * (all - 2.0 * drawn) * (all - 1.0).sqrt() / (both.sqrt() * (all - 2.0));
                 let peak = (all - 1.0) * all * all * (all * (all + 1.0) - 6.0 * (by_mark + by_draw));
                 let kurtosis = (peak + 6.0 * both * (5.0 * all - 6.0)) / (both * (all - 2.0) * (all - 3.0));
                 [drawn * marked / all, both / (all * all * (all - 1.0)), skew, kurtosis]

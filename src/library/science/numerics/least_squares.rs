@@ -56,8 +56,15 @@ fn predicted(jacobian: &Matrix, residuals: &[f64], step: &[f64]) -> Vec<f64> {
 
 /// The best step of the linear model whose scaled length is within a tenth of `radius`, or less.
 /// A parameter with an infinite scale stays where it is. `damping` comes in as a guess.
-fn damped_step(jacobian: &Matrix, residuals: &[f64], scales: &[f64], radius: f64, damping: &mut f64) -> Option<Vec<f64>> {
-    let scaled = Matrix::from_fn(jacobian.nrows(), scales.len(), |row, column| jacobian[(row, column)] / scales[column]);
+fn damped_step(
+    jacobian: &Matrix,
+    residuals: &[f64],
+    scales: &[f64],
+    radius: f64,
+    damping: &mut f64,
+) -> Option<Vec<f64>> {
+    let scaled =
+        Matrix::from_fn(jacobian.nrows(), scales.len(), |row, column| jacobian[(row, column)] / scales[column]);
     let singular = Singular::of(scaled)?;
     let values = &singular.values[..singular.rank(f64::EPSILON)];
     let gradient: Vec<_> = (0..values.len()).map(|k| values[k] * dot(column(&singular.left, k), residuals)).collect();
@@ -66,12 +73,14 @@ fn damped_step(jacobian: &Matrix, residuals: &[f64], scales: &[f64], radius: f64
         let curvatures = || values.iter().map(|value| value * value + damping);
         let step: Vec<_> = gradient.iter().zip(curvatures()).map(|(slope, curvature)| -slope / curvature).collect();
         let length = norm(&step);
-        let rate: f64 = step.iter().zip(curvatures()).map(|(part, curvature)| (part / length).powi(2) / curvature).sum();
+        let rate: f64 =
+            step.iter().zip(curvatures()).map(|(part, curvature)| (part / length).powi(2) / curvature).sum();
         (step, length - radius, (length - radius) / radius / rate)
     };
     let (mut step, excess, correction) = attempt(0.0);
     if excess > 0.1 * radius {
-        let (mut low, mut high) = (if values.len() == scales.len() { correction } else { 0.0 }, norm(&gradient) / radius);
+        let (mut low, mut high) =
+            (if values.len() == scales.len() { correction } else { 0.0 }, norm(&gradient) / radius);
         let mut next = damping.max(low).min(high);
         if next == 0.0 {
             next = norm(&gradient) / (excess + radius);
@@ -100,7 +109,8 @@ impl Fit {
             let residuals = predicted(&self.jacobian, &self.residuals, &stopped);
             let step = damped_step(&self.jacobian, &residuals, &scales, radius, damping)?;
             let room = |index: usize| 0.995 * (bounds[index][usize::from(step[index] > 0.0)] - self.x[index]);
-            let crossing = (0..bounds.len()).filter(|&index| scales[index].is_finite() && step[index].abs() > room(index).abs());
+            let crossing =
+                (0..bounds.len()).filter(|&index| scales[index].is_finite() && step[index].abs() > room(index).abs());
             match crossing.min_by(|&a, &b| (room(a) / step[a]).total_cmp(&(room(b) / step[b]))) {
                 Some(first) => (stopped[first], scales[first]) = (room(first), f64::INFINITY),
                 None => return Some(moved(&step, 1.0, &stopped)),
@@ -113,7 +123,8 @@ impl Fit {
     fn rescale(&self, scales: &mut [f64], bounds: Option<&[Bounds]>) {
         for (index, scale) in scales.iter_mut().enumerate() {
             let effect = column(&self.jacobian, index);
-            let room = bounds.map(|bounds| bounds[index][usize::from(dot(effect, &self.residuals) < 0.0)] - self.x[index]);
+            let room =
+                bounds.map(|bounds| bounds[index][usize::from(dot(effect, &self.residuals) < 0.0)] - self.x[index]);
             let wanted = room.map_or(scale.max(norm(effect)), |room| room.abs().max(1e-12).sqrt().recip());
             *scale = if wanted == 0.0 { 1.0 } else { wanted };
         }
@@ -125,25 +136,35 @@ impl Fit {
         let singular = Singular::of(self.jacobian.clone())?;
         let rank = singular.rank(if is_lenient { f64::EPSILON * rows.max(count) as f64 } else { 0.0 });
         let term = |k, a, b| singular.right[(k, a)] * singular.right[(k, b)] / singular.values[k].powi(2);
-        (is_lenient || rank == count).then(|| Matrix::from_fn(count, count, |a, b| (0..rank).map(|k| term(k, a, b)).sum()))
+        (is_lenient || rank == count)
+            .then(|| Matrix::from_fn(count, count, |a, b| (0..rank).map(|k| term(k, a, b)).sum()))
     }
 }
 
-pub(crate) fn solve<M: Model>(model: &mut M, x: Vec<f64>, bounds: Option<&[Bounds]>, most: &Tolerances) -> Result<Fit, M::Error> {
+pub(crate) fn solve<M: Model>(
+    model: &mut M,
+    x: Vec<f64>,
+    bounds: Option<&[Bounds]>,
+    most: &Tolerances,
+) -> Result<Fit, M::Error> {
     let count = x.len();
     let mut fit = Fit { residuals: model.residuals(&x)?, x, jacobian: Matrix::zeros(0, 0), has_converged: true };
     let (mut scales, mut radius, mut damping, mut evaluations) = (vec![0.0; count], None, 0.0, 1);
-    let scaled_norm = |x: &[f64], scales: &[f64]| x.iter().zip(scales).map(|(x, scale)| (x * scale).powi(2)).sum::<f64>().sqrt();
+    let scaled_norm =
+        |x: &[f64], scales: &[f64]| x.iter().zip(scales).map(|(x, scale)| (x * scale).powi(2)).sum::<f64>().sqrt();
     loop {
         fit.jacobian = jacobian(model, &fit.x, &fit.residuals, bounds)?;
         evaluations += if bounds.is_none() { count } else { 0 };
         fit.rescale(&mut scales, bounds);
         let (is_first, size, error) = (radius.is_none(), scaled_norm(&fit.x, &scales), norm(&fit.residuals));
-        let radius = radius.get_or_insert(if size == 0.0 { 1.0 } else { size } * if bounds.is_none() { 100.0 } else { 1.0 });
+        let radius =
+            radius.get_or_insert(if size == 0.0 { 1.0 } else { size } * if bounds.is_none() { 100.0 } else { 1.0 });
         loop {
             model.charge_decompositions(1 + bounds.map_or(0, <[_]>::len))?;
             let step = fit.step_within(bounds.unwrap_or_default(), &scales, *radius, &mut damping);
-            let Some(step) = step.filter(|step| error > 0.0 && step.iter().any(|&part| part != 0.0)) else { return Ok(fit) };
+            let Some(step) = step.filter(|step| error > 0.0 && step.iter().any(|&part| part != 0.0)) else {
+                return Ok(fit);
+            };
             let (x, length) = (moved(&fit.x, 1.0, &step), scaled_norm(&step, &scales));
             let residuals = model.residuals(&x)?;
             evaluations += 1;
@@ -160,7 +181,8 @@ pub(crate) fn solve<M: Model>(model: &mut M, x: Vec<f64>, bounds: Option<&[Bound
                 let factor = if growth < 10.0 && (0.1..=0.5).contains(&factor) { factor } else { 0.1 };
                 (*radius, damping) = (factor * radius.min(10.0 * length), damping / factor);
             } else if damping == 0.0 || ratio >= 0.75 {
-                (*radius, damping) = (if bounds.is_some() { radius.max(2.0 * length) } else { 2.0 * length }, damping / 2.0);
+                (*radius, damping) =
+                    (if bounds.is_some() { radius.max(2.0 * length) } else { 2.0 * length }, damping / 2.0);
             }
             let is_better = ratio >= 1e-4;
             if is_better {

@@ -53,7 +53,11 @@ impl Bracket {
             let quadratic = best.at + best.slope / ((best.value - new.value) / span + best.slope) / 2.0 * span;
             let cubic = cubic.unwrap_or(quadratic);
             (self.other, self.is_closed) = (trial, true);
-            return if (cubic - best.at).abs() <= (quadratic - best.at).abs() { cubic } else { (cubic + quadratic) / 2.0 };
+            return if (cubic - best.at).abs() <= (quadratic - best.at).abs() {
+                cubic
+            } else {
+                (cubic + quadratic) / 2.0
+            };
         }
         let secant = new.at - new.slope / (new.slope - best.slope) * span;
         let farther = |at: f64| if distance(at) > distance(secant) { at } else { secant };
@@ -62,7 +66,8 @@ impl Bracket {
             farther(cubic.unwrap_or(secant))
         } else if new.slope.abs() < best.slope.abs() {
             let cubic = cubic.filter(|at| (at - new.at) * span > 0.0).unwrap_or(limit);
-            let (nearer, cap) = (if distance(cubic) < distance(secant) { cubic } else { secant }, new.at + 0.66 * (other.at - new.at));
+            let (nearer, cap) =
+                (if distance(cubic) < distance(secant) { cubic } else { secant }, new.at + 0.66 * (other.at - new.at));
             match self.is_closed {
                 true if span > 0.0 => nearer.min(cap),
                 true => nearer.max(cap),
@@ -80,12 +85,19 @@ impl Bracket {
 
 impl Search {
     /// The step to take is the last that `evaluate` was given.
-    pub(super) fn run<E>(&self, start: Trial, first: f64, evaluate: &mut dyn FnMut(f64) -> Result<Trial, E>) -> Result<Outcome, E> {
+    pub(super) fn run<E>(
+        &self,
+        start: Trial,
+        first: f64,
+        evaluate: &mut dyn FnMut(f64) -> Result<Trial, E>,
+    ) -> Result<Outcome, E> {
         if start.slope >= 0.0 || start.slope.is_nan() {
             return Ok(Outcome::Failed);
         }
-        let (required, mut bracket) = (self.decrease * start.slope, Bracket { best: start, other: start, is_closed: false });
-        let (mut at, mut range, mut widths, mut is_early) = (first, [0.0, 5.0 * first], [self.longest, 2.0 * self.longest], true);
+        let (required, mut bracket) =
+            (self.decrease * start.slope, Bracket { best: start, other: start, is_closed: false });
+        let (mut at, mut range, mut widths, mut is_early) =
+            (first, [0.0, 5.0 * first], [self.longest, 2.0 * self.longest], true);
         for _ in 0..self.most_trials {
             let trial = evaluate(at)?;
             if !(trial.value + trial.slope).is_finite() {
@@ -93,10 +105,13 @@ impl Search {
                 continue;
             }
             let is_lower = trial.value <= start.value + at * required;
-            let is_cornered = |at: f64, [least, most]: [f64; 2]| at <= least || at >= most || most - least <= self.narrowest * most;
+            let is_cornered =
+                |at: f64, [least, most]: [f64; 2]| at <= least || at >= most || most - least <= self.narrowest * most;
             if is_lower && trial.slope.abs() <= -CURVATURE * start.slope {
                 return Ok(Outcome::Met);
-            } else if bracket.is_closed && is_cornered(at, range) || at == self.longest && is_lower && trial.slope <= required {
+            } else if bracket.is_closed && is_cornered(at, range)
+                || at == self.longest && is_lower && trial.slope <= required
+            {
                 return Ok(Outcome::Stalled);
             }
             is_early &= !(is_lower && trial.slope >= 0.0);

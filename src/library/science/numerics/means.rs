@@ -73,7 +73,8 @@ pub(crate) fn welch_anova(steps: &mut Steps, samples: &[&[f64]]) -> Metered<[f64
     let total: f64 = summaries().map(weight).sum();
     let centre = summaries().map(|x| weight(x) * x.mean).sum::<f64>() / total;
     let between = summaries().map(|x| weight(x) * (x.mean - centre).powi(2)).sum::<f64>() / (groups - 1.0);
-    let imbalance = summaries().map(|x| (1.0 - weight(x) / total).powi(2) / (x.count - 1.0)).sum::<f64>() / (groups * groups - 1.0);
+    let imbalance =
+        summaries().map(|x| (1.0 - weight(x) / total).powi(2) / (x.count - 1.0)).sum::<f64>() / (groups * groups - 1.0);
     let f = match samples.iter().all(|x| is_constant(x)) {
         true => anova(steps, samples)?[0],
         false => between / (1.0 + 2.0 * (groups - 2.0) * imbalance),
@@ -88,7 +89,8 @@ pub(crate) fn distances(x: &[f64], centre: f64) -> Metered<Numbers> {
 
 pub(crate) fn bartlett(steps: &mut Steps, samples: &[&[f64]]) -> Metered<[f64; 2]> {
     let (groups, freedom) = (samples.len() as f64, count_all(samples) - samples.len() as f64);
-    let total = |term: fn(f64, f64) -> f64| samples.iter().map(|x| term(x.len() as f64 - 1.0, variance(x, 1.0))).sum::<f64>();
+    let total =
+        |term: fn(f64, f64) -> f64| samples.iter().map(|x| term(x.len() as f64 - 1.0, variance(x, 1.0))).sum::<f64>();
     let excess = freedom * (total(|n, v| n * v) / freedom).ln() - total(|n, v| n * v.ln());
     let statistic = excess / (1.0 + (total(|n, _| 1.0 / n) - 1.0 / freedom) / (3.0 * (groups - 1.0)));
     let statistic = statistic.clamp(0.0, f64::INFINITY);

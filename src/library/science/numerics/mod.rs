@@ -6,8 +6,6 @@
 
 pub(super) mod clustering;
 pub(super) mod correlation;
-pub(super) mod quadrature;
-pub(super) mod series;
 pub(super) mod descriptive;
 pub(super) mod fitting;
 pub(super) mod kolmogorov;
@@ -16,9 +14,11 @@ pub(super) mod least_squares;
 mod line_search;
 pub(super) mod means;
 pub(super) mod normality;
+pub(super) mod quadrature;
 pub(super) mod quasi_newton;
 pub(super) mod ranks;
 pub(super) mod scalar;
+pub(super) mod series;
 pub(super) mod simplex;
 pub(super) mod special;
 mod studentized;

@@ -24,7 +24,8 @@ pub(crate) fn shapiro(steps: &mut Steps, x: &[f64]) -> Metered<[f64; 2]> {
     }
     let scale = ((0.5 - dot(ends, ends)) / dot(middle, middle)).sqrt();
     middle.iter_mut().for_each(|weight| *weight *= scale);
-    let spread: f64 = weights.iter().zip(x.iter().zip(x.iter().rev())).map(|(weight, (low, high))| weight * (high - low)).sum();
+    let spread: f64 =
+        weights.iter().zip(x.iter().zip(x.iter().rev())).map(|(weight, (low, high))| weight * (high - low)).sum();
     let w = if super::is_constant(&x) { NAN } else { (spread * spread / (n * variance(&x, 0.0))).clamp(0.0, 1.0) };
     let (score, centre, ln_spread) = match x.len() {
         3 => return Ok([w, (6.0 / PI * (w.sqrt().asin() - PI / 3.0)).clamp(0.0, 1.0)]),
@@ -46,7 +47,8 @@ pub(crate) fn shapiro(steps: &mut Steps, x: &[f64]) -> Metered<[f64; 2]> {
 pub(crate) fn skew_score(x: &[f64]) -> f64 {
     let n = x.len() as f64;
     let y = skewness(x, true) * ((n + 1.0) * (n + 3.0) / (6.0 * (n - 2.0))).sqrt();
-    let beta = 3.0 * (n * n + 27.0 * n - 70.0) * (n + 1.0) * (n + 3.0) / ((n - 2.0) * (n + 5.0) * (n + 7.0) * (n + 9.0));
+    let beta =
+        3.0 * (n * n + 27.0 * n - 70.0) * (n + 1.0) * (n + 3.0) / ((n - 2.0) * (n + 5.0) * (n + 7.0) * (n + 9.0));
     let w = (2.0 * (beta - 1.0)).sqrt() - 1.0;
     // scipy scores a skewness of exactly zero as if it were one.
     (if y == 0.0 { 1.0 } else { y } / (2.0 / (w - 1.0)).sqrt()).asinh() / (0.5 * w.ln()).sqrt()
@@ -57,7 +59,8 @@ pub(crate) fn kurtosis_score(x: &[f64]) -> f64 {
     let n = x.len() as f64;
     let variance = 24.0 * n * (n - 2.0) * (n - 3.0) / ((n + 1.0) * (n + 1.0) * (n + 3.0) * (n + 5.0));
     let standard = (kurtosis(x, true) - 3.0 * (n - 1.0) / (n + 1.0)) / variance.sqrt();
-    let skew = 6.0 * (n * n - 5.0 * n + 2.0) / ((n + 7.0) * (n + 9.0)) * (6.0 * (n + 3.0) * (n + 5.0) / (n * (n - 2.0) * (n - 3.0))).sqrt();
+    let skew = 6.0 * (n * n - 5.0 * n + 2.0) / ((n + 7.0) * (n + 9.0))
+        * (6.0 * (n + 3.0) * (n + 5.0) / (n * (n - 2.0) * (n - 3.0))).sqrt();
     let a = 6.0 + 8.0 / skew * (2.0 / skew + (1.0 + 4.0 / (skew * skew)).sqrt());
     let root = ((1.0 - 2.0 / a) / (1.0 + standard * (2.0 / (a - 4.0)).sqrt())).cbrt();
     (1.0 - 2.0 / (9.0 * a) - root) / (2.0 / (9.0 * a)).sqrt()
@@ -74,7 +77,13 @@ pub(crate) const ANDERSON_LEVELS: [f64; 5] = [15.0, 10.0, 5.0, 2.5, 1.0];
 pub(crate) fn anderson(steps: &mut Steps, x: &[f64], is_normal: bool) -> Metered<(f64, [f64; 5])> {
     let (n, mut total) = (x.len() as f64, 0.0);
     let (law, location, scale, limits, shrinkage) = match is_normal {
-        true => (Law::Normal, mean(x), variance(x, 1.0).sqrt(), [0.561, 0.631, 0.752, 0.873, 1.035], 0.75 / n + 2.25 / n / n),
+        true => (
+            Law::Normal,
+            mean(x),
+            variance(x, 1.0).sqrt(),
+            [0.561, 0.631, 0.752, 0.873, 1.035],
+            0.75 / n + 2.25 / n / n,
+        ),
         false => (Law::Exponential, 0.0, mean(x), [0.916, 1.062, 1.321, 1.591, 1.959], 0.6 / n),
     };
     for (at, value) in sorted(steps, x)?.iter().enumerate() {

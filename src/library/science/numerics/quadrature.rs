@@ -39,12 +39,20 @@ impl Piece {
         // The finer rule is much better than the gap between the two, but no better than rounding.
         let spread = weighted(1, &|y| (y - fine / 2.0).abs());
         let error = spread * (200.0 * (fine - coarse).abs() / spread).powf(1.5).min(1.0);
-        Ok(Self { ends, value: fine * half, error: error.max(50.0 * f64::EPSILON * weighted(1, &f64::abs)) * half.abs() })
+        Ok(Self {
+            ends,
+            value: fine * half,
+            error: error.max(50.0 * f64::EPSILON * weighted(1, &f64::abs)) * half.abs(),
+        })
     }
 }
 
 /// The integral and a bound on its error, if that comes within an absolute or a relative tolerance. An end may be infinite.
-pub(crate) fn integrate<E>(f: Function<E>, [low, high]: [f64; 2], [absolute, relative]: [f64; 2]) -> Result<Option<[f64; 2]>, E> {
+pub(crate) fn integrate<E>(
+    f: Function<E>,
+    [low, high]: [f64; 2],
+    [absolute, relative]: [f64; 2],
+) -> Result<Option<[f64; 2]>, E> {
     if low > high {
         return Ok(integrate(f, [high, low], [absolute, relative])?.map(|[value, error]| [-value, error]));
     } else if low == high {
@@ -59,12 +67,17 @@ pub(crate) fn integrate<E>(f: Function<E>, [low, high]: [f64; 2], [absolute, rel
             (false, false) => (f(reach)? + f(-reach)?) / t / t,
         })
     };
-    let mut pieces = vec![Piece::of(&mut folded, if low.is_finite() && high.is_finite() { [low, high] } else { [0.0, 1.0] })?];
+    let mut pieces =
+        vec![Piece::of(&mut folded, if low.is_finite() && high.is_finite() { [low, high] } else { [0.0, 1.0] })?];
     loop {
-        let (value, error) = pieces.iter().fold((0.0, 0.0), |(value, error), piece| (value + piece.value, error + piece.error));
+        let (value, error) =
+            pieces.iter().fold((0.0, 0.0), |(value, error), piece| (value + piece.value, error + piece.error));
         let tolerance = absolute.max(relative * f64::abs(value));
         // scipy extrapolates, and so beats its tolerance. Halving goes further instead.
-        if error <= if pieces.len() == 1 { tolerance } else { tolerance / 1e3 } || pieces.len() == MOST_PIECES || !value.is_finite() {
+        if error <= if pieces.len() == 1 { tolerance } else { tolerance / 1e3 }
+            || pieces.len() == MOST_PIECES
+            || !value.is_finite()
+        {
             return Ok((error <= tolerance && value.is_finite()).then_some([value, error]));
         }
         let worst = (0..pieces.len()).max_by(|&a, &b| pieces[a].error.total_cmp(&pieces[b].error)).unwrap_or(0);
@@ -83,13 +96,17 @@ pub(crate) fn simpson(y: &[f64], width: impl Fn(usize) -> f64) -> f64 {
     let over = |a: f64, b: f64| if b == 0.0 { 0.0 } else { a / b };
     let pair = |at: usize| {
         let (g, h) = (width(at), width(at + 1));
-        (g + h) / 6.0 * (y[at] * (2.0 - over(h, g)) + y[at + 1] * (g + h) * over(g + h, g * h) + y[at + 2] * (2.0 - over(g, h)))
+        (g + h) / 6.0
+            * (y[at] * (2.0 - over(h, g)) + y[at + 1] * (g + h) * over(g + h, g * h) + y[at + 2] * (2.0 - over(g, h)))
     };
     let total = (0..y.len().saturating_sub(2)).step_by(2).map(pair).fold(0.0, |total, part| total + part);
     match *y {
         [.., a, b, c] if y.len().is_multiple_of(2) => {
             let (g, h) = (width(y.len() - 3), width(y.len() - 2));
-            total + (over(h * (2.0 * h + 3.0 * g), g + h) * c + over(h * (h + 3.0 * g), g) * b - over(h * h * h, g * (g + h)) * a) / 6.0
+            total
+                + (over(h * (2.0 * h + 3.0 * g), g + h) * c + over(h * (h + 3.0 * g), g) * b
+                    - over(h * h * h, g * (g + h)) * a)
+                    / 6.0
         }
         _ => total,
     }

@@ -43,7 +43,9 @@ fn times(symmetric: &Matrix, vector: &[f64]) -> Vec<f64> {
 fn update_inverse(inverse: &Matrix, [s, y]: &Lesson) -> Matrix {
     let (mapped, weight) = (times(inverse, y), if dot(s, y) == 0.0 { 1000.0 } else { dot(s, y).recip() });
     let own = weight * (1.0 + weight * dot(y, &mapped));
-    Matrix::from_fn(s.len(), s.len(), |i, j| inverse[(i, j)] - weight * (s[i] * mapped[j] + mapped[i] * s[j]) + own * (s[i] * s[j]))
+    Matrix::from_fn(s.len(), s.len(), |i, j| {
+        inverse[(i, j)] - weight * (s[i] * mapped[j] + mapped[i] * s[j]) + own * (s[i] * s[j])
+    })
 }
 
 fn update_hessian(hessian: &Matrix, [s, y]: &Lesson) -> Matrix {
@@ -52,7 +54,13 @@ fn update_hessian(hessian: &Matrix, [s, y]: &Lesson) -> Matrix {
     Matrix::from_fn(s.len(), s.len(), |i, j| hessian[(i, j)] - mapped[i] * mapped[j] / old + y[i] * y[j] / new)
 }
 
-fn search_along<E>(f: Objective<E>, from: &Sample, direction: &[f64], first: f64, search: &Search) -> Result<(Outcome, Sample), E> {
+fn search_along<E>(
+    f: Objective<E>,
+    from: &Sample,
+    direction: &[f64],
+    first: f64,
+    search: &Search,
+) -> Result<(Outcome, Sample), E> {
     let (mut last, start) = (from.clone(), Trial { at: 0.0, value: from.value, slope: dot(&from.gradient, direction) });
     let outcome = search.run(start, first, &mut |at| {
         last = f(moved(&from.x, at, direction))?;
@@ -62,7 +70,12 @@ fn search_along<E>(f: Objective<E>, from: &Sample, direction: &[f64], first: f64
 }
 
 /// `start` is not empty.
-pub(crate) fn bfgs<E>(f: Objective<E>, start: Vec<f64>, flat_enough: f64, most_iterations: usize) -> Result<Minimum, E> {
+pub(crate) fn bfgs<E>(
+    f: Objective<E>,
+    start: Vec<f64>,
+    flat_enough: f64,
+    most_iterations: usize,
+) -> Result<Minimum, E> {
     const SEARCH: Search = Search { decrease: 1e-4, narrowest: 1e-14, longest: 1e100, most_trials: 100 };
     let (mut inverse_hessian, mut best, mut iterations) = (Matrix::identity(start.len(), start.len()), f(start)?, 0);
     let mut last_gain = norm(&best.gradient) / 2.0;
@@ -76,7 +89,9 @@ pub(crate) fn bfgs<E>(f: Objective<E>, start: Vec<f64>, flat_enough: f64, most_i
         let direction: Vec<_> = times(&inverse_hessian, &best.gradient).iter().map(|part| -part).collect();
         // The first trial expects to gain as much as the last step did.
         let first = -2.02 * last_gain / dot(&best.gradient, &direction);
-        let (Outcome::Met, next) = search_along(f, &best, &direction, if first > 0.0 { first.min(1.0) } else { 1.0 }, &SEARCH)? else {
+        let (Outcome::Met, next) =
+            search_along(f, &best, &direction, if first > 0.0 { first.min(1.0) } else { 1.0 }, &SEARCH)?
+        else {
             break Stop::NoProgress;
         };
         if largest(next.gradient.iter().copied()) > flat_enough {
@@ -136,7 +151,12 @@ pub(crate) struct Settings {
 }
 
 /// `start` is not empty, and is within the bounds. The model is kept as a full matrix, since there are few parameters.
-pub(crate) fn bounded<E>(f: Objective<E>, start: Vec<f64>, bounds: &[Bounds], settings: &Settings) -> Result<Minimum, E> {
+pub(crate) fn bounded<E>(
+    f: Objective<E>,
+    start: Vec<f64>,
+    bounds: &[Bounds],
+    settings: &Settings,
+) -> Result<Minimum, E> {
     const MEMORY: usize = 10;
     let (count, mut best, mut lessons, mut iterations) = (start.len(), f(start)?, Vec::<Lesson>::new(), 0);
     let finite_ends = bounds.as_flattened().iter().filter(|end| end.is_finite()).count();
@@ -153,7 +173,8 @@ pub(crate) fn bounded<E>(f: Objective<E>, start: Vec<f64>, bounds: &[Bounds], se
         let diagonal = Matrix::from_fn(count, count, |i, j| if i == j { scale } else { 0.0 });
         let hessian = lessons.iter().fold(diagonal, |hessian, lesson| update_hessian(&hessian, lesson));
         let direction = moved(&target(&best, &hessian, bounds), -1.0, &best.x);
-        let longest = if iterations == 0 && finite_ends > 0 { 1.0 } else { least_room(&best.x, &direction, bounds).min(1e10) };
+        let longest =
+            if iterations == 0 && finite_ends > 0 { 1.0 } else { least_room(&best.x, &direction, bounds).min(1e10) };
         let first = if iterations == 0 && finite_ends < 2 * count { norm(&direction).recip() } else { 1.0 };
         let search = Search { decrease: 1e-3, narrowest: 0.1, longest, most_trials: 20 };
         let mut inside = |x: Vec<f64>| f(x.iter().zip(bounds).map(|(&x, &bounds)| confine(x, bounds)).collect());
@@ -174,6 +195,7 @@ pub(crate) fn bounded<E>(f: Objective<E>, start: Vec<f64>, bounds: &[Bounds], se
         }
         (best, iterations) = (next, iterations + 1);
     };
-    let inverse_hessian = lessons.iter().fold(Matrix::identity(count, count), |inverse, lesson| update_inverse(&inverse, lesson));
+    let inverse_hessian =
+        lessons.iter().fold(Matrix::identity(count, count), |inverse, lesson| update_inverse(&inverse, lesson));
     Ok(Minimum { best, inverse_hessian, iterations, stop })
 }

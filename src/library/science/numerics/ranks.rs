@@ -75,7 +75,13 @@ fn mann_whitney_below(steps: &mut Steps, u: usize, fewer: usize, more: usize) ->
 }
 
 /// U of the first sample, and the p-value. Neither sample is empty.
-pub(crate) fn mann_whitney(steps: &mut Steps, [x, y]: [&[f64]; 2], is_corrected: bool, alternative: Alternative, method: Method) -> Metered<[f64; 2]> {
+pub(crate) fn mann_whitney(
+    steps: &mut Steps,
+    [x, y]: [&[f64]; 2],
+    is_corrected: bool,
+    alternative: Alternative,
+    method: Method,
+) -> Metered<[f64; 2]> {
     let (m, n, fewer) = (x.len() as f64, y.len() as f64, x.len().min(y.len()));
     let Ranking { ranks, tied } = rank(steps, &pooled(&[x, y])?, Ties::Average)?;
     let first = sum(&ranks[..x.len()]) - m * (m + 1.0) / 2.0;
@@ -109,7 +115,12 @@ pub(crate) enum Zeros {
 }
 
 /// The chances that the weights which fair coins pick add up to at most `most`, and to at least `least`.
-fn subset_sum_tails(steps: &mut Steps, weights: impl Iterator<Item = usize> + Clone, most: usize, least: usize) -> Metered<Tails> {
+fn subset_sum_tails(
+    steps: &mut Steps,
+    weights: impl Iterator<Item = usize> + Clone,
+    most: usize,
+    least: usize,
+) -> Metered<Tails> {
     let mut chances = MeteredVec::filled(0.0, weights.clone().sum::<usize>() + 1)?;
     chances[0] = 1.0;
     for weight in weights {
@@ -122,11 +133,20 @@ fn subset_sum_tails(steps: &mut Steps, weights: impl Iterator<Item = usize> + Cl
 }
 
 /// Wilcoxon's statistic, its p-value, and its z-score.
-pub(crate) fn signed_rank(steps: &mut Steps, differences: &[f64], zeros: Zeros, is_corrected: bool, alternative: Alternative, method: Method) -> Metered<[f64; 3]> {
+pub(crate) fn signed_rank(
+    steps: &mut Steps,
+    differences: &[f64],
+    zeros: Zeros,
+    is_corrected: bool,
+    alternative: Alternative,
+    method: Method,
+) -> Metered<[f64; 3]> {
     let mut kept = MeteredVec::from_slice(differences)?;
     kept.retain(|&difference| difference != 0.0 || zeros != Zeros::Dropped);
-    let Ranking { ranks, mut tied } = rank(steps, &collect(kept.iter().map(|difference| difference.abs()))?, Ties::Average)?;
-    let ranks_where = |test: fn(f64) -> bool| kept.iter().zip(ranks.iter()).filter(move |(d, _)| test(**d)).map(|(_, rank)| *rank);
+    let Ranking { ranks, mut tied } =
+        rank(steps, &collect(kept.iter().map(|difference| difference.abs()))?, Ties::Average)?;
+    let ranks_where =
+        |test: fn(f64) -> bool| kept.iter().zip(ranks.iter()).filter(move |(d, _)| test(**d)).map(|(_, rank)| *rank);
     let shared = if zeros == Zeros::Split { ranks_where(|d| d == 0.0).sum::<f64>() / 2.0 } else { 0.0 };
     let [positive, negative] = [|d| d > 0.0, |d| d < 0.0].map(|test| 0.0 + shared + ranks_where(test).sum::<f64>());
     let (n, zero_count) = (kept.len() as f64, differences.iter().filter(|&&d| d == 0.0).count() as f64);
@@ -169,7 +189,8 @@ fn chi_squared_test(steps: &mut Steps, statistic: f64, groups: usize) -> Metered
 
 pub(crate) fn kruskal(steps: &mut Steps, samples: &[&[f64]]) -> Metered<[f64; 2]> {
     let Ranking { ranks, tied } = rank(steps, &pooled(samples)?, Ties::Average)?;
-    let (n, squares) = (ranks.len() as f64, by_sample(&ranks, samples).map(|ranks| sum(ranks).powi(2) / ranks.len() as f64));
+    let (n, squares) =
+        (ranks.len() as f64, by_sample(&ranks, samples).map(|ranks| sum(ranks).powi(2) / ranks.len() as f64));
     let h = 12.0 / (n * (n + 1.0)) * squares.sum::<f64>() - 3.0 * (n + 1.0);
     let untied = 1.0 - tied / (n * n * n - n);
     chi_squared_test(steps, if untied > 0.0 { h / untied } else { NAN }, samples.len())

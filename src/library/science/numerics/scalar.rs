@@ -29,7 +29,11 @@ pub(crate) struct Patience(pub(crate) f64, pub(crate) f64, pub(crate) usize);
 pub(crate) const LAST_DIGIT: Patience = Patience(5e-324, 2.0 * f64::EPSILON, 200);
 
 /// A root between two points at which `f` has opposite signs.
-pub(crate) fn root<E>(f: Function<E>, ends: [Point; 2], Patience(absolute, relative, most): Patience) -> Result<Found, E> {
+pub(crate) fn root<E>(
+    f: Function<E>,
+    ends: [Point; 2],
+    Patience(absolute, relative, most): Patience,
+) -> Result<Found, E> {
     let [mut last, mut best] = ends;
     let (mut opposite, mut step, mut earlier_step) = (last, 0.0_f64, 0.0_f64);
     if let Some(&point) = ends.iter().find(|end| end.value == 0.0) {
@@ -94,7 +98,8 @@ pub(crate) fn bracket<E>(f: Function<E>, start: [f64; 2]) -> Result<Option<[Poin
     for _ in 0..1000 {
         let c = Point::on(f, b.x + GROWTH * (b.x - a.x))?;
         if c.value >= b.value || c.value.is_nan() {
-            return Ok((c.x.is_finite() && (c.value > b.value || c.value == b.value && a.value > b.value)).then_some([a, b, c]));
+            return Ok((c.x.is_finite() && (c.value > b.value || c.value == b.value && a.value > b.value))
+                .then_some([a, b, c]));
         }
         (a, b) = (b, c);
     }
@@ -102,7 +107,12 @@ pub(crate) fn bracket<E>(f: Function<E>, start: [f64; 2]) -> Result<Option<[Poin
 }
 
 /// A minimum between `low` and `high`, by parabolas where they behave and golden sections where they do not.
-pub(crate) fn minimum<E>(f: Function<E>, [mut low, mut high]: [f64; 2], start: Point, patience: Patience) -> Result<Found, E> {
+pub(crate) fn minimum<E>(
+    f: Function<E>,
+    [mut low, mut high]: [f64; 2],
+    start: Point,
+    patience: Patience,
+) -> Result<Found, E> {
     let Patience(absolute, relative, most) = patience;
     let (mut best, mut second, mut third, mut step, mut earlier_step) = (start, start, start, 0.0_f64, 0.0_f64);
     for iterations in 0..most {
@@ -110,7 +120,8 @@ pub(crate) fn minimum<E>(f: Function<E>, [mut low, mut high]: [f64; 2], start: P
         if (best.x - middle).abs() <= 2.0 * tolerance - 0.5 * (high - low) {
             return Ok(Found { point: best, iterations, has_converged: true });
         }
-        let (r, q) = ((best.x - second.x) * (best.value - third.value), (best.x - third.x) * (best.value - second.value));
+        let (r, q) =
+            ((best.x - second.x) * (best.value - third.value), (best.x - third.x) * (best.value - second.value));
         let vertex = -((best.x - third.x) * q - (best.x - second.x) * r) / (2.0 * (q - r));
         let target = best.x + vertex;
         if earlier_step.abs() > tolerance && vertex.abs() < 0.5 * earlier_step.abs() && low < target && target < high {

@@ -34,7 +34,8 @@ pub(crate) fn spread_out(steps: &mut Steps, x: &[f64], peaks: &mut MeteredVec<us
 pub(crate) fn prominence(steps: &mut Steps, x: &[f64], peak: usize) -> Metered<(f64, [usize; 2])> {
     let mut base = |side: &mut dyn Iterator<Item = usize>| {
         let below = side.take_while(|&at| x[at] <= x[peak]);
-        let (lowest, walked) = below.fold((peak, 0), |(lowest, walked), at| (if x[at] < x[lowest] { at } else { lowest }, walked + 1));
+        let (lowest, walked) =
+            below.fold((peak, 0), |(lowest, walked), at| (if x[at] < x[lowest] { at } else { lowest }, walked + 1));
         steps.charge(1 + walked / 2).map(|()| lowest)
     };
     let bases = [base(&mut (0..peak).rev())?, base(&mut (peak..x.len()))?];
@@ -43,7 +44,8 @@ pub(crate) fn prominence(steps: &mut Steps, x: &[f64], peak: usize) -> Metered<(
 
 /// Where the series falls to `height` on each side of a peak, or else its base.
 pub(crate) fn crossings(x: &[f64], peak: usize, [left, right]: [usize; 2], height: f64) -> [f64; 2] {
-    let share = |outer: usize, inner: usize| if x[outer] < height { (height - x[outer]) / (x[inner] - x[outer]) } else { 0.0 };
+    let share =
+        |outer: usize, inner: usize| if x[outer] < height { (height - x[outer]) / (x[inner] - x[outer]) } else { 0.0 };
     let left = (left..=peak).rev().find(|&at| x[at] <= height).unwrap_or(left);
     let right = (peak..=right).find(|&at| x[at] <= height).unwrap_or(right);
     [left as f64 + share(left, left + 1), right as f64 - share(right, right - 1)]

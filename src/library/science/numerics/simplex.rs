@@ -15,7 +15,12 @@ pub(crate) struct Settings {
 }
 
 /// The last simplex with its best vertex first, and the number of iterations. `start` is not empty.
-pub(crate) fn minimise<E>(f: &mut dyn FnMut(&[f64]) -> Result<f64, E>, start: &[f64], bounds: &[Bounds], settings: &Settings) -> Result<(Vec<Vertex>, usize), E> {
+pub(crate) fn minimise<E>(
+    f: &mut dyn FnMut(&[f64]) -> Result<f64, E>,
+    start: &[f64],
+    bounds: &[Bounds],
+    settings: &Settings,
+) -> Result<(Vec<Vertex>, usize), E> {
     let (count, evaluations) = (start.len(), std::cell::Cell::new(0));
     let mut vertex = |coordinate: &dyn Fn(usize) -> f64| {
         let x: Vec<_> = (0..count).map(|i| confine(coordinate(i), bounds[i])).collect();
@@ -37,7 +42,8 @@ pub(crate) fn minimise<E>(f: &mut dyn FnMut(&[f64]) -> Result<f64, E>, start: &[
         if is_small || iterations >= settings.most_iterations || evaluations.get() >= settings.most_evaluations {
             return Ok((simplex, iterations));
         }
-        let centre: Vec<_> = (0..count).map(|i| simplex[..count].iter().map(|vertex| vertex.x[i]).sum::<f64>() / count as f64).collect();
+        let centre: Vec<_> =
+            (0..count).map(|i| simplex[..count].iter().map(|vertex| vertex.x[i]).sum::<f64>() / count as f64).collect();
         let mut beyond = |reach: f64| vertex(&|i| (1.0 + reach) * centre[i] - reach * worst.x[i]);
         let reflected = beyond(1.0)?;
         let replacement = if reflected.value < best.value {

@@ -101,7 +101,8 @@ pub(crate) fn normal_quantile(p: f64) -> f64 {
         _ => return NAN,
     }
     let t = (-2.0 * p.ln()).sqrt();
-    let guess = polynomial(&[2.515517, 0.802853, 0.010328], t) / polynomial(&[1.0, 1.432788, 0.189269, 0.001308], t) - t;
+    let guess =
+        polynomial(&[2.515517, 0.802853, 0.010328], t) / polynomial(&[1.0, 1.432788, 0.189269, 0.001308], t) - t;
     (0..3).fold(guess, |z, _| {
         z - match p {
             0.1.. => (0.5 * libm::erf(z * FRAC_1_SQRT_2) + (0.5 - p)) / normal_density(z),
@@ -116,7 +117,10 @@ fn stirling_error(n: f64) -> f64 {
     if n < 12.0 {
         return libm::lgamma(n + 1.0) - (n + 0.5) * n.ln() + n - LN_ROOT_TAU;
     }
-    polynomial(&[1.0 / 12.0, -1.0 / 360.0, 1.0 / 1260.0, -1.0 / 1680.0, 1.0 / 1188.0, -691.0 / 360_360.0], 1.0 / (n * n)) / n
+    polynomial(
+        &[1.0 / 12.0, -1.0 / 360.0, 1.0 / 1260.0, -1.0 / 1680.0, 1.0 / 1188.0, -691.0 / 360_360.0],
+        1.0 / (n * n),
+    ) / n
 }
 
 /// `k ln(k / mean) - excess`, where `excess` is `k - mean`. Near the mean the two parts cancel, so it is a series there.
@@ -145,7 +149,8 @@ pub(crate) fn ln_binomial_mass(hits: f64, misses: f64, p: f64, q: f64) -> f64 {
     }
     let (n, excess) = (hits + misses, hits * q - misses * p);
     let errors = stirling_error(n) - stirling_error(hits) - stirling_error(misses);
-    errors - deviance(hits, n * p, excess) - deviance(misses, n * q, -excess) - LN_ROOT_TAU + 0.5 * (n / hits / misses).ln()
+    errors - deviance(hits, n * p, excess) - deviance(misses, n * q, -excess) - LN_ROOT_TAU
+        + 0.5 * (n / hits / misses).ln()
 }
 
 /// With few trials it multiplies out, so that a fair coin's chances are exact.

@@ -6,7 +6,12 @@ use super::special::{STEPS_PER_FORMULA, ln_poisson_mass, normal_below, normal_de
 use super::{INFINITY, Metered, Steps, Tails};
 
 /// The mean of a `chance` that depends on the estimated spread, sampled at most `finest` apart in its logarithm.
-fn over_spread(steps: &mut Steps, freedom: f64, finest: f64, mut chance: impl FnMut(&mut Steps, f64) -> Metered<f64>) -> Metered<f64> {
+fn over_spread(
+    steps: &mut Steps,
+    freedom: f64,
+    finest: f64,
+    mut chance: impl FnMut(&mut Steps, f64) -> Metered<f64>,
+) -> Metered<f64> {
     if freedom == INFINITY {
         return chance(steps, 1.0);
     }
@@ -49,12 +54,16 @@ fn normal_range(steps: &mut Steps, count: f64, range: f64, is_upper: bool) -> Me
 
 pub(super) fn range_tails(steps: &mut Steps, q: f64, count: f64, freedom: f64) -> Metered<Tails> {
     let finest = 0.25 / (1.0 + count.ln());
-    smaller_tail(|is_upper| over_spread(steps, freedom, finest, |steps, spread| normal_range(steps, count, q * spread, is_upper)))
+    smaller_tail(|is_upper| {
+        over_spread(steps, freedom, finest, |steps, spread| normal_range(steps, count, q * spread, is_upper))
+    })
 }
 
 pub(super) fn noncentral_t_tails(steps: &mut Steps, t: f64, freedom: f64, shift: f64) -> Metered<Tails> {
     smaller_tail(|is_upper| {
         let sign = if is_upper { -1.0 } else { 1.0 };
-        over_spread(steps, freedom, 0.5 / (5.0 + shift.abs()), |_, spread| Ok(normal_below(sign * (t * spread - shift))))
+        over_spread(steps, freedom, 0.5 / (5.0 + shift.abs()), |_, spread| {
+            Ok(normal_below(sign * (t * spread - shift)))
+        })
     })
 }

@@ -72,7 +72,13 @@ pub(crate) enum ProportionMethod {
     CorrectedWilson,
 }
 
-pub(crate) fn proportion_interval(steps: &mut Steps, k: f64, n: f64, left_out: [Option<f64>; 2], method: ProportionMethod) -> Metered<[f64; 2]> {
+pub(crate) fn proportion_interval(
+    steps: &mut Steps,
+    k: f64,
+    n: f64,
+    left_out: [Option<f64>; 2],
+    method: ProportionMethod,
+) -> Metered<[f64; 2]> {
     let wilson = |chance: f64, sign: f64| {
         let (z, k) = (-normal_quantile(chance), k + if method == ProportionMethod::Wilson { 0.0 } else { sign / 2.0 });
         (2.0 * k + z * z + sign * z * (4.0 * k * (n - k) / n + z * z).sqrt()) / (2.0 * (n + z * z))
@@ -131,10 +137,19 @@ impl FourCells {
     /// The odds ratio under which the table is likeliest, given its margins.
     pub(crate) fn conditional_odds_ratio(self, steps: &mut Steps) -> Metered<f64> {
         let sample = self.sample_odds_ratio();
-        if sample.is_normal() { positive_root(sample, |odds| self.expectation(steps, odds, |shift| shift)) } else { Ok(sample) }
+        if sample.is_normal() {
+            positive_root(sample, |odds| self.expectation(steps, odds, |shift| shift))
+        } else {
+            Ok(sample)
+        }
     }
 
-    pub(crate) fn odds_interval(self, steps: &mut Steps, left_out: [Option<f64>; 2], is_conditional: bool) -> Metered<[f64; 2]> {
+    pub(crate) fn odds_interval(
+        self,
+        steps: &mut Steps,
+        left_out: [Option<f64>; 2],
+        is_conditional: bool,
+    ) -> Metered<[f64; 2]> {
         let (sample, mut ends) = (self.sample_odds_ratio(), [0.0, INFINITY]);
         for ((end, chance), sign) in ends.iter_mut().zip(left_out).zip([1.0, -1.0]) {
             let Some(chance) = chance.filter(|_| !self.has_empty_margin()) else { continue };
@@ -152,7 +167,10 @@ impl FourCells {
 
 /// Katz's interval for a relative risk, from the cases and the total of the exposed and then of the controls.
 pub(crate) fn risk_interval([a, m, b, n]: [f64; 4], confidence: f64) -> [f64; 2] {
-    let (risk, reach) = ((a / m) / (b / n), -normal_quantile((1.0 - confidence) / 2.0) * (1.0 / a - 1.0 / m + 1.0 / b - 1.0 / n).sqrt());
+    let (risk, reach) = (
+        (a / m) / (b / n),
+        -normal_quantile((1.0 - confidence) / 2.0) * (1.0 / a - 1.0 / m + 1.0 / b - 1.0 / n).sqrt(),
+    );
     match (a, b) {
         (0.0, 0.0) => [NAN, NAN],
         (0.0, _) => [0.0, NAN],

@@ -59,7 +59,8 @@ pub(super) struct Confidence(pub(super) f64);
 impl FromArg<'_> for Confidence {
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
         let level = vm.to_float(value)?;
-        require((0.0..=1.0).contains(&level), "`confidence_level` must be a number between 0 and 1.").map(|()| Some(Self(level)))
+        require((0.0..=1.0).contains(&level), "`confidence_level` must be a number between 0 and 1.")
+            .map(|()| Some(Self(level)))
     }
 }
 
@@ -91,10 +92,12 @@ impl Along {
         let is_own = |axis: usize| !is_paired && reduced.contains(&axis);
         for array in arrays.iter() {
             let shared: Shape = (0..ndim).map(|axis| if is_own(axis) { 1 } else { array.shape()[axis] }).collect();
-            common = broadcast_shapes(&[&common, &shared]).map_err(|_| Error::value_error("Array shapes are incompatible for broadcasting."))?;
+            common = broadcast_shapes(&[&common, &shared])
+                .map_err(|_| Error::value_error("Array shapes are incompatible for broadcasting."))?;
         }
         let lanes = generate(vm, arrays.len(), |vm, at| {
-            let shape: Shape = (0..ndim).map(|axis| if is_own(axis) { arrays[at].shape()[axis] } else { common[axis] }).collect();
+            let shape: Shape =
+                (0..ndim).map(|axis| if is_own(axis) { arrays[at].shape()[axis] } else { common[axis] }).collect();
             let (lanes, shape) = arrays[at].broadcast(vm, &shape)?.lanes(vm, &axes, self.2)?;
             outer = shape;
             Ok((Array::vector(vm, lanes.column)?.floats(vm)?, lanes.len))
@@ -104,7 +107,13 @@ impl Along {
 
     /// `N` results for each lane of the samples, which cite the values that went into them.
     /// `statistic` never sees a NaN or too few values, and charges for more than a few passes.
-    pub(super) fn apply<const N: usize>(self, vm: &mut Vm, samples: &[Floats], design: Design, statistic: Statistic<N>) -> Result<[Floats; N]> {
+    pub(super) fn apply<const N: usize>(
+        self,
+        vm: &mut Vm,
+        samples: &[Floats],
+        design: Design,
+        statistic: Statistic<N>,
+    ) -> Result<[Floats; N]> {
         let (Design::Independent(fewest) | Design::Paired(fewest)) = design;
         let is_paired = matches!(design, Design::Paired(_));
         let (lanes, shape) = self.lanes(vm, samples, is_paired)?;
@@ -131,7 +140,13 @@ impl Along {
     }
 
     /// The values of one lane that the policy keeps, and what they cite.
-    fn members(self, vm: &mut Vm, lanes: &[(Floats, usize)], lane: usize, is_paired: bool) -> Result<(MeteredVec<Numbers>, Origin)> {
+    fn members(
+        self,
+        vm: &mut Vm,
+        lanes: &[(Floats, usize)],
+        lane: usize,
+        is_paired: bool,
+    ) -> Result<(MeteredVec<Numbers>, Origin)> {
         let mut origin = Origin::NONE;
         let values = generate(vm, lanes.len(), |vm, at| {
             let (sample, len) = &lanes[at];
@@ -139,8 +154,10 @@ impl Along {
             let omits = self.1 == NanPolicy::Omit;
             vm.charge(16 + len * (STEPS_PER_VALUE + if omits { partners.len() / 4 } else { 0 }))?;
             self.1.finds_nan(&sample[range.clone()])?;
-            let kept = range.filter(|&position| !omits || partners.iter().all(|(partner, _)| !partner[position].is_nan()));
-            let (mut values, cited) = (MeteredVec::with_capacity(*len)?, sample.origins.among(&mut vm.unions, kept.clone()));
+            let kept =
+                range.filter(|&position| !omits || partners.iter().all(|(partner, _)| !partner[position].is_nan()));
+            let (mut values, cited) =
+                (MeteredVec::with_capacity(*len)?, sample.origins.among(&mut vm.unions, kept.clone()));
             origin = vm.join(origin, cited);
             kept.into_iter().try_for_each(|position| values.push(sample[position]))?;
             Ok(values)
@@ -149,8 +166,14 @@ impl Along {
     }
 
     /// One number for each lane of one sample.
-    pub(super) fn summarise(self, vm: &mut Vm, sample: Floats, summary: &dyn Fn(&mut Steps, &[f64]) -> Result<f64>) -> Result<Value> {
-        let [result] = self.apply(vm, &[sample], Design::Independent(1), &mut |vm, x| Ok([summary(&mut vm.steps, x[0])?]))?;
+    pub(super) fn summarise(
+        self,
+        vm: &mut Vm,
+        sample: Floats,
+        summary: &dyn Fn(&mut Steps, &[f64]) -> Result<f64>,
+    ) -> Result<Value> {
+        let [result] =
+            self.apply(vm, &[sample], Design::Independent(1), &mut |vm, x| Ok([summary(&mut vm.steps, x[0])?]))?;
         result.into_result(vm)
     }
 }

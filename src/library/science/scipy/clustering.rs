@@ -4,7 +4,8 @@ use super::prelude::*;
 use crate::library::science::numerics::clustering::{self, Linkage, Merge, Metric, condensed};
 use crate::library::science::numerics::special::is_whole;
 
-pub(crate) static SPATIAL: Module = Module { name: "scipy.spatial", natives: &[], types: &[], lacks: super::lacks::SPATIAL };
+pub(crate) static SPATIAL: Module =
+    Module { name: "scipy.spatial", natives: &[], types: &[], lacks: super::lacks::SPATIAL };
 pub(crate) static CLUSTER: Module = Module { name: "scipy.cluster", natives: &[], types: &[], lacks: "vq" };
 
 /// Declares the distances between two points.
@@ -87,22 +88,35 @@ impl FromArg<'_> for Metric {
             "jaccard" => Self::Jaccard,
             "braycurtis" => Self::BrayCurtis,
             "jensenshannon" => Self::JensenShannon,
-            other => return Err(refuse(format_args!("{other:.40} as `metric`"), "Use 'euclidean', 'cityblock', 'cosine' or 'correlation'.")),
+            other => {
+                return Err(refuse(
+                    format_args!("{other:.40} as `metric`"),
+                    "Use 'euclidean', 'cityblock', 'cosine' or 'correlation'.",
+                ));
+            }
         }))
     }
 }
 
 fn measure(vm: &mut Vm, metric: Metric, u: &[f64], v: &[f64]) -> Result<f64> {
-    vm.charge(if matches!(metric, Metric::Correlation | Metric::JensenShannon) { 8 + 2 * u.len() } else { 1 + u.len() / 4 })?;
+    vm.charge(if matches!(metric, Metric::Correlation | Metric::JensenShannon) {
+        8 + 2 * u.len()
+    } else {
+        1 + u.len() / 4
+    })?;
     Ok(metric.between(u, v)?)
 }
 
 fn between(vm: &mut Vm, arrays: [Array; 2], metric: Metric, unit: f64) -> Result<Value> {
     let points = [arrays[0].floats(vm)?, arrays[1].floats(vm)?];
     flat_only(&points[0], "a distance")?;
-    require(points[0].shape.len() == 1 && points[0].shape == points[1].shape, "The inputs must be 1-D vectors of the same length.")?;
+    require(
+        points[0].shape.len() == 1 && points[0].shape == points[1].shape,
+        "The inputs must be 1-D vectors of the same length.",
+    )?;
     let distance = number(measure(vm, metric, &points[0], &points[1])? / unit, cited(vm, &points))?;
-    match matches!(metric, Metric::CityBlock | Metric::Chebyshev) && arrays.iter().all(|array| array.dtype.is_integer()) {
+    match matches!(metric, Metric::CityBlock | Metric::Chebyshev) && arrays.iter().all(|array| array.dtype.is_integer())
+    {
         true => whole(vm, distance),
         false => distance.into_result(vm),
     }
@@ -111,11 +125,18 @@ fn between(vm: &mut Vm, arrays: [Array; 2], metric: Metric, unit: f64) -> Result
 /// Each row of a matrix, with what it cites.
 fn rows<'a>(vm: &mut Vm, points: &'a Floats) -> Result<MeteredVec<(&'a [f64], Origin)>> {
     let [count, width] = *points.shape else { return Err(Error::value_error("A 2-dimensional array must be passed.")) };
-    generate(vm, count, |vm, row| Ok((&points[row * width..][..width], points.origins.within(&mut vm.unions, row * width..(row + 1) * width))))
+    generate(vm, count, |vm, row| {
+        Ok((&points[row * width..][..width], points.origins.within(&mut vm.unions, row * width..(row + 1) * width)))
+    })
 }
 
 /// The distances for some pairs of rows, each of which cites its pair.
-fn of_pairs<'a>(vm: &mut Vm, metric: Metric, shape: &[usize], pairs: impl Iterator<Item = [(&'a [f64], Origin); 2]>) -> Result<Floats> {
+fn of_pairs<'a>(
+    vm: &mut Vm,
+    metric: Metric,
+    shape: &[usize],
+    pairs: impl Iterator<Item = [(&'a [f64], Origin); 2]>,
+) -> Result<Floats> {
     let size = checked_size(shape)?;
     let (mut distances, mut origins) = (MeteredVec::with_capacity(size)?, MeteredVec::with_capacity(size)?);
     for [a, b] in pairs {
@@ -138,7 +159,8 @@ fn within(vm: &mut Vm, points: &Floats, metric: Metric) -> Result<Floats> {
 fn across(vm: &mut Vm, a: Floats, b: Floats, metric: Metric) -> Result<Value> {
     let (from, to) = (rows(vm, &a)?, rows(vm, &b)?);
     require(a.shape[1] == b.shape[1], "XA and XB must have the same number of columns (i.e. feature dimension.)")?;
-    of_pairs(vm, metric, &[from.len(), to.len()], from.iter().flat_map(|&a| to.iter().map(move |&b| [a, b])))?.into_result(vm)
+    of_pairs(vm, metric, &[from.len(), to.len()], from.iter().flat_map(|&a| to.iter().map(move |&b| [a, b])))?
+        .into_result(vm)
 }
 
 /// How many points have so many distances.
@@ -161,7 +183,10 @@ fn square_form(vm: &mut Vm, array: Array, checks: bool) -> Result<Array> {
         [count, columns] if count == columns => {
             let is_symmetric = above_diagonal(count).all(|[a, b]| given[a * count + b] == given[b * count + a]);
             require(!checks || is_symmetric, "Distance matrix 'X' must be symmetric.")?;
-            require(!checks || given.iter().step_by(count + 1).all(|&own| own == 0.0), "Distance matrix 'X' diagonal must be zero.")?;
+            require(
+                !checks || given.iter().step_by(count + 1).all(|&own| own == 0.0),
+                "Distance matrix 'X' diagonal must be zero.",
+            )?;
             let positions = positions_where(vm, given.len(), |at| at / count < at % count)?;
             let column = array.column(vm)?.pick(vm, &positions)?;
             Array::vector(vm, column)
@@ -181,24 +206,33 @@ fn linkage(vm: &mut Vm, mut given: Floats, method: &str, metric: Metric) -> Resu
     };
     let origin = given.origin(vm);
     if given.shape.len() != 1 {
-        require(method != Linkage::Ward || metric == Metric::Euclidean, "`method=ward` requires the distance metric to be Euclidean")?;
+        require(
+            method != Linkage::Ward || metric == Metric::Euclidean,
+            "`method=ward` requires the distance metric to be Euclidean",
+        )?;
         given.origins = Origin::NONE.into();
         given = within(vm, &given, metric)?;
     }
     require(!given.is_empty(), "The number of observations cannot be determined on an empty distance matrix.")?;
-    require(given.iter().all(|distance| distance.is_finite()), "The condensed distance matrix must contain only finite values.")?;
+    require(
+        given.iter().all(|distance| distance.is_finite()),
+        "The condensed distance matrix must contain only finite values.",
+    )?;
     let merges = method.cluster(&mut vm.steps, &mut MeteredVec::from_slice(&given)?, points_behind(given.len())?)?;
     Floats::new(MeteredVec::from_slice(merges.as_flattened())?, &[merges.len(), 4], origin).into_result(vm)
 }
 
 /// The rows of a linkage, once they are known to make a tree.
 fn merges<'a>(vm: &mut Vm, tree: &'a Floats) -> Result<&'a [Merge]> {
-    require(matches!(*tree.shape, [1.., 4]), "Linkage matrix 'Z' must have 4 columns.")?;
+    require(matches!(*tree.shape, [(1..), 4]), "Linkage matrix 'Z' must have 4 columns.")?;
     vm.charge(2 * tree.len())?;
     let (merges, mut is_used) = (tree.as_chunks().0, MeteredVec::filled(false, tree.len())?);
     for (at, child) in merges.iter().enumerate().flat_map(|(at, merge): (_, &Merge)| [(at, merge[0]), (at, merge[1])]) {
         let exists = is_whole(child) && (0.0..=(merges.len() + at) as f64).contains(&child);
-        require(exists && !std::mem::replace(&mut is_used[child as usize], true), "Linkage 'Z' uses a cluster twice, or before it is formed.")?;
+        require(
+            exists && !std::mem::replace(&mut is_used[child as usize], true),
+            "Linkage 'Z' uses a cluster twice, or before it is formed.",
+        )?;
     }
     Ok(merges)
 }
@@ -212,7 +246,10 @@ fn labels(vm: &mut Vm, labels: &[usize], tree: &Floats) -> Result<Array> {
 fn flat_clusters(vm: &mut Vm, tree: Floats, limit: f64, criterion: &str) -> Result<Array> {
     let merges = merges(vm, &tree)?;
     if !merges.is_sorted_by_key(|merge| merge[2]) || !matches!(criterion, "distance" | "maxclust") {
-        return Err(refuse("this `criterion` of `fcluster`, or merges out of order,", "Use 'maxclust' or 'distance' on the result of `linkage`."));
+        return Err(refuse(
+            "this `criterion` of `fcluster`, or merges out of order,",
+            "Use 'maxclust' or 'distance' on the result of `linkage`.",
+        ));
     }
     let found = match criterion {
         "distance" => clustering::cut(merges, limit)?,

@@ -51,7 +51,8 @@ pub(super) static PEARSON: Kind = Kind::new(
     },
     ["statistic pvalue", "", "correlation _count _alternative"],
 );
-static REGRESSION: Kind = Kind::new("LinregressResult", &TUPLE, ["slope intercept rvalue pvalue stderr", "intercept_stderr", ""]);
+static REGRESSION: Kind =
+    Kind::new("LinregressResult", &TUPLE, ["slope intercept rvalue pvalue stderr", "intercept_stderr", ""]);
 static THEIL_SEN: Kind = Kind::tuple("TheilslopesResult", "slope intercept low_slope high_slope");
 
 /// Whether it is tau-b.
@@ -90,7 +91,14 @@ fn pearson(vm: &mut Vm, x: Floats, y: Floats, alternative: Alternative, axis: Op
     PEARSON.of(vm, &[r.clone(), p, r, n], &[word(alternative)?])
 }
 
-fn spearman(vm: &mut Vm, a: Floats, b: Option<Floats>, axis: Option<i64>, policy: NanPolicy, alternative: Alternative) -> Result<Value> {
+fn spearman(
+    vm: &mut Vm,
+    a: Floats,
+    b: Option<Floats>,
+    axis: Option<i64>,
+    policy: NanPolicy,
+    alternative: Alternative,
+) -> Result<Value> {
     let mut variables = MeteredVec::new();
     for sample in std::iter::once(a).chain(b) {
         require(sample.shape.len() <= 2, "spearmanr only handles 1-D or 2-D arrays")?;
@@ -99,18 +107,27 @@ fn spearman(vm: &mut Vm, a: Floats, b: Option<Floats>, axis: Option<i64>, policy
     }
     let count = variables.len();
     require(count >= 2, "`spearmanr` needs at least 2 variables to compare")?;
-    require(variables.iter().all(|variable| variable.len() == variables[0].len()), "all the input array dimensions except for the concatenation axis must match exactly")?;
+    require(
+        variables.iter().all(|variable| variable.len() == variables[0].len()),
+        "all the input array dimensions except for the concatenation axis must match exactly",
+    )?;
     let of_pair = |vm: &mut Vm, i: usize, j: usize| {
-        Along(None, policy, false).apply(vm, &[variables[i].clone(), variables[j].clone()], Design::Paired(2), &mut |vm, x| {
-            warn_if_constant(vm, x)?;
-            Ok(correlation::spearman(&mut vm.steps, x[0], x[1], alternative)?)
-        })
+        Along(None, policy, false).apply(
+            vm,
+            &[variables[i].clone(), variables[j].clone()],
+            Design::Paired(2),
+            &mut |vm, x| {
+                warn_if_constant(vm, x)?;
+                Ok(correlation::spearman(&mut vm.steps, x[0], x[1], alternative)?)
+            },
+        )
     };
     if count == 2 {
         return of_pair(vm, 0, 1).and_then(|results| significance(vm, results));
     }
     let size = checked_size(&[count, count])?;
-    let (mut r, mut p, mut origins) = (MeteredVec::filled(0.0, size)?, MeteredVec::filled(0.0, size)?, MeteredVec::filled(Origin::NONE, size)?);
+    let (mut r, mut p, mut origins) =
+        (MeteredVec::filled(0.0, size)?, MeteredVec::filled(0.0, size)?, MeteredVec::filled(Origin::NONE, size)?);
     for (i, j) in (0..count).flat_map(|i| (0..=i).map(move |j| (i, j))) {
         let [own_r, own_p] = of_pair(vm, i, j)?;
         for at in [i * count + j, j * count + i] {
@@ -121,11 +138,24 @@ fn spearman(vm: &mut Vm, a: Floats, b: Option<Floats>, axis: Option<i64>, policy
     significance(vm, [r, p].map(|values| Floats::new(values, &[count, count], origins.clone())))
 }
 
-fn theil_sen(vm: &mut Vm, y: Floats, x: Option<Floats>, confidence: f64, Intercept(is_joint): Intercept, along: Along) -> Result<Value> {
+fn theil_sen(
+    vm: &mut Vm,
+    y: Floats,
+    x: Option<Floats>,
+    confidence: f64,
+    Intercept(is_joint): Intercept,
+    along: Along,
+) -> Result<Value> {
     let samples = with(y, x);
     let results = along.apply(vm, &samples, Design::Paired(2), &mut |vm, samples| {
         let positions = collect((0..samples[0].len()).map(|at| at as f64))?;
-        Ok(correlation::theil_sen(&mut vm.steps, samples.get(1).copied().unwrap_or(&positions), samples[0], confidence, is_joint)?)
+        Ok(correlation::theil_sen(
+            &mut vm.steps,
+            samples.get(1).copied().unwrap_or(&positions),
+            samples[0],
+            confidence,
+            is_joint,
+        )?)
     })?;
     THEIL_SEN.of(vm, &results, &[])
 }

@@ -139,16 +139,26 @@ struct Power(f64);
 
 impl FromArg<'_> for Power {
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
-        const NAMES: [&str; 6] = ["pearson", "log-likelihood", "freeman-tukey", "mod-log-likelihood", "neyman", "cressie-read"];
+        const NAMES: [&str; 6] =
+            ["pearson", "log-likelihood", "freeman-tukey", "mod-log-likelihood", "neyman", "cressie-read"];
         Ok(Some(Self(match value.as_str().map(|name| NAMES.iter().position(|&known| known == name)) {
-            Some(known) => [1.0, 0.0, -0.5, -1.0, -2.0, 2.0 / 3.0][known.ok_or_else(|| not_one_of("lambda_", &NAMES))?],
+            Some(known) => {
+                [1.0, 0.0, -0.5, -1.0, -2.0, 2.0 / 3.0][known.ok_or_else(|| not_one_of("lambda_", &NAMES))?]
+            }
             None if value.is_none() => 1.0,
             None => vm.to_float(value)?,
         })))
     }
 }
 
-fn goodness_of_fit(vm: &mut Vm, (observed, expected): (Floats, Option<Floats>), ddof: f64, Power(power): Power, checks_sums: bool, along: Along) -> Result<Value> {
+fn goodness_of_fit(
+    vm: &mut Vm,
+    (observed, expected): (Floats, Option<Floats>),
+    ddof: f64,
+    Power(power): Power,
+    checks_sums: bool,
+    along: Along,
+) -> Result<Value> {
     let samples = with(observed, expected);
     DIVERGENCE.run(vm, &samples, along, Design::Paired(1), &mut |vm, samples| {
         let (observed, even) = (samples[0], MeteredVec::filled(mean(samples[0]), samples[0].len())?);
@@ -166,7 +176,12 @@ fn goodness_of_fit(vm: &mut Vm, (observed, expected): (Floats, Option<Floats>), 
 }
 
 /// The statistic, the p-value and the degrees of freedom, and the expected counts.
-fn independence(vm: &mut Vm, observed: &Floats, is_corrected: bool, Power(power): Power) -> Result<([f64; 3], Numbers)> {
+fn independence(
+    vm: &mut Vm,
+    observed: &Floats,
+    is_corrected: bool,
+    Power(power): Power,
+) -> Result<([f64; 3], Numbers)> {
     require(!observed.iter().any(|&count| count < 0.0), "All values in `observed` must be nonnegative.")?;
     require(!observed.is_empty(), "No data; `observed` has size 0.")?;
     let expected = tables::expected_counts(&mut vm.steps, observed, &observed.shape)?;
@@ -248,11 +263,21 @@ fn binomial(vm: &mut Vm, arguments: [Floats; 3], alternative: Alternative) -> Re
     Ok(([k, n, tables::exact_test(&mut vm.steps, law, k, alternative)?], origin))
 }
 
-fn median_test(vm: &mut Vm, Rest(samples): Rest, TiedRow(tied): TiedRow, is_corrected: bool, power: Power, policy: NanPolicy) -> Result<Value> {
+fn median_test(
+    vm: &mut Vm,
+    Rest(samples): Rest,
+    TiedRow(tied): TiedRow,
+    is_corrected: bool,
+    power: Power,
+    policy: NanPolicy,
+) -> Result<Value> {
     let mut samples = groups(vm, samples, 2)?;
     let mut is_spoilt = false;
     for sample in samples.iter_mut() {
-        require(sample.shape.len() == 1 && !sample.is_empty(), "All samples must be one-dimensional and contain at least one value.")?;
+        require(
+            sample.shape.len() == 1 && !sample.is_empty(),
+            "All samples must be one-dimensional and contain at least one value.",
+        )?;
         is_spoilt |= policy.finds_nan(sample)? && policy == NanPolicy::Propagate;
         *sample = sample.filter(vm, |at| !sample[at].is_nan())?;
     }

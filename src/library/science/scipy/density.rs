@@ -48,7 +48,9 @@ struct Density {
 fn whitened(vm: &mut Vm, whitening: &[f64], variables: usize, points: &[f64]) -> Result<Numbers> {
     let count = points.len() / variables;
     vm.charge(points.len().saturating_mul(variables))?;
-    let coordinate = |point, row| (0..variables).map(|column| whitening[row * variables + column] * points[column * count + point]).sum();
+    let coordinate = |point, row| {
+        (0..variables).map(|column| whitening[row * variables + column] * points[column * count + point]).sum()
+    };
     gather(vm, (0..points.len()).map(|at| coordinate(at / variables, at % variables)))
 }
 
@@ -58,7 +60,10 @@ impl Density {
         let count = sample.shape[sample.shape.len() - 1];
         let (variables, origin) = (sample.len() / count, cited(vm, &with(sample.clone(), weights.clone())));
         require(variables <= count, "Number of dimensions is greater than number of samples.")?;
-        require(weights.as_ref().is_none_or(|weights| *weights.shape == [count]), "`weights` input should be of length n")?;
+        require(
+            weights.as_ref().is_none_or(|weights| *weights.shape == [count]),
+            "`weights` input should be of length n",
+        )?;
         let total = weights.as_deref().map_or(count as f64, sum);
         let weights = collect((0..count).map(|at| weights.as_ref().map_or(1.0, |weights| weights[at]) / total))?;
         let (effective, power) = (dot(&weights, &weights).recip(), -1.0 / (variables as f64 + 4.0));
@@ -70,29 +75,54 @@ impl Density {
             None => vm.to_float(bandwidth)?,
         };
         let _held = matrices::charge(vm, count, variables)?;
-        let rows: Vec<_> = sample.chunks(count).map(|row| (row, if is_constant(row) { row[0] } else { dot(row, &weights) })).collect();
+        let rows: Vec<_> =
+            sample.chunks(count).map(|row| (row, if is_constant(row) { row[0] } else { dot(row, &weights) })).collect();
         let covariance = Matrix::from_fn(variables, variables, |a, b| {
             let products = (0..count).map(|at| weights[at] * (rows[a].0[at] - rows[a].1) * (rows[b].0[at] - rows[b].1));
             products.sum::<f64>() / (1.0 - effective.recip()) * factor * factor
         });
         require(covariance.iter().all(|entry| entry.is_finite()), "array must not contain infs or NaNs")?;
-        let inverse = matrices::cholesky(covariance.clone()).and_then(|lower| matrices::solve(lower, &Matrix::identity(variables, variables)));
-        let singular = || Error::new(&numpy::linalg::LIN_ALG_ERROR, "The data appears to lie in a lower-dimensional subspace of the space in which it is expressed.");
+        let inverse = matrices::cholesky(covariance.clone())
+            .and_then(|lower| matrices::solve(lower, &Matrix::identity(variables, variables)));
+        let singular = || {
+            Error::new(
+                &numpy::linalg::LIN_ALG_ERROR,
+                "The data appears to lie in a lower-dimensional subspace of the space in which it is expressed.",
+            )
+        };
         let whitening = collect(matrices::elements(&inverse.ok_or_else(singular)?))?;
         let covariance = Floats::new(collect(matrices::elements(&covariance))?, &[variables, variables], origin);
-        Ok(Self { variables, centres: whitened(vm, &whitening, variables, &sample)?, whitening, weights, covariance, factor, origin })
+        Ok(Self {
+            variables,
+            centres: whitened(vm, &whitening, variables, &sample)?,
+            whitening,
+            weights,
+            covariance,
+            factor,
+            origin,
+        })
     }
 
     fn at(&self, vm: &mut Vm, points: Floats) -> Result<Value> {
         let (variables, rows) = (self.variables, if points.shape.len() == 2 { points.shape[0] } else { 1 });
         let fits = points.shape.len() <= 2 && (rows == variables || rows == 1 && points.len() == variables);
         require(fits, &format!("points have dimension {rows}, dataset has dimension {variables}"))?;
-        let height = self.whitening.iter().step_by(variables + 1).product::<f64>() * (-LN_ROOT_TAU * variables as f64).exp();
+        let height =
+            self.whitening.iter().step_by(variables + 1).product::<f64>() * (-LN_ROOT_TAU * variables as f64).exp();
         let places = whitened(vm, &self.whitening, variables, &points)?;
         let densities = generate(vm, places.len() / variables, |vm, point| {
             vm.charge(self.centres.len() / 2)?;
-            let bump = |centre: &[f64]| (-0.5 * centre.iter().zip(&places[point * variables..]).map(|(a, b)| (a - b) * (a - b)).sum::<f64>()).exp();
-            Ok(height * self.centres.chunks(variables).zip(self.weights.iter()).map(|(centre, weight)| weight * bump(centre)).sum::<f64>())
+            let bump = |centre: &[f64]| {
+                (-0.5 * centre.iter().zip(&places[point * variables..]).map(|(a, b)| (a - b) * (a - b)).sum::<f64>())
+                    .exp()
+            };
+            Ok(height
+                * self
+                    .centres
+                    .chunks(variables)
+                    .zip(self.weights.iter())
+                    .map(|(centre, weight)| weight * bump(centre))
+                    .sum::<f64>())
         })?;
         let own = points.origin(vm);
         Floats::vector(densities, vm.join(self.origin, own)).into_result(vm)

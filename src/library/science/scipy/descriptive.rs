@@ -131,14 +131,30 @@ fn z_scores(vm: &mut Vm, values: Floats, axis: Option<i64>, ddof: f64, policy: N
     scores.into_result(vm)
 }
 
-fn describe(vm: &mut Vm, array: Array, axis: Option<i64>, ddof: f64, is_biased: bool, policy: NanPolicy) -> Result<Value> {
+fn describe(
+    vm: &mut Vm,
+    array: Array,
+    axis: Option<i64>,
+    ddof: f64,
+    is_biased: bool,
+    policy: NanPolicy,
+) -> Result<Value> {
     require(array.size() > 0, "The input must not be empty.")?;
     let values = array.floats(vm)?;
     let skips_nan = policy.finds_nan(&values)? && policy == NanPolicy::Omit;
     let [count, low, high, moments @ ..] = values.reduce(vm, &axis.into(), false, skips_nan, |vm, x| {
         vm.charge(16 + 2 * x.len())?;
-        let extreme = |pick: fn(f64, f64) -> f64| if has_nan(x) { f64::NAN } else { x.iter().copied().fold(f64::NAN, pick) };
-        Ok([x.len() as f64, extreme(f64::min), extreme(f64::max), mean(x), variance(x, ddof), skewness(x, is_biased), kurtosis(x, is_biased) - 3.0])
+        let extreme =
+            |pick: fn(f64, f64) -> f64| if has_nan(x) { f64::NAN } else { x.iter().copied().fold(f64::NAN, pick) };
+        Ok([
+            x.len() as f64,
+            extreme(f64::min),
+            extreme(f64::max),
+            mean(x),
+            variance(x, ddof),
+            skewness(x, is_biased),
+            kurtosis(x, is_biased) - 3.0,
+        ])
     })?;
     let count = if skips_nan { count } else { number(count[0], values.origin(vm))? };
     let mut fields = vec![whole(vm, count)?, Value::pair(like(vm, &array, low)?, like(vm, &array, high)?)?];
@@ -154,12 +170,19 @@ fn mode(vm: &mut Vm, array: Array, axes: Axes, policy: NanPolicy, keepdims: bool
     if array.dtype.is_integer() && values.iter().any(|value| value.abs() > 9e15) {
         return Err(refuse("`mode` of integers this large", "Use `statistics.mode`."));
     }
-    let [mode, count] = values.reduce(vm, &axes, keepdims, skips_nan, |vm, x| Ok(descriptive::mode(&mut vm.steps, x)?))?;
+    let [mode, count] =
+        values.reduce(vm, &axes, keepdims, skips_nan, |vm, x| Ok(descriptive::mode(&mut vm.steps, x)?))?;
     MODE.create(&[like(vm, &array, mode)?, whole(vm, count)?])
 }
 
 /// The mean of one function of the values, put back through the other.
-fn mean_through(vm: &mut Vm, values: Floats, weights: Option<Floats>, along: Along, [there, back]: [fn(f64) -> f64; 2]) -> Result<Value> {
+fn mean_through(
+    vm: &mut Vm,
+    values: Floats,
+    weights: Option<Floats>,
+    along: Along,
+    [there, back]: [fn(f64) -> f64; 2],
+) -> Result<Value> {
     let [result] = along.apply(vm, &with(values, weights), Design::Paired(1), &mut |_, x| {
         let weight = |at: usize| x.get(1).map_or(1.0, |weights| weights[at]);
         let terms = collect((0..x[0].len()).map(|at| there(x[0][at]) * weight(at)))?;

@@ -183,10 +183,17 @@ const LACKS: &str = "a args b dist entropy expect fit_loc_scale kwds moment nnlf
 pub(super) static CONTINUOUS: NativeType = NativeType::new(
     "scipy.stats",
     "rv_continuous",
-    &Table { natives: &[TAILS, QUANTILES, DENSITIES, MOMENTS, OTHERS, super::estimation::METHODS], operators: "", lacks: LACKS },
+    &Table {
+        natives: &[TAILS, QUANTILES, DENSITIES, MOMENTS, OTHERS, super::estimation::METHODS],
+        operators: "",
+        lacks: LACKS,
+    },
 );
-pub(super) static DISCRETE: NativeType =
-    NativeType::new("scipy.stats", "rv_discrete", &Table { natives: &[COUNT_TAILS, QUANTILES, MOMENTS, OTHERS], operators: "", lacks: LACKS });
+pub(super) static DISCRETE: NativeType = NativeType::new(
+    "scipy.stats",
+    "rv_discrete",
+    &Table { natives: &[COUNT_TAILS, QUANTILES, MOMENTS, OTHERS], operators: "", lacks: LACKS },
+);
 
 pub(super) struct Distribution {
     pub(super) family: &'static Family,
@@ -230,7 +237,10 @@ impl Placed {
 
     fn full(self) -> Result<Law> {
         match self.standard.has_only_tails() {
-            true => Err(refuse("the density, moments or samples of this distribution", "It has `cdf`, `sf`, `ppf` and `isf`.")),
+            true => Err(refuse(
+                "the density, moments or samples of this distribution",
+                "It has `cdf`, `sf`, `ppf` and `isf`.",
+            )),
             false => Ok(self.standard),
         }
     }
@@ -246,12 +256,21 @@ impl Placed {
 }
 
 impl Given {
-    fn map(&self, vm: &mut Vm, x: &Floats, function: &dyn Fn(&mut Steps, Placed, f64) -> Result<f64>) -> Result<Floats> {
+    fn map(
+        &self,
+        vm: &mut Vm,
+        x: &Floats,
+        function: &dyn Fn(&mut Steps, Placed, f64) -> Result<f64>,
+    ) -> Result<Floats> {
         let (operands, shapes) = (self.parameters.iter().chain([x]).collect::<Vec<_>>(), self.family.shapes.len());
         Floats::map_any(vm, &operands, |vm, values| {
             vm.steps.charge(STEPS_PER_FORMULA)?;
             let scale = if values[shapes + 1] > 0.0 { values[shapes + 1] } else { f64::NAN };
-            function(&mut vm.steps, Placed { standard: (self.family.law)(values), location: values[shapes], scale }, values[shapes + 2])
+            function(
+                &mut vm.steps,
+                Placed { standard: (self.family.law)(values), location: values[shapes], scale },
+                values[shapes + 2],
+            )
         })
     }
 
@@ -266,7 +285,8 @@ impl Distribution {
     }
 
     pub(super) fn named(vm: &mut Vm, name: &str) -> Result<Value> {
-        vm.module_member(&super::STATS, name)?.ok_or_else(|| Error::attribute_error(format!("module 'scipy.stats' has no attribute '{name:.40}'")))
+        vm.module_member(&super::STATS, name)?
+            .ok_or_else(|| Error::attribute_error(format!("module 'scipy.stats' has no attribute '{name:.40}'")))
     }
 
     /// Binds the parameters of one call.
@@ -274,12 +294,20 @@ impl Distribution {
         let (family, names) = (self.family, self.family.parameters().collect::<Vec<_>>());
         let most = if self.frozen.is_some() { 0 } else { names.len() };
         if args.len() > most {
-            return Err(Error::type_error(format!("{} takes at most {most} parameters here, but {} were given", family.name, args.len())));
+            return Err(Error::type_error(format!(
+                "{} takes at most {most} parameters here, but {} were given",
+                family.name,
+                args.len()
+            )));
         }
         keywords.for_each(vm, |_, keyword, _| match keyword.as_str().unwrap_or_default() {
             keyword if names[args.len()..most].contains(&keyword) => Ok(()),
-            keyword if names[..most].contains(&keyword) => Err(Error::type_error(format!("_parse_args() got multiple values for argument '{keyword}'"))),
-            keyword => Err(Error::type_error(format!("_parse_args() got an unexpected keyword argument '{keyword:.40}'"))),
+            keyword if names[..most].contains(&keyword) => {
+                Err(Error::type_error(format!("_parse_args() got multiple values for argument '{keyword}'")))
+            }
+            keyword => {
+                Err(Error::type_error(format!("_parse_args() got an unexpected keyword argument '{keyword:.40}'")))
+            }
         })?;
         if let Some(frozen) = &self.frozen {
             return Ok(frozen.clone());
@@ -288,7 +316,9 @@ impl Distribution {
             match args.get(at).cloned().or(keywords.get_text(name)?) {
                 Some(value) => Floats::from_value(vm, &value),
                 None if at >= family.shapes.len() => number(f64::from(name == "scale"), Origin::NONE),
-                None => Err(Error::type_error(format!("_parse_args() missing 1 required positional argument: '{name}'"))),
+                None => {
+                    Err(Error::type_error(format!("_parse_args() missing 1 required positional argument: '{name}'")))
+                }
             }
         });
         Ok(Given { family, parameters: parameters.collect::<Result<_>>()? })
@@ -325,9 +355,17 @@ impl Object for Distribution {
     }
 }
 
-fn draw(vm: &mut Vm, this: &Distribution, Rest(args): Rest, size: &Value, state: &Value, keywords: Dict) -> Result<Value> {
+fn draw(
+    vm: &mut Vm,
+    this: &Distribution,
+    Rest(args): Rest,
+    size: &Value,
+    state: &Value,
+    keywords: Dict,
+) -> Result<Value> {
     let family = this.family;
-    let (args, others) = args.split_at(args.len().min(if this.frozen.is_some() { 0 } else { family.parameters().count() }));
+    let (args, others) =
+        args.split_at(args.len().min(if this.frozen.is_some() { 0 } else { family.parameters().count() }));
     let (size, state) = (others.first().unwrap_or(size), others.get(1).unwrap_or(state));
     let (given, shapes) = (this.given(vm, args, keywords)?, family.shapes.len());
     if family.name == "hypergeom" {
@@ -344,7 +382,11 @@ fn draw(vm: &mut Vm, this: &Distribution, Rest(args): Rest, size: &Value, state:
         _ => Vec::new(),
     };
     for (at, parameter) in given.parameters[..shapes].iter().enumerate().filter(|_| family.sampler.is_some()) {
-        arguments.push(if family.name == "binom" && at == 0 { whole(vm, parameter.clone()) } else { parameter.clone().into_result(vm) }?);
+        arguments.push(if family.name == "binom" && at == 0 {
+            whole(vm, parameter.clone())
+        } else {
+            parameter.clone().into_result(vm)
+        }?);
     }
     arguments.push(Value::tuple(shape.iter().map(|&len| Value::int(len as i64)))?);
     let stream = Value::object(Stream::from_state(vm, state)?)?;

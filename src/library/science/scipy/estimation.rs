@@ -13,15 +13,27 @@ pub(super) static METHODS: &[Native] = array_natives! {
     "fit(self, data, *, floc=None, fscale=None)" => fit;
 };
 
-fn fit(vm: &mut Vm, this: &Distribution, data: Floats, location: Option<(f64, &Value)>, scale: Option<(f64, &Value)>) -> Result<Value> {
+fn fit(
+    vm: &mut Vm,
+    this: &Distribution,
+    data: Floats,
+    location: Option<(f64, &Value)>,
+    scale: Option<(f64, &Value)>,
+) -> Result<Value> {
     require(!data.is_empty() && data.iter().all(|x| x.is_finite()), "The data contains non-finite values.")?;
     let (name, origin) = (this.family.name, data.origin(vm));
-    require(location.is_none() || scale.is_none() || !this.family.shapes.is_empty(), "All parameters fixed. There is nothing to optimize.")?;
+    require(
+        location.is_none() || scale.is_none() || !this.family.shapes.is_empty(),
+        "All parameters fixed. There is nothing to optimize.",
+    )?;
     vm.charge(4 * data.len())?;
     let (fixed_location, fixed_scale) = (location.map(|given| given.0), scale.map(|given| given.0));
     let estimates = match this.family.shapes {
         [] => without_shapes(&mut vm.steps, name, &data, fixed_location, fixed_scale)?,
-        _ => fixed_location.map(|location| with_shapes(&mut vm.steps, name, &data, location, fixed_scale)).transpose()?.flatten(),
+        _ => fixed_location
+            .map(|location| with_shapes(&mut vm.steps, name, &data, location, fixed_scale))
+            .transpose()?
+            .flatten(),
     };
     let hint = "Pass `floc=0` for lognorm, gamma, weibull_min and pareto, and `fscale=1` too for beta. Or use `optimize.minimize` on `logpdf`.";
     let estimates = estimates.ok_or_else(|| refuse(format_args!("`{name}.fit` with these parameters free"), hint))?;
@@ -36,7 +48,13 @@ fn fit(vm: &mut Vm, this: &Distribution, data: Floats, location: Option<(f64, &V
 
 const OUTSIDE: &str = "Invalid values in `data`. Maximum likelihood estimation requires them to be inside the support.";
 
-fn without_shapes(steps: &mut Steps, name: &str, x: &[f64], location: Option<f64>, scale: Option<f64>) -> Result<Option<Vec<f64>>> {
+fn without_shapes(
+    steps: &mut Steps,
+    name: &str,
+    x: &[f64],
+    location: Option<f64>,
+    scale: Option<f64>,
+) -> Result<Option<Vec<f64>>> {
     let ordered = sorted(steps, x)?;
     let (least, most) = (ordered[0], ordered[x.len() - 1]);
     let centre = location.unwrap_or(match name {
@@ -54,7 +72,13 @@ fn without_shapes(steps: &mut Steps, name: &str, x: &[f64], location: Option<f64
     Ok(Some(vec![centre, scale.unwrap_or(spread)]))
 }
 
-fn with_shapes(steps: &mut Steps, name: &str, x: &[f64], location: f64, scale: Option<f64>) -> Result<Option<Vec<f64>>> {
+fn with_shapes(
+    steps: &mut Steps,
+    name: &str,
+    x: &[f64],
+    location: f64,
+    scale: Option<f64>,
+) -> Result<Option<Vec<f64>>> {
     let x = collect(x.iter().map(|x| x - location))?;
     if matches!(name, "lognorm" | "gamma" | "weibull_min" | "pareto" | "beta") {
         require(x.iter().all(|&x| x > 0.0 && (name != "beta" || scale.is_none_or(|scale| x < scale))), OUTSIDE)?;
@@ -65,7 +89,9 @@ fn with_shapes(steps: &mut Steps, name: &str, x: &[f64], location: f64, scale: O
             let scale = scale.unwrap_or(mean(&logs).exp());
             [moment_about(&logs, scale.ln(), 2).sqrt(), scale]
         }
-        ("gamma", _) => fitting::gamma_shape(steps, &x, scale).map(|shape| [shape, scale.unwrap_or(mean(&x) / shape)])?,
+        ("gamma", _) => {
+            fitting::gamma_shape(steps, &x, scale).map(|shape| [shape, scale.unwrap_or(mean(&x) / shape)])?
+        }
         ("weibull_min", None) => fitting::weibull(steps, &x)?,
         ("pareto", None) => {
             let least = x.iter().copied().fold(f64::INFINITY, f64::min);

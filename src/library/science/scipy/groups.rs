@@ -81,7 +81,13 @@ enum Centre {
 words!(Centre, "center", "mean" => Self::Mean, "median" => Self::Median, "trimmed" => Self::Trimmed);
 
 impl Centre {
-    fn test_distances(self, steps: &mut Steps, samples: &[&[f64]], cut: f64, test: fn(&mut Steps, &[&[f64]]) -> Metered<[f64; 2]>) -> Result<[f64; 2]> {
+    fn test_distances(
+        self,
+        steps: &mut Steps,
+        samples: &[&[f64]],
+        cut: f64,
+        test: fn(&mut Steps, &[&[f64]]) -> Metered<[f64; 2]>,
+    ) -> Result<[f64; 2]> {
         let mut distances = MeteredVec::new();
         for x in samples {
             let centre = match self {
@@ -103,7 +109,10 @@ fn tukey(vm: &mut Vm, Rest(samples): Rest, is_pooled: bool) -> Result<Value> {
         require(!sample.iter().any(|x| x.is_infinite()), "Input samples must be finite.")?;
     }
     let (count, all) = (samples.len(), cited(vm, &samples));
-    let (summaries, own) = (gather(vm, samples.iter().map(|x| Summary::of(x)))?, generate(vm, count, |vm, at| Ok(samples[at].origin(vm)))?);
+    let (summaries, own) = (
+        gather(vm, samples.iter().map(|x| Summary::of(x)))?,
+        generate(vm, count, |vm, at| Ok(samples[at].origin(vm)))?,
+    );
     let (pair, size) = (means::pairwise(&summaries, is_pooled), checked_size(&[count, count])?);
     let estimates = generate(vm, size, |_, at| Ok(pair(at / count, at % count)))?;
     let mut p = MeteredVec::filled(1.0, size)?;
@@ -141,7 +150,9 @@ pub(super) fn write_comparisons(vm: &mut Vm, this: &Record, out: &mut TextBuffer
     let (interval, count) = (tukey_interval(vm, this, Confidence(0.95))?, this.get::<f64>(vm, "_count")? as usize);
     let ends = groups(vm, interval.as_tuple().unwrap_or_default(), 2)?;
     let columns: [Floats; 4] = [this.get(vm, "statistic")?, this.get(vm, "pvalue")?, ends[0].clone(), ends[1].clone()];
-    out.push_str("Pairwise Group Comparisons (95.0% Confidence Interval)\nComparison  Statistic  p-value  Lower CI  Upper CI\n")?;
+    out.push_str(
+        "Pairwise Group Comparisons (95.0% Confidence Interval)\nComparison  Statistic  p-value  Lower CI  Upper CI\n",
+    )?;
     for at in (0..count * count).filter(|at| at / count != at % count) {
         write!(out, " ({} - {}) ", at / count, at % count)?;
         columns.iter().try_for_each(|column| vm.write_formatted(out, &Value::float(column[at]), ">10.3f"))?;

@@ -28,11 +28,21 @@ pub(crate) static MODULE: Module = Module {
     lacks: super::lacks::INTEGRATE,
 };
 
-fn of_function(vm: &mut Vm, function: &Value, a: Floats, b: Floats, extras: Extras, absolute: f64, relative: f64) -> Result<Value> {
+fn of_function(
+    vm: &mut Vm,
+    function: &Value,
+    a: Floats,
+    b: Floats,
+    extras: Extras,
+    absolute: f64,
+    relative: f64,
+) -> Result<Value> {
     let (ends, mut callback) = ([single(&a, "a")?, single(&b, "b")?], Callback::new(function, &extras));
     callback.origin = cited(vm, &[a, b]);
     let found = quadrature::integrate(&mut |x| callback.at(vm, Value::float(x)), ends, [absolute, relative])?;
-    let found = found.filter(|_| !has_nan(&ends)).ok_or_else(|| refuse("`quad` of an integral that does not settle", "Split it where the function is singular."))?;
+    let found = found.filter(|_| !has_nan(&ends)).ok_or_else(|| {
+        refuse("`quad` of an integral that does not settle", "Split it where the function is singular.")
+    })?;
     Value::tuple(found.map(|part| Value::Float(callback.origin, part)))
 }
 
@@ -47,10 +57,13 @@ fn widths(vm: &mut Vm, y: &Floats, x: Option<Floats>, dx: f64) -> Result<Numbers
 fn running(vm: &mut Vm, y: Floats, x: Option<Floats>, dx: f64, initial: Option<f64>) -> Result<Value> {
     require(initial.is_none_or(|initial| initial == 0.0), "`initial` must be `None` or `0`.")?;
     let (widths, mut total, mut origin) = (widths(vm, &y, x.clone(), dx)?, 0.0, Origin::NONE);
-    let totals = gather(vm, (0..y.len()).map(|at| {
-        total += at.checked_sub(1).map_or(0.0, |before| widths[before] * (y[at] + y[before]) / 2.0);
-        total
-    }))?;
+    let totals = gather(
+        vm,
+        (0..y.len()).map(|at| {
+            total += at.checked_sub(1).map_or(0.0, |before| widths[before] * (y[at] + y[before]) / 2.0);
+            total
+        }),
+    )?;
     let own = x.map_or(Ok(y.origins.clone()), |x| x.origins.join(vm, &y.origins, y.len()))?;
     let origins = Origins::from_fn(vm, y.len(), |vm, at| {
         origin = vm.join(origin, own.at(at));

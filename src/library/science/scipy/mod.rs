@@ -3,21 +3,21 @@
 mod arguments;
 mod clustering;
 mod correlation;
-mod integrate;
-mod interpolate;
-mod signal;
 mod counts;
 mod density;
 mod descriptive;
 mod distributions;
 mod estimation;
 mod groups;
+mod integrate;
+mod interpolate;
 mod lacks;
 mod optimize;
 mod ranked;
 mod resampling;
 mod results;
 mod shapes;
+mod signal;
 mod special;
 mod student;
 
@@ -56,11 +56,11 @@ pub(super) static STATS: Module = Module {
 };
 
 pub(super) use clustering::{CLUSTER, DISTANCE, HIERARCHY, SPATIAL};
+pub(super) use counts::MODULE as CONTINGENCY;
 pub(super) use integrate::MODULE as INTEGRATE;
 pub(super) use interpolate::MODULE as INTERPOLATE;
-pub(super) use signal::MODULE as SIGNAL;
-pub(super) use counts::MODULE as CONTINGENCY;
 pub(super) use optimize::MODULE as OPTIMIZE;
+pub(super) use signal::MODULE as SIGNAL;
 pub(super) use special::MODULE as SPECIAL;
 
 /// What nearly every file here needs.

@@ -30,7 +30,13 @@ words!(Zeros, "zero_method", "wilcox" => Self::Dropped, "pratt" => Self::Ranked,
 words!(Ties, "method", "average" => Self::Average, "min" => Self::Min, "max" => Self::Max, "dense" => Self::Dense, "ordinal" => Self::Ordinal);
 
 /// Whether `test` holds for any lane, if there are several and all go through scipy at once. It then picks one method for all.
-fn any_lane(vm: &mut Vm, samples: &[Floats], along: Along, design: Design, test: &dyn Fn(&mut Steps, &[&[f64]]) -> Result<bool>) -> Result<bool> {
+fn any_lane(
+    vm: &mut Vm,
+    samples: &[Floats],
+    along: Along,
+    design: Design,
+    test: &dyn Fn(&mut Steps, &[&[f64]]) -> Result<bool>,
+) -> Result<bool> {
     if samples.iter().all(|sample| sample.shape.len() < 2) || samples.iter().any(|sample| has_nan(sample)) {
         return Ok(false);
     }
@@ -43,21 +49,44 @@ fn has_ties(steps: &mut Steps, values: &[f64]) -> Result<bool> {
 }
 
 #[allow(clippy::too_many_arguments, reason = "they are scipy's")]
-fn mann_whitney(vm: &mut Vm, x: Floats, y: Floats, is_corrected: bool, alternative: Alternative, axis: Option<i64>, mut method: Method, policy: NanPolicy, keepdims: bool) -> Result<Value> {
+fn mann_whitney(
+    vm: &mut Vm,
+    x: Floats,
+    y: Floats,
+    is_corrected: bool,
+    alternative: Alternative,
+    axis: Option<i64>,
+    mut method: Method,
+    policy: NanPolicy,
+    keepdims: bool,
+) -> Result<Value> {
     let (samples, along, design) = ([x, y], Along(axis, policy, keepdims), Design::Independent(1));
     if method == Method::Auto && any_lane(vm, &samples, along, design, &|steps, x| has_ties(steps, &pooled(x)?))? {
         method = Method::Asymptotic;
     }
-    MANN_WHITNEY.run(vm, &samples, along, design, &mut |vm, x| Ok(ranks::mann_whitney(&mut vm.steps, [x[0], x[1]], is_corrected, alternative, method)?))
+    MANN_WHITNEY.run(vm, &samples, along, design, &mut |vm, x| {
+        Ok(ranks::mann_whitney(&mut vm.steps, [x[0], x[1]], is_corrected, alternative, method)?)
+    })
 }
 
-fn signed_rank(vm: &mut Vm, (x, y): (Floats, Option<Floats>), (zeros, is_corrected): (Zeros, bool), alternative: Alternative, asked: Method, along: Along) -> Result<Value> {
+fn signed_rank(
+    vm: &mut Vm,
+    (x, y): (Floats, Option<Floats>),
+    (zeros, is_corrected): (Zeros, bool),
+    alternative: Alternative,
+    asked: Method,
+    along: Along,
+) -> Result<Value> {
     let (samples, design) = ([x, y.map_or_else(|| number(0.0, Origin::NONE), Ok)?], Design::Paired(1));
     let is_irregular = |steps: &mut Steps, x: &[&[f64]]| {
         let sizes = collect(differences(x[0], x[1])?.iter().map(|difference| difference.abs()))?;
         Ok(sizes.len() > 13 && (sizes.contains(&0.0) || has_ties(steps, &sizes)?))
     };
-    let method = if asked == Method::Auto && any_lane(vm, &samples, along, design, &is_irregular)? { Method::Asymptotic } else { asked };
+    let method = if asked == Method::Auto && any_lane(vm, &samples, along, design, &is_irregular)? {
+        Method::Asymptotic
+    } else {
+        asked
+    };
     let results = along.apply(vm, &samples, design, &mut |vm, x| {
         Ok(ranks::signed_rank(&mut vm.steps, &differences(x[0], x[1])?, zeros, is_corrected, alternative, method)?)
     })?;
@@ -69,7 +98,9 @@ fn rank(vm: &mut Vm, values: Floats, ties: Ties, axis: Option<i64>, policy: NanP
         let is_spoilt = policy.finds_nan(lane)? && policy == NanPolicy::Propagate;
         // NaNs sort last, so they do not move the others.
         let ranks = ranks::rank(&mut vm.steps, lane, ties)?.ranks;
-        lane.iter_mut().zip(ranks.iter()).for_each(|(x, &rank)| *x = if is_spoilt || x.is_nan() { f64::NAN } else { rank });
+        lane.iter_mut()
+            .zip(ranks.iter())
+            .for_each(|(x, &rank)| *x = if is_spoilt || x.is_nan() { f64::NAN } else { rank });
         Ok(())
     })?;
     ranked.origins = values.origins;

@@ -51,13 +51,26 @@ impl Kind {
     }
 
     /// The same for single numbers.
-    pub(super) fn of_numbers(&'static self, vm: &mut Vm, numbers: &[f64], origin: Origin, others: &[Value]) -> Result<Value> {
+    pub(super) fn of_numbers(
+        &'static self,
+        vm: &mut Vm,
+        numbers: &[f64],
+        origin: Origin,
+        others: &[Value],
+    ) -> Result<Value> {
         let floats = generate(vm, numbers.len(), |_, at| number(numbers[at], origin))?;
         self.of(vm, &floats, others)
     }
 
     /// Runs a test on each lane.
-    pub(super) fn run(&'static self, vm: &mut Vm, samples: &[Floats], along: Along, design: Design, test: Statistic<2>) -> Result<Value> {
+    pub(super) fn run(
+        &'static self,
+        vm: &mut Vm,
+        samples: &[Floats],
+        along: Along,
+        design: Design,
+        test: Statistic<2>,
+    ) -> Result<Value> {
         let results = along.apply(vm, samples, design, test)?;
         self.of(vm, &results, &[])
     }
@@ -84,11 +97,18 @@ impl Record {
     /// A field as an argument. A method can be given any kind of result, so the field may be missing.
     pub(super) fn get<'a, T: FromArg<'a>>(&'a self, vm: &mut Vm, name: &str) -> Result<T> {
         let found = self.find(name).map(|value| T::from_arg(vm, value)).transpose()?.flatten();
-        found.ok_or_else(|| Error::attribute_error(format!("'{}' object has no attribute '{name}'", self.kind.class.name)))
+        found.ok_or_else(|| {
+            Error::attribute_error(format!("'{}' object has no attribute '{name}'", self.kind.class.name))
+        })
     }
 
     /// The interval whose ends `ends` works out from some fields, element by element.
-    pub(super) fn interval<const N: usize>(&self, vm: &mut Vm, names: [&str; N], ends: &dyn Fn(&mut Steps, &[f64]) -> Result<[f64; 2]>) -> Result<Value> {
+    pub(super) fn interval<const N: usize>(
+        &self,
+        vm: &mut Vm,
+        names: [&str; N],
+        ends: &dyn Fn(&mut Steps, &[f64]) -> Result<[f64; 2]>,
+    ) -> Result<Value> {
         let fields = generate(vm, N, |vm, at| self.get::<Floats>(vm, names[at]))?;
         let mut highs = MeteredVec::new();
         let low = Floats::map_any(vm, &fields.iter().collect::<Vec<_>>(), |vm, fields| {

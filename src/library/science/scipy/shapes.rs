@@ -52,8 +52,13 @@ static SHAPIRO: Kind = Kind::test("ShapiroResult");
 static NORMAL: Kind = Kind::test("NormaltestResult");
 static SKEW: Kind = Kind::test("SkewtestResult");
 static KURTOSIS: Kind = Kind::test("KurtosistestResult");
-static KOLMOGOROV: Kind = Kind::new("KstestResult", &TUPLE, ["statistic pvalue", "statistic_location statistic_sign", ""]);
-static ANDERSON: Kind = Kind::new("AndersonResult", &Table { lacks: "fit_result", ..Table::EMPTY }, ["statistic critical_values significance_level", "", ""]);
+static KOLMOGOROV: Kind =
+    Kind::new("KstestResult", &TUPLE, ["statistic pvalue", "statistic_location statistic_sign", ""]);
+static ANDERSON: Kind = Kind::new(
+    "AndersonResult",
+    &Table { lacks: "fit_result", ..Table::EMPTY },
+    ["statistic critical_values significance_level", "", ""],
+);
 
 /// A chi-squared statistic with two degrees of freedom, and its p-value.
 fn two_freedoms(statistic: f64) -> [f64; 2] {
@@ -85,8 +90,15 @@ fn kolmogorov_result(vm: &mut Vm, [statistic, p, location, sign]: [Floats; 4]) -
     KOLMOGOROV.of(vm, &[statistic, p, location], &[sign])
 }
 
-fn two_samples(vm: &mut Vm, samples: [Floats; 2], alternative: Alternative, method: Method, along: Along) -> Result<Value> {
-    let mut test = |vm: &mut Vm, x: &[&[f64]]| Ok(kolmogorov::two_samples(&mut vm.steps, [x[0], x[1]], alternative, method)?);
+fn two_samples(
+    vm: &mut Vm,
+    samples: [Floats; 2],
+    alternative: Alternative,
+    method: Method,
+    along: Along,
+) -> Result<Value> {
+    let mut test =
+        |vm: &mut Vm, x: &[&[f64]]| Ok(kolmogorov::two_samples(&mut vm.steps, [x[0], x[1]], alternative, method)?);
     along.apply(vm, &samples, Design::Independent(1), &mut test).and_then(|results| kolmogorov_result(vm, results))
 }
 
@@ -103,7 +115,14 @@ fn method_of(vm: &mut Vm, law: &Value, method: &str) -> Result<Value> {
     vm.get_attr(&law, method)
 }
 
-fn one_sample(vm: &mut Vm, x: &Value, (law, args): (&Value, Extras), alternative: Alternative, method: Method, along: Along) -> Result<Value> {
+fn one_sample(
+    vm: &mut Vm,
+    x: &Value,
+    (law, args): (&Value, Extras),
+    alternative: Alternative,
+    method: Method,
+    along: Along,
+) -> Result<Value> {
     if x.as_str().is_some() || Vm::is_callable(x) {
         return Err(refuse("a name or a function as `rvs`", "Draw the sample first."));
     }
@@ -126,7 +145,14 @@ fn one_sample(vm: &mut Vm, x: &Value, (law, args): (&Value, Extras), alternative
     kolmogorov_result(vm, results)
 }
 
-fn probability_plot(vm: &mut Vm, x: Array, parameters: Extras, law: &Value, fits: bool, plot: Option<&Value>) -> Result<Value> {
+fn probability_plot(
+    vm: &mut Vm,
+    x: Array,
+    parameters: Extras,
+    law: &Value,
+    fits: bool,
+    plot: Option<&Value>,
+) -> Result<Value> {
     require(x.ndim() == 1, "`x` must be one-dimensional.")?;
     let (origin, ppf) = (x.origin(vm)?, method_of(vm, law, "ppf")?);
     let ordered = numpy::call(vm, "sort", &[Value::object(x)?])?;
@@ -141,7 +167,9 @@ fn probability_plot(vm: &mut Vm, x: Array, parameters: Extras, law: &Value, fits
             vm.call_method(plot, "plot", &[expected.clone(), line, Value::str("r-")?])?;
         }
         let prefix = if vm.find_attr(plot, "set_title")?.is_some() { "set_" } else { "" };
-        for (label, text) in [("title", "Probability Plot"), ("xlabel", "Theoretical quantiles"), ("ylabel", "Ordered Values")] {
+        for (label, text) in
+            [("title", "Probability Plot"), ("xlabel", "Theoretical quantiles"), ("ylabel", "Ordered Values")]
+        {
             vm.call_method(plot, &format!("{prefix}{label}"), &[Value::str(text)?])?;
         }
     }
@@ -150,7 +178,9 @@ fn probability_plot(vm: &mut Vm, x: Array, parameters: Extras, law: &Value, fits
 }
 
 fn transform(vm: &mut Vm, x: Floats, power: Option<Floats>, alpha: Option<f64>) -> Result<Value> {
-    let apply = |vm: &mut Vm, power: &Floats| Floats::map(vm, [&x, power], |_, [x, power]| Ok(box_cox(x, power)))?.into_result(vm);
+    let apply = |vm: &mut Vm, power: &Floats| {
+        Floats::map(vm, [&x, power], |_, [x, power]| Ok(box_cox(x, power)))?.into_result(vm)
+    };
     if let Some(power) = power {
         return apply(vm, &power);
     }
@@ -162,7 +192,8 @@ fn transform(vm: &mut Vm, x: Floats, power: Option<Floats>, alpha: Option<f64>) 
     let mut results = vec![apply(vm, &number(best, origin)?)?, float_scalar(vm, best, origin)?];
     if let Some(alpha) = alpha {
         let drop = Law::ChiSquared(1.0).quantile(&mut vm.steps, Tails::above(alpha))? / 2.0;
-        results.push(Value::tuple(likelihood.interval(&mut vm.steps, best, drop)?.map(|end| Value::Float(origin, end)))?);
+        results
+            .push(Value::tuple(likelihood.interval(&mut vm.steps, best, drop)?.map(|end| Value::Float(origin, end)))?);
     }
     Value::tuple(results)
 }

@@ -24,7 +24,9 @@ impl FromArg<'_> for Limits {
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
         let pair = value.with_items(|items| <&[Value; 2]>::try_from(items).ok().cloned()).flatten();
         let mut bounds = [f64::NEG_INFINITY, f64::INFINITY];
-        for (end, given) in bounds.iter_mut().zip(pair.unwrap_or([value.clone(), Value::NONE])).filter(|(_, given)| !given.is_none()) {
+        for (end, given) in
+            bounds.iter_mut().zip(pair.unwrap_or([value.clone(), Value::NONE])).filter(|(_, given)| !given.is_none())
+        {
             *end = single(&Floats::from_value(vm, &given)?, "a limit of find_peaks")?;
         }
         Ok(Some(Self(bounds)))
@@ -36,10 +38,27 @@ fn passes(limits: &Option<Limits>, value: f64) -> bool {
 }
 
 const PROPERTIES: [&str; 10] = [
-    "peak_heights", "left_thresholds", "right_thresholds", "prominences", "left_bases", "right_bases", "widths", "width_heights", "left_ips", "right_ips",
+    "peak_heights",
+    "left_thresholds",
+    "right_thresholds",
+    "prominences",
+    "left_bases",
+    "right_bases",
+    "widths",
+    "width_heights",
+    "left_ips",
+    "right_ips",
 ];
 
-fn find_peaks(vm: &mut Vm, x: Floats, height: Option<Limits>, threshold: Option<Limits>, distance: Option<f64>, prominence: Option<Limits>, width: Option<Limits>) -> Result<Value> {
+fn find_peaks(
+    vm: &mut Vm,
+    x: Floats,
+    height: Option<Limits>,
+    threshold: Option<Limits>,
+    distance: Option<f64>,
+    prominence: Option<Limits>,
+    width: Option<Limits>,
+) -> Result<Value> {
     require(x.shape.len() == 1, "`x` must be a 1-D array")?;
     require(distance.is_none_or(|distance| distance >= 1.0), "`distance` must be greater or equal to 1")?;
     vm.charge(x.len())?;
@@ -52,7 +71,10 @@ fn find_peaks(vm: &mut Vm, x: Floats, height: Option<Limits>, threshold: Option<
         let (level, [before, after]) = (x[at] - rise / 2.0, drops(at));
         let [left, right] = series::crossings(&x, at, bases, level);
         if passes(&prominence, rise) && passes(&width, right - left) {
-            rows.push((at, [x[at], before, after, rise, bases[0] as f64, bases[1] as f64, right - left, level, left, right]))?;
+            rows.push((
+                at,
+                [x[at], before, after, rise, bases[0] as f64, bases[1] as f64, right - left, level, left, right],
+            ))?;
         }
     }
     let origins = x.origins.take(vm, rows.iter().map(|row| row.0))?;
@@ -76,7 +98,10 @@ fn find_peaks(vm: &mut Vm, x: Floats, height: Option<Limits>, threshold: Option<
 fn smooth(vm: &mut Vm, x: Floats, window: i64, degree: i64, derivative: i64, spacing: f64, axis: i64) -> Result<Value> {
     require((0..window).contains(&degree) && derivative >= 0, "polyorder must be less than window_length.")?;
     if window % 2 == 0 || !x.iter().all(|x| x.is_finite()) {
-        return Err(refuse("`savgol_filter` with an even `window_length` or with NaN", "Use an odd length, and fill the gaps."));
+        return Err(refuse(
+            "`savgol_filter` with an even `window_length` or with NaN",
+            "Use an odd length, and fill the gaps.",
+        ));
     }
     let (window, terms, derivative) = (window as usize, degree as usize + 1, derivative.min(degree + 1) as usize);
     let (_held, half) = (matrices::charge(vm, window, terms)?, (window / 2).max(1) as f64);
@@ -84,15 +109,24 @@ fn smooth(vm: &mut Vm, x: Floats, window: i64, degree: i64, derivative: i64, spa
     let place = |offset: usize| (offset as f64 - (window / 2) as f64) / half;
     let singular = Singular::of(Matrix::from_fn(window, terms, |offset, power| place(offset).powi(power as i32)));
     let fit = singular.ok_or_else(|| Error::value_error("SVD did not converge"))?.inverse(terms).transpose();
-    let factors: Vec<f64> = (derivative..terms).map(|power| (0..derivative).map(|taken| (power - taken) as f64 / half / spacing).product()).collect();
+    let factors: Vec<f64> = (derivative..terms)
+        .map(|power| (0..derivative).map(|taken| (power - taken) as f64 / half / spacing).product())
+        .collect();
     let smoothed = x.transform(vm, Some(axis), |vm, lane| {
-        require(window <= lane.len(), "If mode is 'interp', window_length must be less than or equal to the size of x.")?;
+        require(
+            window <= lane.len(),
+            "If mode is 'interp', window_length must be less than or equal to the size of x.",
+        )?;
         vm.charge(lane.len().saturating_mul(terms * (2 + window / 8)))?;
         let given = MeteredVec::from_slice(lane)?;
         for (at, result) in lane.iter_mut().enumerate() {
             let start = at.saturating_sub(window / 2).min(given.len() - window);
-            let coefficients = fit.as_slice().chunks(window).skip(derivative).map(|weights| dot(weights, &given[start..]));
-            *result = coefficients.zip(&factors).rev().fold(0.0, |total, (coefficient, factor)| total * place(at - start) + coefficient * factor);
+            let coefficients =
+                fit.as_slice().chunks(window).skip(derivative).map(|weights| dot(weights, &given[start..]));
+            *result = coefficients
+                .zip(&factors)
+                .rev()
+                .fold(0.0, |total, (coefficient, factor)| total * place(at - start) + coefficient * factor);
         }
         Ok(())
     })?;

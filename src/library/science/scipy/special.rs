@@ -113,8 +113,12 @@ fn inverse_erf(y: f64) -> f64 {
 
 /// `top * (top - 1) * ...` with `count` factors, or with `is_divided` the binomial coefficient.
 fn falling(vm: &mut Vm, top: f64, count: f64, is_divided: bool, origin: Origin) -> Result<Value> {
-    require(is_whole(top) && is_whole(count) && top < 9e15, "Non-integer arguments are not supported with `exact=True`.")?;
-    let (mut product, _held) = (BigInt::from(u8::from(0.0 <= count && count <= top)), Held::items::<[u64; 2]>(count as usize)?);
+    require(
+        is_whole(top) && is_whole(count) && top < 9e15,
+        "Non-integer arguments are not supported with `exact=True`.",
+    )?;
+    let (mut product, _held) =
+        (BigInt::from(u8::from(0.0 <= count && count <= top)), Held::items::<[u64; 2]>(count as usize)?);
     for taken in 0..count.min(top) as u64 {
         vm.charge(2 + product.bits() as usize / 128)?;
         product = product * (top as u64 - taken) / if is_divided { taken + 1 } else { 1 };

@@ -52,7 +52,15 @@ static FROM_SUMMARIES: Kind = Kind::test("Ttest_indResult");
 /// An estimate from the samples, and its value under the null hypothesis.
 type Estimator<'a> = &'a dyn Fn(&[&[f64]]) -> Result<(Estimate, f64)>;
 
-fn test(vm: &mut Vm, samples: &[Floats], along: Along, design: Design, alternative: Alternative, freedom_value: fn(&mut Vm, Floats) -> Result<Value>, estimate: Estimator) -> Result<Value> {
+fn test(
+    vm: &mut Vm,
+    samples: &[Floats],
+    along: Along,
+    design: Design,
+    alternative: Alternative,
+    freedom_value: fn(&mut Vm, Floats) -> Result<Value>,
+    estimate: Estimator,
+) -> Result<Value> {
     let [t, p, freedom, value, error] = along.apply(vm, samples, design, &mut |vm, samples| {
         let (estimate, null) = estimate(samples)?;
         let [t, p] = estimate.test(&mut vm.steps, null, alternative)?;
@@ -65,7 +73,8 @@ fn test(vm: &mut Vm, samples: &[Floats], along: Along, design: Design, alternati
 fn from_summaries(vm: &mut Vm, summaries: [Floats; 6], is_pooled: bool, alternative: Alternative) -> Result<Value> {
     let mut field = |field: usize| {
         Floats::map_any(vm, &summaries.each_ref(), |vm, given| {
-            let [a, b] = [0, 3].map(|at| Summary { mean: given[at], variance: given[at + 1].powi(2), count: given[at + 2] });
+            let [a, b] =
+                [0, 3].map(|at| Summary { mean: given[at], variance: given[at + 1].powi(2), count: given[at + 2] });
             Ok(Estimate::of_difference(a, b, is_pooled).test(&mut vm.steps, 0.0, alternative)?[field])
         })
     };
@@ -76,7 +85,8 @@ fn from_summaries(vm: &mut Vm, summaries: [Floats; 6], is_pooled: bool, alternat
 fn interval(vm: &mut Vm, this: &Record, Confidence(level): Confidence) -> Result<Value> {
     let left_out = this.get::<Alternative>(vm, "_alternative")?.left_out(level);
     this.interval(vm, ["_estimate", "_error", "df"], &|steps, fields| {
-        let mut reach = |end: usize| Law::StudentT(fields[2]).quantile(steps, Tails::above(left_out[end].unwrap_or(0.0)));
+        let mut reach =
+            |end: usize| Law::StudentT(fields[2]).quantile(steps, Tails::above(left_out[end].unwrap_or(0.0)));
         Ok([fields[0] - reach(0)? * fields[1], fields[0] + reach(1)? * fields[1]])
     })
 }

@@ -58,9 +58,15 @@ fn read_bounds(vm: &mut Vm, pair: Option<Items>, count: usize) -> Result<Option<
     let Some(pair) = pair else { return Ok(None) };
     require(pair.len() == 2, "`bounds` must contain 2 elements.")?;
     let ends = groups(vm, &pair, 2)?;
-    require(ends.iter().all(|ends| ends.shape.is_empty() || ends.len() == count), "Inconsistent shapes between bounds and `x0`.")?;
+    require(
+        ends.iter().all(|ends| ends.shape.is_empty() || ends.len() == count),
+        "Inconsistent shapes between bounds and `x0`.",
+    )?;
     let bounds = gather(vm, (0..count).map(|at| [0, 1].map(|end| ends[end][at % ends[end].len()])))?;
-    require(bounds.iter().all(|[low, high]| low < high), "Each lower bound must be strictly less than each upper bound.")?;
+    require(
+        bounds.iter().all(|[low, high]| low < high),
+        "Each lower bound must be strictly less than each upper bound.",
+    )?;
     Ok(bounds.as_flattened().iter().any(|end| end.is_finite()).then_some(bounds))
 }
 
@@ -79,8 +85,20 @@ fn start_within(given: Option<f64>, [low, high]: Bounds) -> Result<f64> {
 
 #[allow(clippy::too_many_arguments, reason = "they are scipy's")]
 fn fit(
-    vm: &mut Vm, function: &Value, x: Floats, y: Floats, start: Option<Floats>, sigma: Option<Floats>, is_absolute: bool, bounds: Option<Items>,
-    method: Option<&str>, policy: Option<NanPolicy>, most: Option<f64>, also_most: Option<f64>, ftol: Option<f64>, xtol: Option<f64>,
+    vm: &mut Vm,
+    function: &Value,
+    x: Floats,
+    y: Floats,
+    start: Option<Floats>,
+    sigma: Option<Floats>,
+    is_absolute: bool,
+    bounds: Option<Items>,
+    method: Option<&str>,
+    policy: Option<NanPolicy>,
+    most: Option<f64>,
+    also_most: Option<f64>,
+    ftol: Option<f64>,
+    xtol: Option<f64>,
 ) -> Result<Value> {
     let (mut x, mut y, mut sigma) = (x, y, sigma.map_or_else(|| number(1.0, Origin::NONE), Ok)?);
     flat_only(&y, "curve_fit")?;
@@ -99,16 +117,25 @@ fn fit(
     let count = start.as_ref().map_or_else(|| default_start(function), |start| Ok(start.len()))?;
     let (_held, mut bounds) = (matrices::charge(vm, y.len().max(count), count)?, read_bounds(vm, bounds, count)?);
     match method {
-        Some("lm") => require(bounds.is_none(), "Method 'lm' only works for unconstrained problems. Use 'trf' or 'dogbox' instead.")?,
-        Some("trf" | "dogbox") if bounds.is_none() => bounds = Some(MeteredVec::filled([f64::NEG_INFINITY, f64::INFINITY], count)?),
+        Some("lm") => require(
+            bounds.is_none(),
+            "Method 'lm' only works for unconstrained problems. Use 'trf' or 'dogbox' instead.",
+        )?,
+        Some("trf" | "dogbox") if bounds.is_none() => {
+            bounds = Some(MeteredVec::filled([f64::NEG_INFINITY, f64::INFINITY], count)?)
+        }
         Some("trf" | "dogbox") | None => {}
         Some(_) => return Err(not_one_of("method", &["trf", "dogbox", "lm"])),
     }
     if count == 0 || bounds.is_none() && count > y.len() {
-        return Err(Error::type_error(format!("The number of func parameters={count} must not exceed the number of data points={}", y.len())));
+        return Err(Error::type_error(format!(
+            "The number of func parameters={count} must not exceed the number of data points={}",
+            y.len()
+        )));
     }
     let given = |at: usize| start.as_ref().map(|start| start[at]);
-    let start = (0..count).map(|at| bounds.as_ref().map_or(Ok(given(at).unwrap_or(1.0)), |bounds| start_within(given(at), bounds[at])));
+    let start = (0..count)
+        .map(|at| bounds.as_ref().map_or(Ok(given(at).unwrap_or(1.0)), |bounds| start_within(given(at), bounds[at])));
     let start = start.collect::<Result<Vec<_>>>()?;
     let origin = cited(vm, &[x.clone(), y.clone(), sigma.clone()]);
     // The result cites all the data, so the many evaluations need not track them.
@@ -117,11 +144,18 @@ fn fit(
     let mut residuals = |vm: &mut Vm, parameters: &[f64]| {
         let parameters = Extras(generate(vm, count, |vm, at| float_scalar(vm, parameters[at], Origin::NONE))?);
         let curve = parameters.call(vm, function, x.clone()).and_then(|curve| Floats::from_value(vm, &curve))?;
-        require(curve.shape.len() <= 1 && [1, y.len()].contains(&curve.len()), "operands could not be broadcast together: `f` must give one value for each of `ydata`")?;
-        let residuals: Vec<_> = (0..y.len()).map(|at| (curve[at % curve.len()] - y[at]) / sigma[at % sigma.len()]).collect();
+        require(
+            curve.shape.len() <= 1 && [1, y.len()].contains(&curve.len()),
+            "operands could not be broadcast together: `f` must give one value for each of `ydata`",
+        )?;
+        let residuals: Vec<_> =
+            (0..y.len()).map(|at| (curve[at % curve.len()] - y[at]) / sigma[at % sigma.len()]).collect();
         if std::mem::take(&mut is_first) {
             captured = curve.origin(vm);
-            require(bounds.is_none() || residuals.iter().all(|residual| residual.is_finite()), "Residuals are not finite in the initial point.")?;
+            require(
+                bounds.is_none() || residuals.iter().all(|residual| residual.is_finite()),
+                "Residuals are not finite in the initial point.",
+            )?;
         }
         Ok(residuals)
     };
@@ -131,11 +165,16 @@ fn fit(
     let mut problem = Problem { vm, shape: [y.len(), count], residuals: &mut residuals };
     let fit = least_squares::solve(&mut problem, start, bounds.as_deref(), &tolerances)?;
     if !fit.has_converged {
-        return Err(Error::runtime_error(format!("Optimal parameters not found: Number of calls to function has reached maxfev = {evaluations}.")));
+        return Err(Error::runtime_error(format!(
+            "Optimal parameters not found: Number of calls to function has reached maxfev = {evaluations}."
+        )));
     }
-    let (origin, scale) = (vm.join(origin, captured), dot(&fit.residuals, &fit.residuals) / (y.len() as f64 - count as f64));
+    let (origin, scale) =
+        (vm.join(origin, captured), dot(&fit.residuals, &fit.residuals) / (y.len() as f64 - count as f64));
     let covariance = match fit.covariance(bounds.is_some()).filter(|_| is_absolute || y.len() > count) {
-        Some(covariance) => collect(matrices::elements(&covariance).map(|entry| if is_absolute { entry } else { entry * scale }))?,
+        Some(covariance) => {
+            collect(matrices::elements(&covariance).map(|entry| if is_absolute { entry } else { entry * scale }))?
+        }
         None => {
             let message = Value::str("Covariance of the parameters could not be estimated")?;
             warnings::warn(vm, &message, Some(&Value::of_type(&OPTIMIZE_WARNING)), 1)?;
@@ -152,14 +191,23 @@ fn solve(vm: &mut Vm, function: &Value, start: Floats, extras: Extras, tolerance
         let found = vector(vm, x, Origin::NONE).and_then(|x| callback.call(vm, x))?;
         match callback.numbers(vm, &found)? {
             found if found.len() == count => Ok(found.to_vec()),
-            _ => Err(Error::type_error("fsolve: there is a mismatch between the input and output shape of the 'func' argument")),
+            _ => Err(Error::type_error(
+                "fsolve: there is a mismatch between the input and output shape of the 'func' argument",
+            )),
         }
     };
     let evaluations = if most > 0 { most as usize } else { 200 * (count + 1) };
     let mut problem = Problem { vm, shape: [count, count], residuals: &mut residuals };
-    let fit = least_squares::solve(&mut problem, start.to_vec(), None, &Tolerances { squares: 0.0, x: tolerance, evaluations })?;
+    let fit = least_squares::solve(
+        &mut problem,
+        start.to_vec(),
+        None,
+        &Tolerances { squares: 0.0, x: tolerance, evaluations },
+    )?;
     // At a root, what is left is no more than a tiny move of the unknowns would explain.
-    let reach = |row: usize| (0..count).map(|column| (fit.jacobian[(row, column)] * fit.x[column].abs().max(1.0)).abs()).sum::<f64>();
+    let reach = |row: usize| {
+        (0..count).map(|column| (fit.jacobian[(row, column)] * fit.x[column].abs().max(1.0)).abs()).sum::<f64>()
+    };
     if !(0..count).all(|row| fit.residuals[row].abs() <= 1e-12 + tolerance.max(1e-7) * reach(row)) {
         return Err(Error::runtime_error("The iteration is not making good progress: there is no root near `x0`."));
     }

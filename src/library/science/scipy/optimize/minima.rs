@@ -61,7 +61,10 @@ struct Problem<'a> {
 }
 
 fn read_bounds(vm: &mut Vm, pairs: Option<&[Value]>, count: usize) -> Result<MeteredVec<Bounds>> {
-    require(pairs.is_none_or(|pairs| [1, count].contains(&pairs.len())), "The number of bounds is not compatible with the length of `x0`.")?;
+    require(
+        pairs.is_none_or(|pairs| [1, count].contains(&pairs.len())),
+        "The number of bounds is not compatible with the length of `x0`.",
+    )?;
     generate(vm, count, |vm, at| {
         let mut bounds = [f64::NEG_INFINITY, f64::INFINITY];
         let Some(pairs) = pairs else { return Ok(bounds) };
@@ -75,7 +78,17 @@ fn read_bounds(vm: &mut Vm, pairs: Option<&[Value]>, count: usize) -> Result<Met
 }
 
 #[allow(clippy::too_many_arguments, reason = "they are scipy's")]
-fn minimize(vm: &mut Vm, function: &Value, start: Floats, extras: Extras, method: Option<&str>, gradient: &Value, pairs: Option<Items>, tolerance: Option<f64>, options: Option<Dict>) -> Result<Value> {
+fn minimize(
+    vm: &mut Vm,
+    function: &Value,
+    start: Floats,
+    extras: Extras,
+    method: Option<&str>,
+    gradient: &Value,
+    pairs: Option<Items>,
+    tolerance: Option<f64>,
+    options: Option<Dict>,
+) -> Result<Value> {
     require(start.shape.len() <= 1 && !start.is_empty(), "'x0' must only have one dimension.")?;
     let gradient = match gradient.as_str() {
         Some(_) => return Err(refuse("a scheme of differences as `jac`", "Leave it out, or pass a function.")),
@@ -83,7 +96,8 @@ fn minimize(vm: &mut Vm, function: &Value, start: Floats, extras: Extras, method
         None if vm.truth(gradient)? => Gradient::WithValue,
         None => Gradient::Differences,
     };
-    let (_held, bounds) = (matrices::charge(vm, start.len(), start.len())?, read_bounds(vm, pairs.as_deref(), start.len())?);
+    let (_held, bounds) =
+        (matrices::charge(vm, start.len(), start.len())?, read_bounds(vm, pairs.as_deref(), start.len())?);
     let start = start.iter().zip(bounds.iter()).map(|(&x, &bounds)| confine(x, bounds)).collect();
     let problem = Problem { callback: Callback::new(function, &extras), gradient, start, bounds, tolerance, options };
     let method = method.unwrap_or(if pairs.is_some() { "L-BFGS-B" } else { "BFGS" });
@@ -92,7 +106,10 @@ fn minimize(vm: &mut Vm, function: &Value, start: Floats, extras: Extras, method
         "l-bfgs-b" => problem.by_gradients(vm, true),
         "bfgs" if pairs.is_none() => problem.by_gradients(vm, false),
         "bfgs" => Err(refuse("`bounds` with 'BFGS', which ignores them,", "Use 'L-BFGS-B'.")),
-        _ => Err(refuse(format_args!("the method '{method:.20}' of `minimize`"), "Use 'BFGS', 'L-BFGS-B' or 'Nelder-Mead'.")),
+        _ => Err(refuse(
+            format_args!("the method '{method:.20}' of `minimize`"),
+            "Use 'BFGS', 'L-BFGS-B' or 'Nelder-Mead'.",
+        )),
     }
 }
 
@@ -176,14 +193,22 @@ impl Problem<'_> {
     }
 
     fn by_simplex(mut self, vm: &mut Vm) -> Result<Value> {
-        let [x_spread, value_spread, iterations, evaluations] = options(vm, self.options, ["xatol", "fatol", "maxiter", "maxfev"])?;
+        let [x_spread, value_spread, iterations, evaluations] =
+            options(vm, self.options, ["xatol", "fatol", "maxiter", "maxfev"])?;
         let (start, bounds, count) = (self.start.clone(), self.bounds.to_vec(), self.start.len());
         // Giving one limit lifts the other.
         let usual = if iterations.or(evaluations).is_some() { usize::MAX } else { 200 * count };
-        let [most_iterations, most_evaluations] = [iterations, evaluations].map(|most| most.map_or(usual, |most| most as usize));
+        let [most_iterations, most_evaluations] =
+            [iterations, evaluations].map(|most| most.map_or(usual, |most| most as usize));
         let spreads = [x_spread, value_spread].map(|spread| spread.or(self.tolerance).unwrap_or(1e-4));
-        let mut objective = |x: &[f64]| vm.charge(count * count / 2).and_then(|()| self.evaluate(vm, x)).map(|found| found.0);
-        let (simplex, iterations) = simplex::minimise(&mut objective, &start, &bounds, &simplex::Settings { spreads, most_iterations, most_evaluations })?;
+        let mut objective =
+            |x: &[f64]| vm.charge(count * count / 2).and_then(|()| self.evaluate(vm, x)).map(|found| found.0);
+        let (simplex, iterations) = simplex::minimise(
+            &mut objective,
+            &start,
+            &bounds,
+            &simplex::Settings { spreads, most_iterations, most_evaluations },
+        )?;
         let (origin, calls) = (self.callback.origin, self.callback.calls);
         let status = match () {
             () if calls >= most_evaluations => (1, "Maximum number of function evaluations has been exceeded."),
@@ -197,7 +222,10 @@ impl Problem<'_> {
             ("x", vector(vm, &simplex[0].x, origin)?),
             ("nit", Value::int(iterations as i64)),
             ("nfev", Value::int(calls as i64)),
-            ("final_simplex", Value::pair(Floats::new(vertices, &[count + 1, count], origin).into_result(vm)?, values)?),
+            (
+                "final_simplex",
+                Value::pair(Floats::new(vertices, &[count + 1, count], origin).into_result(vm)?, values)?,
+            ),
         ];
         Outcome::create(vm, status, origin, &fields)
     }

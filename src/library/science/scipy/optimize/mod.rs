@@ -14,7 +14,8 @@ pub(crate) static MODULE: Module = Module {
     lacks: super::lacks::OPTIMIZE,
 };
 
-static OPTIMIZE_WARNING: NativeType = NativeType::subclass("scipy.optimize", "OptimizeWarning", &exceptions::USER_WARNING);
+static OPTIMIZE_WARNING: NativeType =
+    NativeType::subclass("scipy.optimize", "OptimizeWarning", &exceptions::USER_WARNING);
 static RESULT: NativeType = NativeType::subclass("scipy.optimize", "OptimizeResult", &types::DICT);
 
 /// A script's function, with what it has cited and how often it has been called.
@@ -45,7 +46,8 @@ impl<'a> Callback<'a> {
 
     fn number(&mut self, vm: &mut Vm, found: &Value) -> Result<f64> {
         let numbers = self.numbers(vm, found)?;
-        require(numbers.len() == 1, "The user-provided objective function must return a scalar value.").map(|()| numbers[0])
+        require(numbers.len() == 1, "The user-provided objective function must return a scalar value.")
+            .map(|()| numbers[0])
     }
 
     pub(super) fn at(&mut self, vm: &mut Vm, x: Value) -> Result<f64> {
@@ -61,7 +63,12 @@ fn options<const N: usize>(vm: &mut Vm, given: Option<Dict>, names: [&str; N]) -
         match names.iter().position(|&name| name == key) {
             _ if value.is_none() || key == "disp" && !vm.truth(&value)? => {}
             Some(at) => found[at] = Some(vm.to_float(&value)?),
-            None => return Err(refuse(format_args!("the option `{key:.40}`"), &format!("What works is {}.", names.join(", ")))),
+            None => {
+                return Err(refuse(
+                    format_args!("the option `{key:.40}`"),
+                    &format!("What works is {}.", names.join(", ")),
+                ));
+            }
         }
         Ok(())
     };
@@ -74,9 +81,12 @@ struct Outcome(Value);
 impl Outcome {
     /// `status` is zero for success.
     fn create(vm: &mut Vm, (status, message): (i64, &str), origin: Origin, fields: &[(&str, Value)]) -> Result<Value> {
-        let first = [("message", Value::str(message)?), ("success", Value::bool(status == 0)), ("status", Value::int(status))];
+        let first =
+            [("message", Value::str(message)?), ("success", Value::bool(status == 0)), ("status", Value::int(status))];
         let mut entries = first.iter().chain(fields);
-        Value::object(Self(Value::dict(12, |dict| entries.try_for_each(|(key, value)| dict.insert_text(vm, key, value.clone().or_origin(origin))))?))
+        Value::object(Self(Value::dict(12, |dict| {
+            entries.try_for_each(|(key, value)| dict.insert_text(vm, key, value.clone().or_origin(origin)))
+        })?))
     }
 }
 

@@ -14,7 +14,16 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
 };
 
 #[allow(clippy::too_many_arguments, reason = "they are scipy's")]
-fn between(vm: &mut Vm, function: &Value, a: f64, b: f64, extras: Extras, absolute: f64, relative: f64, most: i64) -> Result<Value> {
+fn between(
+    vm: &mut Vm,
+    function: &Value,
+    a: f64,
+    b: f64,
+    extras: Extras,
+    absolute: f64,
+    relative: f64,
+    most: i64,
+) -> Result<Value> {
     require(absolute > 0.0 && relative >= 4.0 * f64::EPSILON && most >= 0, "xtol, rtol or maxiter is too small")?;
     let mut callback = Callback::new(function, &extras);
     let mut f = |x: f64| {
@@ -22,7 +31,10 @@ fn between(vm: &mut Vm, function: &Value, a: f64, b: f64, extras: Extras, absolu
         require(!value.is_nan(), "The function value is NaN; solver cannot continue.").map(|()| value)
     };
     let ends = [Point::on(&mut f, a)?, Point::on(&mut f, b)?];
-    require(ends.iter().any(|end| end.value == 0.0) || (ends[0].value < 0.0) != (ends[1].value < 0.0), "f(a) and f(b) must have different signs")?;
+    require(
+        ends.iter().any(|end| end.value == 0.0) || (ends[0].value < 0.0) != (ends[1].value < 0.0),
+        "f(a) and f(b) must have different signs",
+    )?;
     match scalar::root(&mut f, ends, Patience(absolute, relative, most as usize))? {
         found if found.has_converged => Ok(Value::Float(callback.origin, found.point.x)),
         _ => Err(Error::runtime_error(format!("Failed to converge after {most} iterations."))),
@@ -30,9 +42,21 @@ fn between(vm: &mut Vm, function: &Value, a: f64, b: f64, extras: Extras, absolu
 }
 
 #[allow(clippy::too_many_arguments, reason = "they are scipy's")]
-fn newton(vm: &mut Vm, function: &Value, start: Floats, derivative: Option<&Value>, extras: Extras, absolute: f64, most: i64, second: Option<f64>, relative: f64) -> Result<Value> {
+fn newton(
+    vm: &mut Vm,
+    function: &Value,
+    start: Floats,
+    derivative: Option<&Value>,
+    extras: Extras,
+    absolute: f64,
+    most: i64,
+    second: Option<f64>,
+    relative: f64,
+) -> Result<Value> {
     let (start, mut callback) = (single(&start, "x0")?, Callback::new(function, &extras));
-    let mut f = |vm: &mut Vm, x: f64| float_scalar(vm, x, Origin::NONE).and_then(|x| callback.at(vm, x)).map(|value| Point { x, value });
+    let mut f = |vm: &mut Vm, x: f64| {
+        float_scalar(vm, x, Origin::NONE).and_then(|x| callback.at(vm, x)).map(|value| Point { x, value })
+    };
     let (mut last, mut point) = (f(vm, start)?, None);
     if derivative.is_none() {
         let other = f(vm, second.unwrap_or(start * 1.0001 + 1e-4_f64.copysign(start)))?;
@@ -41,7 +65,9 @@ fn newton(vm: &mut Vm, function: &Value, start: Floats, derivative: Option<&Valu
     let mut point = point.unwrap_or(last);
     for _ in 0..most {
         let slope = match derivative {
-            Some(derivative) => float_scalar(vm, point.x, Origin::NONE).and_then(|x| Callback::new(derivative, &extras).at(vm, x))?,
+            Some(derivative) => {
+                float_scalar(vm, point.x, Origin::NONE).and_then(|x| Callback::new(derivative, &extras).at(vm, x))?
+            }
             None => (point.value - last.value) / (point.x - last.x),
         };
         let next = if point.value == 0.0 { point.x } else { point.x - point.value / slope };
@@ -56,24 +82,44 @@ fn newton(vm: &mut Vm, function: &Value, start: Floats, derivative: Option<&Valu
 }
 
 #[allow(clippy::too_many_arguments, reason = "they are scipy's")]
-fn minimum(vm: &mut Vm, function: &Value, bracket: Option<Floats>, bounds: Option<Floats>, extras: Extras, method: Option<&str>, tolerance: Option<f64>, given: Option<Dict>) -> Result<Value> {
+fn minimum(
+    vm: &mut Vm,
+    function: &Value,
+    bracket: Option<Floats>,
+    bounds: Option<Floats>,
+    extras: Extras,
+    method: Option<&str>,
+    tolerance: Option<f64>,
+    given: Option<Dict>,
+) -> Result<Value> {
     if method.is_some_and(|method| !method.eq_ignore_ascii_case(if bounds.is_some() { "bounded" } else { "brent" })) {
         return Err(refuse("this `method` of `minimize_scalar`", "Use 'bounded' with `bounds`, or 'brent' without."));
     }
     let [own_tolerance, most] = options(vm, given, [if bounds.is_some() { "xatol" } else { "xtol" }, "maxiter"])?;
-    let (tolerance, most, mut callback) = (own_tolerance.or(tolerance), most.unwrap_or(500.0) as usize, Callback::new(function, &extras));
+    let (tolerance, most, mut callback) =
+        (own_tolerance.or(tolerance), most.unwrap_or(500.0) as usize, Callback::new(function, &extras));
     let mut f = |x: f64| float_scalar(vm, x, Origin::NONE).and_then(|x| callback.at(vm, x));
     let found = if let Some(bounds) = bounds.as_deref() {
-        require(bounds.len() == 2 && bounds[0] <= bounds[1] && sum(bounds).is_finite(), "Optimization bounds must be two finite scalars, in order.")?;
+        require(
+            bounds.len() == 2 && bounds[0] <= bounds[1] && sum(bounds).is_finite(),
+            "Optimization bounds must be two finite scalars, in order.",
+        )?;
         let start = Point::on(&mut f, bounds[0] + GOLDEN_SECTION * (bounds[1] - bounds[0]))?;
-        scalar::minimum(&mut f, [bounds[0], bounds[1]], start, Patience(tolerance.unwrap_or(1e-5) / 3.0, 2.2e-16_f64.sqrt(), most))?
+        scalar::minimum(
+            &mut f,
+            [bounds[0], bounds[1]],
+            start,
+            Patience(tolerance.unwrap_or(1e-5) / 3.0, 2.2e-16_f64.sqrt(), most),
+        )?
     } else {
         let points = match *bracket.as_deref().unwrap_or(&[0.0, 1.0]) {
             [a, b] => scalar::bracket(&mut f, [a, b])?,
-            [a, b, c] => Some([Point::on(&mut f, a)?, Point::on(&mut f, b)?, Point::on(&mut f, c)?]).filter(|[a, b, c]| b.value < a.value.min(c.value)),
+            [a, b, c] => Some([Point::on(&mut f, a)?, Point::on(&mut f, b)?, Point::on(&mut f, c)?])
+                .filter(|[a, b, c]| b.value < a.value.min(c.value)),
             _ => None,
         };
-        let [a, b, c] = points.ok_or_else(|| Error::value_error("The algorithm terminated without finding a valid bracket."))?;
+        let [a, b, c] =
+            points.ok_or_else(|| Error::value_error("The algorithm terminated without finding a valid bracket."))?;
         scalar::minimum(&mut f, [a.x.min(c.x), a.x.max(c.x)], b, Patience(1e-11, tolerance.unwrap_or(1.48e-8), most))?
     };
     let status = match found.has_converged {
