@@ -39,7 +39,7 @@ pub(crate) fn p_value(steps: &mut Steps, r: f64, n: f64, alternative: Alternativ
 pub(crate) fn interval(r: f64, n: f64, confidence: f64, alternative: Alternative) -> [f64; 2] {
     let [low, high] = alternative.left_out(confidence);
     let end = |left_out: Option<f64>, sign: f64| match left_out {
-        Some(p) if n > 3.0 => (r.atanh() - sign * normal_quantile(p) / (n - 3.0).sqrt()).tanh(),
+        Some(p) if n > 3.0 || n.is_nan() => (r.atanh() - sign * normal_quantile(p) / (n - 3.0).sqrt()).tanh(),
         _ => sign,
     };
     [end(low, -1.0), end(high, 1.0)]

@@ -4,8 +4,8 @@ use std::f64::consts::{LN_2, PI, TAU};
 
 use super::scalar::positive_root;
 use super::special::{
-    LN_ROOT_TAU, STEPS_PER_FORMULA, beta_tails, binomial_mass, expit, gamma_tails, is_whole, ln_binomial_mass,
-    ln_normal_below, ln_poisson_mass, logit, normal_density, normal_quantile, normal_tails, x_ln_y,
+    FEW_TRIALS, LN_ROOT_TAU, STEPS_PER_FORMULA, beta_tails, binomial_mass, choose, expit, gamma_tails, is_whole,
+    ln_binomial_mass, ln_normal_below, ln_poisson_mass, logit, normal_density, normal_quantile, normal_tails, x_ln_y,
 };
 use super::{INFINITY, Metered, NAN, Steps, Tails, studentized};
 
@@ -25,6 +25,8 @@ pub(crate) enum Law {
     LogNormal(f64),
     Weibull(f64),
     Pareto(f64),
+    /// Where the peak is, between zero and one.
+    Triangular(f64),
     /// The number of groups, and the degrees of freedom. It has only tails and quantiles.
     StudentizedRange(f64, f64),
     /// The degrees of freedom, and the shift. It has only tails and quantiles.
@@ -56,6 +58,7 @@ impl Law {
             F(a, b) | Beta(a, b) => a > 0.0 && b > 0.0,
             StudentizedRange(count, freedom) => count > 1.0 && count.is_finite() && freedom > 0.0,
             NoncentralT(freedom, shift) => freedom > 0.0 && shift.is_finite(),
+            Triangular(peak) => (0.0..=1.0).contains(&peak),
             Poisson(mean) => mean >= 0.0,
             Binomial(n, p) => is_count(n) && (0.0..=1.0).contains(&p),
             NegativeBinomial(n, p) => n > 0.0 && p > 0.0 && p <= 1.0,
@@ -70,7 +73,7 @@ impl Law {
         match self {
             _ if !self.is_valid() => [NAN; 2],
             Normal | Logistic | Laplace | StudentT(_) | NoncentralT(..) => [-INFINITY, INFINITY],
-            Uniform | Beta(..) => [0.0, 1.0],
+            Uniform | Beta(..) | Triangular(_) => [0.0, 1.0],
             Pareto(_) | Geometric(_) => [1.0, INFINITY],
             Binomial(n, _) => [0.0, n],
             Hypergeometric(all, marked, drawn) => [(drawn - (all - marked)).max(0.0), marked.min(drawn)],
@@ -121,6 +124,8 @@ impl Law {
             LogNormal(s) => -x.ln().powi(2) / (2.0 * s * s) - (s * x * TAU.sqrt()).ln(),
             Weibull(c) => c.ln() + x_ln_y(c - 1.0, x) - x.powf(c),
             Pareto(b) => b.ln() - (b + 1.0) * x.ln(),
+            Triangular(peak) if x < peak || peak == 1.0 => (2.0 * x / peak).ln(),
+            Triangular(peak) => (2.0 * (1.0 - x) / (1.0 - peak)).ln(),
             StudentizedRange(..) | NoncentralT(..) => NAN,
             Poisson(mean) => ln_poisson_mass(x, mean),
             Binomial(n, p) => ln_binomial_mass(x, n - x, p, 1.0 - p),
@@ -157,12 +162,21 @@ impl Law {
             LogNormal(s) => normal_tails(x.ln() / s),
             Weibull(c) => decayed(x.powf(c)),
             Pareto(b) => decayed(b * x.ln()),
+            Triangular(peak) if x < peak => Tails::below(x * x / peak),
+            Triangular(peak) => Tails::above((1.0 - x).powi(2) / (1.0 - peak)),
             StudentizedRange(count, freedom) => studentized::range_tails(steps, x, count, freedom)?,
             NoncentralT(freedom, shift) => studentized::noncentral_t_tails(steps, x, freedom, shift)?,
             Poisson(mean) => gamma_tails(steps, x + 1.0, mean)?.swapped(),
             Binomial(n, p) => beta_tails(steps, n - x, x + 1.0, 1.0 - p, p)?,
             NegativeBinomial(n, p) => beta_tails(steps, n, x + 1.0, p, 1.0 - p)?,
             Geometric(p) => decayed(-x * (-p).ln_1p()),
+            // The counts of ways are exact here, so that a chance of one in twenty is not a little over or under it.
+            Hypergeometric(all, marked, drawn) if all <= FEW_TRIALS => {
+                steps.charge(4 * all as u64)?;
+                let ways = |k: u32| choose(marked, k.into()) * choose(all - marked, drawn - f64::from(k));
+                let (within, total) = ((low as u32..=x as u32).map(ways).sum::<f64>(), choose(all, drawn));
+                Tails { lower: within / total, upper: (total - within) / total }
+            }
             Hypergeometric(all, marked, drawn) => match hypergeometric_tail(steps, [all, marked, drawn], x)? {
                 (ln_tail, true) => Tails::above(ln_tail.exp()),
                 (ln_tail, false) => Tails::below(ln_tail.exp()),
@@ -182,7 +196,8 @@ impl Law {
             _ if !(lower.min(upper) < 1e-300 && low <= x && x < high) => plain,
             Normal => normal(x),
             LogNormal(s) => normal(x.ln() / s),
-            Logistic => Tails { lower: x.min(plain.lower.max(x)), upper: (-x).min(plain.upper.max(-x)) },
+            Logistic if x < 0.0 => Tails { lower: x, ..plain },
+            Logistic => Tails { upper: -x, ..plain },
             Exponential => Tails { upper: -x, ..plain },
             Weibull(c) => Tails { upper: -x.powf(c), ..plain },
             Geometric(p) => Tails { upper: x.floor() * (-p).ln_1p(), ..plain },
@@ -218,6 +233,8 @@ impl Law {
             LogNormal(s) => (s * signed(-normal_quantile(smaller))).exp(),
             Weibull(c) => hazard.powf(c.recip()),
             Pareto(b) => (hazard / b).exp(),
+            Triangular(peak) if lower < peak => (peak * lower).sqrt(),
+            Triangular(peak) => 1.0 - ((1.0 - peak) * upper).sqrt(),
             StudentT(1.0) if smaller < 0.5 => signed((PI * smaller).tan().recip()),
             StudentT(n) => signed(F(1.0, n).quantile(steps, Tails::above(2.0 * smaller))?.sqrt()),
             NoncentralT(_, shift) => {
@@ -289,6 +306,11 @@ impl Law {
                 given(b > 3.0, 2.0 * (b + 1.0) * (b - 2.0).sqrt() / ((b - 3.0) * b.sqrt()), NAN),
                 given(b > 4.0, 6.0 * (b.powi(3) + b * b - 6.0 * b - 2.0) / (b * (b - 3.0) * (b - 4.0)), NAN),
             ],
+            Triangular(c) => {
+                let spread = 1.0 - c + c * c;
+                let skew = 2.0_f64.sqrt() * (2.0 * c - 1.0) * (c + 1.0) * (c - 2.0) / (5.0 * spread.powf(1.5));
+                [(c + 1.0) / 3.0, spread / 18.0, skew, -0.6]
+            }
             StudentizedRange(..) | NoncentralT(..) => [NAN; 4],
             Poisson(mean) => [mean, mean, mean.recip().sqrt(), mean.recip()],
             Binomial(n, p) => {

@@ -160,7 +160,7 @@ pub(crate) fn bounded<E>(
     const MEMORY: usize = 10;
     let (count, mut best, mut lessons, mut iterations) = (start.len(), f(start)?, Vec::<Lesson>::new(), 0);
     let finite_ends = bounds.as_flattened().iter().filter(|end| end.is_finite()).count();
-    let mut has_levelled = false;
+    let (mut has_levelled, mut forgotten) = (false, 0);
     let stop = loop {
         let pull = (0..count).map(|i| confine(-best.gradient[i], bounds[i].map(|end| end - best.x[i])));
         match largest(pull) {
@@ -181,7 +181,7 @@ pub(crate) fn bounded<E>(
         let next = match search_along(&mut inside, &best, &direction, first.min(longest), &search)? {
             (Outcome::Failed, _) if lessons.is_empty() => break Stop::NoProgress,
             (Outcome::Failed, _) => {
-                lessons.clear();
+                (lessons, forgotten) = (Vec::new(), 0);
                 continue;
             }
             (_, next) => next,
@@ -190,11 +190,13 @@ pub(crate) fn bounded<E>(
         let [s, y] = lesson(&best, &next);
         let is_last = has_levelled || largest(next.gradient.iter().copied()) <= settings.flat_enough;
         if !is_last && dot(&s, &y) > -f64::EPSILON * dot(&s, &best.gradient) {
-            lessons.drain(..lessons.len().saturating_sub(MEMORY - 1));
+            forgotten += lessons.drain(..lessons.len().saturating_sub(MEMORY - 1)).count();
             lessons.push([s, y]);
         }
         (best, iterations) = (next, iterations + 1);
     };
+    // scipy keeps the lessons in a ring, and builds its estimate from them in the order of their places there.
+    lessons.rotate_right(forgotten % MEMORY);
     let inverse_hessian =
         lessons.iter().fold(Matrix::identity(count, count), |inverse, lesson| update_inverse(&inverse, lesson));
     Ok(Minimum { best, inverse_hessian, iterations, stop })

@@ -105,6 +105,21 @@ pub(crate) fn rank_sums(steps: &mut Steps, [x, y]: [&[f64]; 2], alternative: Alt
     Ok([z, normal_tails(z).p_value(alternative)])
 }
 
+/// Brunner and Munzel's statistic, and its p-value by Student's t.
+pub(crate) fn brunner_munzel(steps: &mut Steps, [x, y]: [&[f64]; 2], alternative: Alternative) -> Metered<[f64; 2]> {
+    let (m, n, all) = (x.len() as f64, y.len() as f64, rank(steps, &pooled(&[x, y])?, Ties::Average)?.ranks);
+    let (among_x, among_y) = all.split_at(x.len());
+    let mut spread = |sample: &[f64], among: &[f64]| {
+        let own = rank(steps, sample, Ties::Average)?.ranks;
+        collect(among.iter().zip(own.iter()).map(|(among, own)| among - own))
+            .map(|places| sample.len() as f64 * variance(&places, 1.0))
+    };
+    let (u, v) = (spread(x, among_x)?, spread(y, among_y)?);
+    let statistic = m * n * (mean(among_y) - mean(among_x)) / ((m + n) * (u + v).sqrt());
+    let freedom = (u + v).powi(2) / (u * u / (m - 1.0) + v * v / (n - 1.0));
+    Ok([statistic, Law::StudentT(freedom).tails(steps, -statistic)?.p_value(alternative)])
+}
+
 /// What the signed-rank test does with differences of zero.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Zeros {

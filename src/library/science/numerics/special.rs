@@ -8,7 +8,7 @@ pub(crate) const LN_ROOT_TAU: f64 = 0.918_938_533_204_672_8;
 /// What one evaluation of a few logarithms and exponentials costs.
 pub(crate) const STEPS_PER_FORMULA: u64 = 8;
 /// Up to this many trials, binomial coefficients are exact as floats.
-const FEW_TRIALS: f64 = 50.0;
+pub(super) const FEW_TRIALS: f64 = 50.0;
 
 pub(crate) fn is_whole(x: f64) -> bool {
     x.floor() == x
@@ -35,7 +35,7 @@ pub(crate) fn ln_beta(a: f64, b: f64) -> f64 {
         let errors = stirling_error(a) + stirling_error(b) - stirling_error(n);
         return a * ln_a + b * ln_b + LN_ROOT_TAU + 0.5 * (n / a / b).ln() + errors;
     }
-    libm::lgamma(a) + libm::lgamma(b) - libm::lgamma(a + b)
+    if a == 0.0 || b == 0.0 { INFINITY } else { libm::lgamma(a) + libm::lgamma(b) - libm::lgamma(a + b) }
 }
 
 /// The binomial coefficient of reals with `0 <= k <= n`.
@@ -180,7 +180,7 @@ fn continued_fraction(steps: &mut Steps, first: f64, terms: impl Fn(f64) -> (f64
 pub(crate) fn gamma_tails(steps: &mut Steps, a: f64, x: f64) -> Metered<Tails> {
     steps.charge(STEPS_PER_FORMULA)?;
     match (a > 0.0 && x >= 0.0, x) {
-        (false, _) => return Ok(Tails::below(NAN)),
+        (false, _) => return Ok(Tails::below(if a == 0.0 && x > 0.0 { 1.0 } else { NAN })),
         (_, INFINITY) => return Ok(Tails::below(1.0)),
         _ if x == 0.0 || a == INFINITY => return Ok(Tails::below(0.0)),
         _ => {}

@@ -64,6 +64,26 @@ impl FromArg<'_> for Confidence {
     }
 }
 
+/// A sample that is only ranked. scipy would also rank text and dates, so those are refused rather than a `TypeError`.
+pub(super) struct Ordinal(pub(super) Floats);
+
+impl FromArg<'_> for Ordinal {
+    fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
+        let array = Array::from_value(vm, value)?;
+        let column = array.column(vm)?;
+        let is_text = matches!(array.dtype, DType::Str(_));
+        if is_text
+            || array.dtype == DType::Object
+                && column.len() > 0
+                && vm.try_float(&column.get(0))?.is_none()
+                && !column.get(0).is_none()
+        {
+            return Err(refuse("ranking values that are not numbers", "Map them to numbers first."));
+        }
+        array.floats(vm).map(|floats| Some(Self(floats)))
+    }
+}
+
 /// The arguments `axis`, `nan_policy` and `keepdims`.
 #[derive(Clone, Copy)]
 pub(super) struct Along(pub(super) Option<i64>, pub(super) NanPolicy, pub(super) bool);
@@ -219,9 +239,13 @@ pub(super) fn whole(vm: &mut Vm, numbers: Floats) -> Result<Value> {
     numbers.into_array(vm)?.cast(vm, dtype)?.into_result(vm)
 }
 
-/// Values that were chosen from `source`, which are integers if it is.
+/// Values that were chosen from `source`, which are integers or booleans if it is.
 pub(super) fn like(vm: &mut Vm, source: &Array, chosen: Floats) -> Result<Value> {
-    if source.dtype.is_integer() { whole(vm, chosen) } else { chosen.into_result(vm) }
+    match source.dtype {
+        DType::Bool => chosen.into_array(vm)?.cast(vm, DType::Bool)?.into_result(vm),
+        dtype if dtype.is_integer() => whole(vm, chosen),
+        _ => chosen.into_result(vm),
+    }
 }
 
 /// A sample, and another that may go with it.
@@ -249,6 +273,20 @@ impl FromArg<'_> for Extras {
     fn from_arg(_: &mut Vm, value: &Value) -> Hook<Self> {
         let items = if value.is_unbound() { &[] } else { value.as_tuple().unwrap_or(std::slice::from_ref(value)) };
         Ok(Some(Self(Items::from_slice(items)?)))
+    }
+}
+
+/// A distribution's parameters, which any sequence spreads out.
+pub(super) struct Spread(pub(super) Extras);
+
+impl FromArg<'_> for Spread {
+    fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
+        let items = match value {
+            _ if value.is_unbound() || value.is_none() => Items::new(),
+            _ if value.downcast::<Array>().is_some() || value.as_list().is_some() => vm.collect(value)?,
+            _ => return Ok(Extras::from_arg(vm, value)?.map(Self)),
+        };
+        Ok(Some(Self(Extras(items))))
     }
 }
 

@@ -10,7 +10,7 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     "spearmanr(a, b=None, axis=0, nan_policy='propagate', alternative='two-sided')" => spearman;
     /// Kendall's tau. It is exact for up to 33 pairs with no ties.
     "kendalltau(x, y, *, nan_policy='propagate', method='auto', variant='b', alternative='two-sided', axis=None, keepdims=False)" =>
-        |vm: &mut Vm, x, y, policy, method, Variant(is_tau_b), alternative, axis, keepdims| {
+        |vm: &mut Vm, Ordinal(x), Ordinal(y), policy, method, Variant(is_tau_b), alternative, axis, keepdims| {
             let results = Along(axis, policy, keepdims).apply(vm, &[x, y], Design::Paired(2), &mut |vm, x| {
                 let found = correlation::kendall(&mut vm.steps, x[0], x[1], is_tau_b, method, alternative)?;
                 found.ok_or_else(|| Error::value_error("Ties found, exact method cannot be used."))
@@ -47,7 +47,7 @@ pub(super) static PEARSON: Kind = Kind::new(
             },
             TUPLE_METHODS,
         ],
-        ..Table::EMPTY
+        ..TUPLE
     },
     ["statistic pvalue", "", "correlation _count _alternative"],
 );
@@ -93,14 +93,14 @@ fn pearson(vm: &mut Vm, x: Floats, y: Floats, alternative: Alternative, axis: Op
 
 fn spearman(
     vm: &mut Vm,
-    a: Floats,
-    b: Option<Floats>,
+    a: Ordinal,
+    b: Option<Ordinal>,
     axis: Option<i64>,
     policy: NanPolicy,
     alternative: Alternative,
 ) -> Result<Value> {
     let mut variables = MeteredVec::new();
-    for sample in std::iter::once(a).chain(b) {
+    for Ordinal(sample) in std::iter::once(a).chain(b) {
         require(sample.shape.len() <= 2, "spearmanr only handles 1-D or 2-D arrays")?;
         let axes = if sample.shape.len() == 2 { axis.into() } else { Axes::ALL };
         variables.extend_from_slice(&sample.lanes(vm, &axes, false)?.0)?;
@@ -123,7 +123,12 @@ fn spearman(
         )
     };
     if count == 2 {
-        return of_pair(vm, 0, 1).and_then(|results| significance(vm, results));
+        let results = of_pair(vm, 0, 1)?;
+        return if results[0][0].is_nan() {
+            SIGNIFICANCE.of_plain(&[f64::NAN; 3], results[0].origins.at(0), &[])
+        } else {
+            significance(vm, results)
+        };
     }
     let size = checked_size(&[count, count])?;
     let (mut r, mut p, mut origins) =

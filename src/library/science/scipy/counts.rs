@@ -1,7 +1,7 @@
 //! Tests and estimates on counts, and `scipy.stats.contingency`.
 
 use super::prelude::*;
-use crate::library::science::numerics::special::is_whole;
+use crate::library::science::numerics::special::{gamma_tails, is_whole};
 use crate::library::science::numerics::tables::{self, FourCells, ProportionMethod};
 
 pub(super) static FUNCTIONS: &[Native] = array_natives! {
@@ -42,7 +42,8 @@ pub(super) static INDEPENDENCE: &[Native] = array_natives! {
     "chi2_contingency(observed, correction=True, lambda_=None)" => |vm: &mut Vm, observed: Floats, is_corrected, power| {
         let (([statistic, p, freedom], expected), origin) = (independence(vm, &observed, is_corrected, power)?, observed.origin(vm));
         let expected = Floats::new(expected, &observed.shape, origin).into_result(vm)?;
-        CONTINGENCY.of_numbers(vm, &[statistic, p], origin, &[Value::Int(origin, freedom as i64), expected])
+        let others = [Value::Int(origin, freedom as i64), expected];
+        if freedom == 0.0 { CONTINGENCY.of_plain(&[statistic, p], origin, &others) } else { CONTINGENCY.of_numbers(vm, &[statistic, p], origin, &others) }
     };
 };
 
@@ -154,12 +155,12 @@ impl FromArg<'_> for Power {
 fn goodness_of_fit(
     vm: &mut Vm,
     (observed, expected): (Floats, Option<Floats>),
-    ddof: f64,
+    ddof: Floats,
     Power(power): Power,
     checks_sums: bool,
     along: Along,
 ) -> Result<Value> {
-    let samples = with(observed, expected);
+    let (samples, ddof) = (with(observed, expected), single(&ddof, "ddof")?);
     DIVERGENCE.run(vm, &samples, along, Design::Paired(1), &mut |vm, samples| {
         let (observed, even) = (samples[0], MeteredVec::filled(mean(samples[0]), samples[0].len())?);
         let expected = samples.get(1).copied().unwrap_or(&even);
@@ -171,7 +172,15 @@ fn goodness_of_fit(
             )));
         }
         let statistic = tables::divergence(observed, expected, power)?;
-        Ok([statistic, Law::ChiSquared(observed.len() as f64 - 1.0 - ddof).tails(&mut vm.steps, statistic)?.upper])
+        Ok([
+            statistic,
+            gamma_tails(
+                &mut vm.steps,
+                (observed.len() as f64 - 1.0 - ddof) / 2.0,
+                statistic.clamp(0.0, f64::INFINITY) / 2.0,
+            )?
+            .upper,
+        ])
     })
 }
 
@@ -224,10 +233,15 @@ fn fisher(vm: &mut Vm, table: Floats, alternative: Option<Alternative>) -> Resul
     }
     let (cells, origin) = (four_cells(&table)?, table.origin(vm));
     if cells.has_empty_margin() {
-        return SIGNIFICANCE.create(&[f64::NAN, 1.0].map(|field| Value::Float(origin, field)));
+        return SIGNIFICANCE.of_plain(&[f64::NAN, 1.0], origin, &[]);
     }
-    let p = tables::exact_test(&mut vm.steps, cells.law(), cells.0[0], alternative.unwrap_or(Alternative::TwoSided))?;
-    SIGNIFICANCE.of_numbers(vm, &[cells.sample_odds_ratio(), p], origin, &[])
+    let (ratio, alternative) = (cells.sample_odds_ratio(), alternative.unwrap_or(Alternative::TwoSided));
+    let p = tables::exact_test(&mut vm.steps, cells.law(), cells.0[0], alternative)?;
+    // scipy gives Python's floats at the extremes, which shows when they are printed in a container.
+    let mut field =
+        |number, is_plain| if is_plain { Ok(Value::Float(origin, number)) } else { float_scalar(vm, number, origin) };
+    SIGNIFICANCE
+        .create(&[field(ratio, ratio.is_infinite())?, field(p, p == 1.0 && alternative == Alternative::TwoSided)?])
 }
 
 fn odds_ratio(vm: &mut Vm, table: Array, OddsKind(is_conditional): OddsKind) -> Result<Value> {
@@ -236,7 +250,11 @@ fn odds_ratio(vm: &mut Vm, table: Array, OddsKind(is_conditional): OddsKind) -> 
     let cells = four_cells(&table)?;
     let ratio = if is_conditional { cells.conditional_odds_ratio(&mut vm.steps)? } else { cells.sample_odds_ratio() };
     let origin = table.origin(vm);
-    let ratio = if is_conditional { Value::Float(origin, ratio) } else { float_scalar(vm, ratio, origin)? };
+    let ratio = match ratio {
+        0.0 if is_conditional => Value::Int(origin, 0),
+        _ if is_conditional || !ratio.is_finite() => Value::Float(origin, ratio),
+        _ => float_scalar(vm, ratio, origin)?,
+    };
     ODDS_RATIO.create(&[ratio, table.into_result(vm)?, Value::bool(is_conditional)])
 }
 
@@ -283,7 +301,7 @@ fn median_test(
     }
     let (origin, count) = (cited(vm, &samples), samples.len());
     if is_spoilt {
-        return MEDIAN_TEST.of_numbers(vm, &[f64::NAN; 3], origin, &[Value::NONE]);
+        return MEDIAN_TEST.of_plain(&[f64::NAN; 3], origin, &[Value::NONE]);
     }
     let all = pooled(&gather(vm, samples.iter().map(|sample| &**sample))?)?;
     let (middle, mut table) = (median(&sorted(&mut vm.steps, &all)?), MeteredVec::filled(0.0, 2 * count)?);

@@ -35,6 +35,8 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
         Along(axis, policy, keepdims).summarise(vm, a, &|_, x| Ok(variance(x, ddof).sqrt() / mean(x)))
     };
     /// The count, the extremes, the mean, the variance, the skewness and the kurtosis.
+    ///
+    /// Differs: with NaN omitted, scipy gives some of them as masked arrays.
     "describe(a, axis=0, ddof=1, bias=True, nan_policy='propagate')" => describe;
     /// The smallest of the commonest values, and its count.
     "mode(a, axis=0, nan_policy='propagate', keepdims=False)" => mode;
@@ -68,12 +70,23 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     "gmean(a, axis=0, *, weights=None, nan_policy='propagate', keepdims=False)" => |vm: &mut Vm, a, axis, weights, policy, keepdims| {
         mean_through(vm, a, weights, Along(axis, policy, keepdims), [f64::ln, f64::exp])
     };
+    /// The geometric standard deviation.
+    "gstd(a, axis=0, ddof=1, *, nan_policy='propagate', keepdims=False)" => |vm: &mut Vm, a, axis, ddof, policy, keepdims| {
+        Along(axis, policy, keepdims).summarise(vm, a, &|_, x| Ok(variance(&collect(x.iter().map(|x| x.ln()))?, ddof).sqrt().exp()))
+    };
     /// The harmonic mean.
     "hmean(a, axis=0, *, weights=None, nan_policy='propagate', keepdims=False)" => |vm: &mut Vm, a, axis, weights, policy, keepdims| {
         mean_through(vm, a, weights, Along(axis, policy, keepdims), [|x| if x < 0.0 { f64::NAN } else { x.recip() }, f64::recip])
     };
     /// The percentage of a sample that is below each score.
     "percentileofscore(a, score, kind='rank', nan_policy='propagate')" => percentile_of_score;
+    /// The value at each percentile. NaN sorts last.
+    "scoreatpercentile(a, per)" => |vm: &mut Vm, sample: Floats, percentiles: Floats| {
+        require(percentiles.iter().all(|per| (0.0..=100.0).contains(per)), "percentile must be in the range [0, 100]")?;
+        let (ordered, origin) = (sorted(&mut vm.steps, &sample)?, sample.origin(vm));
+        let score = |per: f64| if ordered.is_empty() { f64::NAN } else { Quantile::Linear.of(&ordered, per / 100.0) };
+        Floats::map(vm, [&percentiles, &number(0.0, origin)?], |_, [per, _]| Ok(score(per)))?.into_result(vm)
+    };
     /// Shannon's entropy, or with `qk` the divergence from it.
     "entropy(pk, qk=None, base=None, axis=0, *, nan_policy='propagate', keepdims=False)" =>
         |vm: &mut Vm, p: Floats, q: Option<Floats>, base: Option<f64>, axis, policy, keepdims| {

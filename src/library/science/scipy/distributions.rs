@@ -50,6 +50,8 @@ families! {
     "weibull_min" ["c"] None => |p| Law::Weibull(p[0]);
     /// Pareto's, with `b`.
     "pareto" ["b"] None => |p| Law::Pareto(p[0]);
+    /// Triangular from `loc` to `loc + scale`, with its peak a share `c` of the way.
+    "triang" ["c"] Some("triangular") => |p| Law::Triangular(p[0]);
     /// The logistic distribution.
     "logistic" [] Some("logistic") => |_| Law::Logistic;
     /// Laplace's.
@@ -377,7 +379,7 @@ fn draw(
     let shape = Option::<Size>::from_arg(vm, size)?.flatten().map_or(validity.shape, |size| size.0);
     let mut arguments = match family.name {
         "bernoulli" => vec![Value::int(1)],
-        "lognorm" => vec![Value::int(0)],
+        "lognorm" | "triang" => vec![Value::int(0)],
         "logistic" | "laplace" => vec![Value::int(0), Value::int(1)],
         _ => Vec::new(),
     };
@@ -388,6 +390,7 @@ fn draw(
             parameter.clone().into_result(vm)
         }?);
     }
+    arguments.extend((family.name == "triang").then(|| Value::int(1)));
     arguments.push(Value::tuple(shape.iter().map(|&len| Value::int(len as i64)))?);
     let stream = Value::object(Stream::from_state(vm, state)?)?;
     let drawn = vm.call_method(&stream, family.sampler.unwrap_or("random"), &arguments)?;

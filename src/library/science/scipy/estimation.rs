@@ -40,6 +40,7 @@ fn fit(
     let fixed = this.family.shapes.iter().map(|_| None).chain([location, scale]);
     let results = estimates.iter().zip(fixed).map(|(&estimate, fixed)| match fixed {
         _ if matches!(name, "expon" | "uniform") => Ok(Value::Float(origin, estimate)),
+        None if name == "gamma" && estimate == estimates[0] => Ok(Value::Float(origin, estimate)),
         Some((_, given)) => Ok(given.clone()),
         None => float_scalar(vm, estimate, origin),
     });

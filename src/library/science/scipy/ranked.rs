@@ -13,6 +13,12 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
             let mut test = |vm: &mut Vm, x: &[&[f64]]| Ok(ranks::rank_sums(&mut vm.steps, [x[0], x[1]], alternative)?);
             RANK_SUMS.run(vm, &[x, y], Along(axis, policy, keepdims), Design::Independent(1), &mut test)
         };
+    /// Brunner and Munzel's test, which does not assume equal spreads.
+    "brunnermunzel(x, y, alternative='two-sided', *, axis=0, nan_policy='propagate', keepdims=False)" =>
+        |vm: &mut Vm, x, y, alternative, axis, policy, keepdims| {
+            let mut test = |vm: &mut Vm, x: &[&[f64]]| Ok(ranks::brunner_munzel(&mut vm.steps, [x[0], x[1]], alternative)?);
+            BRUNNER_MUNZEL.run(vm, &[x, y], Along(axis, policy, keepdims), Design::Independent(1), &mut test)
+        };
     /// Wilcoxon's signed-rank test. It is exact up to 50 pairs, or with ties or zeros up to 13.
     "wilcoxon(x, y=None, zero_method='wilcox', correction=False, alternative='two-sided', method='auto', *, axis=0, nan_policy='propagate', keepdims=False)" =>
         |vm: &mut Vm, x, y, zeros, is_corrected, alternative, method, axis, policy, keepdims| {
@@ -22,7 +28,12 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     "rankdata(a, method='average', *, axis=None, nan_policy='propagate')" => rank;
 };
 
-static MANN_WHITNEY: Kind = Kind::test("MannwhitneyuResult");
+static MANN_WHITNEY: Kind = Kind::new(
+    "MannwhitneyuResult",
+    &Table { lacks: "_fields _make _replace zstatistic", ..TUPLE },
+    ["statistic pvalue", "", ""],
+);
+static BRUNNER_MUNZEL: Kind = Kind::test("BrunnerMunzelResult");
 static RANK_SUMS: Kind = Kind::test("RanksumsResult");
 static WILCOXON: Kind = Kind::new("WilcoxonResult", &TUPLE, ["statistic pvalue", "", "zstatistic"]);
 
@@ -51,8 +62,8 @@ fn has_ties(steps: &mut Steps, values: &[f64]) -> Result<bool> {
 #[allow(clippy::too_many_arguments, reason = "they are scipy's")]
 fn mann_whitney(
     vm: &mut Vm,
-    x: Floats,
-    y: Floats,
+    Ordinal(x): Ordinal,
+    Ordinal(y): Ordinal,
     is_corrected: bool,
     alternative: Alternative,
     axis: Option<i64>,
@@ -93,7 +104,7 @@ fn signed_rank(
     WILCOXON.of(vm, &results[..if asked == Method::Asymptotic { 3 } else { 2 }], &[])
 }
 
-fn rank(vm: &mut Vm, values: Floats, ties: Ties, axis: Option<i64>, policy: NanPolicy) -> Result<Value> {
+fn rank(vm: &mut Vm, Ordinal(values): Ordinal, ties: Ties, axis: Option<i64>, policy: NanPolicy) -> Result<Value> {
     let mut ranked = values.transform(vm, axis, |vm, lane| {
         let is_spoilt = policy.finds_nan(lane)? && policy == NanPolicy::Propagate;
         // NaNs sort last, so they do not move the others.

@@ -16,7 +16,7 @@ pub(super) static TUPLE_METHODS: &[Native] = array_natives! {
     };
 };
 
-pub(super) static TUPLE: Table = Table { natives: &[TUPLE_METHODS], operators: "", lacks: "_fields _make _replace" };
+pub(super) const TUPLE: Table = Table { natives: &[TUPLE_METHODS], operators: "", lacks: "_fields _make _replace" };
 
 impl Kind {
     pub(super) const fn new(name: &'static str, table: &'static Table, fields: [&'static str; 3]) -> Self {
@@ -60,6 +60,12 @@ impl Kind {
     ) -> Result<Value> {
         let floats = generate(vm, numbers.len(), |_, at| number(numbers[at], origin))?;
         self.of(vm, &floats, others)
+    }
+
+    /// The same with Python's floats, which scipy gives for degenerate input.
+    pub(super) fn of_plain(&'static self, numbers: &[f64], origin: Origin, others: &[Value]) -> Result<Value> {
+        let floats = numbers.iter().map(|&number| Value::Float(origin, number));
+        self.create(&floats.chain(others.iter().cloned()).collect::<Vec<_>>())
     }
 
     /// Runs a test on each lane.
@@ -145,6 +151,10 @@ impl Object for Record {
             match field {
                 // scipy gives it a dtype that arrays here do not have.
                 "statistic_sign" => out.push_str(&vm.repr(value)?.replace("int64", "int8"))?,
+                // These two show their numbers bare.
+                "statistic" | "pvalue" if matches!(self.kind.class.name, "BinomTestResult" | "OddsRatioResult") => {
+                    vm.write_text(out, value)?
+                }
                 _ => vm.write_repr(out, value)?,
             }
         }

@@ -37,6 +37,8 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     "ks_2samp(data1, data2, alternative='two-sided', method='auto', *, axis=0, nan_policy='propagate', keepdims=False)" =>
         |vm: &mut Vm, x, y, alternative, method, axis, policy, keepdims| two_samples(vm, [x, y], alternative, method, Along(axis, policy, keepdims));
     /// Their test of a sample against a distribution's name, a function or another sample.
+    ///
+    /// Differs: 'norm' takes `args`, as scipy documents. scipy 1.18 raises `TypeError`.
     "kstest(rvs, cdf, args=..., *, alternative='two-sided', method='auto', axis=0, nan_policy='propagate', keepdims=False)" =>
         |vm: &mut Vm, x, cdf, args, alternative, method, axis, policy, keepdims| one_sample(vm, x, (cdf, args), alternative, method, Along(axis, policy, keepdims));
     /// Their test of a sample against a function.
@@ -85,21 +87,25 @@ fn anderson(vm: &mut Vm, x: Floats, law: &str, method: Option<&Value>) -> Result
     SIGNIFICANCE.of_numbers(vm, &[statistic, level / 100.0], origin, &[])
 }
 
-fn kolmogorov_result(vm: &mut Vm, [statistic, p, location, sign]: [Floats; 4]) -> Result<Value> {
+fn kolmogorov_result(vm: &mut Vm, [statistic, p, location, sign]: [Floats; 4], is_whole: bool) -> Result<Value> {
+    let location = if is_whole { whole(vm, location) } else { location.into_result(vm) }?;
     let sign = whole(vm, sign)?;
-    KOLMOGOROV.of(vm, &[statistic, p, location], &[sign])
+    KOLMOGOROV.of(vm, &[statistic, p], &[location, sign])
 }
 
 fn two_samples(
     vm: &mut Vm,
-    samples: [Floats; 2],
+    [x, y]: [Array; 2],
     alternative: Alternative,
     method: Method,
     along: Along,
 ) -> Result<Value> {
+    let (samples, is_whole) = ([x.floats(vm)?, y.floats(vm)?], x.dtype.is_integer() && y.dtype.is_integer());
     let mut test =
         |vm: &mut Vm, x: &[&[f64]]| Ok(kolmogorov::two_samples(&mut vm.steps, [x[0], x[1]], alternative, method)?);
-    along.apply(vm, &samples, Design::Independent(1), &mut test).and_then(|results| kolmogorov_result(vm, results))
+    along
+        .apply(vm, &samples, Design::Independent(1), &mut test)
+        .and_then(|results| kolmogorov_result(vm, results, is_whole))
 }
 
 /// `function(points, *args)`, which must give a number for each point.
@@ -118,7 +124,7 @@ fn method_of(vm: &mut Vm, law: &Value, method: &str) -> Result<Value> {
 fn one_sample(
     vm: &mut Vm,
     x: &Value,
-    (law, args): (&Value, Extras),
+    (law, Spread(args)): (&Value, Spread),
     alternative: Alternative,
     method: Method,
     along: Along,
@@ -126,13 +132,13 @@ fn one_sample(
     if x.as_str().is_some() || Vm::is_callable(x) {
         return Err(refuse("a name or a function as `rvs`", "Draw the sample first."));
     }
-    let x = Floats::from_value(vm, x)?;
+    let x = Array::from_value(vm, x)?;
     let cdf = match law.as_str() {
         Some(_) => method_of(vm, law, "cdf")?,
         None if Vm::is_callable(law) => law.clone(),
-        None => return Floats::from_value(vm, law).and_then(|y| two_samples(vm, [x, y], alternative, method, along)),
+        None => return Array::from_value(vm, law).and_then(|y| two_samples(vm, [x, y], alternative, method, along)),
     };
-    let mut origin = Origin::NONE;
+    let (x, mut origin) = (x.floats(vm)?, Origin::NONE);
     let mut results = along.apply(vm, &[x], Design::Independent(1), &mut |vm, x| {
         let x = sorted(&mut vm.steps, x[0])?;
         let expected = evaluate(vm, &cdf, &x, &args)?;
@@ -142,13 +148,13 @@ fn one_sample(
     for result in &mut results {
         result.origins = result.origins.join(vm, &origin.into(), result.len())?;
     }
-    kolmogorov_result(vm, results)
+    kolmogorov_result(vm, results, false)
 }
 
 fn probability_plot(
     vm: &mut Vm,
     x: Array,
-    parameters: Extras,
+    Spread(parameters): Spread,
     law: &Value,
     fits: bool,
     plot: Option<&Value>,

@@ -32,6 +32,8 @@ static ELEMENTWISE: &[Native] = elementwise! {
     "erfc(x, /)" |_, x| libm::erfc(x);
     /// The inverse of `erf`.
     "erfinv(y, /)" |_, y| inverse_erf(y);
+    /// The inverse of `erfc`.
+    "erfcinv(y, /)" |_, y| 0.0 - normal_quantile(y / 2.0) * std::f64::consts::FRAC_1_SQRT_2;
     /// The standard normal distribution function.
     "ndtr(x, /)" |_, x| special::normal_below(x);
     /// Its inverse.
@@ -42,6 +44,10 @@ static ELEMENTWISE: &[Native] = elementwise! {
     "gammaln(x, /)" |_, x| if x.is_infinite() { x } else { libm::lgamma(x) };
     /// The derivative of that.
     "digamma(x, /)" |_, x| special::digamma(x);
+    /// The same.
+    "psi(x, /)" |_, x| special::digamma(x);
+    /// The beta function.
+    "beta(a, b, /)" |_, a, b| [a, b, a + b].map(|x| if x > 0.0 { 1.0 } else { libm::tgamma(x).signum() }).iter().product::<f64>() * special::ln_beta(a, b).exp();
     /// The logarithm of the beta function's magnitude.
     "betaln(a, b, /)" |_, a, b| special::ln_beta(a, b);
     /// The regularised lower incomplete gamma function.

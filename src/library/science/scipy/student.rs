@@ -43,7 +43,7 @@ pub(super) static RESULT: Kind = Kind::new(
             },
             TUPLE_METHODS,
         ],
-        ..Table::EMPTY
+        ..TUPLE
     },
     ["statistic pvalue", "df", "_estimate _error _alternative"],
 );

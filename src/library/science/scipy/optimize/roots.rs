@@ -10,6 +10,8 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// A root near `x0`, by Newton's method or with no `fprime` by secants.
     "newton(func, x0, fprime=None, args=..., tol=1.48e-08, maxiter=50, *, x1=None, rtol=0.0)" => newton;
     /// A minimum by Brent's method: within `bounds`, or downhill from `bracket`.
+    ///
+    /// Differs: without `bounds`, the wording of `message` and the counts.
     "minimize_scalar(fun, bracket=None, bounds=None, args=..., method=None, tol=None, options=None)" => minimum;
 };
 
@@ -124,6 +126,7 @@ fn minimum(
     };
     let status = match found.has_converged {
         _ if found.point.value.is_nan() => (2, "NaN result encountered."),
+        true if bounds.is_none() => (0, "Optimization terminated successfully."),
         true => (0, "Solution found."),
         false => (1, "Maximum number of function calls reached."),
     };
