@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 nan, inf = float("nan"), float("inf")
 try:
     import numpy as np
+    from scipy import interpolate, optimize, stats
 except ImportError:
     ARRAYS = ()
 else:
@@ -24,6 +25,12 @@ else:
         (
             np.float64(0.5), np.float64(nan), np.int64(-(2**63)), np.int32(2), np.True_, np.str_("é"), np.dtype("U2"), np.float64, object, np.add, np.maximum, np.sqrt,
             np.poly1d([1, nan]), np.random.RandomState(1), np.random.default_rng(1), np.errstate(all="raise"), np.eye(2).T.flat, np.r_, (0, 1), (-1, None, ...), "same",
+        ),
+        (
+            stats.norm, stats.t, stats.gamma, stats.studentized_range, stats.nct(1e-3, 1e9), stats.beta(1e308, 5e-324), stats.poisson, stats.hypergeom, stats.binom(2**62, 0.5),
+            stats.ttest_1samp([1, 2], 0), stats.pearsonr([1, 2, 4], [3, 1, 1]), stats.binomtest(1, 2), stats.contingency.odds_ratio([[1, 2], [3, 4]]),
+            stats.contingency.relative_risk(0, 1, 1, 1), stats.tukey_hsd([0, 1], [0, 1]), stats.gaussian_kde([1, 2]), interpolate.interp1d([1, 2], [3, inf]),
+            optimize.minimize(np.sum, [0], bounds=[(0, 1)]).hess_inv, np.array([[0, 1, 0.5, 2]]), np.arange(9.0) ** 2, np.sum, "omit", "exact", "maxclust", "ward",
         ),
     )
 cyclic = [1]

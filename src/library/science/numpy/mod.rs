@@ -8,7 +8,6 @@ mod creation;
 mod digits;
 mod dtypes;
 mod elementwise;
-#[allow(dead_code, reason = "part of it is for the packages built on numpy")]
 mod floats;
 mod functional;
 mod histograms;

@@ -98,6 +98,9 @@ pub(super) enum Design {
 
 pub(super) type Statistic<'a, const N: usize> = &'a mut dyn FnMut(&mut Vm, &[&[f64]]) -> Result<[f64; N]>;
 
+/// Mathematics on samples, which needs only the run's steps.
+pub(super) type Test<'a, T> = &'a dyn Fn(&mut Steps, &[&[f64]]) -> Result<T>;
+
 /// Several passes over a value, some of them with a logarithm.
 const STEPS_PER_VALUE: usize = 2;
 

@@ -175,7 +175,8 @@ fn square_form(vm: &mut Vm, array: Array, checks: bool) -> Result<Array> {
     match *given.shape {
         [len] => {
             let (count, parts) = (points_behind(len)?, [array.column(vm)?, Column::zeros(vm, array.dtype, 1)?]);
-            let source = |at: usize| if at % (count + 1) == 0 { len } else { condensed(count, at / count, at % count) };
+            let source =
+                |at: usize| if at.is_multiple_of(count + 1) { len } else { condensed(count, at / count, at % count) };
             let positions = gather(vm, (0..count * count).map(source))?;
             let column = Column::concatenate(vm, &parts)?.pick(vm, &positions)?;
             Array::new(vm, column, &[count, count])

@@ -84,7 +84,7 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     "scoreatpercentile(a, per)" => |vm: &mut Vm, sample: Floats, percentiles: Floats| {
         require(percentiles.iter().all(|per| (0.0..=100.0).contains(per)), "percentile must be in the range [0, 100]")?;
         let (ordered, origin) = (sorted(&mut vm.steps, &sample)?, sample.origin(vm));
-        let score = |per: f64| if ordered.is_empty() { f64::NAN } else { Quantile::Linear.of(&ordered, per / 100.0) };
+        let score = |per: f64| Quantile::Linear.of(&ordered, per / 100.0);
         Floats::map(vm, [&percentiles, &number(0.0, origin)?], |_, [per, _]| Ok(score(per)))?.into_result(vm)
     };
     /// Shannon's entropy, or with `qk` the divergence from it.

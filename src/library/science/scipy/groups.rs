@@ -26,13 +26,13 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// Levene's test of equal variances.
     "levene(*samples, center='median', proportiontocut=0.05, axis=0, nan_policy='propagate', keepdims=False)" =>
         |vm: &mut Vm, Rest(samples), centre: Centre, cut, axis, policy, keepdims| {
-            let test = |steps: &mut Steps, x: &[&[f64]]| centre.test_distances(steps, x, cut, means::anova);
+            let test = |steps: &mut Steps, x: &[&[f64]]| centre.test_distances(steps, x, cut, &|steps, x| Ok(means::anova(steps, x)?));
             compare(vm, &LEVENE, samples, Along(axis, policy, keepdims), &test)
         };
     /// Fligner and Killeen's test of equal variances.
     "fligner(*samples, center='median', proportiontocut=0.05, axis=0, nan_policy='propagate', keepdims=False)" =>
         |vm: &mut Vm, Rest(samples), centre: Centre, cut, axis, policy, keepdims| {
-            let test = |steps: &mut Steps, x: &[&[f64]]| centre.test_distances(steps, x, cut, ranks::fligner);
+            let test = |steps: &mut Steps, x: &[&[f64]]| centre.test_distances(steps, x, cut, &|steps, x| Ok(ranks::fligner(steps, x)?));
             compare(vm, &FLIGNER, samples, Along(axis, policy, keepdims), &test)
         };
     /// Friedman's test of three or more treatments of the same subjects.
@@ -64,9 +64,7 @@ pub(super) static TUKEY: Kind = Kind::new(
     ["", "statistic pvalue", "_error _freedom _count"],
 );
 
-type Test<'a> = &'a dyn Fn(&mut Steps, &[&[f64]]) -> Result<[f64; 2]>;
-
-fn compare(vm: &mut Vm, kind: &'static Kind, samples: &[Value], along: Along, test: Test) -> Result<Value> {
+fn compare(vm: &mut Vm, kind: &'static Kind, samples: &[Value], along: Along, test: Test<[f64; 2]>) -> Result<Value> {
     let samples = groups(vm, samples, 2)?;
     kind.run(vm, &samples, along, Design::Independent(1), &mut |vm, samples| test(&mut vm.steps, samples))
 }
@@ -81,13 +79,7 @@ enum Centre {
 words!(Centre, "center", "mean" => Self::Mean, "median" => Self::Median, "trimmed" => Self::Trimmed);
 
 impl Centre {
-    fn test_distances(
-        self,
-        steps: &mut Steps,
-        samples: &[&[f64]],
-        cut: f64,
-        test: fn(&mut Steps, &[&[f64]]) -> Metered<[f64; 2]>,
-    ) -> Result<[f64; 2]> {
+    fn test_distances(self, steps: &mut Steps, samples: &[&[f64]], cut: f64, test: Test<[f64; 2]>) -> Result<[f64; 2]> {
         let mut distances = MeteredVec::new();
         for x in samples {
             let centre = match self {
@@ -97,7 +89,7 @@ impl Centre {
             };
             distances.push(means::distances(x, centre)?)?;
         }
-        Ok(test(steps, &slices(&distances)?)?)
+        test(steps, &slices(&distances)?)
     }
 }
 

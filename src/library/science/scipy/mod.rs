@@ -71,7 +71,7 @@ mod prelude {
     pub(super) use crate::library::science::numerics::laws::Law;
     pub(super) use crate::library::science::numerics::ranks::Method;
     pub(super) use crate::library::science::numerics::{
-        Alternative, Metered, Numbers, Steps, Tails, collect, is_constant, mean, median, pooled, sorted, sum, sum_of,
+        Alternative, Numbers, Steps, Tails, collect, is_constant, mean, median, pooled, sorted, sum, sum_of,
     };
     pub(super) use crate::library::science::numpy::{self, float_scalar};
     pub(super) use crate::library::science::prelude::*;

@@ -41,13 +41,7 @@ words!(Zeros, "zero_method", "wilcox" => Self::Dropped, "pratt" => Self::Ranked,
 words!(Ties, "method", "average" => Self::Average, "min" => Self::Min, "max" => Self::Max, "dense" => Self::Dense, "ordinal" => Self::Ordinal);
 
 /// Whether `test` holds for any lane, if there are several and all go through scipy at once. It then picks one method for all.
-fn any_lane(
-    vm: &mut Vm,
-    samples: &[Floats],
-    along: Along,
-    design: Design,
-    test: &dyn Fn(&mut Steps, &[&[f64]]) -> Result<bool>,
-) -> Result<bool> {
+fn any_lane(vm: &mut Vm, samples: &[Floats], along: Along, design: Design, test: Test<bool>) -> Result<bool> {
     if samples.iter().all(|sample| sample.shape.len() < 2) || samples.iter().any(|sample| has_nan(sample)) {
         return Ok(false);
     }

@@ -85,6 +85,8 @@ impl Kind {
 pub(super) static SIGNIFICANCE: Kind = Kind::new("SignificanceResult", &TUPLE, ["statistic pvalue", "", "correlation"]);
 pub(super) static INTERVAL: Kind = Kind::tuple("ConfidenceInterval", "low high");
 
+type Ends<'a> = &'a dyn Fn(&mut Steps, &[f64]) -> Result<[f64; 2]>;
+
 pub(super) struct Record {
     kind: &'static Kind,
     values: Items,
@@ -109,12 +111,7 @@ impl Record {
     }
 
     /// The interval whose ends `ends` works out from some fields, element by element.
-    pub(super) fn interval<const N: usize>(
-        &self,
-        vm: &mut Vm,
-        names: [&str; N],
-        ends: &dyn Fn(&mut Steps, &[f64]) -> Result<[f64; 2]>,
-    ) -> Result<Value> {
+    pub(super) fn interval<const N: usize>(&self, vm: &mut Vm, names: [&str; N], ends: Ends) -> Result<Value> {
         let fields = generate(vm, N, |vm, at| self.get::<Floats>(vm, names[at]))?;
         let mut highs = MeteredVec::new();
         let low = Floats::map_any(vm, &fields.iter().collect::<Vec<_>>(), |vm, fields| {
