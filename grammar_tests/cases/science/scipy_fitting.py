@@ -64,3 +64,5 @@ distance.squareform([1, 2, 3]), distance.squareform([[0, 2], [2, 0]]), distance.
 [near(hierarchy.linkage(points, method)) for method in ("single", "complete", "average", "weighted", "ward")]
 [hierarchy.leaves_list(hierarchy.linkage(grid, method)) for method in ("single", "average", "ward")]
 hierarchy.fcluster(hierarchy.linkage(points, "ward"), 3, "maxclust"), hierarchy.fcluster(hierarchy.linkage(grid), 0.5, "distance")
+near([optimize.linprog([-3, -5, 1], [[1, 2, 0], [3, 2, -1]], [14, 18], [[1, 1, 1]], [9], bounds=[(0, None), (1, 6), (None, None)])[key] for key in ("x", "fun", "status")])
+optimize.linprog([1], [[1]], [-1]).status, optimize.linprog([-1, 1], [[-1, 1]], [3]).status, optimize.linprog([1], [[1]], [-1]).x

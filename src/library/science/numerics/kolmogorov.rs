@@ -123,7 +123,7 @@ pub(crate) fn one_sample(
         (Alternative::TwoSided, _) => two_sided(steps, n, size)?,
         _ => one_sided(steps, n, size)?,
     };
-    Ok([size, p.clamp(0.0, 1.0), location, sign])
+    Ok([size, p.clamp(0.0, 1.0) + 0.0, location, sign])
 }
 
 /// The chance that a random merge of `m` and `n` values has a gap of `gap / (m n)` or more.
@@ -176,5 +176,5 @@ pub(crate) fn two_samples(
         let z = effective.sqrt() * size;
         (-2.0 * z * z - 2.0 * z * (m.max(n) + 2.0 * m.min(n)) / (m * n * (m + n)).sqrt() / 3.0).exp()
     };
-    Ok([size, p.clamp(0.0, 1.0), location, sign])
+    Ok([size, p.clamp(0.0, 1.0) + 0.0, location, sign])
 }

@@ -63,7 +63,8 @@ pub(crate) fn anova(steps: &mut Steps, samples: &[&[f64]]) -> Metered<[f64; 2]> 
     let (centre, freedom) = (mean(&all), all.len() as f64 - groups);
     let between: f64 = samples.iter().map(|x| sum_of(x, |x| x - centre).powi(2) / x.len() as f64).sum();
     let within: f64 = samples.iter().filter(|x| !is_constant(x)).map(|x| variance(x, 0.0) * x.len() as f64).sum();
-    let f = if is_constant(&all) { NAN } else { (between / (groups - 1.0)) / (within / freedom) };
+    // With only constant groups, `within` is an empty sum, which is a negative zero.
+    let f = if is_constant(&all) { NAN } else { (between / (groups - 1.0)) / (within.abs() / freedom) };
     Ok([f, Law::F(groups - 1.0, freedom).tails(steps, f)?.upper])
 }
 

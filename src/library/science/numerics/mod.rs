@@ -12,6 +12,7 @@ pub(super) mod kolmogorov;
 pub(super) mod laws;
 pub(super) mod least_squares;
 mod line_search;
+pub(super) mod linear;
 pub(super) mod means;
 pub(super) mod normality;
 pub(super) mod quadrature;
@@ -62,7 +63,8 @@ impl Tails {
             Alternative::Greater => self.upper,
             Alternative::TwoSided => 2.0 * self.lower.min(self.upper),
         };
-        p.clamp(0.0, 1.0)
+        // An empty sum is a negative zero.
+        p.clamp(0.0, 1.0) + 0.0
     }
 }
 

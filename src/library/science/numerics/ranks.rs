@@ -94,7 +94,8 @@ pub(crate) fn mann_whitney(
         mann_whitney_below(steps, (m * n - u.floor()) as usize, fewer, x.len().max(y.len()))?
     } else {
         let spread = (m * n / 12.0 * ((m + n + 1.0) - tied / ((m + n) * (m + n - 1.0)))).sqrt();
-        normal_below(-(u - m * n / 2.0 - if is_corrected { 0.5 } else { 0.0 }) / spread)
+        let needs_correction = is_corrected && (sides == 1.0 || u > m * n / 2.0);
+        normal_below(-(u - m * n / 2.0 - if needs_correction { 0.5 } else { 0.0 }) / spread)
     };
     Ok([first, (sides * tail).clamp(0.0, 1.0)])
 }

@@ -124,7 +124,7 @@ fn spearman(
     };
     if count == 2 {
         let results = of_pair(vm, 0, 1)?;
-        return if results[0][0].is_nan() {
+        return if results[0][0].is_nan() && policy != NanPolicy::Omit {
             SIGNIFICANCE.of_plain(&[f64::NAN; 3], results[0].origins.at(0), &[])
         } else {
             significance(vm, results)

@@ -9,22 +9,28 @@ pub(super) static KDE: NativeType = NativeType::new(
     "scipy.stats",
     "gaussian_kde",
     &Table {
-        natives: &[array_natives! {
-            /// An estimate from a sample with a row for each variable. `bw_method` is "scott", "silverman" or a factor.
-            "gaussian_kde(dataset, bw_method=None, weights=None)" => Density::estimate;
-            /// The density at each point. Calling the estimate does the same.
-            "evaluate(self, points)" => |vm: &mut Vm, this: &Density, points| this.at(vm, points);
-            /// The same.
-            "pdf(self, x)" => |vm: &mut Vm, this: &Density, points| this.at(vm, points);
-            /// The chance of a value between two ends.
-            "integrate_box_1d(self, low, high)" => |vm: &mut Vm, this: &Density, low: f64, high: f64| {
-                require(this.variables == 1, "integrate_box_1d() only handles 1D pdfs")?;
-                vm.charge(4 * this.weights.len())?;
-                let below = |end: f64, centre: f64| normal_below(end * this.whitening[0] - centre);
-                let chances = this.centres.iter().zip(this.weights.iter()).map(|(&centre, weight)| weight * (below(high, centre) - below(low, centre)));
-                float_scalar(vm, chances.sum(), this.origin)
-            };
-        }],
+        natives: &[
+            array_natives! {
+                /// An estimate from a sample with a row for each variable. `bw_method` is "scott", "silverman" or a factor.
+                "gaussian_kde(dataset, bw_method=None, weights=None)" => Density::estimate;
+                /// The density at each point. Calling the estimate does the same.
+                "evaluate(self, points)" => |vm: &mut Vm, this: &Density, points| this.at(vm, points);
+                /// The same.
+                "pdf(self, x)" => |vm: &mut Vm, this: &Density, points| this.at(vm, points);
+                /// The chance of a value between two ends.
+                "integrate_box_1d(self, low, high)" => |vm: &mut Vm, this: &Density, low: f64, high: f64| {
+                    require(this.variables == 1, "integrate_box_1d() only handles 1D pdfs")?;
+                    vm.charge(4 * this.weights.len())?;
+                    let below = |end: f64, centre: f64| normal_below(end * this.whitening[0] - centre);
+                    let chances = this.centres.iter().zip(this.weights.iter()).map(|(&centre, weight)| weight * (below(high, centre) - below(low, centre)));
+                    float_scalar(vm, chances.sum(), this.origin)
+                };
+            },
+            natives! {
+                /// The effective number of points.
+                Getter "neff(self)" => |vm: &mut Vm, this: &Density| float_scalar(vm, dot(&this.weights, &this.weights).recip(), this.origin), Itself;
+            },
+        ],
         operators: "",
         lacks: "cho_cov covariance_factor dataset integrate_box integrate_gaussian integrate_kde inv_cov log_det logpdf marginal resample \
             scotts_factor set_bandwidth silverman_factor weights",
@@ -149,7 +155,7 @@ impl Object for Density {
     fn get_attr(&self, vm: &mut Vm, _: &Value, name: &str) -> Hook<Value> {
         Ok(Some(match name {
             "factor" => float_scalar(vm, self.factor, self.origin)?,
-            "neff" => float_scalar(vm, dot(&self.weights, &self.weights).recip(), self.origin)?,
+
             "covariance" => self.covariance.clone().into_result(vm)?,
             "n" => Value::Int(self.origin, self.weights.len() as i64),
             "d" => Value::int(self.variables as i64),

@@ -32,7 +32,7 @@ pub(super) const OPTIMIZE: &str = "\
     broyden2 brute check_grad cobyla diagbroyden differential_evolution direct dual_annealing excitingmixing \
     fixed_point fmin fmin_bfgs fmin_cg fmin_cobyla fmin_l_bfgs_b fmin_ncg fmin_powell fmin_slsqp fmin_tnc fminbound \
     golden isotonic_regression lbfgsb least_squares leastsq line_search linear_sum_assignment linearmixing \
-    linesearch linprog linprog_verbose_callback lsq_linear milp minpack minpack2 moduleTNC newton_krylov nnls nonlin \
+    linesearch linprog_verbose_callback lsq_linear milp minpack minpack2 moduleTNC newton_krylov nnls nonlin \
     optimize quadratic_assignment ridder root root_scalar rosen rosen_der rosen_hess rosen_hess_prod shgo \
     show_options slsqp tnc toms748 zeros";
 

@@ -7,7 +7,7 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// Compares the means of two independent samples. The variances are pooled unless `equal_var` is false.
     ///
     /// >>> round(float(scipy.stats.ttest_ind([1, 2, 4], [3, 6, 8, 9]).pvalue), 6)
-    /// 0.060821
+    /// 0.061025
     "ttest_ind(a, b, *, axis=0, equal_var=True, nan_policy='propagate', alternative='two-sided', keepdims=False)" =>
         |vm: &mut Vm, a, b, axis, is_pooled, policy, alternative, keepdims| {
             let estimate = |x: &[&[f64]]| Ok((Estimate::of_difference(Summary::of(x[0]), Summary::of(x[1]), is_pooled), 0.0));

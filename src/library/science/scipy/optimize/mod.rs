@@ -1,6 +1,7 @@
 //! `scipy.optimize`. An answer cites whatever the script's function cited while it was being tried.
 
 mod curves;
+mod linear;
 mod minima;
 mod roots;
 
@@ -9,7 +10,7 @@ use crate::library::science::numpy::Array;
 
 pub(crate) static MODULE: Module = Module {
     name: "scipy.optimize",
-    natives: &[curves::FUNCTIONS, minima::FUNCTIONS, roots::FUNCTIONS],
+    natives: &[curves::FUNCTIONS, minima::FUNCTIONS, roots::FUNCTIONS, linear::FUNCTIONS],
     types: &[&[&OPTIMIZE_WARNING, &RESULT, &minima::INVERSE_HESSIAN]],
     lacks: super::lacks::OPTIMIZE,
 };
@@ -104,7 +105,12 @@ impl Object for Outcome {
     }
 
     fn get_attr(&self, _: &mut Vm, _: &Value, name: &str) -> Hook<Value> {
-        self.0.as_dict().map_or(Ok(None), |dict| dict.get_text(name))
+        match self.0.as_dict().map_or(Ok(None), |dict| dict.get_text(name))? {
+            None if matches!(name, "nit" | "lower" | "upper" | "eqlin" | "ineqlin") => {
+                Err(refuse(format_args!("`{name}` of this result"), "It has `x`, `fun` and `status`."))
+            }
+            found => Ok(found),
+        }
     }
 
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
