@@ -155,7 +155,6 @@ impl Object for Density {
     fn get_attr(&self, vm: &mut Vm, _: &Value, name: &str) -> Hook<Value> {
         Ok(Some(match name {
             "factor" => float_scalar(vm, self.factor, self.origin)?,
-
             "covariance" => self.covariance.clone().into_result(vm)?,
             "n" => Value::Int(self.origin, self.weights.len() as i64),
             "d" => Value::int(self.variables as i64),
