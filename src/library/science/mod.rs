@@ -1,4 +1,4 @@
-//! numpy, on a layer of typed columns that the other scientific packages share.
+//! numpy and scipy, on a layer of typed columns that the other scientific packages share.
 
 /// Declares natives that work on arrays: each row is a `Subset` of the real signature, and says itself what its
 /// result cites. That comes for free where the result is made from columns, whose elements keep their origins.
@@ -19,8 +19,10 @@ macro_rules! functions_and_methods {
 }
 
 mod columns;
+mod numerics;
 mod numpy;
 mod pandas;
+mod scipy;
 
 use crate::runtime::Module;
 
@@ -39,6 +41,18 @@ pub(super) static MODULES: &[&Module] = &[
     &pandas::ERRORS,
     &pandas::TSERIES,
     &pandas::OFFSETS,
+    &scipy::MODULE,
+    &scipy::STATS,
+    &scipy::CONTINGENCY,
+    &scipy::OPTIMIZE,
+    &scipy::SPECIAL,
+    &scipy::CLUSTER,
+    &scipy::HIERARCHY,
+    &scipy::INTEGRATE,
+    &scipy::INTERPOLATE,
+    &scipy::SIGNAL,
+    &scipy::SPATIAL,
+    &scipy::DISTANCE,
 ];
 
 /// What nearly every file of natives on arrays needs.
