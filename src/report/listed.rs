@@ -23,6 +23,10 @@ struct Pointers {
 /// What one place cites, by input.
 type Place = IndexMap<String, Pointers>;
 
+fn bytes_in(place: &Place) -> usize {
+    place.values().flat_map(|own| &own.pointers).map(String::len).sum()
+}
+
 /// By input and pointer, for those of the records that the whole answer lists which have a label.
 type Labels = IndexMap<String, IndexMap<String, String>>;
 
@@ -88,13 +92,22 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn places(&mut self, places: impl Iterator<Item = (String, Origin)>) -> IndexMap<String, Place> {
-        let mut listed = IndexMap::new();
+        let (mut listed, mut last_origin) = (IndexMap::<_, Place>::new(), None);
         for (name, origin) in places {
             if listed.len() >= self.limits.listed_places || self.lister.visited() + self.listed > MAX_WORK {
                 self.truncated = true;
                 break;
             }
-            listed.insert(name, self.place(&[origin], false));
+            // The lines of one printed text all cite the same.
+            let again = listed.last().map(|(_, place)| place).filter(|_| last_origin.replace(origin) == Some(origin));
+            let place = match again.map(|place| (place, bytes_in(place))) {
+                Some((place, bytes)) if bytes <= self.bytes_left => {
+                    self.bytes_left -= bytes;
+                    place.clone()
+                }
+                _ => self.place(&[origin], false),
+            };
+            listed.insert(name, place);
         }
         listed
     }

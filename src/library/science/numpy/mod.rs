@@ -29,6 +29,7 @@ mod sets;
 mod settings;
 mod shapes;
 mod sorting;
+mod spans;
 mod triangles;
 mod ufuncs;
 
@@ -38,6 +39,7 @@ pub(crate) use array::Array;
 pub(crate) use dtypes::Descriptor;
 pub(crate) use floats::{Floats, bool_scalar, float_scalar, int_scalar};
 pub(crate) use scalar::{Scalar, plain};
+pub(crate) use spans::Span;
 
 pub(super) static MODULE: Module = Module {
     name: "numpy",
@@ -77,7 +79,7 @@ pub(super) static MODULE: Module = Module {
         &[&scalar::FLOAT64, &scalar::INT64, &scalar::INT32, &scalar::BOOL, &scalar::STR, &scalar::OBJECT],
         &[&scalar::GENERIC, &scalar::NUMBER, &scalar::INTEGER, &scalar::SIGNED, &scalar::UNSIGNED],
         &[&scalar::INEXACT, &scalar::FLOATING, &scalar::COMPLEX, &scalar::CHARACTER],
-        scalar::ABSENT,
+        scalar::ABSENT, &[&spans::TIMEDELTA64],
     ],
     lacks: "ScalarType angle apply_over_axes array_equiv array_repr asarray_chkfinite asfortranarray asmatrix \
         atleast_3d bartlett base_repr binary_repr bitwise_count bitwise_invert bitwise_left_shift \

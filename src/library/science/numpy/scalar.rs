@@ -48,7 +48,7 @@ macro_rules! absent_types {
 absent_types! {
     "int8": SIGNED; "int16": SIGNED; "uint8": UNSIGNED; "uint16": UNSIGNED; "uint32": UNSIGNED; "uint64": UNSIGNED;
     "float16": FLOATING; "float32": FLOATING; "complex64": COMPLEX; "complex128": COMPLEX; "bytes_": CHARACTER;
-    "datetime64": GENERIC; "timedelta64": SIGNED;
+    "datetime64": GENERIC;
 }
 
 const OPERATORS: &str =

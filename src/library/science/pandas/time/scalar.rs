@@ -6,6 +6,7 @@ use super::offset::Offset;
 use super::to_datetime::{Conversion, is_blank};
 use super::zone::{Instants, Zone};
 use super::{KIND_OF_NAT, arithmetic, texts, to_timedelta, types};
+use crate::library::science::numpy::Span;
 use crate::library::science::pandas::prelude::*;
 use crate::library::stdlib::dates::date::Date;
 use crate::library::stdlib::dates::delta::Delta;
@@ -57,6 +58,9 @@ pub(super) fn read(vm: &mut Vm, value: &Value) -> Hook<(TimeKind, i64)> {
         (Some(moment), _) if moment.zone.0.is_none() => (TimeKind::NAIVE, nanos_of(moment.local)),
         (Some(moment), _) => (TimeKind::NAIVE.with_zone(Zone::of(vm, &moment.zone)?), i128::from(moment.instant(vm)?.0) * 1000),
         (_, Some(delta)) => (TimeKind::Timedelta { unit: Unit::Micro }, delta.0 * 1000),
+        _ if let Some((count, length)) = value.downcast().map(Span::parts) => {
+            (TimeKind::Timedelta { unit: Unit::holding(length.into()) }, i128::from(count) * i128::from(length))
+        }
         _ => return Ok(None),
     };
     Ok(Some((kind, kind.tick_of(nanos)?)))
