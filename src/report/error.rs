@@ -145,7 +145,9 @@ impl RunError {
             RefusalKind::Unsupported => (ErrorKind::Unsupported, None),
             RefusalKind::TooLarge => (ErrorKind::Limit, Some("source")),
         };
-        Self::located(kind, type_name, &refusal.message, refusal.span, source)
+        let is_fenced = kind == ErrorKind::Syntax && source.text().trim_start().starts_with("```");
+        let hint = is_fenced.then(|| "Send the script without the Markdown fence around it.".into());
+        Self::located(kind, type_name, &refusal.message, refusal.span, source).with_hint(hint)
     }
 
     pub(super) fn located(

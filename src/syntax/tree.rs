@@ -355,6 +355,8 @@ pub(crate) enum Shortcut {
     /// `.get("constant")`, with or without a default.
     GetField(Slot),
     Get,
+    /// `.get(key, ...) + x`, where a zero is a total that has nothing in it yet.
+    GetTotal,
     Append,
 }
 

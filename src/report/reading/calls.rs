@@ -1,6 +1,6 @@
 //! Reads calls of the script's own functions, and of methods.
 
-use super::meaning::{Callable, Cleanup, Container, Kind, Meaning, Shape};
+use super::meaning::{Callable, Cleanup, Container, Kind, Meaning, Note, Shape};
 use super::{Binding, Doubt, Frame, Reader, Relation};
 use crate::report::places::{Place, Step};
 use crate::syntax::tree::{Arguments, Expr, ExprKind, FunctionDef, MethodCall, Static};
@@ -171,7 +171,12 @@ impl<'a> Reader<'a> {
             return self.table_method(table, name, &given, self.traced.rows.of(call), span);
         }
         let known = match (name, &given.positional[..]) {
+            _ if self.outline.methods.contains(name) && receiver.container().is_none() && receiver.data().is_none() => {
+                self.point_to(span);
+                None
+            }
             _ if given.is_spread => None,
+            ("reverse", []) if receiver.container().is_some() => return self.reversed(&receiver, span),
             ("get", [key, default @ ..]) => Some(self.get(&receiver, key, default.first(), call, span)),
             ("setdefault", [key, default]) => self.set_default(&receiver, key, default, span),
             ("append" | "add" | "appendleft", [item]) => {
@@ -225,7 +230,14 @@ impl<'a> Reader<'a> {
             .container()
             .is_some_and(|index| self.containers[index].item.as_ref().is_none_or(|item| item.shape == Shape::Summary));
         match default {
-            Some(default) if !is_running_total => self.with_default(value, default, ["missing", ""], tally),
+            Some(default) if !is_running_total => {
+                let has_nulls = self.has_nulls(&value) && default.only_constant().is_some_and(|given| *given != Static::None);
+                let mut value = self.with_default(value, default, ["missing", ""], tally);
+                if let (true, Some(Note::Assumption(clause))) = (has_nulls, value.notes.last_mut()) {
+                    clause.push_str(" but not a null one");
+                }
+                value
+            }
             _ => value,
         }
     }

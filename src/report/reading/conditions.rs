@@ -91,6 +91,9 @@ impl<'a> Reader<'a> {
             }
             _ => {
                 let value = this.read(expr);
+                if let Some(data) = value.data().filter(|data| tally[1] > 0 && this.is_as_in_the_response(&data.place)) {
+                    this.doubt(expr.span, Doubt::Tested(data.place.clone()));
+                }
                 this.truth_of(value)
             }
         })
@@ -204,9 +207,13 @@ impl<'a> Reader<'a> {
         self.reading.keys_used.extend(wanted.constants().iter().filter_map(|constant| constant.as_text()));
         let is_trusted = self.is_as_in_the_response(&data.place)
             && (tally[1] == 0 || self.is_shared || wanted.constants().len() > 1);
+        // Where nothing was tallied, it is enough that the data lacks the one value that was sought.
+        let is_lone = tally == [0, 0] && wanted.text().is_some();
         match &wanted.shape {
+            // The script may have converted the field.
+            Shape::Constant(_) if wanted.text().is_none() && data.place.last_key().is_some_and(|key| self.outline.stored_keys.contains(key)) => {}
             Shape::Constant(wanted) if never_matched || is_trusted => {
-                self.doubt(span, Doubt::Sought { field: data, relation, wanted: wanted.clone(), never_matched })
+                self.doubt(span, Doubt::Sought { field: data, relation, wanted: wanted.clone(), never_matched: never_matched || is_lone })
             }
             Shape::Data(other)
                 if never_matched && relation == Relation::Equal && are_of_different_records(field, wanted) =>

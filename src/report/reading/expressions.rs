@@ -320,6 +320,11 @@ impl<'a> Reader<'a> {
     fn slice(&mut self, sliced: &Meaning<'a>, bounds: &'a [Option<Expr>; 3], span: Span) -> Meaning<'a> {
         let [start, stop, step] = bounds.each_ref().map(|bound| bound.as_ref().map(|bound| self.read(bound)));
         let integer = |bound: &Option<Meaning>| bound.as_ref().map(Meaning::integer);
+        if let (None, None, Some(Some(-1)), Some(_)) = (&start, &stop, integer(&step), sliced.container()) {
+            let copy = self.copied(sliced, span);
+            self.reversed(&copy, span);
+            return copy;
+        }
         let part = match (integer(&start), integer(&stop), step) {
             (None | Some(Some(0)), Some(Some(count @ 0..)), None) => Some(("first", count.unsigned_abs())),
             (Some(Some(count @ ..0)), None, None) => Some(("last", count.unsigned_abs())),

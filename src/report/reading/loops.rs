@@ -2,13 +2,16 @@
 
 use super::meaning::{Container, Kind, Meaning, Shape};
 use super::{Doubt, Frame, Pass, Reader};
-use crate::report::places::Step;
+use crate::report::places::{Found, Step};
 use crate::report::wording::{counted, plural};
 use crate::syntax::Span;
 use crate::syntax::tree::{
     Branch, Clause, CompareOp, Comparison, Comprehension, Expr, ExprKind, For, GeneratorExpr, Output, Stmt, StmtKind,
     Target,
 };
+
+/// How many keys are looked at to see whether any repeats.
+const KEYS_COMPARED: usize = 1000;
 
 pub(super) const UNKNOWN_NOUN: &str = "items";
 
@@ -91,7 +94,7 @@ impl<'a> Reader<'a> {
             _ => (noun.clone(), " (counted over all the times that this ran)".into()),
         };
         let (said, guards, outer_times) = (self.reading.explanation.len(), self.guards.len(), self.times);
-        self.passes.push(Pass { noun, counted, caveat, stops_early, said, guards });
+        self.passes.push(Pass { noun, counted, caveat, stops_early, said, reset: Vec::new(), guards });
         self.times = counts.and_then(|[_, passes]| if passes == 0 { Some(0) } else { self.stated(passes) });
         let result = work(self);
         self.passes.pop();
@@ -144,6 +147,7 @@ impl<'a> Reader<'a> {
         let stopped_early = effects.may_stop && items.size != Some(counts[1]);
         self.in_pass(&items, Some(counts), stopped_early, |this| {
             this.begin_pass(&node.target, &items);
+            this.passes.last_mut().into_iter().for_each(|pass| pass.reset.extend(effects.reset.iter().map(|&name| name.into())));
             this.block(&node.body, true);
         });
         forget_all(self);
@@ -211,11 +215,24 @@ impl<'a> Reader<'a> {
             Kind::Set => self.distinct(item),
             Kind::Dict => {
                 let is_group = item.is_zero() || matches!(item.shape, Shape::Container(_) | Shape::Summary);
-                let noun = if is_group && item.data().is_none() { Some("groups".into()) } else { container.noun };
+                let mut noun = if is_group && item.data().is_none() { Some("groups".into()) } else { container.noun };
+                if let Some(key) = key.as_ref().filter(|_| !is_group && item.constants().is_empty()) {
+                    noun = self.say_overwritten(key, &item, node.iterable.span).or(noun);
+                }
                 let item = Some(item).filter(|item| item.constants().is_empty());
                 self.create(Container { kind, key, item, noun, ..Container::default() })
             }
         }
+    }
+
+    /// If the data repeats a key under which values are stored, says so, and gives what there is one entry for.
+    pub(super) fn say_overwritten(&mut self, key: &Meaning<'a>, value: &Meaning<'a>, span: Span) -> Option<String> {
+        let sample = self.search.sample(&key.data().filter(|data| data.place.is_in_record())?.place, KEYS_COMPARED);
+        let mut seen = foldhash::HashSet::default();
+        sample.into_iter().filter_map(Found::scalar_text).find(|text| !seen.insert(text.clone()))?;
+        let (key_name, kept) = (key.operand()?, value.operand().unwrap_or("value".into()));
+        self.say(span, format!("stored one {kept} for each {key_name}, a later one replacing an earlier"), &[key, value]);
+        Some(format!("distinct values of {key_name}"))
     }
 
     /// The items of a list are named by what they are made of, unless that is a constant.

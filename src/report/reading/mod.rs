@@ -24,7 +24,7 @@ use crate::runtime::{Tally, Traced};
 use crate::syntax::Span;
 use crate::syntax::tree::{Program, Site, Static, Variable};
 pub(crate) use carried::Carried;
-use meaning::{Callable, Container, Meaning, Shape};
+use meaning::{Callable, Container, Meaning, Note, Shape};
 pub(super) use meaning::{Cleanup, Data};
 use outline::Outline;
 
@@ -57,6 +57,8 @@ pub(super) enum Doubt<'a> {
     AbsentKey(Place<'a>, &'a str),
     /// A field was ordered as it stands, perhaps against a constant.
     Ordered(Place<'a>, Option<&'a str>),
+    /// A field was tested for its truth.
+    Tested(Place<'a>),
     /// An object was counted or looped over as if it were a list.
     TakenForList { place: Place<'a>, was_counted: bool },
 }
@@ -104,6 +106,8 @@ struct Pass {
     stops_early: bool,
     /// The length of the explanation when nothing had been said of its items yet, other than filters.
     said: usize,
+    /// The variables that its body may start afresh, so that they are no totals over all of it.
+    reset: Vec<String>,
     guards: usize,
 }
 
@@ -255,10 +259,13 @@ impl<'a> Reader<'a> {
     }
 
     fn bind(&mut self, variable: &'a Variable, meaning: Meaning<'a>) {
-        self.restore(
-            variable,
-            Binding { meaning: meaning.called(&variable.name), depth: self.passes.len(), start: None },
-        );
+        let (known, mut meaning) = (meaning.notes.clone(), meaning.called(&variable.name));
+        if let (Some(guards), Some(note)) = (self.guarded_by(0), meaning.notes.last_mut().filter(|note| !known.contains(note)))
+            && let Note::Definition(sentence) = note
+        {
+            *sentence = sentence.replacen("Took", &format!("Where {guards}, took"), 1);
+        }
+        self.restore(variable, Binding { meaning, depth: self.passes.len(), start: None });
     }
 
     fn restore(&mut self, variable: &'a Variable, binding: Binding<'a>) {

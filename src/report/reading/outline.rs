@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::syntax::tree::{Expr, ExprKind, Program, Stmt, StmtKind, Target, Variable};
+use crate::syntax::tree::{BinaryOp, Expr, ExprKind, Program, Stmt, StmtKind, Target, Variable};
 use crate::syntax::walk::{Part, Walker};
 
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub(super) struct Outline<'a> {
     pub(super) assigned_from_afar: HashSet<&'a str>,
     /// The keys that the script assigns to. Such a field may not hold what the response has.
     pub(super) stored_keys: HashSet<&'a str>,
+    /// The names that its classes define, which may be methods.
+    pub(super) methods: HashSet<&'a str>,
     /// The keys of the dicts that it builds.
     pub(super) built_keys: HashSet<&'a str>,
 }
@@ -37,6 +39,7 @@ impl<'a> Outline<'a> {
                         let outer = assigned.filter(|variable| variable.is_free || variable.slot.is_static());
                         outline.assigned_from_afar.extend(outer.map(|variable| &*variable.name));
                     }
+                    ExprKind::Class(node) => outline.methods.extend(node.variables.iter().map(|own| &*own.name)),
                     ExprKind::Dict(entries) => {
                         outline.built_keys.extend(entries.iter().filter_map(|(key, _)| constant(key.as_ref()?)))
                     }
@@ -60,6 +63,10 @@ pub(super) struct Effects<'a> {
     pub(super) assigned: Vec<&'a Variable>,
     /// The variables that it assigns only with `+=` and the like, which leaves a list the same list.
     pub(super) updated: HashSet<&'a str>,
+    /// The variables that it sets to something other than a sum.
+    pub(super) reset: HashSet<&'a str>,
+    /// It takes something out of a container.
+    pub(super) removes: bool,
     /// It has a `break` or a `return`.
     pub(super) may_stop: bool,
     pub(super) nodes: usize,
@@ -77,6 +84,14 @@ impl<'a> Effects<'a> {
                     kind: StmtKind::Update(Target::Store(variable) | Target::StoreCell(variable), ..),
                     ..
                 }) => *replacements.entry(&*variable.name).or_default() -= 1,
+                Part::Stmt(Stmt { kind: StmtKind::Delete(_), .. }) => effects.removes = true,
+                Part::Expr(Expr { kind: ExprKind::MethodCall(call), .. }) => {
+                    effects.removes |= matches!(&*call.name, "remove" | "discard" | "pop" | "popleft" | "clear")
+                }
+                Part::Stmt(Stmt { kind: StmtKind::Assign(Target::Store(variable) | Target::StoreCell(variable), value), .. }) => {
+                    let is_sum = matches!(value.kind, ExprKind::Binary(BinaryOp::Add, _));
+                    effects.reset.extend((!is_sum).then_some(&*variable.name))
+                }
                 Part::Target(Target::Store(variable) | Target::StoreCell(variable)) => {
                     *replacements.entry(&*variable.name).or_default() += 1;
                     effects

@@ -2,11 +2,11 @@
 
 use super::meaning::{Kind, MAX_MEMBERS, Meaning, Member, Note, Shape, mentions};
 use super::outline::Effects;
-use super::{Binding, Reader};
+use super::{Binding, Reader, Relation};
 use crate::report::wording::{counted, field, number};
 use crate::syntax::Span;
 use crate::syntax::tree::{
-    BinaryOp, Block, Branch, Expr, ExprKind, Import, ImportBinding, Stmt, StmtKind, Target, Try, Variable,
+    BinaryOp, Block, Branch, Expr, ExprKind, Import, ImportBinding, Pattern, Stmt, StmtKind, Target, Try, Variable,
 };
 
 /// Expressions are told apart by their source, up to this length.
@@ -69,9 +69,33 @@ impl<'a> Reader<'a> {
             StmtKind::Break | StmtKind::Continue | StmtKind::Raise { .. } => self.times = Some(0),
             StmtKind::Import(import) => self.import(import, span),
             StmtKind::Pass | StmtKind::Assert(..) => {}
-            StmtKind::While(_) | StmtKind::Match(..) | StmtKind::Yield { .. } | StmtKind::Delete(_) => {
+            StmtKind::Match(subject, cases) => {
+                let subject = self.read(subject);
+                cases.iter().for_each(|case| self.doubt_pattern(&subject, &case.pattern));
                 self.skip(statement)
             }
+            StmtKind::While(_) | StmtKind::Yield { .. } | StmtKind::Delete(_) => {
+                self.skip(statement)
+            }
+        }
+    }
+
+    /// Notes the constants that a pattern looks for.
+    fn doubt_pattern(&mut self, subject: &Meaning<'a>, pattern: &'a Pattern) {
+        match pattern {
+            Pattern::Equal(wanted) => {
+                let constant = self.read(wanted);
+                self.doubt_match(subject, Relation::Equal, &constant, [0, 0], wanted.span)
+            }
+            Pattern::Any(options) => options.iter().for_each(|option| self.doubt_pattern(subject, option)),
+            Pattern::Mapping { entries, .. } if subject.data().is_some() => {
+                for (key, pattern) in entries {
+                    let name = self.read(key);
+                    let field = self.look_up(subject, &name, [0, 0], key.span);
+                    self.doubt_pattern(&field, pattern);
+                }
+            }
+            _ => {}
         }
     }
 
@@ -166,11 +190,18 @@ impl<'a> Reader<'a> {
                 if is_running || value.name.is_none() && value.container().is_none() {
                     self.point_to(span);
                 }
-                self.add_entry(index, key, if is_running { Meaning::default() } else { value })
+                let is_plain = !is_running && value.constants().is_empty() && value.container().is_none() && value.shape != Shape::Summary;
+                let noun = (is_plain && !self.passes.is_empty()).then(|| self.say_overwritten(&key, &value, span)).flatten();
+                self.add_entry(index, key, if is_running { Meaning::default() } else { value });
+                self.containers[index].noun = noun.or(self.containers[index].noun.take());
             }
             (None, Some(key)) if container.data().is_some() && value.name.is_some() => {
                 let records = if self.passes.is_empty() { "one record".into() } else { self.items_here(0) };
-                self.say(span, format!("set {} to {} in {records}", field(key), self.name_of(&value, span)), &[&value]);
+                let action = match self.name_of(&value, span) {
+                    name if name == field(key) => format!("converted {name} in {records}"),
+                    name => format!("set {} to {name} in {records}", field(key)),
+                };
+                self.say(span, action, &[&value]);
             }
             (None, _) => self.point_to(span),
         }
@@ -265,6 +296,8 @@ impl<'a> Reader<'a> {
                 .data()
                 .and_then(|data| self.search.example(&data.place))
                 .is_none_or(|example| example.node.container().is_none() && example.text().is_none());
+        let is_reset = |pass: &super::Pass| into.is_some_and(|total| pass.reset.iter().any(|name| **name == *total.name));
+        let is_sum = is_sum && !self.passes.iter().skip(depth).any(is_reset);
         let total = match is_sum && depth < self.passes.len() && current.data().is_none() {
             true => self.say_total(op, &amount, &current, depth, span),
             false => {
@@ -335,7 +368,7 @@ impl<'a> Reader<'a> {
         {
             return self.effects(body).assigned.into_iter().for_each(|variable| self.forget(variable));
         }
-        let assigned = self.effects(std::slice::from_ref(statement)).assigned;
+        let Effects { assigned, removes, .. } = self.effects(std::slice::from_ref(statement));
         let (outer_guards, mut outcomes) = (self.guards.len(), Vec::new());
         let (mut reached, mut goes_on, mut lasting) = (0, Some(0), Vec::new());
         let is_own_loop = self.passes.len() > self.frames[self.frame].passes;
@@ -344,7 +377,7 @@ impl<'a> Reader<'a> {
             let is_last_word = arms.len() == 1 && otherwise.is_empty() && is_own_loop;
             let is_silent =
                 |pass: &super::Pass| pass.said == self.reading.explanation.len() && pass.guards == outer_guards;
-            let keeps = is_last_word && ends_pass && self.passes.last().is_some_and(is_silent);
+            let keeps = is_last_word && !removes && ends_pass && self.passes.last().is_some_and(is_silent);
             let skips = is_own_loop && matches!(body.last(), Some(Stmt { kind: StmtKind::Continue, .. }));
             if skips || keeps {
                 self.say_filter(if skips { "left out" } else { "kept" }, &condition, test.expr.span, [failed, held]);

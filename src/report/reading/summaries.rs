@@ -65,6 +65,10 @@ impl<'a> Reader<'a> {
                 self.say(span, format!("took the first{}", self.for_each(self.passes.len())), &[]);
                 item
             }
+            ("reversed", [list]) if list.container().is_some_and(|index| self.containers[index].is_sorted) => {
+                self.reversed(list, span);
+                self.copied(list, span)
+            }
             ("list" | "tuple" | "reversed" | "iter", [list]) => self.copied(list, span),
             ("set" | "frozenset", [list]) => {
                 let item = self.items_of(list, span).item;
@@ -271,6 +275,12 @@ impl<'a> Reader<'a> {
         let items = self.items_of(list, span);
         self.say_sorted(&items, given, span);
         list.container().into_iter().for_each(|index| self.containers[index].is_sorted = true);
+        Meaning::default()
+    }
+
+    pub(super) fn reversed(&mut self, list: &Meaning<'a>, span: Span) -> Meaning<'a> {
+        let items = self.items_of(list, span);
+        self.say(span, format!("reversed the order of {}{}", items.counted(), self.for_each(self.passes.len())), &[]);
         Meaning::default()
     }
 

@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
         Some(self.add_table(own))
     }
 
-    fn has_nulls(&self, value: &Meaning) -> bool {
+    pub(super) fn has_nulls(&self, value: &Meaning) -> bool {
         let is_plain = value.assumptions().is_empty();
         value.data().filter(|_| is_plain).is_some_and(|data| self.search.count(&data.place, Found::is_null).is_some_and(|nulls| nulls > 0))
     }

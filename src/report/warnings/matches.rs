@@ -58,6 +58,14 @@ impl<'a> Matcher<'a> {
             Static::Text(key) if relation == Relation::Contains && example.is_some_and(Found::is_object) => {
                 self.absent_key(&field.place, key)
             }
+            Static::Text(text) if never_matched && relation == Relation::Equal && example.is_some_and(Found::is_object) => {
+                let objects = self.search.sample(&field.place, 200);
+                objects.iter().all(|value| value.text().is_none()).then_some(())?;
+                let mut entries = objects.iter().flat_map(|object| object.entries().take(ENTRIES_SEARCHED));
+                let (key, _) = entries.find(|(_, value)| value.text() == Some(text))?;
+                let message = format!("{} is an object, so it is never {}. Try its [{}].", field.subject(), quoted(text), quoted(key));
+                Some((WarningKind::NeverMatched, message))
+            }
             Static::Text(text) if field.default.as_deref() != Some(text) => {
                 self.sought_text(field, relation, text, never_matched)
             }

@@ -30,6 +30,8 @@ pub enum WarningKind {
     MissingKey,
     /// Numbers that are held as text were ordered, or compared with numbers.
     NumberAsText,
+    /// True and false that are held as text were tested for their truth.
+    FlagAsText,
     /// A response says that it is one page of more.
     PartialPage,
     /// `len` counted the keys of an envelope, not the records in it.
@@ -83,6 +85,7 @@ pub(super) fn find(
             Doubt::Unjoined(left, right) => Vec::from_iter(matcher.unjoined(left, right)),
             Doubt::AbsentKey(place, key) => Vec::from_iter(matcher.absent_key(place, key)),
             Doubt::Ordered(place, against) => Vec::from_iter(quantities::ordered_as_text(search, place, *against)),
+            Doubt::Tested(place) => Vec::from_iter(flag_as_text(search, place)),
             Doubt::TakenForList { place, was_counted: true } => Vec::from_iter(counted_envelope(search, place)),
             Doubt::TakenForList { .. } => Vec::new(),
         };
@@ -105,6 +108,14 @@ pub(super) fn list_in_envelope(search: &Search, place: &Place) -> Option<(String
     let (keys, list) = envelope.record_list()?;
     let path: String = keys.iter().map(|key| format!("[{}]", quoted(key))).collect();
     Some((name.clone(), format!("{name}{path}"), list.children().len()))
+}
+
+fn flag_as_text(search: &Search, place: &Place) -> Option<Finding> {
+    let among = |words: [&str; 2], text: &str| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+    search.example(place)?.text().filter(|text| among(["true", "yes"], text) || among(["false", "no"], text))?;
+    let denial = search.sample(place, 200).into_iter().find_map(|value| value.text().filter(|text| among(["false", "no"], text)))?;
+    let message = format!("{} is text, so even {} counts as true. Compare it with text.", place.field_name()?, quoted(denial));
+    Some((WarningKind::FlagAsText, message))
 }
 
 fn counted_envelope(search: &Search, place: &Place) -> Option<Finding> {

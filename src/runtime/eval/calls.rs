@@ -421,7 +421,7 @@ impl Vm {
                 self.adopt_in_place(out);
                 list.push(std::mem::replace(out, Value::NONE))
             }
-            (Shortcut::Get | Shortcut::GetField(_), Value::Dict(..) | Value::Record(..)) => {
+            (Shortcut::Get | Shortcut::GetTotal | Shortcut::GetField(_), Value::Dict(..) | Value::Record(..)) => {
                 self.eval_get(call, receiver, out)
             }
             _ => {

@@ -205,7 +205,7 @@ impl Vm {
     pub(super) fn eval_get(&mut self, call: &MethodCall, dict: &Value, out: &mut Value) -> Result<()> {
         let [key, default] = &mut *Scratch::new();
         let arguments = &call.arguments.positional;
-        if call.shortcut == Shortcut::Get {
+        if !matches!(call.shortcut, Shortcut::GetField(_)) {
             self.eval_into(&arguments[0], key)?;
         }
         match arguments.get(1) {
@@ -225,7 +225,9 @@ impl Vm {
         if !self.tally(call.site, found) {
             out.set_from(default);
         }
-        out.mark_selected(dict.origin(), key.origin());
+        if call.shortcut != Shortcut::GetTotal || !out.is_zero() {
+            out.mark_selected(dict.origin(), key.origin());
+        }
         Ok(())
     }
 }

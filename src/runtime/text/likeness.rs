@@ -45,6 +45,10 @@ impl<'a> Wanted<'a> {
         if *own == theirs {
             return has_same_numbers().then_some(Likeness::Spelling);
         }
+        let negates = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|prefix| ["un", "in", "im", "ab"].contains(&prefix));
+        if negates(own, &theirs) || negates(&theirs, own) {
+            return None;
+        }
         let allowed = (len / 4).min(2);
         if own.len().abs_diff(theirs.len()) <= 2 * allowed
             && let edits = strsim::osa_distance(own, &theirs)

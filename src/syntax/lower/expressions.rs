@@ -25,7 +25,15 @@ impl Lowerer<'_> {
         Ok(match expr {
             E::Constant(constant) => self.literal(&constant.value, span)?,
             E::Name(name) => self.load(&name.id, span),
-            E::BinOp(node) => ExprKind::Binary(binary_op(node.op), self.pair(&node.left, &node.right)?),
+            E::BinOp(node) => {
+                let mut operands = self.pair(&node.left, &node.right)?;
+                if let (ast::Operator::Add, ExprKind::MethodCall(call)) = (node.op, &mut operands[0].kind)
+                    && call.shortcut == Shortcut::Get
+                {
+                    call.shortcut = Shortcut::GetTotal;
+                }
+                ExprKind::Binary(binary_op(node.op), operands)
+            }
             E::UnaryOp(node) => self.unary(node)?,
             E::BoolOp(node) => {
                 let operands = self.each(&node.values, Self::branch)?;
