@@ -5,6 +5,7 @@ mod encoding;
 mod parse;
 mod profile;
 pub(crate) mod quoting;
+mod repeats;
 mod shapes;
 
 use std::fmt;

@@ -6,6 +6,7 @@
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, NumberInt, Peek};
 
 use super::document::{Container, Document, Node};
+use super::repeats::Repeats;
 use super::shapes::{Shapes, State};
 use super::{InputError, encoding};
 
@@ -68,6 +69,7 @@ struct Parser<'a> {
     text: &'a [u8],
     document: Document,
     shapes: Shapes,
+    repeats: Repeats,
     open: Vec<Open>,
     values: Vec<Node>,
 }
@@ -78,7 +80,8 @@ impl<'a> Parser<'a> {
         // Typical records need about this much, and pages that are never touched cost nothing.
         document.nodes.reserve(text.len() / 16);
         document.text.reserve(text.len() / 2);
-        Self { text, document, shapes: Shapes::new(), open: Vec::new(), values: Vec::new() }
+        let repeats = Repeats::for_response_of(text.len());
+        Self { text, document, shapes: Shapes::new(), repeats, open: Vec::new(), values: Vec::new() }
     }
 
     fn finish(mut self, root: Node) -> Document {
@@ -103,7 +106,7 @@ impl<'a> Parser<'a> {
         let mut peek = tokens.peek()?;
         'values: loop {
             let mut node = match peek {
-                Peek::String => self.document.add_text(tokens.known_str()?),
+                Peek::String => self.repeats.add_text(&mut self.document, tokens.known_str()?),
                 Peek::Null => tokens.known_null().map(|()| Node::Null)?,
                 Peek::True | Peek::False => Node::Bool(tokens.known_bool(peek)?),
                 Peek::Array | Peek::Object if self.open.len() >= MAX_NESTING => return Ok(None),
