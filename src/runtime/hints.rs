@@ -57,7 +57,7 @@ const SUBSTITUTES: &[(&str, &str)] = &[
         "Scripts have no network. The responses are in variables already.",
     ),
     (
-        "open os pathlib glob shutil tempfile subprocess input",
+        "os pathlib glob shutil tempfile subprocess input",
         "Scripts have no files or input. The responses are in variables already.",
     ),
     (
@@ -66,7 +66,8 @@ const SUBSTITUTES: &[(&str, &str)] = &[
     ),
     ("numpy scipy", "Use statistics and math."),
     ("pandas polars pyspark duckdb sqlite3", "Use comprehensions, with collections.Counter and defaultdict to group."),
-    ("matplotlib seaborn plotly altair bokeh", "Return the numbers, or print them as a table."),
+    ("matplotlib", "Return the numbers, or print them as a table."),
+    ("seaborn plotly altair bokeh", "Use matplotlib.pyplot if it is listed, or else print the numbers as a table."),
     ("tabulate prettytable rich", "Lay the table out with f-string widths."),
     ("pytz tzlocal", "Use zoneinfo.ZoneInfo."),
     ("arrow pendulum dateparser", "Use datetime and dateutil.parser."),

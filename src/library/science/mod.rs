@@ -18,9 +18,9 @@ macro_rules! functions_and_methods {
     };
 }
 
-mod columns;
+pub(super) mod columns;
 mod numerics;
-mod numpy;
+pub(super) mod numpy;
 mod pandas;
 mod scipy;
 
