@@ -41,6 +41,7 @@ pub(crate) struct Vm {
     pub(crate) unions: Unions,
     pub(super) sites: Vec<SiteCache>,
     pub(super) trace: Trace,
+    pub(super) tables: super::eval::Tables,
     /// What `return` or `yield` is handing out, or what is being sent into a generator.
     pub(super) passed: Value,
     /// The way back into the generator that is being suspended or resumed, innermost first.
@@ -55,7 +56,7 @@ pub(crate) struct Vm {
     pub(super) walked: u64,
     /// How many objects have been hashed by identity.
     pub(super) identities: i64,
-    /// Goes up whenever a class gains or loses a name, which outdates what every class has cached.
+    /// Goes up whenever a class is made, or gains or loses a name or a descriptor, which outdates what is cached of any.
     pub(super) class_version: u64,
     /// The host's limit. A script may set `call_depth` lower.
     max_call_depth: u32,
@@ -96,6 +97,7 @@ impl Vm {
             unions: Unions::within(settings.memory_bytes / 4),
             sites: Vec::new(),
             trace: Trace::default(),
+            tables: Default::default(),
             passed: Value::UNBOUND,
             positions: Vec::new(),
             handling: Vec::new(),

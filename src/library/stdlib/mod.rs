@@ -4,7 +4,7 @@ mod base64;
 mod bisect;
 mod classes;
 mod collections;
-mod dates;
+pub(super) mod dates;
 mod exact;
 mod functools;
 mod heapq;
@@ -14,7 +14,7 @@ mod math;
 mod operator;
 pub(super) mod random;
 mod statistics;
-mod strings;
+pub(super) mod strings;
 mod sys;
 pub(super) mod warnings;
 

@@ -221,8 +221,16 @@ impl Page {
             return Ok(list.clone());
         }
         let (children, origin) = (self.document().children(Node::Array(number)), self.origin_of(number));
-        let mut items = Items::from_exact(children.clone().map(|_| Value::UNBOUND))?;
-        children.zip(items.iter_mut()).try_for_each(|(child, item)| self.read_into(child, origin, item))?;
+        let (mut items, first_record) = (Items::with_capacity(children.len())?, self.first_record);
+        for (child, node) in children.clone().zip(self.document().nodes(children)) {
+            items.push(match *node {
+                // An element of an array is a record of its own.
+                Node::Object(number) if self.holds(number) => {
+                    Value::Record(PageIndex::of(number), Origin::record(first_record + number), self.clone())
+                }
+                _ => self.read(child, origin)?,
+            })?;
+        }
         let list = Value::list(items)?.with_origin(origin);
         self.input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
         self.input.lists.borrow_mut().insert(number, list.clone());
@@ -251,11 +259,11 @@ impl<'a> Record<'a> {
     #[inline(always)]
     fn cached_node(self, cache: [u32; 2]) -> Option<(u32, Origin)> {
         let container = self.page.document().container(self.number);
-        let is_hit = cache[0] == self.page.first_record + container.len_or_shape
-            && cache[1] != u32::MAX
-            && !self.page.has_edits();
-        is_hit
-            .then(|| (container.first.wrapping_add(cache[1]), Origin::record(self.page.first_record + container.owner)))
+        if cache[0] != self.page.first_record + container.len_or_shape || cache[1] == u32::MAX || self.page.has_edits()
+        {
+            return None;
+        }
+        Some((container.first.wrapping_add(cache[1]), Origin::record(self.page.first_record + container.owner)))
     }
 
     #[inline(always)]
@@ -271,10 +279,20 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The record under a constant key, where that takes no call.
+    #[inline(always)]
+    pub(in crate::runtime) fn inner_cached(self, cache: [u32; 2]) -> Option<Self> {
+        match self.page.document().node(self.cached_node(cache)?.0) {
+            Node::Object(number) if self.page.holds(number) => Some(Self { number, ..self }),
+            _ => None,
+        }
+    }
+
     /// Reads a constant key where that takes no call. False if it does.
     #[inline(always)]
     pub(in crate::runtime) fn read_quickly(self, cache: [u32; 2], out: &mut Value) -> bool {
-        self.cached_node(cache).is_some_and(|(index, holder)| self.page.read_quickly(index, holder, out))
+        let Some((index, holder)) = self.cached_node(cache) else { return false };
+        self.page.read_quickly(index, holder, out)
     }
 
     #[inline(always)]
@@ -467,6 +485,20 @@ impl Value {
     pub(crate) fn record_field(&self, position: usize) -> Result<Self> {
         let mut value = Self::NONE;
         self.as_record().map(|record| record.read_at(position as u32, &mut value)).transpose().map(|_| value)
+    }
+
+    /// Makes this record stand for another in the same page, which spares counting a handle. False if it takes more.
+    #[inline(always)]
+    pub(in crate::runtime) fn turn_to_record(&mut self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Record(index, origin, page), Self::Record(new_index, new_origin, new_page))
+                if Rc::ptr_eq(page, new_page) && !page.has_edits() =>
+            {
+                (*index, *origin) = (*new_index, *new_origin);
+                true
+            }
+            _ => false,
+        }
     }
 
     /// For an object of an input, its number among the containers of all inputs.
