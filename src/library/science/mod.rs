@@ -12,7 +12,7 @@ macro_rules! array_natives {
 macro_rules! functions_and_methods {
     ($($(#[doc = $doc:literal])+ $name:literal $parameters:literal => $body:expr;)*) => {
         pub(super) static FUNCTIONS_TOO: &[Native] =
-            natives! { $($(#[doc = $doc])+ Subset concat!($name, "(a", $parameters, ")") => $body, Itself;)* };
+            natives! { $($(#[doc = $doc])+ Subset concat!($name, "(a", $parameters, ")") => $crate::library::science::pandas::Deferring($name, $body), Itself;)* };
         pub(super) static METHODS: &[Native] =
             natives! { $($(#[doc = $doc])+ Subset concat!($name, "(self", $parameters, ")") => $body, Itself;)* };
     };

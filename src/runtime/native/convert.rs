@@ -41,6 +41,15 @@ impl<'a> Slots<'a> {
             .ready_made()
     }
 
+    /// Each named parameter with its argument or its default.
+    #[cfg(feature = "science")]
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = (&'static str, &'a Value)> {
+        self.native.parameters.iter().enumerate().map(|(index, parameter)| {
+            let default = || parameter.default.unwrap_or(super::Literal::Omitted).ready_made();
+            (parameter.name, self.named.get(index).unwrap_or_else(default))
+        })
+    }
+
     #[cold]
     fn mismatch(&self, expected: &str, value: &Value) -> Error {
         let (native, index) = (self.native, self.taken - 1);

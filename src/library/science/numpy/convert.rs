@@ -2,6 +2,7 @@
 
 use super::scalar::Scalar;
 use crate::library::science::columns::MAX_DIMENSIONS;
+use crate::library::science::pandas;
 use crate::library::science::prelude::*;
 
 /// The length of what numpy takes for a sequence. Text, dicts, sets and iterators are single objects.
@@ -54,12 +55,15 @@ impl Array {
 
     /// `np.asarray(value, dtype)`
     pub(crate) fn with_dtype(vm: &mut Vm, value: &Value, dtype: Option<DType>) -> Result<Self> {
+        let labelled = pandas::as_array(vm, value)?;
         let coefficients = || value.downcast::<super::polynomials::Polynomial>().map(|polynomial| &polynomial.0);
-        let Some(array) = value.downcast::<Self>().or_else(coefficients) else {
+        let Some(array) = value.downcast::<Self>().or(labelled.as_ref()).or_else(coefficients) else {
             return Self::from_nested(vm, value, dtype);
         };
         let mut array = array.clone();
-        array.fallback = value.origin().or(array.fallback);
+        if labelled.is_none() {
+ array.fallback = value.origin().or(array.fallback);
+ }
         match dtype {
             Some(dtype) if dtype != array.dtype => array.cast(vm, dtype),
             _ => Ok(array),
@@ -69,7 +73,13 @@ impl Array {
     /// Opens the sequences level by level, until a level has none.
     fn from_nested(vm: &mut Vm, value: &Value, dtype: Option<DType>) -> Result<Self> {
         let (mut level, mut shape) = (Items::from_slice(std::slice::from_ref(value))?, Shape::new());
-        while let Some(first) = level.first() {
+        while !level.is_empty() {
+            for item in level.iter_mut().filter(|item| item.can_hold_values()) {
+                if let Some(array) = pandas::as_array(vm, item)? {
+                    *item = Value::object(array)?;
+                }
+            }
+            let first = &level[0];
             if let Some(inner) = first.downcast::<Self>().map(Self::shape)
                 && level.iter().all(|item| item.downcast::<Self>().is_some_and(|array| array.shape() == inner))
             {

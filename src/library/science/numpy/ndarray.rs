@@ -182,10 +182,16 @@ impl Object for Array {
     }
 
     fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        if crate::library::science::pandas::is_pandas(other) {
+            return Ok(None);
+        }
         operators::compare(vm, this, op, other).map(Some)
     }
 
     fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        if side == Side::Left && crate::library::science::pandas::is_pandas(other) {
+            return Ok(None);
+        }
         match side {
             Side::Left => operators::binary(vm, op, this, other),
             Side::Right => operators::binary(vm, op, other, this),

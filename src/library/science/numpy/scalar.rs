@@ -270,6 +270,9 @@ impl Object for Scalar {
     }
 
     fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        if crate::library::science::pandas::is_pandas(other) {
+            return Ok(None);
+        }
         let holds = match (&self.value, plain(other)) {
             _ if self.dtype.is_text() || other.is_none() && op.is_equality() => return Ok(None),
             (Value::Int(_, a), Value::Int(_, b)) => op.holds_for(Some(a.cmp(b))),
@@ -283,6 +286,9 @@ impl Object for Scalar {
     }
 
     fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        if side == Side::Left && crate::library::science::pandas::is_pandas(other) {
+            return Ok(None);
+        }
         if side == Side::InPlace || self.dtype.is_text() {
             return Ok(None);
         }

@@ -9,10 +9,10 @@ pub(crate) static EXTENSION_ARRAY: NativeType = NativeType::new(
     "pandas",
     "ExtensionArray",
     &Table {
-        natives: &[MEMBERS],
+        natives: &[MEMBERS, super::index_methods::SHARED, super::index_methods::OF_ARRAYS, super::missing::TESTS],
         operators: "len getitem contains iter",
-        lacks: "T argmax argmin date day days delete equals factorize insert interpolate item month nbytes ravel \
-            repeat reshape searchsorted shift sort strftime take to_pydatetime transpose view year",
+        lacks: "T date day days delete equals factorize insert interpolate month nbytes ravel reshape shift sort strftime \
+            to_pydatetime transpose view year",
     },
 );
 
@@ -21,10 +21,10 @@ pub(crate) static CATEGORICAL: NativeType = NativeType::new(
     "Categorical",
     &Table {
         natives: &[
-            //CATEGORICAL
+            super::categories::CONSTRUCTOR, super::categories::MEMBERS,
         ],
         operators: "",
-        lacks: "describe from_codes set_ordered sort_values",
+        lacks: "describe from_codes remove_categories set_ordered",
     },
 )
 .extending(&EXTENSION_ARRAY);
@@ -126,7 +126,17 @@ impl Object for ExtensionArray {
         Err(Vm::unhashable(this))
     }
 
-    //HOOKS
+    fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        super::operators::operate(vm, Operation::Compare(op), this, other).map(Some)
+    }
+
+    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: crate::runtime::value::Side) -> Hook<Value> {
+        super::operators::hook(vm, this, op, other, side)
+    }
+
+    fn unary(&self, vm: &mut Vm, this: &Value, op: UnaryOp) -> Hook<Value> {
+        super::operators::unary(vm, this, op)
+    }
 
     fn len(&self, _: &mut Vm, _: &Value) -> Hook<usize> {
         Ok(Some(self.0.len()))

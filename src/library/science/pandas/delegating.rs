@@ -25,3 +25,22 @@ pub(crate) fn call_on(vm: &mut Vm, receiver: &Value, name: &str, positional: &[V
     let method = vm.get_attr(receiver, name)?;
     call_with_keywords(vm, &method, positional, keywords)
 }
+
+/// `receiver.name(...)`, with a script's own arguments.
+pub(crate) fn call_method_with(vm: &mut Vm, receiver: &Value, name: &str, arguments: Args) -> Result<Value> {
+    let method = vm.get_attr(receiver, name)?;
+    vm.nested(|vm| vm.call(&method, arguments))
+}
+
+/// What went to `**kwargs`, ready to be passed on.
+pub(crate) fn keywords_of(vm: &mut Vm, keywords: Dict) -> Result<MeteredVec<(Value, Value)>> {
+    let (names, values) = entries_of(vm, keywords)?;
+    gather(vm, names.iter().cloned().zip(values.iter().cloned()))
+}
+
+/// `module.name`, whether or not the host allows scripts to import the module.
+pub(crate) fn imported(vm: &mut Vm, module: &str, name: &str) -> Result<Value> {
+    let library = &crate::library::LIBRARY;
+    let module = library.modules.iter().copied().find(|own| own.name == module).unwrap_or(library.builtins);
+    Ok(vm.module_member(module, name)?.unwrap_or(Value::NONE))
+}

@@ -281,3 +281,14 @@ pub(crate) static TYPES: Module = Module {
         is_re is_re_compilable is_signed_integer_dtype is_sparse is_timedelta64_ns_dtype is_unsigned_integer_dtype \
         pandas_dtype union_categoricals",
 };
+
+pub(super) static FUNCTIONS: &[Native] = array_natives! {
+    /// The dtype `Int64`.
+    "Int64Dtype()" => |_: &mut Vm| Ok(Kind::MASKED_INT);
+    /// The dtype `Float64`.
+    "Float64Dtype()" => |_: &mut Vm| Ok(Kind::MaskedFloat);
+    /// The dtype `boolean`.
+    "BooleanDtype()" => |_: &mut Vm| Ok(Kind::MaskedBool);
+    /// The dtype `string`.
+    "StringDtype()" => |_: &mut Vm| Ok(Kind::MaskedStr);
+};

@@ -89,11 +89,10 @@ fn tuples(vm: &mut Vm, frame: Frame, has_index: bool, name: Option<&Value>) -> R
         fields.insert(0, Value::str("Index")?)?;
     }
     let class = name.map(|name| {
-        let collections = crate::library::LIBRARY.modules.iter().find(|module| module.name == "collections");
-        let make = collections.map(|module| vm.module_member(module, "namedtuple")).transpose()?.flatten();
+        let make = imported(vm, "collections", "namedtuple")?;
         let (positional, keywords) =
             ([name.clone(), Value::list(fields)?], [(Value::str("rename")?, Value::bool(true))]);
-        let class = vm.call(&make.unwrap_or(Value::NONE), Args { positional: &positional, keywords: &keywords })?;
+        let class = vm.call(&make, Args { positional: &positional, keywords: &keywords })?;
         vm.get_attr(&class, "_make")
     });
     let make = class.transpose()?;

@@ -10,10 +10,10 @@ pub(crate) static INDEX: NativeType = NativeType::new(
     "pandas",
     "Index",
     &Table {
-        natives: &[MEMBERS, super::strings::ACCESSOR],
+        natives: &[MEMBERS, super::index_methods::METHODS, super::index_methods::SHARED, super::missing::TESTS, super::strings::ACCESSOR],
         operators: "len getitem contains iter add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod \
             pow rpow and rand or ror xor rxor neg pos invert abs bool",
-        lacks: "asof asof_locs get_indexer_for get_indexer_non_unique get_slice_bound groupby identical infer_objects \
+        lacks: "T array delete factorize hasnans insert replace shift symmetric_difference transpose asof asof_locs get_indexer_for get_indexer_non_unique get_slice_bound groupby identical infer_objects \
             inferred_type is_ join memory_usage nbytes putmask ravel reindex slice_indexer slice_locs sortlevel view",
     },
 );
@@ -52,7 +52,7 @@ pub(crate) static MULTI_INDEX: NativeType = NativeType::new(
             };
         }],
         operators: "",
-        lacks: "codes dtypes equal_levels get_loc_level get_locs levels levshape set_codes set_levels truncate",
+        lacks: "remove_unused_levels reorder_levels codes dtypes equal_levels get_loc_level get_locs levels levshape set_codes set_levels truncate",
     },
 )
 .extending(&INDEX);
@@ -62,7 +62,7 @@ pub(crate) static CATEGORICAL_INDEX: NativeType = NativeType::new(
     "CategoricalIndex",
     &Table {
         natives: &[
-            //CATEGORICAL
+            super::categories::INDEX_CONSTRUCTOR, super::categories::MEMBERS,
         ],
         ..Table::EMPTY
     },
@@ -318,7 +318,17 @@ impl Object for IndexObject {
         Err(Vm::unhashable(this))
     }
 
-    //HOOKS
+    fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        super::operators::operate(vm, Operation::Compare(op), this, other).map(Some)
+    }
+
+    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: crate::runtime::value::Side) -> Hook<Value> {
+        super::operators::hook(vm, this, op, other, side)
+    }
+
+    fn unary(&self, vm: &mut Vm, this: &Value, op: UnaryOp) -> Hook<Value> {
+        super::operators::unary(vm, this, op)
+    }
 
     fn len(&self, _: &mut Vm, _: &Value) -> Hook<usize> {
         Ok(Some(self.get()?.len()))

@@ -10,10 +10,10 @@ pub(crate) static ND_FRAME: NativeType = NativeType::new(
     "pandas",
     "NDFrame",
     &Table {
-        natives: &[PROPERTIES, export::METHODS, time::METHODS, time::RESAMPLE, super::windows::METHODS, super::formats::TO_CSV, super::formats::TO_JSON, super::formats::TO_MARKDOWN],
+        natives: &[PROPERTIES, super::reductions::REDUCTIONS, super::missing::TESTS, super::selection::METHODS, super::grouping::METHODS, super::reductions::METHODS, super::values::METHODS, super::labels::METHODS, super::missing::METHODS, super::sorting::METHODS, super::applying::METHODS, super::statistics::METHODS, super::reshaping::METHODS, super::operators::METHODS, super::assignment::METHODS, super::concatenation::METHODS,  export::METHODS, time::METHODS, time::RESAMPLE, super::windows::METHODS, super::formats::TO_CSV, super::formats::TO_JSON, super::formats::TO_MARKDOWN],
         operators: "len getitem setitem delitem contains iter add radd sub rsub mul rmul truediv rtruediv floordiv \
             rfloordiv mod rmod pow rpow and rand or ror xor rxor neg pos invert abs bool",
-        lacks: "asof at_time attrs between_time compare convert_dtypes flags memory_usage reindex_like set_flags \
+        lacks: "asof at_time attrs between_time combine truncate update compare convert_dtypes flags memory_usage reindex_like set_flags \
             to_clipboard to_excel to_hdf to_latex to_pickle to_sql to_xarray __array__",
     },
 );
@@ -22,9 +22,9 @@ pub(crate) static SERIES: NativeType = NativeType::new(
     "pandas",
     "Series",
     &Table {
-        natives: &[construction::SERIES_METHODS, SERIES_PROPERTIES, export::SERIES_METHODS, printing::SERIES_METHODS, time::SERIES_METHODS, super::strings::ACCESSOR],
+        natives: &[construction::SERIES_METHODS, SERIES_PROPERTIES, super::applying::SERIES_METHODS, super::counting::SERIES_METHODS, super::sorting::SERIES_METHODS, super::labels::SERIES_METHODS, super::reductions::SERIES_METHODS, super::values::SERIES_METHODS, super::statistics::SERIES_METHODS, super::reshaping::SERIES_METHODS, super::categories::SERIES_METHODS, super::operators::SERIES_METHODS, export::SERIES_METHODS, printing::SERIES_METHODS, time::SERIES_METHODS, super::strings::ACCESSOR],
         operators: "class_getitem",
-        lacks: "divmod from_arrow info list nbytes rdivmod sparse struct",
+        lacks: "array case_when divmod from_arrow info list nbytes rdivmod sparse struct",
     },
 )
 .extending(&ND_FRAME);
@@ -33,9 +33,9 @@ pub(crate) static DATA_FRAME: NativeType = NativeType::new(
     "pandas",
     "DataFrame",
     &Table {
-        natives: &[construction::FRAME_METHODS, FRAME_PROPERTIES, export::FRAME_METHODS, printing::FRAME_METHODS, super::query::FRAME_METHODS],
+        natives: &[construction::FRAME_METHODS, FRAME_PROPERTIES, super::sorting::FRAME_METHODS, super::labels::FRAME_METHODS, super::applying::FRAME_METHODS, super::assignment::FRAME_METHODS, super::merging::FRAME_METHODS, super::pivots::FRAME_METHODS, super::counting::FRAME_METHODS, super::reshaping::FRAME_METHODS, super::reductions::FRAME_METHODS, super::selection::FRAME_METHODS, super::statistics::FRAME_METHODS, super::operators::FRAME_METHODS, export::FRAME_METHODS, printing::FRAME_METHODS, super::query::FRAME_METHODS],
         operators: "",
-        lacks: "combine from_arrow isetitem select sparse style to_feather to_html to_iceberg to_orc to_parquet \
+        lacks: "from_arrow isetitem select sparse style to_feather to_html to_iceberg to_orc to_parquet \
             to_records to_stata to_xml",
     },
 )
@@ -98,8 +98,8 @@ fn dtypes(vm: &mut Vm, frame: Frame) -> Result<Value> {
     Series::new(frame.columns, Cells::of(dtypes, Origin::NONE), Value::NONE).into_value(vm)
 }
 
-/// A series or a frame that a script holds. `None` once the run has ended.
-pub(crate) struct Handle(Stamped<Option<Frame>>);
+/// A series or a frame that a script holds. It is `None` once the run has ended. A group has its label too.
+pub(crate) struct Handle(Stamped<Option<Frame>>, Option<Value>);
 
 impl Handle {
     pub(crate) fn get(&self) -> Result<Frame> {
@@ -125,6 +125,11 @@ impl Frame {
     /// The first column, as the series that a frame may stand for.
     pub(crate) fn series(&self) -> Option<Series> {
         self.is_series.then(|| Series::new(self.index.clone(), self.cells[0].clone(), self.name()))
+    }
+
+    /// A `DataFrame` whose `name` is the label of its group.
+    pub(crate) fn into_group(self, label: Value) -> Result<Value> {
+        Value::object_of(&DATA_FRAME, Handle(Stamped::new(Some(self)), Some(label)))
     }
 
     pub(crate) fn type_name(&self) -> &'static str {
@@ -161,7 +166,7 @@ impl FromArg<'_> for Series {
 impl IntoValue for Frame {
     fn into_value(self, vm: &mut Vm) -> Result<Value> {
         vm.charge(8)?;
-        Value::object_of(if self.is_series { &SERIES } else { &DATA_FRAME }, Handle(Stamped::new(Some(self))))
+        Value::object_of(if self.is_series { &SERIES } else { &DATA_FRAME }, Handle(Stamped::new(Some(self)), None))
     }
 }
 
@@ -277,7 +282,25 @@ impl Object for Handle {
         Err(Vm::unhashable(this))
     }
 
-    //HOOKS
+    fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        super::operators::operate(vm, Operation::Compare(op), this, other).map(Some)
+    }
+
+    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: crate::runtime::value::Side) -> Hook<Value> {
+        super::operators::hook(vm, this, op, other, side)
+    }
+
+    fn unary(&self, vm: &mut Vm, this: &Value, op: UnaryOp) -> Hook<Value> {
+        super::operators::unary(vm, this, op)
+    }
+
+    fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
+        super::selection::get(vm, this, &self.get()?, key).map(Some)
+    }
+
+    fn set_item(&self, vm: &mut Vm, this: &Value, key: &Value, value: Option<&Value>) -> Hook<()> {
+        super::assignment::set(vm, this, self, key, value).map(Some)
+    }
 
     fn len(&self, _: &mut Vm, _: &Value) -> Hook<usize> {
         Ok(Some(self.get()?.len()))
@@ -298,6 +321,9 @@ impl Object for Handle {
     }
 
     fn get_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
+        if name == "name" && self.1.is_some() {
+ return Ok(self.1.clone());
+ }
         self.label_attribute(vm, this, name)?.map(|label| vm.get_item(this, &label)).transpose()
     }
 

@@ -40,9 +40,9 @@ impl Object for Grouper {
 
 /// One key, with a cell for each row.
 pub(crate) struct Key {
-    level: Level,
+    pub(crate) level: Level,
     /// The column that it is, which is then not aggregated.
-    column: Option<usize>,
+    pub(crate) column: Option<usize>,
     /// For bins of time: the times, the bin of each, and every bin's label.
     bins: Option<(Cells, Positions, Index)>,
 }

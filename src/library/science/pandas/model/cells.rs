@@ -393,6 +393,17 @@ impl Cells {
         Ok(categories.labels.take(vm, &positions)?.citing(self.origins().clone()))
     }
 
+    /// Whether the columns share their storage.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        match (&self.column.data, &other.column.data) {
+            (Data::Bools(a), Data::Bools(b)) => Rc::ptr_eq(a, b),
+            (Data::Ints(a), Data::Ints(b)) => Rc::ptr_eq(a, b),
+            (Data::Floats(a), Data::Floats(b)) => Rc::ptr_eq(a, b),
+            (Data::Values(a), Data::Values(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
     /// Whether the columns are the same in a way that takes no script code to see.
     pub(crate) fn is_plainly(&self, other: &Self) -> bool {
         use crate::runtime::ops::quick_equal;

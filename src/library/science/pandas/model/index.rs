@@ -15,11 +15,13 @@ pub(crate) struct Level {
     pub(crate) order: Option<Cells>,
     /// Whether the labels are row numbers that pandas made up, which a result leaves out.
     pub(crate) counts_rows: bool,
+    /// Whether it is the only level of a `MultiIndex`, whose labels are still tuples.
+    pub(crate) is_lone: bool,
 }
 
 impl Level {
     pub(crate) fn new(cells: Cells, name: Value) -> Self {
-        Self { cells, name: name.with_origin(Origin::NONE), order: None, counts_rows: false }
+        Self { cells, name: name.with_origin(Origin::NONE), order: None, counts_rows: false, is_lone: false }
     }
 
     /// A level whose labels are laid out in the order in which they appear.
@@ -78,7 +80,7 @@ impl Index {
 
     pub(crate) fn from_levels(given: impl IntoIterator<Item = Level>) -> Result<Self> {
         let mut levels = MeteredVec::with_capacity(1)?;
-        given.into_iter().try_for_each(|level| levels.push(level))?;
+        given.into_iter().try_for_each(|level| levels.push(Level { is_lone: false, ..level }))?;
         match levels.first().map(|first: &Level| first.cells.len()) {
             None => Err(Error::value_error("Must pass non-zero number of levels/codes")),
             Some(len) if levels.iter().all(|level| level.cells.len() == len) => Ok(Self::build(levels, None, None)),
@@ -144,7 +146,14 @@ impl Index {
     }
 
     pub(crate) fn is_multi(&self) -> bool {
-        self.levels.len() > 1
+        self.levels.len() > 1 || self.levels[0].is_lone
+    }
+
+    /// The labels as a `MultiIndex`, even of one level.
+    pub(crate) fn as_multi(&self) -> Result<Self> {
+        let mut levels = MeteredVec::from_slice(&self.levels)?;
+        levels[0].is_lone = levels.len() == 1;
+        Ok(Self::build(levels, None, None))
     }
 
     /// The kind of the first level.
@@ -181,7 +190,7 @@ impl Index {
     /// A label as `tolist` gives it.
     pub(crate) fn label(&self, vm: &mut Vm, at: usize) -> Result<Value> {
         match &self.levels[..] {
-            [only] => only.cells.get(vm, at),
+            [only] if !only.is_lone => only.cells.get(vm, at),
             levels => Value::tuple_from(try_map(vm, levels, |vm, level| level.cells.get(vm, at))?),
         }
     }
@@ -190,7 +199,7 @@ impl Index {
     pub(crate) fn scalar(&self, vm: &mut Vm, at: usize) -> Result<Value> {
         match &self.levels[..] {
             [only] if self.step.is_some() => only.cells.get(vm, at),
-            [only] => only.cells.scalar(vm, at),
+            [only] if !only.is_lone => only.cells.scalar(vm, at),
             levels => Value::tuple_from(try_map(vm, levels, |vm, level| level.cells.scalar(vm, at))?),
         }
     }

@@ -6,6 +6,7 @@ mod cells;
 mod factors;
 mod frame;
 mod index;
+mod joins;
 mod kind;
 mod lookup;
 
@@ -15,3 +16,4 @@ pub(crate) use frame::{Axis, Frame, Series, length_mismatch};
 pub(crate) use index::{Index, Join, Level};
 pub(crate) use kind::{Categories, Kind};
 pub(crate) use lookup::Picked;
+pub(crate) use joins::Matches;
