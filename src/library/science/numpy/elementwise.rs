@@ -13,7 +13,7 @@ functions_and_methods! {
 
 pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// The same as `round`.
-    "around(a, decimals=0)" => round;
+    "around(a, decimals=0)" => crate::library::science::pandas::Deferring("round", round);
     /// Whether each pair of elements is within a tolerance.
     "isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False)" => |vm: &mut Vm, a, b, rtol, atol, nan| close(vm, a, b, rtol, atol, nan)?.into_result(vm);
     /// Whether every pair is.

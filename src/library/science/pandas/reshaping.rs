@@ -212,7 +212,12 @@ fn dummies(vm: &mut Vm, data: &Value, prefix: Option<&Value>, separator: &str, f
             let wanted = if code < known { code as i64 } else { MISSING };
             let flags = Cells::collect(vm, coded.ints().iter().map(|&own| own == wanted), coded.origins().clone())?;
             let label = match &prefix {
-                Some(prefix) => Value::concatenated(&Value::concatenated(&vm.text(prefix)?, separator).and_then(|start| vm.text(&start))?, &vm.text(label)?)?,
+                Some(prefix) => {
+                    let mut text = vm.text(prefix)?;
+                    text.push_str(separator)?;
+                    vm.write_text(&mut text, label)?;
+                    text.into_value(vm)?
+                }
                 None => label.clone(),
             };
             result.push((label, dtype.as_ref().map_or(Ok(flags.clone()), |dtype| flags.astype(vm, dtype))?))?;
