@@ -22,7 +22,7 @@ pub(crate) static SERIES: NativeType = NativeType::new(
     "pandas",
     "Series",
     &Table {
-        natives: &[construction::SERIES_METHODS, SERIES_PROPERTIES, super::applying::SERIES_METHODS, super::counting::SERIES_METHODS, super::sorting::SERIES_METHODS, super::labels::SERIES_METHODS, super::reductions::SERIES_METHODS, super::values::SERIES_METHODS, super::statistics::SERIES_METHODS, super::reshaping::SERIES_METHODS, super::categories::SERIES_METHODS, super::operators::SERIES_METHODS, export::SERIES_METHODS, printing::SERIES_METHODS, time::SERIES_METHODS, super::strings::ACCESSOR],
+        natives: &[construction::SERIES_METHODS, SERIES_PROPERTIES, super::applying::SERIES_METHODS, super::counting::SERIES_METHODS, super::sorting::SERIES_METHODS, super::labels::SERIES_METHODS, super::reductions::SERIES_METHODS, super::values::SERIES_METHODS, super::statistics::SERIES_METHODS, super::reshaping::SERIES_METHODS, super::categories::SERIES_METHODS, super::operators::SERIES_METHODS, export::SERIES_METHODS, printing::SERIES_METHODS, time::SERIES_METHODS, super::strings::ACCESSOR, #[cfg(feature = "charts")] crate::library::charts::SERIES_METHODS],
         operators: "class_getitem",
         lacks: "array case_when divmod from_arrow info list nbytes rdivmod sparse struct",
     },
@@ -33,7 +33,7 @@ pub(crate) static DATA_FRAME: NativeType = NativeType::new(
     "pandas",
     "DataFrame",
     &Table {
-        natives: &[construction::FRAME_METHODS, FRAME_PROPERTIES, super::sorting::FRAME_METHODS, super::labels::FRAME_METHODS, super::applying::FRAME_METHODS, super::assignment::FRAME_METHODS, super::merging::FRAME_METHODS, super::pivots::FRAME_METHODS, super::counting::FRAME_METHODS, super::reshaping::FRAME_METHODS, super::reductions::FRAME_METHODS, super::selection::FRAME_METHODS, super::statistics::FRAME_METHODS, super::operators::FRAME_METHODS, export::FRAME_METHODS, printing::FRAME_METHODS, super::query::FRAME_METHODS],
+        natives: &[construction::FRAME_METHODS, FRAME_PROPERTIES, super::sorting::FRAME_METHODS, super::labels::FRAME_METHODS, super::applying::FRAME_METHODS, super::assignment::FRAME_METHODS, super::merging::FRAME_METHODS, super::pivots::FRAME_METHODS, super::counting::FRAME_METHODS, super::reshaping::FRAME_METHODS, super::reductions::FRAME_METHODS, super::selection::FRAME_METHODS, super::statistics::FRAME_METHODS, super::operators::FRAME_METHODS, export::FRAME_METHODS, printing::FRAME_METHODS, super::query::FRAME_METHODS, #[cfg(feature = "charts")] crate::library::charts::FRAME_METHODS],
         operators: "",
         lacks: "from_arrow isetitem select sparse style to_feather to_html to_iceberg to_orc to_parquet \
             to_records to_stata to_xml",

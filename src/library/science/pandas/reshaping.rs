@@ -198,7 +198,8 @@ fn dummies(vm: &mut Vm, data: &Value, prefix: Option<&Value>, separator: &str, f
         Some(columns) if !frame.is_series => frame.columns.require_all(vm, &columns)?,
         _ => positions_where(vm, frame.width(), |at| frame.is_series || matches!(frame.cells[at].kind, Kind::Object | Kind::Str | Kind::MaskedStr | Kind::Category(_)))?,
     };
-    let mut result = try_map(vm, complement(vm, &encoded, frame.width())?.iter(), |vm, &at| Ok((frame.columns.label(vm, at)?, frame.cells[at].clone())))?;
+    let kept = complement(vm, &encoded, frame.width())?;
+    let mut result = try_map(vm, kept.iter(), |vm, &at| Ok((frame.columns.label(vm, at)?, frame.cells[at].clone())))?;
     for (number, &at) in encoded.iter().enumerate() {
         let (coded, name) = (frame.cells[at].categorized(vm, false)?, frame.columns.label(vm, at)?);
         let prefix = match prefix {

@@ -18,7 +18,7 @@ pub(crate) static GROUP_BY: NativeType = NativeType::new(
     "pandas.api.typing",
     "GroupBy",
     &Table {
-        natives: &[aggregate::REDUCTIONS, aggregate::METHODS, callbacks::METHODS, rows::METHODS, PROPERTIES, super::windows::METHODS, time::RESAMPLE],
+        natives: &[aggregate::REDUCTIONS, aggregate::METHODS, callbacks::METHODS, rows::METHODS, PROPERTIES, super::windows::METHODS, time::RESAMPLE, #[cfg(feature = "charts")] crate::library::charts::GROUP_METHODS],
         operators: "len getitem iter",
         lacks: "corrwith keys level ndim obj take",
     },
