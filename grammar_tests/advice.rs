@@ -57,13 +57,23 @@ fn each_error_has_its_hint_and_its_record() {
 /// `explanations.txt` has the scripts, with a line of dashes between them.
 #[test]
 fn explanations_read_as_in_the_snapshot() {
-    let scripts = std::fs::read_to_string(project_path("grammar_tests/advice/explanations.txt")).unwrap();
+    assert_explanations("explanations");
+}
+
+#[test]
+#[cfg(feature = "science")]
+fn explanations_of_pandas_read_as_in_the_snapshot() {
+    assert_explanations("science_explanations");
+}
+
+fn assert_explanations(name: &str) {
+    let scripts = std::fs::read_to_string(project_path(&format!("grammar_tests/advice/{name}.txt"))).unwrap();
     let (interpreter, mut rendered) = (with_small_inputs(), String::new());
     for script in scripts.trim_end().split("\n----\n") {
         let report = succeeded(interpreter.run(script));
         writeln!(rendered, "{script}\n  > {}\n", report.explanation().join("\n  > ")).unwrap();
     }
-    assert_snapshot("grammar_tests/advice/explanations.snap", &rendered);
+    assert_snapshot(&format!("grammar_tests/advice/{name}.snap"), &rendered);
 }
 
 #[test]

@@ -197,7 +197,10 @@ impl<'a> Reader<'a> {
         known.unwrap_or_else(|| {
             if is_changing_method(name) {
                 self.has_resized_input |= receiver.data().is_some();
-                receiver.container().into_iter().for_each(|index| self.admit(index, Meaning::default()));
+                if let Some(index) = receiver.container() {
+                    self.admit(index, Meaning::default());
+                    self.containers[index].noun = None;
+                }
                 self.point_to(span);
             }
             let callee = receiver.operand().map(|receiver| format!("{receiver}.{name}"));

@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
             _ => (noun.clone(), " (counted over all the times that this ran)".into()),
         };
         let (said, guards, outer_times) = (self.reading.explanation.len(), self.guards.len(), self.times);
-        self.passes.push(Pass { noun, counted, caveat, stops_early, said, reset: Vec::new(), guards });
+        self.passes.push(Pass { noun, counted, caveat, stops_early, said, pointed: self.undescribed.len(), reset: Vec::new(), guards });
         self.times = counts.and_then(|[_, passes]| if passes == 0 { Some(0) } else { self.stated(passes) });
         let result = work(self);
         self.passes.pop();

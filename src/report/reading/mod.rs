@@ -106,6 +106,8 @@ struct Pass {
     stops_early: bool,
     /// The length of the explanation when nothing had been said of its items yet, other than filters.
     said: usize,
+    /// How many steps had been pointed to when it began.
+    pointed: usize,
     /// The variables that its body may start afresh, so that they are no totals over all of it.
     reset: Vec<String>,
     guards: usize,

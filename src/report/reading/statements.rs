@@ -376,7 +376,7 @@ impl<'a> Reader<'a> {
             let (condition, [failed, held]) = (self.test(test), self.tally(test.site));
             let is_last_word = arms.len() == 1 && otherwise.is_empty() && is_own_loop;
             let is_silent =
-                |pass: &super::Pass| pass.said == self.reading.explanation.len() && pass.guards == outer_guards;
+                |pass: &super::Pass| (pass.said, pass.pointed, pass.guards) == (self.reading.explanation.len(), self.undescribed.len(), outer_guards);
             let keeps = is_last_word && !removes && ends_pass && self.passes.last().is_some_and(is_silent);
             let skips = is_own_loop && matches!(body.last(), Some(Stmt { kind: StmtKind::Continue, .. }));
             if skips || keeps {

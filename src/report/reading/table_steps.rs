@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
                 let wanted = self.aggregations(table, given)?;
                 return self.summarised(own, &wanted, rows, span);
             }
-            _ if first.is_none() && given.has_only(&["numeric_only"]) => {
+            _ if first.is_none() && given.has_only(&["numeric_only"]) && (own.cell.is_some() || own.record.is_some() || own.key.is_some()) => {
                 let column = own.cell.clone().unwrap_or_else(|| Meaning::default().named(own.picked.clone().unwrap_or("each column".into())));
                 return self.summarised(own, &[(name, column)], rows, span);
             }

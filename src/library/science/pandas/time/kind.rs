@@ -216,7 +216,7 @@ pub(crate) fn kind_named(name: &str) -> Hook<TimeKind> {
     let unit = || {
         let found = Unit::NAMES.into_iter().find(|known| known.0 == unit).map(|known| known.1);
         found.ok_or_else(|| {
-            Error::type_error(format!("Cannot cast to dtype {name:.60}. Supported resolutions are 's', 'ms', 'us', 'ns'"))
+            refuse(format_args!("the dtype `{name:.60}`"), "The units are s, ms, us and ns. For months or days, use dt.to_period or dt.days.")
         })
     };
     Ok(Some(match family {

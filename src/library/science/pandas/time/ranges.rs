@@ -94,10 +94,10 @@ pub(super) fn found_freq(vm: &mut Vm, cells: &Cells) -> Hook<Offset> {
     }
     let (start, next) = (kind.wall(first)?, kind.wall(second)?);
     let (month, weekday) = (chrono::Datelike::month(&start) as u8, chrono::Datelike::weekday(&start) as u8);
-    // Quarters are named after a month in the last of them.
-    let anchors = [(12, month), (3, (month + 2) % 3 + 10), (1, 0)].into_iter().flat_map(|(months, month)| {
+    let anchors = [12, 3, 1].into_iter().flat_map(|months| {
         [(true, false), (false, false), (true, true), (false, true)].map(|(is_end, is_business)| {
-            let month = if months > 1 { month } else if is_end { 12 } else { 1 };
+            // Of the months that name the same dates, ends go by the last and starts by the first.
+            let month = (month - 1) % months + 1 + if is_end { 12 - months } else { 0 };
             Rule::Months(Anchor { months, month, is_end, is_business })
         })
     });

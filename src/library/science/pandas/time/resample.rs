@@ -219,6 +219,10 @@ impl Object for Resampler {
         Some(cited_by_columns(unions, self.frame.cells.iter()))
     }
 
+    fn rows(&self) -> Option<usize> {
+        Some(self.frame.len())
+    }
+
     fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
         Value::object(Self { frame: self.frame.selection(vm, key)?, ..self.clone() }).map(Some)
     }
