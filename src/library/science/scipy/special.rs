@@ -11,7 +11,7 @@ macro_rules! elementwise {
     ($($(#[doc = $doc:literal])+ $signature:literal |$steps:pat_param, $($x:ident),+| $body:expr;)*) => {
         array_natives! {$(
             $(#[doc = $doc])+
-            $signature => |vm: &mut Vm, $($x: Floats),+| map(vm, &[$(&$x),+], &|$steps, values| {
+            $signature => |vm: &mut Vm, $($x: &Value),+| labelled_map(vm, &[$($x.clone()),+], &|$steps, values| {
                 let &[$($x),+] = values else { return Ok(f64::NAN) };
                 Ok($body)
             });
@@ -98,6 +98,15 @@ pub(crate) static MODULE: Module = Module {
     types: &[],
     lacks: super::lacks::SPECIAL,
 };
+
+/// A series or a frame gives one back, as it does from numpy's functions.
+fn labelled_map(vm: &mut Vm, operands: &[Value], function: &dyn Fn(&mut Steps, &[f64]) -> Result<f64>) -> Result<Value> {
+    let on_arrays = |vm: &mut Vm, arrays: &[Value]| {
+        let floats = arrays.iter().map(|array| Floats::from_value(vm, array)).collect::<Result<Vec<_>>>()?;
+        map(vm, &floats.iter().collect::<Vec<_>>(), function)
+    };
+    crate::library::science::pandas::element_wise(vm, operands, on_arrays)?.map_or_else(|| on_arrays(vm, operands), Ok)
+}
 
 fn map(vm: &mut Vm, operands: &[&Floats], function: &dyn Fn(&mut Steps, &[f64]) -> Result<f64>) -> Result<Value> {
     let results = Floats::map_any(vm, operands, |vm, values| {
