@@ -342,6 +342,8 @@ pub(crate) struct MethodCall {
     pub(crate) name: Name,
     pub(crate) arguments: Arguments,
     pub(crate) shortcut: Shortcut,
+    /// For `query` and `eval`, a load of each variable that the source writes as `@name`.
+    pub(crate) mentions: Box<[Expr]>,
     /// For `dict.get`, it tallies whether the key was there.
     pub(crate) site: Site,
 }
@@ -353,6 +355,8 @@ pub(crate) enum Shortcut {
     /// `.get("constant")`, with or without a default.
     GetField(Slot),
     Get,
+    /// `.get(key, ...) + x`, where a zero is a total that has nothing in it yet.
+    GetTotal,
     Append,
 }
 

@@ -1,4 +1,4 @@
-//! numpy, on a layer of typed columns that the other scientific packages share.
+//! numpy and scipy, on a layer of typed columns that the other scientific packages share.
 
 /// Declares natives that work on arrays: each row is a `Subset` of the real signature, and says itself what its
 /// result cites. That comes for free where the result is made from columns, whose elements keep their origins.
@@ -12,14 +12,17 @@ macro_rules! array_natives {
 macro_rules! functions_and_methods {
     ($($(#[doc = $doc:literal])+ $name:literal $parameters:literal => $body:expr;)*) => {
         pub(super) static FUNCTIONS_TOO: &[Native] =
-            natives! { $($(#[doc = $doc])+ Subset concat!($name, "(a", $parameters, ")") => $body, Itself;)* };
+            natives! { $($(#[doc = $doc])+ Subset concat!($name, "(a", $parameters, ")") => $crate::library::science::pandas::Deferring($name, $body), Itself;)* };
         pub(super) static METHODS: &[Native] =
             natives! { $($(#[doc = $doc])+ Subset concat!($name, "(self", $parameters, ")") => $body, Itself;)* };
     };
 }
 
 pub(super) mod columns;
+mod numerics;
 pub(super) mod numpy;
+mod pandas;
+mod scipy;
 
 use crate::runtime::Module;
 
@@ -31,6 +34,25 @@ pub(super) static MODULES: &[&Module] = &[
     &numpy::linalg::MODULE,
     &numpy::random::MODULE,
     &numpy::TYPING,
+    &pandas::MODULE,
+    &pandas::API,
+    &pandas::TYPES,
+    &pandas::TYPING,
+    &pandas::ERRORS,
+    &pandas::TSERIES,
+    &pandas::OFFSETS,
+    &scipy::MODULE,
+    &scipy::STATS,
+    &scipy::CONTINGENCY,
+    &scipy::OPTIMIZE,
+    &scipy::SPECIAL,
+    &scipy::CLUSTER,
+    &scipy::HIERARCHY,
+    &scipy::INTEGRATE,
+    &scipy::INTERPOLATE,
+    &scipy::SIGNAL,
+    &scipy::SPATIAL,
+    &scipy::DISTANCE,
 ];
 
 /// What nearly every file of natives on arrays needs.

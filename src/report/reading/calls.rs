@@ -1,6 +1,6 @@
 //! Reads calls of the script's own functions, and of methods.
 
-use super::meaning::{Callable, Cleanup, Container, Kind, Meaning, Shape};
+use super::meaning::{Callable, Cleanup, Container, Kind, Meaning, Note, Shape};
 use super::{Binding, Doubt, Frame, Reader, Relation};
 use crate::report::places::{Place, Step};
 use crate::syntax::tree::{Arguments, Expr, ExprKind, FunctionDef, MethodCall, Static};
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         let known = match (&callee.shape, &given.positional[..]) {
             _ if given.is_spread => None,
             (Shape::Function(Callable(function), outer), _) => self.enter(callee, function, *outer, &given),
-            (Shape::Library(name), _) => self.library_call(name, &given, span),
+            (Shape::Library(name), _) => self.table_function(name, &given, span).or_else(|| self.library_call(name, &given, span)),
             (Shape::Lookup(index), [_]) => self.containers[*index].item.clone(),
             (Shape::Getter(key), [container]) => Some(self.look_up(container, &Meaning::constant(key), [0, 0], span)),
             _ => None,
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
     ) -> Meaning<'a> {
         let parts: Vec<_> = receiver.into_iter().chain(given.all()).collect();
         let is_list = |part: &&Meaning| {
-            part.container().is_some()
+            part.container().or(part.table()).is_some()
                 || part
                     .data()
                     .and_then(|data| self.search.example(&data.place))
@@ -167,8 +167,16 @@ impl<'a> Reader<'a> {
             return self.call(&callee, &call.arguments, span);
         }
         let given = self.arguments(&call.arguments);
+        if let Some(table) = receiver.table() {
+            return self.table_method(table, name, &given, self.traced.rows.of(call), span);
+        }
         let known = match (name, &given.positional[..]) {
+            _ if self.outline.methods.contains(name) && receiver.container().is_none() && receiver.data().is_none() => {
+                self.point_to(span);
+                None
+            }
             _ if given.is_spread => None,
+            ("reverse", []) if receiver.container().is_some() => return self.reversed(&receiver, span),
             ("get", [key, default @ ..]) => Some(self.get(&receiver, key, default.first(), call, span)),
             ("setdefault", [key, default]) => self.set_default(&receiver, key, default, span),
             ("append" | "add" | "appendleft", [item]) => {
@@ -189,7 +197,10 @@ impl<'a> Reader<'a> {
         known.unwrap_or_else(|| {
             if is_changing_method(name) {
                 self.has_resized_input |= receiver.data().is_some();
-                receiver.container().into_iter().for_each(|index| self.admit(index, Meaning::default()));
+                if let Some(index) = receiver.container() {
+                    self.admit(index, Meaning::default());
+                    self.containers[index].noun = None;
+                }
                 self.point_to(span);
             }
             let callee = receiver.operand().map(|receiver| format!("{receiver}.{name}"));
@@ -222,7 +233,14 @@ impl<'a> Reader<'a> {
             .container()
             .is_some_and(|index| self.containers[index].item.as_ref().is_none_or(|item| item.shape == Shape::Summary));
         match default {
-            Some(default) if !is_running_total => self.with_default(value, default, ["missing", ""], tally),
+            Some(default) if !is_running_total => {
+                let has_nulls = self.has_nulls(&value) && default.only_constant().is_some_and(|given| *given != Static::None);
+                let mut value = self.with_default(value, default, ["missing", ""], tally);
+                if let (true, Some(Note::Assumption(clause))) = (has_nulls, value.notes.last_mut()) {
+                    clause.push_str(" but not a null one");
+                }
+                value
+            }
             _ => value,
         }
     }
@@ -268,7 +286,7 @@ impl<'a> Reader<'a> {
         Some(view)
     }
 
-    fn affix(&mut self, text: &Meaning<'a>, is_start: bool, part: &Meaning<'a>, span: Span) -> Meaning<'a> {
+    pub(super) fn affix(&mut self, text: &Meaning<'a>, is_start: bool, part: &Meaning<'a>, span: Span) -> Meaning<'a> {
         let (relation, verbs) = match is_start {
             true => (Relation::StartsWith, ["starts with", "does not start with"]),
             false => (Relation::EndsWith, ["ends with", "does not end with"]),
@@ -282,7 +300,7 @@ fn is_constant(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Load(variable) if variable.name.is_empty())
 }
 
-fn cleaned<'a>(text: &Meaning<'a>, cleanup: Cleanup, how: &str) -> Meaning<'a> {
+pub(super) fn cleaned<'a>(text: &Meaning<'a>, cleanup: Cleanup, how: &str) -> Meaning<'a> {
     let mut cleaned = Meaning::derived(text.operand().map(|name| format!("{name} {how}")), &[text]);
     if let Some(mut data) = text.data().filter(|data| data.cleanups.len() < 4).cloned() {
         data.cleanups.push(cleanup);

@@ -13,6 +13,8 @@ mod outline;
 mod sentences;
 mod statements;
 mod summaries;
+mod table_steps;
+mod tables;
 
 use foldhash::{HashMap, HashSet};
 
@@ -22,7 +24,7 @@ use crate::runtime::{Tally, Traced};
 use crate::syntax::Span;
 use crate::syntax::tree::{Program, Site, Static, Variable};
 pub(crate) use carried::Carried;
-use meaning::{Callable, Container, Meaning, Shape};
+use meaning::{Callable, Container, Meaning, Note, Shape};
 pub(super) use meaning::{Cleanup, Data};
 use outline::Outline;
 
@@ -47,12 +49,16 @@ pub(super) struct Reading<'a> {
 pub(super) enum Doubt<'a> {
     /// A field was searched for constants.
     Sought { field: Data<'a>, relation: Relation, wanted: Vec<&'a Static>, never_matched: bool },
+    /// The text of a `query` compared a field with this.
+    Queried(Data<'a>, &'a str),
     /// The values of one field were looked up among those of another, and never found.
     Unjoined(Data<'a>, Data<'a>),
     /// `get` never found this key.
     AbsentKey(Place<'a>, &'a str),
     /// A field was ordered as it stands, perhaps against a constant.
     Ordered(Place<'a>, Option<&'a str>),
+    /// A field was tested for its truth.
+    Tested(Place<'a>),
     /// An object was counted or looped over as if it were a list.
     TakenForList { place: Place<'a>, was_counted: bool },
 }
@@ -100,6 +106,10 @@ struct Pass {
     stops_early: bool,
     /// The length of the explanation when nothing had been said of its items yet, other than filters.
     said: usize,
+    /// How many steps had been pointed to when it began.
+    pointed: usize,
+    /// The variables that its body may start afresh, so that they are no totals over all of it.
+    reset: Vec<String>,
     guards: usize,
 }
 
@@ -115,6 +125,7 @@ struct Reader<'a> {
     frames: Vec<Frame<'a>>,
     frame: usize,
     containers: Vec<Container<'a>>,
+    tables: Vec<tables::Table<'a>>,
     /// The functions that are being read.
     calls: Vec<Callable<'a>>,
     passes: Vec<Pass>,
@@ -156,6 +167,7 @@ pub(super) fn read<'a>(
         frames: vec![Frame::default()],
         frame: 0,
         containers: Vec::new(),
+        tables: Vec::new(),
         calls: Vec::new(),
         passes: Vec::new(),
         guards: Vec::new(),
@@ -249,10 +261,13 @@ impl<'a> Reader<'a> {
     }
 
     fn bind(&mut self, variable: &'a Variable, meaning: Meaning<'a>) {
-        self.restore(
-            variable,
-            Binding { meaning: meaning.called(&variable.name), depth: self.passes.len(), start: None },
-        );
+        let (known, mut meaning) = (meaning.notes.clone(), meaning.called(&variable.name));
+        if let (Some(guards), Some(note)) = (self.guarded_by(0), meaning.notes.last_mut().filter(|note| !known.contains(note)))
+            && let Note::Definition(sentence) = note
+        {
+            *sentence = sentence.replacen("Took", &format!("Where {guards}, took"), 1);
+        }
+        self.restore(variable, Binding { meaning, depth: self.passes.len(), start: None });
     }
 
     fn restore(&mut self, variable: &'a Variable, binding: Binding<'a>) {

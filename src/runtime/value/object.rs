@@ -68,6 +68,11 @@ pub(crate) trait Object: Any {
         None
     }
 
+    /// Whether reading and storing a key that its [`base`](Self::base) dict has is left to that dict.
+    fn is_plain_dict(&self) -> bool {
+        false
+    }
+
     /// The values that the object cites. If it shows none, it cites what its handle does.
     fn contents(&self, visit: &mut dyn FnMut(&Value)) {
         self.base().into_iter().for_each(visit);
@@ -76,6 +81,11 @@ pub(crate) trait Object: Any {
     /// In place of [`contents`](Self::contents), for an object that keeps origins apart from values:
     /// what it cites, and how many origins were visited to find that out.
     fn cited(&self, unions: &mut crate::origin::Unions) -> Option<(Origin, usize)> {
+        None
+    }
+
+    /// For a table, or what stands for one, how many rows it has. Explanations state it.
+    fn rows(&self) -> Option<usize> {
         None
     }
 

@@ -48,7 +48,7 @@ macro_rules! absent_types {
 absent_types! {
     "int8": SIGNED; "int16": SIGNED; "uint8": UNSIGNED; "uint16": UNSIGNED; "uint32": UNSIGNED; "uint64": UNSIGNED;
     "float16": FLOATING; "float32": FLOATING; "complex64": COMPLEX; "complex128": COMPLEX; "bytes_": CHARACTER;
-    "datetime64": GENERIC; "timedelta64": SIGNED;
+    "datetime64": GENERIC;
 }
 
 const OPERATORS: &str =
@@ -206,7 +206,7 @@ impl Scalar {
 }
 
 /// The plain value of a scalar, and any other value as it is.
-pub(super) fn plain(value: &Value) -> &Value {
+pub(crate) fn plain(value: &Value) -> &Value {
     value.downcast::<Scalar>().map_or(value, |scalar| &scalar.value)
 }
 
@@ -270,6 +270,9 @@ impl Object for Scalar {
     }
 
     fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        if crate::library::science::pandas::is_pandas(other) {
+            return Ok(None);
+        }
         let holds = match (&self.value, plain(other)) {
             _ if self.dtype.is_text() || other.is_none() && op.is_equality() => return Ok(None),
             (Value::Int(_, a), Value::Int(_, b)) => op.holds_for(Some(a.cmp(b))),
@@ -283,6 +286,9 @@ impl Object for Scalar {
     }
 
     fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        if side == Side::Left && crate::library::science::pandas::is_pandas(other) {
+            return Ok(None);
+        }
         if side == Side::InPlace || self.dtype.is_text() {
             return Ok(None);
         }
