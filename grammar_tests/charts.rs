@@ -133,6 +133,34 @@ fn a_legend_leaves_an_axes_that_is_full() {
 }
 
 #[test]
+fn twins_make_room_for_a_legend_only_where_it_covers_data() {
+    let top_tick = |heights: &str| {
+        let report = draw(&format!(
+            "plt.bar([0, 1], {heights}, label='key')\nplt.legend(loc='upper left')\nplt.twinx()\nplt.yticks([])"
+        ));
+        texts(text(&report, 0)).into_iter().filter_map(|(_, text)| text.parse::<u32>().ok()).max()
+    };
+    assert_eq!([top_tick("[50, 112]"), top_tick("[112, 50]")], [Some(100), Some(120)]);
+}
+
+#[test]
+fn a_line_over_the_bars_of_periods_shares_their_places() {
+    let report = draw(
+        "import pandas as pd\ns = pd.Series([1, 2], index=pd.period_range('2024-01', periods=2, freq='M'))\n\
+         s.plot.bar()\ns.plot()",
+    );
+    let series = &report.artifacts()[0].chart().unwrap()["plots"][0]["series"];
+    assert_eq!([&series[0]["x"], &series[1]["x"]], [&json!(["2024-01", "2024-02"]); 2]);
+}
+
+#[test]
+fn a_frame_is_displayed_with_its_index_and_its_records() {
+    let report = draw("import pandas as pd\ndisplay(pd.DataFrame(accounts[:2]).set_index('name')[['arr']])");
+    assert_eq!(text(&report, 0), "name,arr\r\nAcme,120\r\nBirch,40\r\n");
+    assert_eq!(report.citations().of_artifact("table-1.csv").count(), 2);
+}
+
+#[test]
 fn many_points_make_a_small_file() {
     for call in ["plot(y.cumsum())", "scatter(y, y[::-1], s=1)"] {
         let report = draw(&format!("y = np.random.default_rng(0).normal(size=100_000)\nplt.{call}"));

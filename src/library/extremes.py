@@ -35,6 +35,7 @@ else:
     )
 try:
     import matplotlib.pyplot as plt
+    import pandas as pd
 except ImportError:
     CHARTS = ()
 else:
@@ -45,6 +46,7 @@ else:
             figure, axes, axes.twinx(), axes.xaxis, axes.spines, bars, bars[0], image, axes.title, axes.legend(), figure.colorbar(image),
             axes.plot([1e308, 0])[0], axes.scatter([1], [2], c=[3]), axes.pie([1])[0][0], axes.transAxes, plt.GridSpec(2, 2), plt.GridSpec(2, 2)[0],
             plt.cm.tab10, plt.Normalize(), plt.MaxNLocator(), plt.FuncFormatter(len), plt.rcParams, plt.rc_context(), "both", "log", "C1",
+            pd.Series([1, nan]).plot, pd.DataFrame({"a": [1, 2], "b": [inf, 0]}).plot,
         ),
     )
 cyclic = [1]

@@ -117,7 +117,7 @@ impl Job<'_> {
             if is_stacked {
                 let mut lengths = Data::plain(vm, &arguments[1])?;
                 let bases = Data::of(reached.iter_mut().zip(lengths.values.iter()).map(|(ends, &length)| {
-                    let end = &mut ends[usize::from(length > 0.0)];
+                    let end = &mut ends[usize::from(length >= 0.0)];
                     std::mem::replace(end, *end + length)
                 }))?;
                 lengths.are_integers = false;
@@ -233,6 +233,20 @@ pub(super) fn scatter(
         return Err(Error::value_error("scatter requires an x and y column"));
     };
     let (x, y, columns) = (column_of(vm, data, &x)?, column_of(vm, data, &y)?, vm.get_attr(data, "columns")?);
+    if let Some(key) = options.copy()?.take("c").filter(|key| key.as_str().is_some())
+        && vm.contains(&columns, &key)?
+        && names_groups(vm, data, &key)?
+    {
+        options.skip("c");
+        let (groups, mut colours) = (method(vm, data, "groupby", std::slice::from_ref(&key))?, 0..);
+        vm.for_each(&groups, |vm, pair| {
+            let ([label, group], colour) =
+                (unpack(vm, &pair)?, Value::str(&format!("C{}", colours.next().unwrap_or(0)))?);
+            let own = options.copy()?.or("label", label)?.or("color", colour)?;
+            scatter(vm, ax, &group, [Some(x.name.clone()), Some(y.name.clone())], own)
+        })?;
+        return Options::default().or("title", key)?.call(vm, ax, "legend", &[]).map(drop);
+    }
     let (mut scale_name, wants_bar) = (None, options.flag(vm, "colorbar")?);
     for name in ["s", "c"] {
         let Some(mut given) = options.take(name) else { continue };
@@ -260,4 +274,11 @@ pub(super) fn scatter(
         Options::default().or("label", scale_name)?.call(vm, &fig, "colorbar", &[dots])?;
     }
     has_label.then(|| method(vm, ax, "legend", &[])).transpose().map(drop)
+}
+
+/// Whether a column has text that is not colours.
+fn names_groups(vm: &mut Vm, data: &Value, key: &Value) -> Result<bool> {
+    let items = vm.get_item(data, key).and_then(|column| vm.collect(&column))?;
+    vm.charge(100 * items.len())?;
+    Ok(items.iter().filter_map(Value::as_str).any(|text| text.len() > 40 || Colour::parse(text).is_none()))
 }

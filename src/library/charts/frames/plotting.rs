@@ -2,10 +2,11 @@
 
 use super::kinds::{self, Job};
 use super::table::{Drawable, is_frame, method, name_of};
+use crate::library::charts::call_library;
 use crate::library::charts::pyplot::for_each_leaf;
 use crate::library::charts::pyplot::prelude::*;
 
-const KINDS: &str = "line bar barh area hist box kde density pie scatter";
+const KINDS: &str = "line bar barh kde density area hist box pie scatter hexbin";
 
 /// Takes the arguments with these names out of the rest.
 pub(super) fn split(options: &mut Options, names: &str) -> Result<Options> {
@@ -108,11 +109,10 @@ pub(super) fn plot(vm: &mut Vm, data: &Value, mut options: Options) -> Result<Va
     if kind == "hexbin" {
         return Err(Error::unsupported("the kind of plot `hexbin`"));
     } else if !is_among(&kind, KINDS) {
-        return Err(Error::value_error(format!("{kind} is not a valid plot kind")));
+        let known = KINDS.replace(' ', "', '");
+        return Err(Error::value_error(format!("{kind} is not a valid plot kind Valid plot kinds: ('{known}')")));
     }
-    if options.flag(vm, "use_index")? == Some(false) {
-        return Err(Error::unsupported("`use_index=False`"));
-    }
+    let uses_index = options.flag(vm, "use_index")?.unwrap_or(true);
     let legend = options.is_none("legend").then_some(Value::NONE).or(options.take("legend"));
     let mut decorations = split(&mut options, DECORATIONS)?;
     if kind == "scatter" {
@@ -130,6 +130,10 @@ pub(super) fn plot(vm: &mut Vm, data: &Value, mut options: Options) -> Result<Va
         );
     }
     let mut table = Drawable::of(vm, data, x.as_ref(), y.as_ref())?;
+    if !uses_index {
+        let rows = Value::int(vm.len(&table.index)? as i64);
+        table.index = call_library(vm, "pandas", "RangeIndex", &[rows])?;
+    }
     let has_legend = legend.as_ref().map_or(Ok(is_frame(data) && kind != "box"), |legend| vm.truth(legend))?;
     let has_panels = options.flag(vm, "subplots")?.unwrap_or(false);
     if kind == "pie" && !table.is_single && !has_panels {

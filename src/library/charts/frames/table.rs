@@ -132,6 +132,10 @@ impl Drawable {
 
     /// The rows at 0, 1, 2 and so on along a direction, with their labels as the ticks.
     pub(super) fn label_rows(&self, vm: &mut Vm, ax: &Value, direction: usize) -> Result<Value> {
+        if matches!(handle::<Ax>(vm, ax)?.scale(direction).get().units, Units::Dates) {
+            let hint = "Draw the bars first, and then the line.";
+            return Err(Error::unsupported("labelled rows on an axis of dates").with_hint(Some(hint.into())));
+        }
         let labels = vm.collect(&self.index)?;
         let positions = Data::of((0..labels.len()).map(|at| at as f64))
             .and_then(|all| array(vm, &all.values, true, Origin::NONE))?;
@@ -139,11 +143,24 @@ impl Drawable {
         method(vm, ax, ["set_xticks", "set_yticks"][direction], &[positions.clone(), labels]).map(|_| positions)
     }
 
+    /// Whether the ticks on x are these rows already, as they are after bars.
+    fn labels_ticks(&self, vm: &mut Vm, ax: &Value) -> Result<bool> {
+        let formatter = handle::<Ax>(vm, ax)?.scale(X).get().formatters[0].clone();
+        let (Formatter::Fixed(ticks), labels) = (formatter, vm.collect(&self.index)?) else { return Ok(false) };
+        labels.iter().zip(ticks.iter()).try_fold(labels.len() == ticks.len(), |are_same, (label, tick)| {
+            Ok(are_same && label_text(vm, label)?.as_str() == Some(tick))
+        })
+    }
+
     /// The index if it has numbers or dates, and otherwise the rows' positions.
     pub(super) fn positions(&self, vm: &mut Vm, ax: &Value) -> Result<Value> {
         let first = vm.iterate(&self.index)?.next(vm)?;
         let has_dates =
             first.is_some_and(|first| is_among(first.type_name(), "Timestamp Period date datetime NaTType"));
-        if has_dates || is_numeric(vm, &self.index)? { Ok(self.index.clone()) } else { self.label_rows(vm, ax, X) }
+        if has_dates && !self.labels_ticks(vm, ax)? || is_numeric(vm, &self.index)? {
+            Ok(self.index.clone())
+        } else {
+            self.label_rows(vm, ax, X)
+        }
     }
 }

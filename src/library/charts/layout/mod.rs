@@ -152,12 +152,8 @@ impl Layout<'_> {
         for (index, axes) in all.iter().map(Node::get).enumerate().filter(|(_, axes)| axes.is_visible) {
             let Some((plot, root)) = placed[index].filter(|_| axes.legends().next().is_some()) else { continue };
             // Twins make room together.
-            let twins = || {
-                all.iter()
-                    .zip(placed)
-                    .filter(|(_, other)| other.is_some_and(|other| other.0.area == plot.area))
-                    .map(|(twin, _)| twin.get())
-            };
+            let host = |axes: &Node<Axes>| axes.get().host().unwrap_or(axes).address();
+            let twins = || all.iter().filter(|other| host(other) == host(&all[index])).map(Node::get);
             vm.charge(4 * all.len() * (1 + twins().count()))?;
             let allowed = |twin: &Axes, end: usize| {
                 let scale = twin.axis[Y].scale.get();

@@ -159,7 +159,7 @@ fn pie(vm: &mut Vm, ax: Ax, sizes: Data, mut options: Options) -> Result<Value> 
     let (mut for_wedges, for_texts) = (options.nested(vm, "wedgeprops")?, options.nested(vm, "textprops")?);
     let ring = for_wedges.number(vm, "width", 0.0..=radius)?.unwrap_or(radius);
     options.finish(vm, "pie")?;
-    let mut parts: [Items; 3] = Default::default();
+    let (mut parts, mut texts): ([Items; 3], _) = (Default::default(), MeteredVec::new());
     for (at, share) in shares.iter().enumerate() {
         let (angles, origin) = ([angle, angle + turn * share], sizes.origins.at(at));
         let (sin, cos) = ((angles[0] + angles[1]) / 2.0).to_radians().sin_cos();
@@ -200,9 +200,14 @@ fn pie(vm: &mut Vm, ax: Ax, sizes: Data, mut options: Options) -> Result<Value> 
             let shape =
                 Shape::Text { position: towards(distance * radius), offset: [0.0; 2], arrow: None, may_move: true };
             let text = for_texts.styled(vm, Mark { origin, ..Mark::new(shape, look) })?;
-            parts[part].push(ax.artist(&ax.add(vm, text)?)?)?;
+            texts.push((part, text))?;
         }
         angle = angles[1];
+    }
+    // All the labels come before the percentages.
+    texts.sort_by_key(|(part, _)| *part);
+    for (part, text) in texts.drain_from(0) {
+        parts[part].push(ax.artist(&ax.add(vm, text)?)?)?;
     }
     [X, Y].into_iter().for_each(|d| ax.scale(d).edit().cover(&[middle.at(d) - 1.1, middle.at(d) + 1.1]));
     let mut axes = ax.axes.edit();

@@ -130,7 +130,7 @@ pub(super) fn set_property(vm: &mut Vm, mark: &mut Mark, name: &str, value: &Val
                 _ => set_on_many(vm, shape, look, name, value)? || set_on_shape(vm, shape, look, name, value)?,
             };
             if !is_set {
-                pass_over(vm, name, value, "a part of a figure")?;
+                pass_over(vm, name, value, "a chart")?;
             }
         }
     }
