@@ -1,0 +1,53 @@
+import numpy as np
+import pandas as pd
+
+df = pd.DataFrame({
+    "k": ["b", "a", "b", None, "a", "b"],
+    "j": [2, 1, 1, 1, 1, 2],
+    "x": [6, 2, 3, 4, 5, 1],
+    "y": [1.5, None, 2.25, -3, 1, 2.25],
+    "t": ["w", "w", "u", "v", "v", "u"],
+    "f": [True, False, True, True, False, False],
+})
+df["c"] = pd.Categorical(list("ppqqpp"), categories=list("qpr"))
+g = df.groupby("k")
+two = df.groupby(["k", "t"])[["x", "y"]].sum()
+right = pd.DataFrame({"k": ["c", "a", "a", None], "x": [1, 2, 3, 4], "z": [True, False, True, True]})
+
+# Each line is an expression.
+g.sum(numeric_only=True), g.size(), g.count(), g.first(), g[["x", "y"]].std(), g.t.max(), g.f.mean(), g.t.nunique()
+df.groupby("k", dropna=False, sort=False).x.sum(), df.groupby("c", observed=False).y.mean(), df.groupby(["k", "c"], observed=False).size()
+df.groupby(["k", "j"], as_index=False).x.sum(), df.groupby("k", as_index=False).size(), df.groupby(df.x > 2).y.median()
+g.agg({"x": ["sum", "max"], "y": "mean"})
+g.agg({"x": ["sum", "max"], "y": "mean"}).reset_index()
+g.agg(n=("x", "size"), all=("t", list), top=pd.NamedAgg("t", lambda t: t.mode().iloc[0]))
+g.x.agg(["sum", lambda x: x.max() - x.min(), np.mean]), g.x.agg(low="min"), g.t.agg(", ".join), g.t.unique()
+g.y.describe(), g.x.quantile([0.25, 0.5]), g.y.idxmax(), g.x.nlargest(2)
+g.x.transform("sum"), g.y.transform(lambda y: y - y.mean()), g.x.cumsum(), g.cumcount(), g.x.rank(ascending=False), g.x.shift(), g.y.diff(), g.y.ffill()
+g.apply(lambda rows: rows.x.sum() + len(rows.name)), g.apply(lambda rows: pd.Series({"n": len(rows), "m": rows.y.max()}))
+g.apply(lambda rows: rows.head(1)), df.groupby("k", group_keys=False).x.apply(lambda x: x * 2), g.x.apply(lambda x: {"low": x.min(), "high": x.max()})
+g.filter(lambda rows: len(rows) > 2), g.head(1), g.nth(-1), g.get_group("a"), [(key, len(rows)) for key, rows in df.groupby(["j"])], g.ngroups
+g.t.value_counts(), g.c.value_counts(normalize=True), df.groupby("k", sort=False).t.value_counts()
+g.t.value_counts().unstack(fill_value=0)
+g["z"]
+two, two.x.unstack(), two.unstack(0), two.stack(), two.unstack().stack(), two.T
+two.x / two.x.groupby(level=0).sum(), two.swaplevel().sort_index(), two.reset_index(level="t"), two.loc["a"], two.droplevel(0), two.x.idxmax()
+df.groupby(["t", "j"], sort=False).x.sum().unstack(0), df.groupby(["k", "t", "j"]).size().unstack([1, 2])
+df.pivot_table(index="k", columns="t", values="x", aggfunc="sum", margins=True)
+df.pivot_table(index="k", columns="t", values=["y", "x"], fill_value=0, margins=True, margins_name="Total")
+df.pivot_table(index=["k", "j"], values=["y", "x"], aggfunc={"x": "sum", "y": "mean"}, margins=True)
+df.pivot_table(index="k", columns="c", values="x", aggfunc=["count", "max"], observed=False)
+df.pivot_table(index="k", columns="t", aggfunc="size", fill_value=0), df.pivot_table(columns="t", values=["y", "x"])
+df.pivot_table(index="c", columns="f", values="x", aggfunc="sum", fill_value=0, margins=True)
+pd.crosstab(df.k, df.t, margins=True), pd.crosstab([df.k, df.j], df.c), pd.crosstab(df.k, df.t, values=df.y, aggfunc="mean")
+pd.crosstab(df.k, df.t, normalize="index", margins=True), pd.crosstab(df.k, df.t, normalize="columns", margins=True), pd.crosstab(df.k, df.j, normalize=True, margins=True)
+df.pivot(index="x", columns="k", values="y"), df.melt("k", ["x", "y"]), pd.get_dummies(df[["x", "k", "c"]], dtype=int)
+df.pivot(index="k", columns="j", values="y")
+pd.DataFrame({"a": [[1, 2], [], None, "s"], "b": range(4)}).explode("a"), pd.Series([["p"], ["q", "r"]]).explode()
+df[["k", "x"]].merge(right, on="k"), df[["k", "x"]].merge(right, on="k", how="left", suffixes=("", "_r")), df[["k", "x"]].merge(right, how="right")
+df[["k", "j"]].merge(right, on="k", how="outer", indicator=True), df[["j"]].merge(right, left_on="j", right_on="x"), len(df.merge(right, how="cross"))
+df[["k", "j"]].merge(g.x.sum(), left_on="k", right_index=True), df[["k", "j"]].merge(g.x.sum(), on="k", how="left"), df[["k"]].join(g.y.max(), on="k")
+df[["x"]].join(right, how="outer", lsuffix="_l"), right.set_index("k").join(g.y.max(), how="inner")
+df.merge(right, left_on="k", right_on="x")
+pd.concat([df[["k", "x"]], right]), pd.concat([df.x, df.y.head(2)], axis=1), pd.concat({"p": df.x[:2], "q": df.j[:1]}, names=["part"])
+pd.concat([two, two], axis=1, keys=["l", "r"]), pd.concat([right, df], join="inner", ignore_index=True), pd.concat([pd.DataFrame(), right]).dtypes
