@@ -57,13 +57,23 @@ fn each_error_has_its_hint_and_its_record() {
 /// `explanations.txt` has the scripts, with a line of dashes between them.
 #[test]
 fn explanations_read_as_in_the_snapshot() {
-    let scripts = std::fs::read_to_string(project_path("grammar_tests/advice/explanations.txt")).unwrap();
+    assert_explanations("explanations");
+}
+
+#[test]
+#[cfg(feature = "science")]
+fn explanations_of_pandas_read_as_in_the_snapshot() {
+    assert_explanations("science_explanations");
+}
+
+fn assert_explanations(name: &str) {
+    let scripts = std::fs::read_to_string(project_path(&format!("grammar_tests/advice/{name}.txt"))).unwrap();
     let (interpreter, mut rendered) = (with_small_inputs(), String::new());
     for script in scripts.trim_end().split("\n----\n") {
         let report = succeeded(interpreter.run(script));
         writeln!(rendered, "{script}\n  > {}\n", report.explanation().join("\n  > ")).unwrap();
     }
-    assert_snapshot("grammar_tests/advice/explanations.snap", &rendered);
+    assert_snapshot(&format!("grammar_tests/advice/{name}.snap"), &rendered);
 }
 
 #[test]
@@ -102,7 +112,7 @@ async def fetch(input):
     return await input()
 class Row(metaclass=Registry):
     def __del__(self): pass
-print(st.average([1]), open('x'), st.mean([1]))
+print(st.average([1]), eval('x'), st.mean([1]))
 type Id = int
 ";
 
@@ -119,7 +129,7 @@ fn compiling_lists_all_that_is_lacking_at_once() {
         (9, "a metaclass is not supported"),
         (9, "defining `__del__` is not supported"),
         (11, "module 'statistics' has no attribute 'average'"),
-        (11, "`open` is not supported"),
+        (11, "`eval` is not supported"),
         (12, "the `type` statement is not supported"),
     ];
     assert_eq!(found, expected);
@@ -128,13 +138,13 @@ fn compiling_lists_all_that_is_lacking_at_once() {
 
 #[test]
 fn a_run_goes_as_far_as_python_would_and_then_lists_the_rest() {
-    let script = "print(1)\nif False:\n    import requests\n{}['a']\nopen('x')";
+    let script = "print(1)\nif False:\n    import requests\n{}['a']\neval('x')";
     let report = Interpreter::new().run(script);
     let error = report.error().unwrap();
     assert_eq!((report.stdout(), error.kind(), error.problems().len()), ("1\n", ErrorKind::Exception, 2));
     assert!(Script::compile(script).is_err());
     assert_eq!(Interpreter::new().modules(["math"]).check("import math, json").len(), 1);
-    assert_eq!(Interpreter::new().check("def open(x): return x\nimport math\nmath = open(1)\nmath.real"), []);
+    assert_eq!(Interpreter::new().check("def eval(x): return x\nimport math\nmath = eval(1)\nmath.real"), []);
 }
 
 #[test]

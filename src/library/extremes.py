@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 nan, inf = float("nan"), float("inf")
 try:
     import numpy as np
+    from scipy import interpolate, optimize, stats
 except ImportError:
     ARRAYS = ()
 else:
@@ -24,6 +25,26 @@ else:
         (
             np.float64(0.5), np.float64(nan), np.int64(-(2**63)), np.int32(2), np.True_, np.str_("é"), np.dtype("U2"), np.float64, object, np.add, np.maximum, np.sqrt,
             np.poly1d([1, nan]), np.random.RandomState(1), np.random.default_rng(1), np.errstate(all="raise"), np.eye(2).T.flat, np.r_, (0, 1), (-1, None, ...), "same",
+        ),
+        (
+            stats.norm, stats.t, stats.gamma, stats.studentized_range, stats.nct(1e-3, 1e9), stats.beta(1e308, 5e-324), stats.poisson, stats.hypergeom, stats.binom(2**62, 0.5),
+            stats.ttest_1samp([1, 2], 0), stats.pearsonr([1, 2, 4], [3, 1, 1]), stats.binomtest(1, 2), stats.contingency.odds_ratio([[1, 2], [3, 4]]),
+            stats.contingency.relative_risk(0, 1, 1, 1), stats.tukey_hsd([0, 1], [0, 1]), stats.gaussian_kde([1, 2]), interpolate.interp1d([1, 2], [3, inf]),
+            optimize.minimize(np.sum, [0], bounds=[(0, 1)]).hess_inv, np.array([[0, 1, 0.5, 2]]), np.arange(9.0) ** 2, np.sum, "omit", "exact", "maxclust", "ward",
+        ),
+    )
+try:
+    import matplotlib.pyplot as plt
+except ImportError:
+    CHARTS = ()
+else:
+    figure, axes = plt.subplots()
+    bars, image = axes.bar(["a", "é"], [1, nan], label="a"), axes.imshow([[1, inf]])
+    CHARTS = (
+        (
+            figure, axes, axes.twinx(), axes.xaxis, axes.spines, bars, bars[0], image, axes.title, axes.legend(), figure.colorbar(image),
+            axes.plot([1e308, 0])[0], axes.scatter([1], [2], c=[3]), axes.pie([1])[0][0], axes.transAxes, plt.GridSpec(2, 2), plt.GridSpec(2, 2)[0],
+            plt.cm.tab10, plt.Normalize(), plt.MaxNLocator(), plt.FuncFormatter(len), plt.rcParams, plt.rc_context(), "both", "log", "C1",
         ),
     )
 cyclic = [1]
@@ -181,6 +202,7 @@ table[Meddler()] = victim
     ([], (), [1, 2.5], ["b", "é"], [nan, inf], [[1, 2], (3, 4)], victim, cyclic, deep, range(2**63 - 1), range(5, -5, -2), (2**63 - 1,) * 3, rows),
     (0.0, -0.0, 0.5, -2.5, 1e308, -1e308, 5e-324, 1e19, nan, inf, -inf, None),
     *ARRAYS,
+    *CHARTS,
     ({}, table, table.keys(), table.values(), table.items(), members, frozenset([nan]), rows[0], slice(None, None, -(2**63)), slice(1, 2**70)),
     (empties, len, int, ValueError, Point, Colour, Meddler(), Point(), Colour.RED, ValueError(1), generator(), itertools.count(), ..., typing.List[int]),
     (b"", b"a\xff=", 1j, complex(nan, inf), Fraction(-1, 3), Fraction(10**400), Decimal("-1.50"), Decimal("9e999999"), Decimal("1e-999999"), Decimal("NaN"), Decimal("Inf"), Decimal(0), Context(prec=1)),

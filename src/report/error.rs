@@ -145,7 +145,9 @@ impl RunError {
             RefusalKind::Unsupported => (ErrorKind::Unsupported, None),
             RefusalKind::TooLarge => (ErrorKind::Limit, Some("source")),
         };
-        Self::located(kind, type_name, &refusal.message, refusal.span, source)
+        let is_fenced = kind == ErrorKind::Syntax && source.text().trim_start().starts_with("```");
+        let hint = is_fenced.then(|| "Send the script without the Markdown fence around it.".into());
+        Self::located(kind, type_name, &refusal.message, refusal.span, source).with_hint(hint)
     }
 
     pub(super) fn located(
@@ -276,6 +278,10 @@ fn describe_limit(limit: Limit, limits: &Limits) -> (&'static str, String) {
         Limit::Output => (
             "output",
             format!("the printed text and the result are over the output budget of {}", size(limits.output_bytes)),
+        ),
+        Limit::Artifacts => (
+            "artifacts",
+            format!("the figures, tables and files are over the artifact budget of {}", size(limits.artifact_bytes)),
         ),
         Limit::Time => ("time", format!("the script ran past its time limit of {:?}", limits.timeout)),
         Limit::HostCalls => (

@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
                 let wanted = self.aggregations(table, given)?;
                 return self.summarised(own, &wanted, rows, span);
             }
-            _ if first.is_none() && given.has_only(&["numeric_only"]) => {
+            _ if first.is_none() && given.has_only(&["numeric_only"]) && (own.cell.is_some() || own.record.is_some() || own.key.is_some()) => {
                 let column = own.cell.clone().unwrap_or_else(|| Meaning::default().named(own.picked.clone().unwrap_or("each column".into())));
                 return self.summarised(own, &[(name, column)], rows, span);
             }
@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
         Some(self.add_table(own))
     }
 
-    fn has_nulls(&self, value: &Meaning) -> bool {
+    pub(super) fn has_nulls(&self, value: &Meaning) -> bool {
         let is_plain = value.assumptions().is_empty();
         value.data().filter(|_| is_plain).is_some_and(|data| self.search.count(&data.place, Found::is_null).is_some_and(|nulls| nulls > 0))
     }
