@@ -10,13 +10,25 @@ from dateutil.relativedelta import relativedelta
 nan, inf = float("nan"), float("inf")
 try:
     import numpy as np
+    import pandas as pd
     from scipy import interpolate, optimize, stats
 except ImportError:
     ARRAYS = ()
 else:
     knot = np.empty(2, object)
     knot[0] = knot
+    table = pd.DataFrame({"a": [1, 1, 2**63 - 1], "b": [0.5, nan, -inf], "é": ["a", None, "b"]})
+    deep, coded = table.set_index(["a", "é"]), table["é"].astype("category")
     ARRAYS = (
+        (
+            table, table.set_index("a"), table[:0], table[[]], table[["a", "a"]], table[["a", "b"]], deep, deep.T, pd.DataFrame(rows),
+            table.groupby("a"), table.groupby(["é", coded], observed=False, as_index=False)[["b"]], table[:0].groupby("a"), table.loc, table.iloc, deep.loc,
+        ),
+        (
+            table.a, table.b, table["é"], table.a > 1, table.a[:0], deep.b, coded, table.a.astype("Int64").shift(), pd.Series([[1], None, (1, 2)], index=["a"] * 3),
+            table.groupby("a").b, table.index, table.columns, deep.index, coded.values, coded.cat, table["é"].unique(), table.b.loc, pd.NA, pd.Interval(0, inf),
+            "a", "b", ["a", "b"], {"a": "sum"}, "sum", "index", "outer",
+        ),
         (
             np.array([2.5, -1, rows[0]["a"]]), np.array([nan, inf, -1e308]), np.array([0, 2, 1]), np.array([2**63 - 1, -(2**63)]), np.array([True, False, True]),
             np.eye(3)[::-1], np.arange(6).reshape(2, 3).T, np.full((2, 2), 1e308), np.ones((2, 1, 3)), np.zeros(0), np.zeros((0, 3), int), np.zeros((2**40, 0)),

@@ -70,7 +70,7 @@ df.k != "a", (df.k > "a") | df.f, flags & df.f, n > 1, n + 1, n / 2
 df.x > "a"
 bool(df.x)
 df.sum(numeric_only=True), df[["x", "y", "f"]].mean(axis=1), df[["x", "t"]].max(), df.count(), df.nunique()
-df.y.sum(), df.x.sum(), df.y.std(), df.y.skew(), df.y.kurt(), df.y.sem(), df.y.median(), df.t.min(), n.sum(), n.mean(), df.y[:0].mean()
+df.y.sum(), df.x.sum(), df.y.std(), round(df.y.skew(), 9), round(df.y.kurt(), 9), df.y.sem(), df.y.median(), df.t.min(), n.sum(), n.mean(), df.y[:0].mean()
 flags.sum(), flags.mean(), df.y.sum(skipna=False), df.f.any(), s.idxmax(), s.argmin(), df.y.quantile(0.3), df.x.nunique()
 df.t.mean()
 df.describe()
@@ -96,3 +96,7 @@ c.cat.codes, c.cat.set_categories(["p", "q"], ordered=True).max(), c.sort_values
 np.log(df.x), np.where(df.f, df.x, 0), np.mean(df.y), np.std(df.y), np.round(df.y, 1), np.maximum(df.x, 3), np.median(df.x), np.arange(6) * df.x
 np.float64(2) * df.x, np.sqrt(df[["x", "j"]]), np.sum(df[["x", "j"]]), np.clip(df.x, 2, 3), np.select([df.x > 4, df.f], ["a", "b"], "c"), np.isnan(df.y)
 df.columns.difference(["k"]), df.index + 1, s.index.max(), df.columns.map(len), df.columns[df.dtypes == "int64"], df.select_dtypes("object").columns
+pd.cut(df.y, [0, 2, 5]), pd.Categorical([1, np.nan]), df.y.value_counts(dropna=False), df.set_index(["k", "j"]).x, df[["t"]].value_counts().index
+pd.Series(pd.Categorical([], categories=[letter * 8 for letter in "abcdefg"])), c.value_counts().index, pd.Index(["a" * 21, "b" * 21, "c" * 6], name="n")
+pd.DataFrame({"n": n, "y": df.y}).T.dtypes, df.set_index(["j", "t"]).sort_index().loc[pd.IndexSlice[:, "u":"v"], :]
+pd.to_numeric(pd.Series(["1", "200"]), downcast="integer"), pd.unique(np.array(["b", "b"], dtype=object))

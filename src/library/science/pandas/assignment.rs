@@ -166,7 +166,12 @@ pub(super) fn set_located(vm: &mut Vm, indexer: &Indexer, key: &Value, value: &V
     frame = frame.rebuilt(frame.index.clone(), cells)?;
     let changes = target.changes(vm, &frame, sources)?;
     apply(vm, &mut frame, changes)?;
-    handle.set(frame)
+    // A column that was widened for the new row's gap narrows again if the gap was filled.
+    let old = handle.get()?;
+    handle.set(frame.map_numbered(vm, |vm, at, cells| match old.cells.get(at).filter(|_| frame.len() > old.len() && old.len() > 0) {
+        Some(old) => Ok(cells.fitted(vm, &old.kind)?.unwrap_or(cells.clone())),
+        None => Ok(cells.clone()),
+    })?)
 }
 
 fn with_row(vm: &mut Vm, frame: &Frame, label: &Value, value: &Value) -> Result<Frame> {
@@ -181,8 +186,7 @@ fn with_row(vm: &mut Vm, frame: &Frame, label: &Value, value: &Value) -> Result<
     let index = frame.index.inserting(vm, frame.len(), label)?;
     let cells = try_map(vm, frame.cells.iter().enumerate(), |vm, (at, own)| {
         let new = row.take(vm, &[at])?.inferred(vm)?;
-        let keeps_kind = new.is_missing(0) && !new.kind.is_object() || !own.kind.is_numeric() || own.kind.is_masked();
-        match new.fitted(vm, &own.kind)?.filter(|_| keeps_kind) {
+        match new.fitted(vm, &own.kind)? {
             _ if own.len() == 0 => Ok(new),
             fitted => Cells::concat(vm, &[own.clone(), fitted.unwrap_or(new)]),
         }

@@ -71,7 +71,9 @@ pub(super) static MEMBERS: &[Native] = natives! {
     Subset "as_unordered(self)" => |vm: &mut Vm, this: Coded| this.among(vm, this.labels.clone(), Some(false)), Itself;
 };
 
-fn categorical(vm: &mut Vm, values: Cells, labels: Option<Cells>, is_ordered: Option<bool>, dtype: Option<Dtype>) -> Result<Cells> {
+fn categorical(vm: &mut Vm, values: &Value, labels: Option<Cells>, is_ordered: Option<bool>, dtype: Option<Dtype>) -> Result<Cells> {
+    // A gap in a list leaves its integers as they are.
+    let values = if values.as_list().is_some() { vm.collect(values).and_then(|values| Cells::objects(vm, &values))? } else { cells_of(vm, values)? };
     let is_ordered = is_ordered.unwrap_or(values.kind.categories().is_some_and(|own| own.is_ordered));
     dtype.map_or_else(|| Dtype::category(vm, labels, is_ordered), Ok).and_then(|dtype| values.astype(vm, &dtype))
 }

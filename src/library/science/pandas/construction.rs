@@ -230,7 +230,7 @@ fn from_columns(
         (_, Some(len)) if lengths.any(|other| other != len) => {
             return Err(Error::value_error("All arrays must be of the same length"));
         }
-        _ if !indexes.is_empty() => union_of(vm, &indexes, values.iter().all(|value| value.as_dict().is_none()))?,
+        _ if !indexes.is_empty() => union_of(vm, &indexes, values.iter().any(is_pandas))?,
         (_, None) if !values.iter().all(Value::is_unbound) => {
             return Err(Error::value_error("If using all scalar values, you must pass an index"));
         }

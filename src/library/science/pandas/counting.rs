@@ -5,7 +5,7 @@ use super::prelude::*;
 
 pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// The distinct values in order of appearance.
-    "unique(values)" => |vm: &mut Vm, cells: Cells| cells.distinct(vm);
+    "unique(values)" => |vm: &mut Vm, (cells, source): (Cells, &Value)| cells.distinct(vm).and_then(|distinct| held_like(vm, distinct, source));
     /// The number of each value, and the distinct values.
     "factorize(values, sort=False)" => factorize;
 };
@@ -60,7 +60,16 @@ fn factorize(vm: &mut Vm, (cells, source): (Cells, &Value), sorts: bool) -> Resu
     let factors = if sorts { factors.sorted(vm, std::slice::from_ref(&cells))? } else { factors };
     let codes = Cells::collect(vm, factors.codes.iter().map(|&code| if code == ABSENT { -1 } else { code as i64 }), cells.origins().clone())?;
     let distinct = cells.take(vm, &factors.firsts)?;
-    Ok((codes, if Frame::of(source).is_some() || Index::of(source).is_some() { Index::unnamed(distinct)?.into_value(vm)? } else { distinct.into_value(vm)? }))
+    Ok((codes, if Frame::of(source).is_some() { Index::unnamed(distinct)?.into_value(vm)? } else { held_like(vm, distinct, source)? }))
+}
+
+/// Cells in an index if they came from one, and in one of numpy's arrays if they came from that.
+fn held_like(vm: &mut Vm, cells: Cells, source: &Value) -> Result<Value> {
+    match Index::of(source) {
+        Some(index) => Index::new(cells, index.name())?.into_value(vm),
+        None if is_pandas(source) => cells.into_value(vm),
+        None => cells.to_array(vm)?.into_value(vm),
+    }
 }
 
 /// How often each cell occurs, in order of appearance or of the categories.

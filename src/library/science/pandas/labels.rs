@@ -250,7 +250,7 @@ fn set_index(vm: &mut Vm, (frame, this): This, keys: &Value, drops: bool, append
             return Err(text_key_error(&format!("None of [{:.80}] are in the columns", &*vm.repr(key)?)));
         } else {
             used.push(frame.column_position(vm, key)?)?;
-            levels.push(Level::new(frame.cells[used[used.len() - 1]].clone(), key.clone()))?;
+            levels.push(Level { is_from_column: true, ..Level::new(frame.cells[used[used.len() - 1]].clone(), key.clone()) })?;
         }
     }
     let index = match &keys[..] {

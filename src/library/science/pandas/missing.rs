@@ -43,6 +43,16 @@ pub(super) static METHODS: &[Native] = array_natives! {
     "mask(self, cond, other=..., *, inplace=False, axis=None)" => |vm: &mut Vm, this, condition, other, inplace, axis| select(vm, this, condition, other, true, inplace, axis);
     /// The cells of both, with this one's wherever it has one.
     "combine_first(self, other)" => combine_first;
+    /// Overwrites cells with those that `other` has under the same labels.
+    "update(self, other)" => |vm: &mut Vm, (frame, this): This, (_, other): This| {
+        let sources = conformed(vm, &frame, other, Some(Axis::Rows))?;
+        let result = frame.map_numbered(vm, |vm, at, cells| {
+            let source = &sources[at];
+            source.present(vm).and_then(|given| source.take(vm, &given)).and_then(|given| cells.ready_for(vm, &given))?;
+            gather(vm, (0..source.len()).map(|row| !source.is_missing(row))).and_then(|replaces| cells.replaced(vm, &replaces, source))
+        })?;
+        finish(vm, this, result, true)
+    };
     /// The label of the first row that has a cell, or `None`.
     "first_valid_index(self)" => |vm: &mut Vm, frame| valid_label(vm, frame, <[_]>::first);
     /// The label of the last row that has a cell, or `None`.

@@ -74,7 +74,7 @@ pub(super) static MODULE: Module = Module {
     ],
     lacks: "ArrowDtype DatetimeTZDtype ExcelFile ExcelWriter Flags Float32Dtype HDFStore Int16Dtype Int32Dtype \
         Int8Dtype IntervalDtype NamedFunc PeriodDtype SparseDtype UInt16Dtype UInt32Dtype UInt64Dtype UInt8Dtype \
-        arrays col compat core describe_option from_dummies interval_range io lreshape array merge_asof merge_ordered \
+        arrays col compat core describe_option eval from_dummies interval_range io lreshape array merge_asof merge_ordered \
         plotting read_clipboard read_excel read_feather read_fwf read_hdf read_html read_iceberg read_json read_table read_orc \
         read_parquet read_pickle read_sas read_spss read_sql read_sql_query read_sql_table read_stata read_xml \
         set_eng_float_format show_versions test testing to_pickle util wide_to_long",

@@ -13,7 +13,7 @@ pub(crate) static ND_FRAME: NativeType = NativeType::new(
         natives: &[PROPERTIES, super::reductions::REDUCTIONS, super::missing::TESTS, super::selection::METHODS, super::grouping::METHODS, super::reductions::METHODS, super::values::METHODS, super::labels::METHODS, super::missing::METHODS, super::sorting::METHODS, super::applying::METHODS, super::statistics::METHODS, super::reshaping::METHODS, super::operators::METHODS, super::assignment::METHODS, super::concatenation::METHODS,  export::METHODS, time::METHODS, time::RESAMPLE, super::windows::METHODS, super::formats::TO_CSV, super::formats::TO_JSON, super::formats::TO_MARKDOWN],
         operators: "len getitem setitem delitem contains iter add radd sub rsub mul rmul truediv rtruediv floordiv \
             rfloordiv mod rmod pow rpow and rand or ror xor rxor neg pos invert abs bool",
-        lacks: "asof at_time attrs between_time combine truncate update compare convert_dtypes flags memory_usage reindex_like set_flags \
+        lacks: "asof at_time attrs between_time combine truncate compare convert_dtypes flags memory_usage reindex_like set_flags \
             to_clipboard to_excel to_hdf to_latex to_pickle to_sql to_xarray __array__",
     },
 );

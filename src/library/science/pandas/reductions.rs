@@ -163,7 +163,7 @@ fn reduce(vm: &mut Vm, frame: Frame, what: Reduction, axis: Option<Axis>, skips:
         _ => {
             let cells = if frame.is_series { frame.cells[0].clone() } else { frame.end_to_end(vm, adds)? };
             let result = Groups::whole(vm, cells.len()).and_then(|all| kernel(vm, &cells, &all))?;
-            let is_plain = what == Reduction::Distinct || result.is_missing(0) && (what == Reduction::Mean || cells.len() == 0);
+            let is_plain = what == Reduction::Distinct || result.is_missing(0) && (what == Reduction::Mean || cells.len() == 0 && min_count == 0);
             if is_plain { result.get(vm, 0) } else { result.scalar(vm, 0) }
         }
     }

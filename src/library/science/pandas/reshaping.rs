@@ -110,7 +110,7 @@ impl Frame {
             }
             let source = |at: usize| if slots[at % slots.len()] == ABSENT { ABSENT } else { slots[at % slots.len()] * self.len() + at / slots.len() };
             let sources = gather(vm, (0..index.len()).map(source))?;
-            Cells::concat(vm, &parts)?.take(vm, &sources)
+            Cells::as_one_block(vm, &parts)?.take(vm, &sources)
         })?;
         match kept {
             Some(kept) => Self::new(index, kept.take(vm, &outer.firsts)?, cells),

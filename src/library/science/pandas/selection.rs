@@ -196,6 +196,14 @@ impl Object for Indexer {
         .map(Some)
     }
 
+    fn rows(&self) -> Option<usize> {
+        self.owner.as_object()?.rows()
+    }
+
+    fn call(&self, _: &mut Vm, _: &Value, _: Args) -> Hook<Value> {
+        Err(refuse("calling `loc` or `iloc` with an axis", "Write `loc[:, key]`."))
+    }
+
     fn set_item(&self, vm: &mut Vm, _: &Value, key: &Value, value: Option<&Value>) -> Hook<()> {
         value.map(|value| assignment::set_located(vm, self, key, value)).transpose()
     }
@@ -220,12 +228,15 @@ fn cross_section(vm: &mut Vm, frame: Frame, key: &Value, axis: Axis, level: Opti
     if is_kept { taken } else { taken.with_labels(axis, taken.labels(axis).without_levels(&numbers)?)? }.into_value(vm)
 }
 
-fn filter(vm: &mut Vm, frame: Frame, items: Option<Items>, like: Option<&str>, regex: Option<&Value>, axis: Option<Axis>) -> Result<Frame> {
+fn filter(vm: &mut Vm, frame: Frame, items: Option<&Value>, like: Option<&str>, regex: Option<&Value>, axis: Option<Axis>) -> Result<Frame> {
     let axis = frame.checked(axis.unwrap_or(if frame.is_series { Axis::Rows } else { Axis::Columns }))?;
     let (labels, mut kept) = (frame.labels(axis), Positions::new());
     match (items, like, regex) {
         (Some(items), None, None) => {
-            for item in items.iter() {
+            if Vm::is_callable(items) || Frame::of(items).is_some() {
+                return Err(refuse("`filter` by a condition", "Write `df[condition]`."));
+            }
+            for item in vm.collect(items)?.iter() {
                 kept.extend_from_slice(&labels.find(vm, item)?.map_or(Ok(Positions::new()), |picked| picked.positions(vm, 0))?)?;
             }
         }

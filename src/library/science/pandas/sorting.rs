@@ -14,9 +14,9 @@ pub(super) static SERIES_METHODS: &[Native] = natives! {
     Subset "sort_values(self, *, axis=0, ascending=True, inplace=False, kind='quicksort', na_position='last', ignore_index=False, key=None)" =>
         |vm: &mut Vm, this, axis, ascending, inplace, kind, missing, renumbers, key| sort_values(vm, this, &Value::NONE, axis, ascending, inplace, kind, missing, renumbers, key), Itself;
     /// The `n` greatest cells, greatest first.
-    Subset "nlargest(self, n=5, keep='first')" => |vm: &mut Vm, frame, n, keep| top(vm, frame, n, &Value::NONE, keep, false), Itself;
+    Subset "nlargest(self, n=5, keep='first')" => |vm: &mut Vm, series: Series, n, keep| top(vm, series.framed()?, n, &Value::NONE, keep, false), Itself;
     /// The `n` least cells, least first.
-    Subset "nsmallest(self, n=5, keep='first')" => |vm: &mut Vm, frame, n, keep| top(vm, frame, n, &Value::NONE, keep, true), Itself;
+    Subset "nsmallest(self, n=5, keep='first')" => |vm: &mut Vm, series: Series, n, keep| top(vm, series.framed()?, n, &Value::NONE, keep, true), Itself;
     /// The positions that would sort the cells.
     Subset "argsort(self, *, kind=None)" => |vm: &mut Vm, series: Series, _: &Value| {
         let order = sorted_positions(vm, &[SortKey::ascending(series.cells.clone())], series.len(), false)?;

@@ -57,7 +57,10 @@ impl Relation {
         vm.charge(8 + rows.len())?;
         let (center_x, center_y) = (mean(&x), mean(&y));
         let deviations = x.iter().zip(y.iter()).map(|(x, y)| (x - center_x, y - center_y));
-        let [xy, xx, yy] = deviations.fold([0.0; 3], |[xy, xx, yy], (x, y)| [xy + x * y, xx + x * x, yy + y * y]);
+        let [xy, xx, yy] = match self {
+            Self::Pearson if is_of_matrix => running_products(&x, &y),
+            _ => deviations.fold([0.0; 3], |[xy, xx, yy], (x, y)| [xy + x * y, xx + x * x, yy + y * y]),
+        };
         let is_constant = |values: &[f64]| values.iter().all(|value| *value == values[0]);
         let result = match self {
             _ if (rows.len() as i64) < least.unwrap_or(1).max(1) => f64::NAN,
@@ -73,6 +76,16 @@ impl Relation {
         let origin = vm.join(first, second);
         Cells::collect(vm, [result].into_iter(), origin)
     }
+}
+
+/// The sums of the products of deviations in one pass, whose rounding shows where a matrix has a zero.
+fn running_products(x: &[f64], y: &[f64]) -> [f64; 3] {
+    let (mut center_x, mut center_y) = (0.0, 0.0);
+    x.iter().zip(y).enumerate().fold([0.0; 3], |[xy, xx, yy], (seen, (x, y))| {
+        let (dx, dy, share) = (x - center_x, y - center_y, 1.0 / (seen + 1) as f64);
+        (center_x, center_y) = (center_x + share * dx, center_y + share * dy);
+        [xy + (x - center_x) * dy, xx + (x - center_x) * dx, yy + (y - center_y) * dy]
+    })
 }
 
 /// Kendall's tau-b. Discordant pairs are counted in a binary indexed tree over the ranks of `y`.

@@ -5,7 +5,7 @@ use super::prelude::*;
 
 pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// Reads numbers from text. With `errors="coerce"`, what is no number goes missing.
-    "to_numeric(arg, errors='raise')" => to_numeric;
+    "to_numeric(arg, errors='raise', downcast=None)" => to_numeric;
 };
 
 pub(super) static METHODS: &[Native] = array_natives! {
@@ -195,7 +195,7 @@ fn read_number(text: &str) -> Hook<Value> {
     Ok(if text.is_empty() { Some(f64::NAN) } else { digits.parse().ok().filter(|float: &f64| !float.is_nan()) }.map(Value::float))
 }
 
-fn to_numeric(vm: &mut Vm, data: &Value, errors: &str) -> Result<Value> {
+fn to_numeric(vm: &mut Vm, data: &Value, errors: &str, downcast: Option<&str>) -> Result<Value> {
     let raises = choice("errors", errors, &[("raise", true), ("coerce", false)])?;
     if Frame::of(data).is_some_and(|frame| !frame.is_series) {
         return Err(Error::type_error("arg must be a list, tuple, 1-d array, or Series"));
@@ -224,6 +224,13 @@ fn to_numeric(vm: &mut Vm, data: &Value, errors: &str) -> Result<Value> {
         let read = Cells::of(numbers, cells.origins().clone()).inferred(vm)?;
         let kind = if read.len() == 0 { Kind::INT } else { read.kind.clone() };
         cells = read.cast(vm, &if cells.kind.is_masked() { kind.masked() } else { kind })?;
+    }
+    if let Some(downcast) = downcast.filter(|_| !cells.kind.is_masked()) {
+        choice("downcast", downcast, &[("integer", ()), ("signed", ())])?;
+        let fits = try_map(vm, [8, 16, 32, 64], |vm, bits| cells.fitted(vm, &Kind::Int(bits)))?;
+        cells = fits.iter().flatten().next().cloned().unwrap_or(cells);
+    } else if downcast.is_some() {
+        return Err(refuse("`downcast` of a nullable dtype", "Leave it out."));
     }
     match (Series::of(data), Index::of(data)) {
         (Some(series), _) => series.with_cells(cells).into_value(vm),

@@ -9,7 +9,7 @@ pub(super) static METHODS: &[Native] = array_natives! {
     /// Calls a function with each group, without its keys, and puts the results together.
     "apply(self, func, *args, include_groups=False, **kwargs)" => apply;
     /// A cell for each row, from a name or a function of its group.
-    "transform(self, func, *args, **kwargs)" => transform;
+    "transform(self, func=None, *args, **kwargs)" => transform;
     /// The rows of the groups that a function accepts.
     "filter(self, func)" => filter;
     /// `corr` of each group.
@@ -116,6 +116,9 @@ fn apply(vm: &mut Vm, (this, receiver): (&GroupBy, &Value), function: &Value, Re
 fn transform(vm: &mut Vm, this: &GroupBy, function: &Value, Rest(positional): Rest, keywords: Dict) -> Result<Frame> {
     let keywords = keywords_of(vm, keywords)?;
     let more = Args { positional, keywords: &keywords };
+    if is_list_like(function) || function.is_none() {
+        return Err(refuse("`transform` of several functions", "Call each by itself."));
+    }
     if function.as_str().is_some() {
         let result = this.aggregated(vm, function, more)?;
         return match result.index.is(&this.labels) {

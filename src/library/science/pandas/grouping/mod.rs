@@ -20,7 +20,7 @@ pub(crate) static GROUP_BY: NativeType = NativeType::new(
     &Table {
         natives: &[aggregate::REDUCTIONS, aggregate::METHODS, callbacks::METHODS, rows::METHODS, PROPERTIES, super::windows::METHODS, time::RESAMPLE, #[cfg(feature = "charts")] crate::library::charts::GROUP_METHODS],
         operators: "len getitem iter",
-        lacks: "corrwith keys level ndim obj take",
+        lacks: "corrwith keys ohlc level ndim obj take",
     },
 );
 
@@ -157,6 +157,10 @@ impl Object for GroupBy {
 
     fn cited(&self, unions: &mut Unions) -> Option<(Origin, usize)> {
         Some(cited_by_columns(unions, self.labels.levels.iter().map(|level| &level.cells)))
+    }
+
+    fn rows(&self) -> Option<usize> {
+        Some(self.frame.len())
     }
 
     fn len(&self, _: &mut Vm, _: &Value) -> Hook<usize> {

@@ -299,7 +299,7 @@ impl Frame {
         if self.is_series {
             return Ok(self.clone());
         }
-        let (all, height) = (Cells::concat(vm, &self.cells)?, self.len());
+        let (all, height) = (Cells::as_one_block(vm, &self.cells)?, self.len());
         let cells = generate(vm, height, |vm, row| {
             let positions = gather(vm, (0..self.width()).map(|column| column * height + row))?;
             all.take(vm, &positions)
@@ -348,11 +348,10 @@ impl Frame {
         if self.is_series {
             return self.cells[0].to_column(vm).and_then(|column| Array::vector(vm, column));
         }
-        let mut all = Cells::concat(vm, &self.cells)?;
+        let mut all = Cells::as_one_block(vm, &self.cells)?;
         if all.kind.is_masked() && self.width() > 1 {
-            let objects = try_map(vm, self.cells.iter(), |vm, cells| cells.cast(vm, &Kind::Object))?;
-            all = Cells::concat(vm, &objects)?;
-        }
+ all = all.cast(vm, &Kind::Object)?;
+ }
         let column = all.to_column(vm)?;
         Array::new(vm, column, &[self.width(), self.len()])?.transposed(vm)
     }

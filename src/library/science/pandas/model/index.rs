@@ -17,11 +17,13 @@ pub(crate) struct Level {
     pub(crate) counts_rows: bool,
     /// Whether it is the only level of a `MultiIndex`, whose labels are still tuples.
     pub(crate) is_lone: bool,
+    /// Whether `set_index` made it, which changes how a missing label is printed.
+    pub(crate) is_from_column: bool,
 }
 
 impl Level {
     pub(crate) fn new(cells: Cells, name: Value) -> Self {
-        Self { cells, name: name.with_origin(Origin::NONE), order: None, counts_rows: false, is_lone: false }
+        Self { cells, name: name.with_origin(Origin::NONE), order: None, counts_rows: false, is_lone: false, is_from_column: false }
     }
 
     /// A level whose labels are laid out in the order in which they appear.

@@ -1,6 +1,8 @@
 //! The text of each cell of a column.
 
 use super::layout::{Side, pad_all, text, widest};
+use crate::library::science::pandas::arrays::ExtensionArray;
+use crate::library::science::pandas::intervals::Interval;
 use crate::library::science::pandas::options::Setting;
 use crate::library::science::pandas::prelude::*;
 
@@ -31,6 +33,14 @@ impl Format {
         match (&cells.kind, &self.formatter) {
             (Kind::Category(own), _) if own.labels.kind.is_integer() && cells.has_missing() => {
                 cells.cast(vm, &Kind::Object).and_then(|objects| self.texts(vm, &objects))
+            }
+            // A gap makes the ends of the intervals floats, as it does integers.
+            (Kind::Category(own), None) if matches!(own.labels.kind, Kind::Interval { .. }) && cells.has_missing() => {
+                let bins = cells.decoded(vm)?;
+                try_map(vm, bins.values(), |vm, bin| match bin.downcast::<Interval>() {
+                    Some(bin) => self.object_text(vm, &Value::object(Interval { of_floats: true, ..*bin })?),
+                    None => self.object_text(vm, bin),
+                })
             }
             (Kind::Category(_), _) => cells.decoded(vm).and_then(|labels| self.texts(vm, &labels)),
             (Kind::Float, _) => self.float_texts(vm, cells),
@@ -69,7 +79,7 @@ impl Format {
             }
             _ if cell.as_float().is_some_and(f64::is_nan) => self.missing.clone(),
             (_, Some(formatter), _) if !is_missing(cell) && !is_pandas(cell) => formatted(vm, formatter, cell)?,
-            _ if is_pandas(cell) => Value::from_buffer(vm.text(cell)?)?,
+            _ if is_pandas(cell) && cell.downcast::<ExtensionArray>().is_none_or(|array| array.0.kind.categories().is_some()) => Value::from_buffer(vm.text(cell)?)?,
             _ => Value::from_buffer(pretty(vm, cell, false)?)?,
         };
         vm.charge_bytes(text(&own).len())?;
@@ -123,7 +133,8 @@ pub(super) fn label_texts(vm: &mut Vm, labels: &Cells) -> Result<Items> {
     if labels.kind.time().is_some() {
         return time::texts(vm, labels);
     }
-    let mut texts = Format::new(vm)?.texts(vm, labels)?;
+    let missing = Value::str(if labels.kind == Kind::Float { " NaN" } else { "NaN" })?;
+    let mut texts = Format { missing, ..Format::new(vm)? }.texts(vm, labels)?;
     if labels.kind.is_numeric() {
         texts = pad_all(vm, &texts, widest(&texts), Side::Left)?;
     }
@@ -183,9 +194,17 @@ fn write_pretty(vm: &mut Vm, value: &Value, quotes: bool, depth: usize, out: &mu
 
 /// A cell as the `repr` of an index or an array lists it.
 pub(super) fn quoted_texts(vm: &mut Vm, cells: &Cells) -> Result<Items> {
-    if cells.kind.time().is_some() {
+    if let Some(kind) = cells.kind.time() {
         let texts = time::texts(vm, cells)?;
-        return try_map(vm, texts.iter(), |_, own| Value::str(&format!("'{}'", text(own))));
+        return generate(vm, texts.len(), |vm, at| match text(&texts[at]) {
+            "NaT" if kind.is_timedelta() => Ok(texts[at].clone()),
+            // Each moment has its own number of decimals.
+            own if kind.is_datetime() && own.contains('.') => {
+                let moment = cells.get(vm, at)?;
+                Value::str(&format!("'{}'", &*vm.text(&moment)?))
+            }
+            own => Value::str(&format!("'{own}'")),
+        });
     }
     generate(vm, cells.len(), |vm, at| {
         let cell = cells.get(vm, at)?;

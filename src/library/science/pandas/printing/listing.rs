@@ -81,41 +81,47 @@ pub(crate) fn write_labels(vm: &mut Vm, labels: &Cells, indent: usize, out: &mut
 }
 
 pub(crate) fn write_index(vm: &mut Vm, index: &Index, out: &mut TextBuffer) -> Result<()> {
-    let (class, cells) = (index.class().name, &index.levels[0].cells);
-    let (positions, is_cut) = shown(vm, index.len())?;
+    let (class, cells, start) = (index.class().name, &index.levels[0].cells, out.len());
+    let ((positions, is_cut), mut attributes) = (shown(vm, index.len())?, Items::new());
+    let mut add = |name: &str, value: &str| Ok::<_, Error>(attributes.push(Value::concatenated(name, value)?)?);
     write!(out, "{class}(")?;
     if let Some(step) = index.step {
         let (first, last) = (cells.ints().first().copied(), cells.ints().last().map(|last| last.saturating_add(step)));
-        write!(out, "start={}, stop={}, step={step}", first.unwrap_or(0), last.unwrap_or(0))?;
+        add("start=", &format!("{}, stop={}, step={step}", first.unwrap_or(0), last.unwrap_or(0)))?;
     } else if index.is_multi() {
         let words = index.take(vm, &positions).and_then(|shown| tuples(vm, &shown))?;
-        Listing { words, is_cut, indent: class.len() + 1, aligns: false, one_a_line: true }
-            .write_before_more(vm, out)?;
+        Listing { words, is_cut, indent: class.len() + 1, aligns: false, one_a_line: true }.write_before_more(vm, out)?;
         if index.has_names() {
-            write!(out, "names={}", &*pretty(vm, &Value::list(index.names()?)?, true)?)?;
+            add("names=", &pretty(vm, &Value::list(index.names()?)?, true)?)?;
         }
     } else {
         write_labels(vm, cells, class.len() + 1, out)?;
         if let Some(own) = cells.kind.categories() {
-            out.push_str("categories=[")?;
-            for (at, word) in category_words(vm, &own.labels)?.iter().enumerate() {
-                write!(out, "{}{}", if at > 0 { ", " } else { "" }, text(word))?;
-            }
-            write!(out, "], ordered={}, ", if own.is_ordered { "True" } else { "False" })?;
+            let words = Value::list(category_words(vm, &own.labels)?)?;
+            add("categories=", &pretty(vm, &words, false)?)?;
+            add("ordered=", if own.is_ordered { "True" } else { "False" })?;
         }
-        write!(out, "dtype='{}'", cells.kind)?;
+        add("dtype=", &format!("'{}'", cells.kind))?;
     }
     if !index.name().is_none() {
-        write!(out, ", name={}", &*pretty(vm, &index.name(), true)?)?;
+        add("name=", &pretty(vm, &index.name(), true)?)?;
     }
     if is_cut && index.step.is_none() {
-        write!(out, "{}length={}", if index.is_multi() && !index.has_names() { "" } else { ", " }, index.len())?;
+        add("length=", &index.len().to_string())?;
     }
     if !index.is_multi() && cells.kind.time().is_some_and(|time| time.span().is_some()) {
-        match time::freq_text(vm, index)? {
-            Some(freq) => write!(out, ", freq='{freq}'")?,
-            None => out.push_str(", freq=None")?,
+        add("freq=", &time::freq_text(vm, index)?.map_or("None".into(), |freq| format!("'{freq}'")))?;
+    }
+    let limit = line_width(vm)?;
+    for (at, attribute) in attributes.iter().enumerate() {
+        out.push_str(if at > 0 { ", " } else { "" })?;
+        let line = out[start..].rsplit('\n').next().unwrap_or_default();
+        if line.ends_with(", ") && line.chars().count() + width(attribute) > limit {
+            out.truncate(out.len() - 1);
+            out.push('\n')?;
+            out.push_fill(' ', class.len() + 1)?;
         }
+        out.push_str(text(attribute))?;
     }
     Ok(out.push(')')?)
 }
@@ -131,7 +137,7 @@ fn tuples(vm: &mut Vm, index: &Index) -> Result<Items> {
         for (number, words) in levels.iter().enumerate() {
             write!(word, "{}{}", if number == 0 { "(" } else { ", " }, text(&words[at]))?;
         }
-        Value::concatenated(&word, ")")
+        Value::concatenated(&word, if levels.len() == 1 { ",)" } else { ")" })
     })
 }
 
@@ -196,7 +202,6 @@ fn category_words(vm: &mut Vm, labels: &Cells) -> Result<Items> {
 pub(super) fn write_categories(vm: &mut Vm, categories: &Categories, out: &mut TextBuffer) -> Result<()> {
     let title = format!("Categories ({}, {}): [", categories.labels.len(), categories.labels.kind);
     let (separator, limit) = (if categories.is_ordered { " < " } else { ", " }, line_width(vm)?);
-    // pandas counts neither the separators nor the first word of a line.
     let (mut list, mut column) = (TextBuffer::new(), title.len() - 1);
     for (at, word) in category_words(vm, &categories.labels)?.iter().enumerate() {
         if column + separator.len() + width(word) > limit {
@@ -205,8 +210,9 @@ pub(super) fn write_categories(vm: &mut Vm, categories: &Categories, out: &mut T
             column = title.len();
         } else if at > 0 {
             list.push_str(separator)?;
-            column += width(word);
+            column += separator.len();
         }
+        column += width(word);
         list.push_str(text(word))?;
     }
     match list.split_once(" < ... < ") {

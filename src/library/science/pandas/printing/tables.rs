@@ -96,7 +96,11 @@ impl Style {
         let mut levels = try_map(vm, index.levels.iter(), |vm, level| {
             let mut texts = label_texts(vm, &level.cells)?;
             for at in (0..texts.len()).filter(|&at| index.is_multi() && level.cells.is_missing(at)) {
-                texts[at] = Value::str(if level.cells.kind.time().is_some() { "NaT" } else { "NaN" })?;
+                texts[at] = Value::str(match &level.cells.kind {
+ Kind::Time(_) => "NaT",
+ Kind::Str | Kind::Category(_) if level.is_from_column => "nan",
+ _ => "NaN",
+ })?;
             }
             Ok(texts)
         })?;
