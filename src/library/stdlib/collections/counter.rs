@@ -83,10 +83,12 @@ fn change(
         if is_subclass { vm.set_item(this, key, count) } else { counts.insert(vm, key, count) }
     };
     for source in source.into_iter().chain([keywords]) {
+        // A table has `keys()`, and yet is no `Mapping`.
+        let is_table = source.as_object().is_some_and(|object| object.rows().is_some());
         // The first counts are copied in, past the `__setitem__` of a subclass.
         if is_subclass && op == Add && counts.len() == 0 && source.as_dict().is_some() {
             vm.update_dict(counts, source)?;
-        } else if !vm.for_each_entry(source, |vm, key, amount| apply(vm, &key, vm.adopt(amount)))? {
+        } else if is_table || !vm.for_each_entry(source, |vm, key, amount| apply(vm, &key, vm.adopt(amount)))? {
             vm.for_each(source, |vm, item| {
                 let one = Value::Int(vm.cited_by(&item).or(vm.current_record()), 1);
                 apply(vm, &item, one)
