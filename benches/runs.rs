@@ -18,7 +18,8 @@ totals
 /// The sample accounts so many times over, bound to `accounts`.
 fn with_accounts(copies: usize) -> Interpreter {
     let sample = include_str!("../examples/responses/accounts.json");
-    let records = &sample[sample.find('[').expect("the sample has an array") + 1..sample.rfind(']').expect("and its end")];
+    let records =
+        &sample[sample.find('[').expect("the sample has an array") + 1..sample.rfind(']').expect("and its end")];
     let accounts: Response = format!("[{}]", vec![records; copies].join(",")).parse().expect("the sample is JSON");
     Interpreter::new().input("accounts", accounts)
 }

@@ -30,7 +30,8 @@ impl Case {
 
 #[test]
 fn each_example_gets_its_warnings_and_no_others() {
-    for (name, case) in read_cases::<Case>("grammar_tests/advice/warnings.toml") {
+    let files = ["grammar_tests/advice/warnings.toml", "grammar_tests/advice/science_warnings.toml"];
+    for (name, case) in files.into_iter().flat_map(read_cases::<Case>) {
         let report = succeeded(case.run());
         assert_eq!(report.warnings().len(), case.warnings.len(), "{name}: {:#?}", report.warnings());
         for (warning, expected) in report.warnings().iter().zip(&case.warnings) {

@@ -40,7 +40,9 @@ fn closed(mut schema: Value) -> Value {
 #[test]
 fn every_kind_of_report_fits_the_published_schema() {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
-    compiler.add_resource("urn:report", closed(serde_json::from_str(&page("docs/report.schema.json")).unwrap())).unwrap();
+    compiler
+        .add_resource("urn:report", closed(serde_json::from_str(&page("docs/report.schema.json")).unwrap()))
+        .unwrap();
     let schema = compiler.compile("urn:report", &mut schemas).unwrap();
     let interpreter = with_small_inputs().limits(Limits::default().with_steps(10_000_000));
     let scripts = [
@@ -73,7 +75,11 @@ fn every_python_example_runs() {
             // A quotation right after an example is its explanation.
             let after = text.split_once(script).unwrap().1.trim_start_matches(['`', '\n']);
             let quoted: Vec<_> = after.lines().map_while(|line| line.strip_prefix("> ")).collect();
-            assert!(quoted.is_empty() || quoted.join(" ") == report.explanation().join(" "), "{path}: {:?}", report.explanation());
+            assert!(
+                quoted.is_empty() || quoted.join(" ") == report.explanation().join(" "),
+                "{path}: {:?}",
+                report.explanation()
+            );
         }
     }
 }
@@ -88,9 +94,13 @@ fn every_command_that_runs_puffadder_works() {
     std::os::unix::fs::symlink(project_path("examples"), folder.join("examples")).unwrap();
     let mut ran = 0;
     for text in pages().iter().map(|path| page(path)) {
-        for command in blocks(&text, "sh").flat_map(|block| block.split("\n\n")).filter(|command| command.contains("cargo run -q --")) {
+        for command in blocks(&text, "sh")
+            .flat_map(|block| block.split("\n\n"))
+            .filter(|command| command.contains("cargo run -q --"))
+        {
             let command = command.replace("cargo run -q --", env!("CARGO_BIN_EXE_puffadder"));
-            let output = std::process::Command::new("sh").args(["-ec", &command]).current_dir(&folder).output().unwrap();
+            let output =
+                std::process::Command::new("sh").args(["-ec", &command]).current_dir(&folder).output().unwrap();
             assert!(output.status.success(), "{command}\n{}", String::from_utf8_lossy(&output.stderr));
             ran += 1;
         }
@@ -104,7 +114,10 @@ fn every_link_leads_to_a_file() {
         let text = page(&path);
         let prose: String = text.split("```").step_by(2).flat_map(|part| part.split('`').step_by(2)).collect();
         for link in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(link.starts_with("http") || project_path(&path).with_file_name(link).exists(), "{path} links to {link}");
+            assert!(
+                link.starts_with("http") || project_path(&path).with_file_name(link).exists(),
+                "{path} links to {link}"
+            );
         }
     }
 }

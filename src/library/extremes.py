@@ -18,6 +18,8 @@ else:
     knot = np.empty(2, object)
     knot[0] = knot
     table = pd.DataFrame({"a": [1, 1, 2**63 - 1], "b": [0.5, nan, -inf], "é": ["a", None, "b"]})
+    days = pd.Series(pd.to_datetime(["2024-02-29", None, "0001-01-01"]))
+    dated = table[["a", "b"]].set_axis(pd.date_range("2025-03-08", periods=3, tz="America/New_York"))
     deep, coded = table.set_index(["a", "é"]), table["é"].astype("category")
     ARRAYS = (
         (
@@ -28,6 +30,13 @@ else:
             table.a, table.b, table["é"], table.a > 1, table.a[:0], deep.b, coded, table.a.astype("Int64").shift(), pd.Series([[1], None, (1, 2)], index=["a"] * 3),
             table.groupby("a").b, table.index, table.columns, deep.index, coded.values, coded.cat, table["é"].unique(), table.b.loc, pd.NA, pd.Interval(0, inf),
             "a", "b", ["a", "b"], {"a": "sum"}, "sum", "index", "outer",
+        ),
+        (
+            days, days.dt, dated, dated.index, dated.to_period("W").index, days.dt.to_period("Q").dt, (days - days[0]).dt, pd.to_timedelta([1, None]), pd.NaT,
+            pd.Timestamp.min, pd.Timestamp("9999-12-31 23:00", tz="Asia/Tokyo"), pd.Timedelta(2**63 - 1), pd.Period("0001-01-01", "Y-JUN"), np.timedelta64(1, "D"),
+            pd.offsets.BMonthEnd(2**62), pd.DateOffset(months=-1, day=31), pd.offsets.Nano(0), dated.resample("D"), dated.groupby("a").resample("ME"),
+            dated.rolling("2D"), table.b.rolling(2), table.groupby("a").b.expanding(), table.b.ewm(1), table["é"].str, table.columns.str,
+            "D", "-3BQS", "UTC", "coerce", "a > @b or `é`", "1 days -2h",
         ),
         (
             np.array([2.5, -1, rows[0]["a"]]), np.array([nan, inf, -1e308]), np.array([0, 2, 1]), np.array([2**63 - 1, -(2**63)]), np.array([True, False, True]),

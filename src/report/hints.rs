@@ -10,7 +10,10 @@ use crate::syntax::{Source, Span};
 
 /// For the `TypeError`s whose message has the first text.
 const ADVICE: [(&str, &str); 4] = [
-    ("offset-naive and offset-aware", "Give both a zone, with `.replace(tzinfo=timezone.utc)` or `datetime.now(timezone.utc)`."),
+    (
+        "offset-naive and offset-aware",
+        "Give both a zone, with `.replace(tzinfo=timezone.utc)` or `datetime.now(timezone.utc)`.",
+    ),
     ("'decimal.Decimal' and 'float'", "Convert the float with `Decimal(str(x))`."),
     ("'float' and 'decimal.Decimal'", "Convert the float with `Decimal(str(x))`."),
     ("the JSON object must be str, bytes or bytearray, not ", "Inputs are parsed already: use the variable as it is."),
@@ -41,7 +44,10 @@ pub(super) fn hint<'a>(
     let class = error.type_name().filter(|_| error.kind() == ErrorKind::Exception)?;
     let is_text_for_record =
         message.starts_with("string indices") || message.starts_with("'str' object has no attribute");
-    if let Some((_, advice)) = ADVICE.iter().find(|(symptom, _)| class == "TypeError" && message.contains(symptom) && !message.contains("NoneType")) {
+    if let Some((_, advice)) = ADVICE
+        .iter()
+        .find(|(symptom, _)| class == "TypeError" && message.contains(symptom) && !message.contains("NoneType"))
+    {
         return Some((*advice).into());
     }
     match class {

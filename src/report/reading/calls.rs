@@ -66,7 +66,9 @@ impl<'a> Reader<'a> {
         let known = match (&callee.shape, &given.positional[..]) {
             _ if given.is_spread => None,
             (Shape::Function(Callable(function), outer), _) => self.enter(callee, function, *outer, &given),
-            (Shape::Library(name), _) => self.table_function(name, &given, span).or_else(|| self.library_call(name, &given, span)),
+            (Shape::Library(name), _) => {
+                self.table_function(name, &given, span).or_else(|| self.library_call(name, &given, span))
+            }
             (Shape::Lookup(index), [_]) => self.containers[*index].item.clone(),
             (Shape::Getter(key), [container]) => Some(self.look_up(container, &Meaning::constant(key), [0, 0], span)),
             _ => None,
@@ -234,7 +236,8 @@ impl<'a> Reader<'a> {
             .is_some_and(|index| self.containers[index].item.as_ref().is_none_or(|item| item.shape == Shape::Summary));
         match default {
             Some(default) if !is_running_total => {
-                let has_nulls = self.has_nulls(&value) && default.only_constant().is_some_and(|given| *given != Static::None);
+                let has_nulls =
+                    self.has_nulls(&value) && default.only_constant().is_some_and(|given| *given != Static::None);
                 let mut value = self.with_default(value, default, ["missing", ""], tally);
                 if let (true, Some(Note::Assumption(clause))) = (has_nulls, value.notes.last_mut()) {
                     clause.push_str(" but not a null one");

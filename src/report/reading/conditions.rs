@@ -91,7 +91,8 @@ impl<'a> Reader<'a> {
             }
             _ => {
                 let value = this.read(expr);
-                if let Some(data) = value.data().filter(|data| tally[1] > 0 && this.is_as_in_the_response(&data.place)) {
+                if let Some(data) = value.data().filter(|data| tally[1] > 0 && this.is_as_in_the_response(&data.place))
+                {
                     this.doubt(expr.span, Doubt::Tested(data.place.clone()));
                 }
                 this.truth_of(value)
@@ -211,10 +212,18 @@ impl<'a> Reader<'a> {
         let is_lone = tally == [0, 0] && wanted.text().is_some();
         match &wanted.shape {
             // The script may have converted the field.
-            Shape::Constant(_) if wanted.text().is_none() && data.place.last_key().is_some_and(|key| self.outline.stored_keys.contains(key)) => {}
-            Shape::Constant(wanted) if never_matched || is_trusted => {
-                self.doubt(span, Doubt::Sought { field: data, relation, wanted: wanted.clone(), never_matched: never_matched || is_lone })
-            }
+            Shape::Constant(_)
+                if wanted.text().is_none()
+                    && data.place.last_key().is_some_and(|key| self.outline.stored_keys.contains(key)) => {}
+            Shape::Constant(wanted) if never_matched || is_trusted => self.doubt(
+                span,
+                Doubt::Sought {
+                    field: data,
+                    relation,
+                    wanted: wanted.clone(),
+                    never_matched: never_matched || is_lone,
+                },
+            ),
             Shape::Data(other)
                 if never_matched && relation == Relation::Equal && are_of_different_records(field, wanted) =>
             {

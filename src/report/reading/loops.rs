@@ -94,7 +94,16 @@ impl<'a> Reader<'a> {
             _ => (noun.clone(), " (counted over all the times that this ran)".into()),
         };
         let (said, guards, outer_times) = (self.reading.explanation.len(), self.guards.len(), self.times);
-        self.passes.push(Pass { noun, counted, caveat, stops_early, said, pointed: self.undescribed.len(), reset: Vec::new(), guards });
+        self.passes.push(Pass {
+            noun,
+            counted,
+            caveat,
+            stops_early,
+            said,
+            pointed: self.undescribed.len(),
+            reset: Vec::new(),
+            guards,
+        });
         self.times = counts.and_then(|[_, passes]| if passes == 0 { Some(0) } else { self.stated(passes) });
         let result = work(self);
         self.passes.pop();
@@ -147,7 +156,10 @@ impl<'a> Reader<'a> {
         let stopped_early = effects.may_stop && items.size != Some(counts[1]);
         self.in_pass(&items, Some(counts), stopped_early, |this| {
             this.begin_pass(&node.target, &items);
-            this.passes.last_mut().into_iter().for_each(|pass| pass.reset.extend(effects.reset.iter().map(|&name| name.into())));
+            this.passes
+                .last_mut()
+                .into_iter()
+                .for_each(|pass| pass.reset.extend(effects.reset.iter().map(|&name| name.into())));
             this.block(&node.body, true);
         });
         forget_all(self);
@@ -231,7 +243,11 @@ impl<'a> Reader<'a> {
         let mut seen = foldhash::HashSet::default();
         sample.into_iter().filter_map(Found::scalar_text).find(|text| !seen.insert(text.clone()))?;
         let (key_name, kept) = (key.operand()?, value.operand().unwrap_or("value".into()));
-        self.say(span, format!("stored one {kept} for each {key_name}, a later one replacing an earlier"), &[key, value]);
+        self.say(
+            span,
+            format!("stored one {kept} for each {key_name}, a later one replacing an earlier"),
+            &[key, value],
+        );
         Some(format!("distinct values of {key_name}"))
     }
 

@@ -262,7 +262,8 @@ impl<'a> Reader<'a> {
 
     fn bind(&mut self, variable: &'a Variable, meaning: Meaning<'a>) {
         let (known, mut meaning) = (meaning.notes.clone(), meaning.called(&variable.name));
-        if let (Some(guards), Some(note)) = (self.guarded_by(0), meaning.notes.last_mut().filter(|note| !known.contains(note)))
+        if let (Some(guards), Some(note)) =
+            (self.guarded_by(0), meaning.notes.last_mut().filter(|note| !known.contains(note)))
             && let Note::Definition(sentence) = note
         {
             *sentence = sentence.replacen("Took", &format!("Where {guards}, took"), 1);

@@ -88,7 +88,10 @@ impl<'a> Effects<'a> {
                 Part::Expr(Expr { kind: ExprKind::MethodCall(call), .. }) => {
                     effects.removes |= matches!(&*call.name, "remove" | "discard" | "pop" | "popleft" | "clear")
                 }
-                Part::Stmt(Stmt { kind: StmtKind::Assign(Target::Store(variable) | Target::StoreCell(variable), value), .. }) => {
+                Part::Stmt(Stmt {
+                    kind: StmtKind::Assign(Target::Store(variable) | Target::StoreCell(variable), value),
+                    ..
+                }) => {
                     let is_sum = matches!(value.kind, ExprKind::Binary(BinaryOp::Add, _));
                     effects.reset.extend((!is_sum).then_some(&*variable.name))
                 }

@@ -74,9 +74,7 @@ impl<'a> Reader<'a> {
                 cases.iter().for_each(|case| self.doubt_pattern(&subject, &case.pattern));
                 self.skip(statement)
             }
-            StmtKind::While(_) | StmtKind::Yield { .. } | StmtKind::Delete(_) => {
-                self.skip(statement)
-            }
+            StmtKind::While(_) | StmtKind::Yield { .. } | StmtKind::Delete(_) => self.skip(statement),
         }
     }
 
@@ -190,8 +188,12 @@ impl<'a> Reader<'a> {
                 if is_running || value.name.is_none() && value.container().is_none() {
                     self.point_to(span);
                 }
-                let is_plain = !is_running && value.constants().is_empty() && value.container().is_none() && value.shape != Shape::Summary;
-                let noun = (is_plain && !self.passes.is_empty()).then(|| self.say_overwritten(&key, &value, span)).flatten();
+                let is_plain = !is_running
+                    && value.constants().is_empty()
+                    && value.container().is_none()
+                    && value.shape != Shape::Summary;
+                let noun =
+                    (is_plain && !self.passes.is_empty()).then(|| self.say_overwritten(&key, &value, span)).flatten();
                 self.add_entry(index, key, if is_running { Meaning::default() } else { value });
                 self.containers[index].noun = noun.or(self.containers[index].noun.take());
             }
@@ -296,7 +298,8 @@ impl<'a> Reader<'a> {
                 .data()
                 .and_then(|data| self.search.example(&data.place))
                 .is_none_or(|example| example.node.container().is_none() && example.text().is_none());
-        let is_reset = |pass: &super::Pass| into.is_some_and(|total| pass.reset.iter().any(|name| **name == *total.name));
+        let is_reset =
+            |pass: &super::Pass| into.is_some_and(|total| pass.reset.iter().any(|name| **name == *total.name));
         let is_sum = is_sum && !self.passes.iter().skip(depth).any(is_reset);
         let total = match is_sum && depth < self.passes.len() && current.data().is_none() {
             true => self.say_total(op, &amount, &current, depth, span),
@@ -375,8 +378,10 @@ impl<'a> Reader<'a> {
         for (test, body) in arms {
             let (condition, [failed, held]) = (self.test(test), self.tally(test.site));
             let is_last_word = arms.len() == 1 && otherwise.is_empty() && is_own_loop;
-            let is_silent =
-                |pass: &super::Pass| (pass.said, pass.pointed, pass.guards) == (self.reading.explanation.len(), self.undescribed.len(), outer_guards);
+            let is_silent = |pass: &super::Pass| {
+                (pass.said, pass.pointed, pass.guards)
+                    == (self.reading.explanation.len(), self.undescribed.len(), outer_guards)
+            };
             let keeps = is_last_word && !removes && ends_pass && self.passes.last().is_some_and(is_silent);
             let skips = is_own_loop && matches!(body.last(), Some(Stmt { kind: StmtKind::Continue, .. }));
             if skips || keeps {

@@ -31,19 +31,32 @@ impl<'a> Reader<'a> {
     pub(super) fn table_function(&mut self, name: &str, given: &Given<'a>, span: Span) -> Option<Meaning<'a>> {
         let first = given.positional.first()?;
         Some(match (name, first.table(), &given.positional[..]) {
-            ("pandas.DataFrame" | "pandas.json_normalize" | "pandas.Series", None, [list]) if given.has_only(&["columns", "name"]) => {
+            ("pandas.DataFrame" | "pandas.json_normalize" | "pandas.Series", None, [list])
+                if given.has_only(&["columns", "name"]) =>
+            {
                 let items = self.items_of(list, span);
                 let record = items.item.data().filter(|data| data.place.input.is_some()).map(|data| data.place.clone());
-                let noun = Some(items.noun).filter(|noun| noun != super::loops::UNKNOWN_NOUN && !noun.starts_with("keys of"));
+                let noun =
+                    Some(items.noun).filter(|noun| noun != super::loops::UNKNOWN_NOUN && !noun.starts_with("keys of"));
                 if record.is_none() && name != "pandas.Series" {
                     self.point_to(span);
                 }
-                self.add_table(Table { record, noun, cell: (name == "pandas.Series").then_some(items.item), ..Table::default() })
+                self.add_table(Table {
+                    record,
+                    noun,
+                    cell: (name == "pandas.Series").then_some(items.item),
+                    ..Table::default()
+                })
             }
-            ("pandas.to_datetime" | "pandas.to_numeric", Some(table), [_]) if given.has_only(&["errors", "format", "utc"]) => {
+            ("pandas.to_datetime" | "pandas.to_numeric", Some(table), [_])
+                if given.has_only(&["errors", "format", "utc"]) =>
+            {
                 let cell = self.cell(first);
                 let mut converted = Meaning::derived(cell.name.clone(), &[&cell]);
-                if let Some(name) = cell.operand().filter(|_| given.keyword("errors").is_some_and(|errors| errors.text() != Some("raise"))) {
+                if let Some(name) = cell
+                    .operand()
+                    .filter(|_| given.keyword("errors").is_some_and(|errors| errors.text() != Some("raise")))
+                {
                     converted.note(Note::Assumption(format!("counting an unreadable {name} as missing")));
                 }
                 self.series_of(table, converted)
@@ -63,7 +76,14 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub(super) fn table_method(&mut self, table: usize, name: &'a str, given: &Given<'a>, rows: Rows, span: Span) -> Meaning<'a> {
+    pub(super) fn table_method(
+        &mut self,
+        table: usize,
+        name: &'a str,
+        given: &Given<'a>,
+        rows: Rows,
+        span: Span,
+    ) -> Meaning<'a> {
         let rows = rows.filter(|_| !self.is_shared);
         let of_cells = self.tables[table].cell.clone().and_then(|cell| self.cell_method(&cell, name, given, span));
         let known = match of_cells {
@@ -108,33 +128,78 @@ impl<'a> Reader<'a> {
             "query" if is_plain => {
                 let query = first?.text()?;
                 self.doubt_query(table, query, span);
-                self.say_kept(table, rows, format!("where `{}`", cut_to(&query.replace(['\n', '`'], " "), 120)), &[], span);
+                self.say_kept(
+                    table,
+                    rows,
+                    format!("where `{}`", cut_to(&query.replace(['\n', '`'], " "), 120)),
+                    &[],
+                    span,
+                );
             }
             "dropna" if is_plain && first.is_none() && given.has_only(&["subset", "inplace"]) => {
-                let columns = columns(self, "subset").unwrap_or_else(|| Meaning::default().named("every column".to_owned()));
+                let columns =
+                    columns(self, "subset").unwrap_or_else(|| Meaning::default().named("every column".to_owned()));
                 self.say_kept(table, rows, format!("that have {}", columns.operand()?), &[&columns], span);
             }
             "drop_duplicates" if is_plain && given.has_only(&["subset", "keep", "inplace", "ignore_index"]) => {
-                let columns = columns(self, "subset").unwrap_or_else(|| Meaning::default().named("distinct row".to_owned()));
-                let end = given.keyword("keep").map_or(Some("first"), Meaning::text).filter(|end| matches!(*end, "first" | "last"))?;
-                self.say_kept(table, rows, format!("by taking the {end} of each {}", columns.operand()?), &[&columns], span);
+                let columns =
+                    columns(self, "subset").unwrap_or_else(|| Meaning::default().named("distinct row".to_owned()));
+                let end = given
+                    .keyword("keep")
+                    .map_or(Some("first"), Meaning::text)
+                    .filter(|end| matches!(*end, "first" | "last"))?;
+                self.say_kept(
+                    table,
+                    rows,
+                    format!("by taking the {end} of each {}", columns.operand()?),
+                    &[&columns],
+                    span,
+                );
             }
             "sort_values" if is_plain && given.has_only(&["by", "ascending", "inplace", "ignore_index", "kind"]) => {
                 let (key, ascends) = (columns(self, "by")?, given.flag("ascending", true)?);
-                self.say(span, format!("sorted {all} by {}, {} first", key.operand()?, if ascends { "smallest" } else { "largest" }), &[&key]);
+                self.say(
+                    span,
+                    format!(
+                        "sorted {all} by {}, {} first",
+                        key.operand()?,
+                        if ascends { "smallest" } else { "largest" }
+                    ),
+                    &[&key],
+                );
                 self.doubt_order(&key, None, span);
             }
             "head" | "tail" if is_plain => {
-                let count = number(rows.and_then(|rows| rows.1).map(|kept| kept as i64).or(first.map_or(Some(5), Meaning::integer).filter(|&count| count >= 0))?);
-                self.say(span, format!("took the {} {count} of {all}", if name == "head" { "first" } else { "last" }), &[]);
+                let count = number(
+                    rows.and_then(|rows| rows.1)
+                        .map(|kept| kept as i64)
+                        .or(first.map_or(Some(5), Meaning::integer).filter(|&count| count >= 0))?,
+                );
+                self.say(
+                    span,
+                    format!("took the {} {count} of {all}", if name == "head" { "first" } else { "last" }),
+                    &[],
+                );
             }
             "nlargest" | "nsmallest" if own.key.is_none() && given.has_only(&["columns"]) => {
-                let key = given.positional.get(1).or(given.keyword("columns")).map(|by| self.columns_named(table, by)).or(own.cell.clone())?;
-                self.say_kept(table, Some(rows.filter(|rows| rows.1.is_some())?), format!("with the {} {}", &name[1..], key.operand()?), &[&key], span);
+                let key = given
+                    .positional
+                    .get(1)
+                    .or(given.keyword("columns"))
+                    .map(|by| self.columns_named(table, by))
+                    .or(own.cell.clone())?;
+                self.say_kept(
+                    table,
+                    Some(rows.filter(|rows| rows.1.is_some())?),
+                    format!("with the {} {}", &name[1..], key.operand()?),
+                    &[&key],
+                    span,
+                );
             }
             "merge" if is_plain => return self.joined_tables(table, first?, given, rows, span),
             "groupby" if is_plain && given.has_only(&["by", "as_index", "sort", "observed", "dropna"]) => {
-                let mut key = columns(self, "by").filter(|_| own.cell.is_none() || first.is_some_and(|by| by.table().is_some()))?;
+                let mut key = columns(self, "by")
+                    .filter(|_| own.cell.is_none() || first.is_some_and(|by| by.table().is_some()))?;
                 if given.flag("dropna", true)? && self.has_nulls(&key) {
                     key.note(Note::Assumption(format!("leaving out those with no {}", key.operand()?)));
                 }
@@ -152,8 +217,14 @@ impl<'a> Reader<'a> {
                 let wanted = self.aggregations(table, given)?;
                 return self.summarised(own, &wanted, rows, span);
             }
-            _ if first.is_none() && given.has_only(&["numeric_only"]) && (own.cell.is_some() || own.record.is_some() || own.key.is_some()) => {
-                let column = own.cell.clone().unwrap_or_else(|| Meaning::default().named(own.picked.clone().unwrap_or("each column".into())));
+            _ if first.is_none()
+                && given.has_only(&["numeric_only"])
+                && (own.cell.is_some() || own.record.is_some() || own.key.is_some()) =>
+            {
+                let column = own
+                    .cell
+                    .clone()
+                    .unwrap_or_else(|| Meaning::default().named(own.picked.clone().unwrap_or("each column".into())));
                 return self.summarised(own, &[(name, column)], rows, span);
             }
             _ => return None,
@@ -163,7 +234,10 @@ impl<'a> Reader<'a> {
 
     pub(super) fn has_nulls(&self, value: &Meaning) -> bool {
         let is_plain = value.assumptions().is_empty();
-        value.data().filter(|_| is_plain).is_some_and(|data| self.search.count(&data.place, Found::is_null).is_some_and(|nulls| nulls > 0))
+        value
+            .data()
+            .filter(|_| is_plain)
+            .is_some_and(|data| self.search.count(&data.place, Found::is_null).is_some_and(|nulls| nulls > 0))
     }
 
     /// The summaries that `agg` is asked for, each with its column.
@@ -180,7 +254,10 @@ impl<'a> Reader<'a> {
         }
         let mut wanted = Vec::new();
         for (how, column) in asked {
-            let names = how.container().filter(|&index| self.containers[index].is_fixed).map_or(Some(how.clone()), |index| self.containers[index].item.clone())?;
+            let names = how
+                .container()
+                .filter(|&index| self.containers[index].is_fixed)
+                .map_or(Some(how.clone()), |index| self.containers[index].item.clone())?;
             for name in Some(names.constants()).filter(|names| !names.is_empty())? {
                 wanted.push((name.as_text()?, column.clone()));
             }
@@ -188,20 +265,34 @@ impl<'a> Reader<'a> {
         Some(wanted)
     }
 
-    fn summarised(&mut self, table: Table<'a>, wanted: &[(&str, Meaning<'a>)], rows: Rows, span: Span) -> Option<Meaning<'a>> {
+    fn summarised(
+        &mut self,
+        table: Table<'a>,
+        wanted: &[(&str, Meaning<'a>)],
+        rows: Rows,
+        span: Span,
+    ) -> Option<Meaning<'a>> {
         let all = table.counted(rows.map(|rows| rows.0));
         let by = table.key.as_ref().map_or(Some(String::new()), |key| Some(format!(", by {}", key.operand()?)))?;
         let mut sentences = Vec::new();
         for (method, column) in wanted {
-            let (mut column, summary) = (column.clone(), SUMMARIES.iter().find(|summary| summary.0 == *method).map(|summary| summary.1));
+            let (mut column, summary) =
+                (column.clone(), SUMMARIES.iter().find(|summary| summary.0 == *method).map(|summary| summary.1));
             let is_condition = matches!(column.shape, Shape::Truth { .. });
             let (action, result) = match (*method, column.operand()) {
                 ("size", _) => (format!("counted {all}"), "count".into()),
-                ("sum", _) if is_condition => (format!("counted those of {all} where {}", column.name.as_ref()?), "count".into()),
-                ("mean", _) if is_condition => (format!("took the share of {all} where {}", column.name.as_ref()?), "share".into()),
+                ("sum", _) if is_condition => {
+                    (format!("counted those of {all} where {}", column.name.as_ref()?), "count".into())
+                }
+                ("mean", _) if is_condition => {
+                    (format!("took the share of {all} where {}", column.name.as_ref()?), "share".into())
+                }
                 ("count", name) => (format!("counted those of {all} that have {}", name?), "count".into()),
                 ("sum", name) => (format!("added up {} over {all}", name.as_ref()?), format!("total {}", name?)),
-                (_, name) => (format!("took the {} of {} over {all}", summary?, name.as_ref()?), format!("{} of {}", summary?, name?)),
+                (_, name) => (
+                    format!("took the {} of {} over {all}", summary?, name.as_ref()?),
+                    format!("{} of {}", summary?, name?),
+                ),
             };
             if !matches!(*method, "size" | "count") && self.has_nulls(&column) {
                 column.note(Note::Assumption(format!("skipping a missing {}", column.operand()?)));
@@ -211,17 +302,33 @@ impl<'a> Reader<'a> {
         for (action, _, column) in &sentences {
             self.say(span, format!("{action}{by}"), &[column].into_iter().chain(&table.key).collect::<Vec<_>>());
         }
-        let result = if let [(_, name, _)] = &sentences[..] { Some(Meaning::of(Shape::Summary).named(name.clone())) } else { None };
+        let result = if let [(_, name, _)] = &sentences[..] {
+            Some(Meaning::of(Shape::Summary).named(name.clone()))
+        } else {
+            None
+        };
         let is_single = table.cell.is_some() || wanted[0].0 == "size";
         match (result.filter(|_| is_single), &table.key) {
             (Some(result), None) => Some(result),
-            (cell, key) => Some(self.add_table(Table { cell, noun: key.as_ref().map(|_| "groups".into()), ..Table::default() })),
+            (cell, key) => {
+                Some(self.add_table(Table { cell, noun: key.as_ref().map(|_| "groups".into()), ..Table::default() }))
+            }
         }
     }
 
-    fn joined_tables(&mut self, left: usize, right: &Meaning<'a>, given: &Given<'a>, rows: Rows, span: Span) -> Option<Meaning<'a>> {
-        let right = right.table().filter(|_| given.has_only(&["on", "left_on", "right_on", "how", "suffixes", "indicator", "validate"]))?;
-        let keys = [(left, "left_on"), (right, "right_on")].map(|(table, own)| given.keyword(own).or(given.keyword("on")).map(|on| self.columns_named(table, on)));
+    fn joined_tables(
+        &mut self,
+        left: usize,
+        right: &Meaning<'a>,
+        given: &Given<'a>,
+        rows: Rows,
+        span: Span,
+    ) -> Option<Meaning<'a>> {
+        let right = right
+            .table()
+            .filter(|_| given.has_only(&["on", "left_on", "right_on", "how", "suffixes", "indicator", "validate"]))?;
+        let keys = [(left, "left_on"), (right, "right_on")]
+            .map(|(table, own)| given.keyword(own).or(given.keyword("on")).map(|on| self.columns_named(table, on)));
         let [Some(own), Some(theirs)] = keys else { return None };
         let (ours, others) = (self.tables[left].counted(rows.map(|rows| rows.0)), self.tables[right].counted(None));
         let unmatched = match given.keyword("how").map_or(Some("inner"), Meaning::text)? {
@@ -231,8 +338,14 @@ impl<'a> Reader<'a> {
             "outer" => "keeping all of both".into(),
             _ => return None,
         };
-        let on = if own.name == theirs.name { own.operand()? } else { format!("{} and {}", own.operand()?, theirs.operand()?) };
-        let after = rows.and_then(|rows| rows.1).map_or(String::new(), |after| format!(", which gave {}", counted(after as u64, "rows")));
+        let on = if own.name == theirs.name {
+            own.operand()?
+        } else {
+            format!("{} and {}", own.operand()?, theirs.operand()?)
+        };
+        let after = rows
+            .and_then(|rows| rows.1)
+            .map_or(String::new(), |after| format!(", which gave {}", counted(after as u64, "rows")));
         self.say(span, format!("joined {ours} to {others} on {on}, {unmatched}{after}"), &[&own, &theirs]);
         if let (Some(own), Some(theirs), Some((1.., Some(0)))) = (own.data(), theirs.data(), rows) {
             self.doubt(span, super::Doubt::Unjoined(own.clone(), theirs.clone()));

@@ -84,7 +84,10 @@ impl<'a> Reader<'a> {
         }
         // `json_normalize` joins nested keys with dots.
         let places = record.iter().flat_map(|record| {
-            [record.then(Step::Key(name)), name.split('.').fold(record.clone(), |place, key| place.then(Step::Key(key)))]
+            [
+                record.then(Step::Key(name)),
+                name.split('.').fold(record.clone(), |place, key| place.then(Step::Key(key))),
+            ]
         });
         let place = places.into_iter().find(|place| self.search.example(place).is_some());
         place.map(Meaning::at).unwrap_or_default().named(name.split('.').map(field).collect::<Vec<_>>().join("."))
@@ -93,12 +96,15 @@ impl<'a> Reader<'a> {
     /// The columns that an argument names, or the series that it is, as one value.
     pub(super) fn columns_named(&mut self, table: usize, given: &Meaning<'a>) -> Meaning<'a> {
         let each = match given.container().map(|index| &self.containers[index]) {
-            Some(list) if list.is_fixed => list.item.clone().unwrap_or_default().constants().iter().map(|name| name.as_text()).collect(),
+            Some(list) if list.is_fixed => {
+                list.item.clone().unwrap_or_default().constants().iter().map(|name| name.as_text()).collect()
+            }
             Some(_) => vec![None],
             None if given.table().is_some() => return self.cell(given),
             None => vec![given.text()],
         };
-        let each: Vec<_> = each.into_iter().map(|name| name.map(|name| self.column(table, name)).unwrap_or_default()).collect();
+        let each: Vec<_> =
+            each.into_iter().map(|name| name.map(|name| self.column(table, name)).unwrap_or_default()).collect();
         let names = each.iter().map(Meaning::operand).collect::<Option<Vec<_>>>().filter(|names| !names.is_empty());
         match &each[..] {
             [only] => only.clone(),
@@ -117,14 +123,24 @@ impl<'a> Reader<'a> {
         let own = self.tables[table].clone();
         if let Some(name) = key.text() {
             if own.cell.is_some() {
-                return Meaning::derived(own.cell.as_ref().and_then(Meaning::operand).map(|cell| format!("{cell} of {}", field(name))), &[]);
+                return Meaning::derived(
+                    own.cell.as_ref().and_then(Meaning::operand).map(|cell| format!("{cell} of {}", field(name))),
+                    &[],
+                );
             }
             let cell = self.column(table, name);
             return self.series_of(table, cell);
         }
         if let Some(condition) = self.series_among([key]).map(|_| self.cell(key)) {
-            let is_flag = condition.data().and_then(|data| self.search.example(&data.place)).is_some_and(|example| matches!(example.node, crate::response::Node::Bool(_)));
-            let condition = if is_flag || matches!(condition.shape, Shape::Truth { .. }) { self.truth_of(condition) } else { Meaning::default() };
+            let is_flag = condition
+                .data()
+                .and_then(|data| self.search.example(&data.place))
+                .is_some_and(|example| matches!(example.node, crate::response::Node::Bool(_)));
+            let condition = if is_flag || matches!(condition.shape, Shape::Truth { .. }) {
+                self.truth_of(condition)
+            } else {
+                Meaning::default()
+            };
             let why = format!("where {}", self.condition_or_line(condition.name.clone(), span));
             self.say_kept(table, rows, why, &[&condition], span);
             return self.add_table(own);
@@ -134,7 +150,11 @@ impl<'a> Reader<'a> {
             let kept = self.select(table, &first, rows, span);
             return self.look_up(&kept, &second, [0, 0], span);
         }
-        match self.columns_named(table, key).name.filter(|_| key.container().is_some() && own.cell.is_none() && first.name.is_none()) {
+        match self
+            .columns_named(table, key)
+            .name
+            .filter(|_| key.container().is_some() && own.cell.is_none() && first.name.is_none())
+        {
             Some(picked) => self.add_table(Table { picked: Some(picked), ..own }),
             None => self.unknown_step(table, span),
         }
@@ -173,9 +193,10 @@ impl<'a> Reader<'a> {
         let own = self.tables[table].clone();
         match own.cell {
             _ if matches!(name, "loc" | "str" | "dt" | "values") => Meaning::of(Shape::Table(table)),
-            Some(cell) if PARTS.split(' ').any(|part| part == name) => {
-                self.series_of(table, Meaning::derived(cell.operand().map(|cell| format!("the {name} of {cell}")), &[&cell]))
-            }
+            Some(cell) if PARTS.split(' ').any(|part| part == name) => self.series_of(
+                table,
+                Meaning::derived(cell.operand().map(|cell| format!("the {name} of {cell}")), &[&cell]),
+            ),
             None if name == "iloc" => self.add_table(Table::default()),
             None if let cell = self.column(table, name)
                 && (cell.data().is_some() || own.columns.iter().any(|(made, _)| *made == name)) =>
@@ -186,11 +207,19 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn table_arithmetic(&mut self, table: usize, op: BinaryOp, operands: [&Meaning<'a>; 2], span: Span) -> Meaning<'a> {
+    pub(super) fn table_arithmetic(
+        &mut self,
+        table: usize,
+        op: BinaryOp,
+        operands: [&Meaning<'a>; 2],
+        span: Span,
+    ) -> Meaning<'a> {
         let [left, right] = operands.map(|operand| self.cell(operand));
         let cell = match op {
             _ if self.tables[table].cell.is_none() => return self.unknown_step(table, span),
-            BinaryOp::BitAnd | BinaryOp::BitOr => Meaning::joined(&[self.truth_of(left), self.truth_of(right)], op == BinaryOp::BitAnd),
+            BinaryOp::BitAnd | BinaryOp::BitOr => {
+                Meaning::joined(&[self.truth_of(left), self.truth_of(right)], op == BinaryOp::BitAnd)
+            }
             // One name cannot stand for two values.
             _ if left.name == right.name => Meaning::default(),
             _ => self.arithmetic(op, &left, &right, span),
@@ -199,11 +228,22 @@ impl<'a> Reader<'a> {
     }
 
     /// What a method makes of each cell, if it works cell by cell and is known here.
-    pub(super) fn cell_method(&mut self, cell: &Meaning<'a>, name: &str, given: &Given<'a>, span: Span) -> Option<Meaning<'a>> {
-        let compared = |this: &mut Self, op, other: &Meaning<'a>| this.comparison(cell, CompareOp::Rich(op), &this.cell(other), [0, 0], span);
+    pub(super) fn cell_method(
+        &mut self,
+        cell: &Meaning<'a>,
+        name: &str,
+        given: &Given<'a>,
+        span: Span,
+    ) -> Option<Meaning<'a>> {
+        let compared = |this: &mut Self, op, other: &Meaning<'a>| {
+            this.comparison(cell, CompareOp::Rich(op), &this.cell(other), [0, 0], span)
+        };
         let is_converted = |how: &str| Meaning::derived(cell.operand().map(|name| format!("{name} {how}")), &[cell]);
         Some(match (name, &given.positional[..]) {
-            ("contains", [part]) if given.has_only(&["na", "case", "regex"]) && part.text()?.chars().all(|c| c.is_alphanumeric() || c == ' ') => {
+            ("contains", [part])
+                if given.has_only(&["na", "case", "regex"])
+                    && part.text()?.chars().all(|c| c.is_alphanumeric() || c == ' ') =>
+            {
                 let minds_case = given.flag("case", true)?;
                 if minds_case {
                     self.doubt_match(cell, Relation::Contains, part, [0, 0], span);
@@ -219,17 +259,26 @@ impl<'a> Reader<'a> {
             ("startswith" | "endswith", [part]) => self.affix(cell, name == "startswith", part, span),
             ("isna" | "isnull", []) => Meaning::claim(cell, ["is missing", "is present"], None),
             ("notna" | "notnull", []) => Meaning::claim(cell, ["is present", "is missing"], None),
-            ("isin", [members]) if members.table().is_none() => self.comparison(cell, CompareOp::In, members, [0, 0], span),
+            ("isin", [members]) if members.table().is_none() => {
+                self.comparison(cell, CompareOp::In, members, [0, 0], span)
+            }
             ("eq", [other]) => compared(self, Comparison::Equal, other),
             ("ne", [other]) => compared(self, Comparison::NotEqual, other),
-            ("between", [low, high]) => {
-                Meaning::joined(&[compared(self, Comparison::GreaterEqual, low), compared(self, Comparison::LessEqual, high)], true)
+            ("between", [low, high]) => Meaning::joined(
+                &[compared(self, Comparison::GreaterEqual, low), compared(self, Comparison::LessEqual, high)],
+                true,
+            ),
+            ("fillna", [default]) if default.only_constant().is_some() => {
+                self.with_default(cell.clone(), default, ["missing", ""], [0, 0])
             }
-            ("fillna", [default]) if default.only_constant().is_some() => self.with_default(cell.clone(), default, ["missing", ""], [0, 0]),
-            ("astype", [Meaning { shape: Shape::Library(kind), .. }]) if kind == "float" => Meaning::derived(cell.name.clone(), &[cell]),
+            ("astype", [Meaning { shape: Shape::Library(kind), .. }]) if kind == "float" => {
+                Meaning::derived(cell.name.clone(), &[cell])
+            }
             ("abs", []) => is_converted("without its sign"),
             ("round", [places]) => is_converted(&format!("to {} places", places.integer()?)),
-            ("to_period", [code]) => Meaning::derived(Some(format!("the {} of {}", period_name(code)?, cell.operand()?)), &[cell]),
+            ("to_period", [code]) => {
+                Meaning::derived(Some(format!("the {} of {}", period_name(code)?, cell.operand()?)), &[cell])
+            }
             _ => return None,
         })
     }
@@ -273,6 +322,8 @@ impl Given<'_> {
 
     /// `None` if the keyword is given and is no constant.
     pub(super) fn flag(&self, name: &str, default: bool) -> Option<bool> {
-        self.keyword(name).map_or(Some(default), |given| if let Static::Bool(flag) = given.only_constant()? { Some(*flag) } else { None })
+        self.keyword(name).map_or(Some(default), |given| {
+            if let Static::Bool(flag) = given.only_constant()? { Some(*flag) } else { None }
+        })
     }
 }

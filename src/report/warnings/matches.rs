@@ -58,12 +58,19 @@ impl<'a> Matcher<'a> {
             Static::Text(key) if relation == Relation::Contains && example.is_some_and(Found::is_object) => {
                 self.absent_key(&field.place, key)
             }
-            Static::Text(text) if never_matched && relation == Relation::Equal && example.is_some_and(Found::is_object) => {
+            Static::Text(text)
+                if never_matched && relation == Relation::Equal && example.is_some_and(Found::is_object) =>
+            {
                 let objects = self.search.sample(&field.place, 200);
                 objects.iter().all(|value| value.text().is_none()).then_some(())?;
                 let mut entries = objects.iter().flat_map(|object| object.entries().take(ENTRIES_SEARCHED));
                 let (key, _) = entries.find(|(_, value)| value.text() == Some(text))?;
-                let message = format!("{} is an object, so it is never {}. Try its [{}].", field.subject(), quoted(text), quoted(key));
+                let message = format!(
+                    "{} is an object, so it is never {}. Try its [{}].",
+                    field.subject(),
+                    quoted(text),
+                    quoted(key)
+                );
                 Some((WarningKind::NeverMatched, message))
             }
             Static::Text(text) if field.default.as_deref() != Some(text) => {
@@ -88,7 +95,13 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    pub(super) fn sought_text(&self, field: &Data, relation: Relation, text: &str, never_matched: bool) -> Option<Finding> {
+    pub(super) fn sought_text(
+        &self,
+        field: &Data,
+        relation: Relation,
+        text: &str,
+        never_matched: bool,
+    ) -> Option<Finding> {
         let (wanted, lowered, is_guess) =
             (Wanted::new(text), text.to_lowercase(), field.place.steps.is_empty() && field.place.input.is_none());
         let holds = |value: &str, wanted: &str, relation| match relation {

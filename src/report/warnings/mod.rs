@@ -117,8 +117,12 @@ pub(super) fn list_in_envelope(search: &Search, place: &Place) -> Option<(String
 fn flag_as_text(search: &Search, place: &Place) -> Option<Finding> {
     let among = |words: [&str; 2], text: &str| words.iter().any(|word| text.eq_ignore_ascii_case(word));
     search.example(place)?.text().filter(|text| among(["true", "yes"], text) || among(["false", "no"], text))?;
-    let denial = search.sample(place, 200).into_iter().find_map(|value| value.text().filter(|text| among(["false", "no"], text)))?;
-    let message = format!("{} is text, so even {} counts as true. Compare it with text.", place.field_name()?, quoted(denial));
+    let denial = search
+        .sample(place, 200)
+        .into_iter()
+        .find_map(|value| value.text().filter(|text| among(["false", "no"], text)))?;
+    let message =
+        format!("{} is text, so even {} counts as true. Compare it with text.", place.field_name()?, quoted(denial));
     Some((WarningKind::FlagAsText, message))
 }
 

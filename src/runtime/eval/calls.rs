@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Flow, Generator};
 use super::tables::rows_of;
+use super::{Flow, Generator};
 use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
 use crate::runtime::native::{Parameters, bind};
 use crate::runtime::prelude::*;

@@ -36,10 +36,17 @@ impl Vm {
 
     /// `work` makes the call, and tells how many rows came of it.
     #[cold]
-    pub(super) fn eval_on_table(&mut self, call: &MethodCall, rows: usize, work: impl FnOnce(&mut Self) -> Hook<usize>) -> Result<()> {
+    pub(super) fn eval_on_table(
+        &mut self,
+        call: &MethodCall,
+        rows: usize,
+        work: impl FnOnce(&mut Self) -> Hook<usize>,
+    ) -> Result<()> {
         self.charge(call.mentions.len())?;
         let mentioned = call.mentions.iter().filter_map(|load| match &load.kind {
-            ExprKind::Load(variable) | ExprKind::LoadCell(variable) => Some((variable.name.clone(), self.own_value(variable))),
+            ExprKind::Load(variable) | ExprKind::LoadCell(variable) => {
+                Some((variable.name.clone(), self.own_value(variable)))
+            }
             _ => None,
         });
         let mentioned = mentioned.collect();

@@ -183,7 +183,12 @@ impl Vm {
     pub(crate) fn finish_trace(&mut self, program: &Program) -> Traced {
         let cited = self.cited_statements(program);
         let tallies = self.sites.iter_mut().map(|site| std::mem::take(&mut site.tally)).collect();
-        Traced { begun: std::mem::take(&mut self.trace.begun), cited, tallies, rows: std::mem::take(&mut self.tables.rows) }
+        Traced {
+            begun: std::mem::take(&mut self.trace.begun),
+            cited,
+            tallies,
+            rows: std::mem::take(&mut self.tables.rows),
+        }
     }
 
     fn cited_statements(&mut self, program: &Program) -> Vec<usize> {

@@ -45,7 +45,9 @@ impl<'a> Wanted<'a> {
         if *own == theirs {
             return has_same_numbers().then_some(Likeness::Spelling);
         }
-        let negates = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|prefix| ["un", "in", "im", "ab"].contains(&prefix));
+        let negates = |long: &str, short: &str| {
+            long.strip_suffix(short).is_some_and(|prefix| ["un", "in", "im", "ab"].contains(&prefix))
+        };
         if negates(own, &theirs) || negates(&theirs, own) {
             return None;
         }

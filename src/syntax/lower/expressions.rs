@@ -207,8 +207,12 @@ impl Lowerer<'_> {
     fn mentions(&mut self, span: Span) -> Box<[Expr]> {
         let text = self.source.text();
         let names = self.mentioned.get_or_insert_with(|| {
-            let words = text.split('@').skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
-            let distinct: indexmap::IndexSet<_, foldhash::fast::RandomState> = words.filter(|word| !word.is_empty()).collect();
+            let words = text
+                .split('@')
+                .skip(1)
+                .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+            let distinct: indexmap::IndexSet<_, foldhash::fast::RandomState> =
+                words.filter(|word| !word.is_empty()).collect();
             distinct.into_iter().take(MAX_MENTIONS).collect()
         });
         names.clone().into_iter().map(|name| Expr { kind: self.load(name, span), span }).collect()
@@ -235,7 +239,11 @@ impl Lowerer<'_> {
                 name: self.mangled(&method.attr),
                 arguments,
                 shortcut,
-                mentions: if matches!(method.attr.as_str(), "query" | "eval") { self.mentions(span_of(node)) } else { Box::default() },
+                mentions: if matches!(method.attr.as_str(), "query" | "eval") {
+                    self.mentions(span_of(node))
+                } else {
+                    Box::default()
+                },
                 site,
             })));
         }

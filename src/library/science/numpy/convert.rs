@@ -62,8 +62,8 @@ impl Array {
         };
         let mut array = array.clone();
         if labelled.is_none() {
- array.fallback = value.origin().or(array.fallback);
- }
+            array.fallback = value.origin().or(array.fallback);
+        }
         match dtype {
             Some(dtype) if dtype != array.dtype => array.cast(vm, dtype),
             _ => Ok(array),

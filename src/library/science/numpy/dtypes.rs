@@ -141,8 +141,8 @@ impl Object for Descriptor {
 
     fn compare(&self, vm: &mut Vm, _: &Value, op: Comparison, other: &Value) -> Hook<Value> {
         if crate::library::science::pandas::is_pandas(other) {
- return Ok(None);
- }
+            return Ok(None);
+        }
         // A dtype that is refused elsewhere is simply not this one.
         let is_named =
             other.as_str().is_some() || matches!(other, Value::Type(..)) || other.downcast::<Self>().is_some();

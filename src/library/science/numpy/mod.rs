@@ -79,7 +79,8 @@ pub(super) static MODULE: Module = Module {
         &[&scalar::FLOAT64, &scalar::INT64, &scalar::INT32, &scalar::BOOL, &scalar::STR, &scalar::OBJECT],
         &[&scalar::GENERIC, &scalar::NUMBER, &scalar::INTEGER, &scalar::SIGNED, &scalar::UNSIGNED],
         &[&scalar::INEXACT, &scalar::FLOATING, &scalar::COMPLEX, &scalar::CHARACTER],
-        scalar::ABSENT, &[&spans::TIMEDELTA64],
+        scalar::ABSENT,
+        &[&spans::TIMEDELTA64],
     ],
     lacks: "ScalarType angle apply_over_axes array_equiv array_repr asarray_chkfinite asfortranarray asmatrix \
         atleast_3d bartlett base_repr binary_repr bitwise_count bitwise_invert bitwise_left_shift \

@@ -294,13 +294,22 @@ fn call(
 ) -> Result<Value> {
     let arity = 1 + usize::from(matches!(ufunc.kernel, Kernel::Binary(_)));
     let on_arrays = |vm: &mut Vm, arrays: &[Value]| call_on_arrays(vm, ufunc, arrays, None, mask, dtype);
-    match (out.is_none() && args.len() == arity).then(|| crate::library::science::pandas::element_wise(vm, args, on_arrays)) {
+    match (out.is_none() && args.len() == arity)
+        .then(|| crate::library::science::pandas::element_wise(vm, args, on_arrays))
+    {
         Some(labelled) if !matches!(labelled, Ok(None)) => labelled.map(|result| result.unwrap_or(Value::NONE)),
         _ => call_on_arrays(vm, ufunc, args, out, mask, dtype),
     }
 }
 
-fn call_on_arrays(vm: &mut Vm, ufunc: &Ufunc, args: &[Value], out: Option<&Value>, mask: &Value, dtype: Option<DType>) -> Result<Value> {
+fn call_on_arrays(
+    vm: &mut Vm,
+    ufunc: &Ufunc,
+    args: &[Value],
+    out: Option<&Value>,
+    mask: &Value,
+    dtype: Option<DType>,
+) -> Result<Value> {
     let (mut inputs, out) = match (ufunc.kernel, args) {
         (Kernel::Unary(_), [x]) => (vec![Array::from_value(vm, x)?], out),
         (Kernel::Unary(_), [x, out]) => (vec![Array::from_value(vm, x)?], Some(out)),

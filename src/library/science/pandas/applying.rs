@@ -38,16 +38,31 @@ fn skips_missing(action: Option<&str>) -> Result<bool> {
     action.map_or(Ok(false), |action| choice("na_action", action, &[("ignore", true)]))
 }
 
-pub(super) fn pipe(vm: &mut Vm, this: &Value, function: &Value, Rest(positional): Rest, keywords: Dict) -> Result<Value> {
+pub(super) fn pipe(
+    vm: &mut Vm,
+    this: &Value,
+    function: &Value,
+    Rest(positional): Rest,
+    keywords: Dict,
+) -> Result<Value> {
     let keywords = keywords_of(vm, keywords)?;
     vm.call_with_receiver(function, this, Args { positional, keywords: &keywords })
 }
 
 impl Cells {
     /// What `work` makes of each cell, one pass of a loop for each.
-    fn each(&self, vm: &mut Vm, skips_missing: bool, mut work: impl FnMut(&mut Vm, &Value) -> Result<Value>) -> Result<Self> {
+    fn each(
+        &self,
+        vm: &mut Vm,
+        skips_missing: bool,
+        mut work: impl FnMut(&mut Vm, &Value) -> Result<Value>,
+    ) -> Result<Self> {
         // A nullable column is handed over as numpy would hold it.
-        let cells = if self.kind.is_masked() && self.kind.is_number() && self.has_missing() { self.cast(vm, &Kind::Float)? } else { self.clone() };
+        let cells = if self.kind.is_masked() && self.kind.is_number() && self.has_missing() {
+            self.cast(vm, &Kind::Float)?
+        } else {
+            self.clone()
+        };
         let results = generate(vm, cells.len(), |vm, at| match cells.get(vm, at)? {
             cell if skips_missing && is_missing(&cell) => Ok(cell),
             cell => vm.as_pass(&cell, |vm| work(vm, &cell)),
@@ -56,7 +71,12 @@ impl Cells {
     }
 
     /// Categories are mapped, rather than cells. They stay categories if they stay distinct.
-    fn map_categories(&self, vm: &mut Vm, own: &Categories, map: impl FnOnce(&mut Vm, &Self) -> Result<Self>) -> Result<Self> {
+    fn map_categories(
+        &self,
+        vm: &mut Vm,
+        own: &Categories,
+        map: impl FnOnce(&mut Vm, &Self) -> Result<Self>,
+    ) -> Result<Self> {
         let mut labels = gather(vm, 0..own.labels.len())?;
         if self.has_missing() {
             labels.push(ABSENT)?;
@@ -93,8 +113,11 @@ impl Cells {
         }
         let keys = table.index.cells(vm)?;
         let mut places = self.positions_in(vm, &keys)?;
-        let never_match = self.kind.is_numeric() && keys.kind.is_numeric() && self.kind.is_bool() != keys.kind.is_bool();
-        (0..self.len()).filter(|&at| never_match || skips_missing && self.is_missing(at)).for_each(|at| places[at] = ABSENT);
+        let never_match =
+            self.kind.is_numeric() && keys.kind.is_numeric() && self.kind.is_bool() != keys.kind.is_bool();
+        (0..self.len())
+            .filter(|&at| never_match || skips_missing && self.is_missing(at))
+            .for_each(|at| places[at] = ABSENT);
         let cells = if table.len() == 0 { Self::missing(vm, &Kind::Float, 0)? } else { table.cells };
         cells.take(vm, &places)?.or_citing(vm, self.origins())
     }
@@ -109,7 +132,13 @@ fn is_ufunc(function: &Value) -> bool {
     function.native_type().name == "ufunc"
 }
 
-fn apply_to_cells(vm: &mut Vm, (series, this): (Series, &Value), function: &Value, positional: Option<Items>, named: Dict) -> Result<Value> {
+fn apply_to_cells(
+    vm: &mut Vm,
+    (series, this): (Series, &Value),
+    function: &Value,
+    positional: Option<Items>,
+    named: Dict,
+) -> Result<Value> {
     let (positional, keywords) = (positional.unwrap_or_default(), keywords_of(vm, named)?);
     let more = Args { positional: &positional, keywords: &keywords };
     if is_list_like(function) {
@@ -120,13 +149,25 @@ fn apply_to_cells(vm: &mut Vm, (series, this): (Series, &Value), function: &Valu
     }
     let cells = series.cells.called(vm, function, more, series.cells.kind.categories().is_some())?;
     match cells.values().first().and_then(Series::of) {
-        Some(_) => cells.to_items(vm).and_then(|rows| construction::from_series(vm, &rows, Some(series.index), None))?.into_value(vm),
+        Some(_) => cells
+            .to_items(vm)
+            .and_then(|rows| construction::from_series(vm, &rows, Some(series.index), None))?
+            .into_value(vm),
         None => series.with_cells(cells).into_value(vm),
     }
 }
 
-fn apply(vm: &mut Vm, (frame, this): This, function: &Value, axis: Axis, shape: Option<&str>, positional: Option<Items>, named: Dict) -> Result<Value> {
-    let expands = shape.map(|shape| choice("result_type", shape, &[("expand", true), ("reduce", false)])).transpose()?;
+fn apply(
+    vm: &mut Vm,
+    (frame, this): This,
+    function: &Value,
+    axis: Axis,
+    shape: Option<&str>,
+    positional: Option<Items>,
+    named: Dict,
+) -> Result<Value> {
+    let expands =
+        shape.map(|shape| choice("result_type", shape, &[("expand", true), ("reduce", false)])).transpose()?;
     let (positional, keywords) = (positional.unwrap_or_default(), keywords_of(vm, named)?);
     let more = Args { positional: &positional, keywords: &keywords };
     if is_list_like(function) || function.as_str().is_some() {
@@ -139,17 +180,22 @@ fn apply(vm: &mut Vm, (frame, this): This, function: &Value, axis: Axis, shape: 
     if labels.len() == 0 {
         // With no line to call the function with, pandas tries it on a blank one to see whether it reduces.
         let across = frame.labels(axis).clone();
-        let blank = Series::new(across.clone(), Cells::missing(vm, &Kind::Float, across.len())?, Value::NONE).into_value(vm)?;
+        let blank =
+            Series::new(across.clone(), Cells::missing(vm, &Kind::Float, across.len())?, Value::NONE).into_value(vm)?;
         return match vm.call_with_receiver(function, &blank, more) {
             Err(error) if !error.is_catchable() => Err(error),
-            Ok(result) if Series::of(&result).is_none() => Series::new(labels.clone(), Cells::missing(vm, &Kind::Float, 0)?, Value::NONE).into_value(vm),
+            Ok(result) if Series::of(&result).is_none() => {
+                Series::new(labels.clone(), Cells::missing(vm, &Kind::Float, 0)?, Value::NONE).into_value(vm)
+            }
             _ => frame.into_value(vm),
         };
     }
     let results = generate(vm, labels.len(), |vm, at| {
         let line = match axis {
             Axis::Rows => frame.column_at(vm, at)?,
-            Axis::Columns => Series::new(frame.columns.clone(), frame.row_cells(vm, at, &kind, false)?, frame.index.label(vm, at)?),
+            Axis::Columns => {
+                Series::new(frame.columns.clone(), frame.row_cells(vm, at, &kind, false)?, frame.index.label(vm, at)?)
+            }
         };
         let line = line.into_value(vm)?;
         vm.as_pass(&line, |vm| vm.call_with_receiver(function, &line, more))
@@ -159,18 +205,25 @@ fn apply(vm: &mut Vm, (frame, this): This, function: &Value, axis: Axis, shape: 
     if axis == Axis::Columns && (is_series || is_list && expands == Some(true)) {
         return construction::from_series(vm, &results, Some(labels.clone()), None)?.into_value(vm);
     }
-    let has_even_lists = axis == Axis::Rows && is_list && results[0].as_dict().is_none() && results[0].as_set().is_none() && {
-        let lengths = try_map(vm, results.iter(), |vm, result| if is_list_like(result) { vm.len(result) } else { Ok(ABSENT) })?;
-        lengths.iter().all(|&len| len == lengths[0])
-    };
+    let has_even_lists =
+        axis == Axis::Rows && is_list && results[0].as_dict().is_none() && results[0].as_set().is_none() && {
+            let lengths = try_map(
+                vm,
+                results.iter(),
+                |vm, result| if is_list_like(result) { vm.len(result) } else { Ok(ABSENT) },
+            )?;
+            lengths.iter().all(|&len| len == lengths[0])
+        };
     if !is_series && !has_even_lists {
         let origins = if axis == Axis::Columns { frame.row_origins(vm)? } else { Origin::NONE.into() };
-        return Series::new(labels.clone(), Cells::infer(vm, &results)?.or_citing(vm, &origins)?, Value::NONE).into_value(vm);
+        return Series::new(labels.clone(), Cells::infer(vm, &results)?.or_citing(vm, &origins)?, Value::NONE)
+            .into_value(vm);
     }
     let numbers = gather(vm, (0..results.len()).map(|at| Value::int(at as i64)))?;
     let columns = super::export::dict_of(vm, &numbers, |_, at| Ok(results[at].clone()))?;
     let table = construction::frame(vm, &columns, None, None, None)?.with_labels(Axis::Columns, labels.clone())?;
-    if !is_series && table.len() == frame.len() { table.with_labels(Axis::Rows, frame.index)? } else { table }.into_value(vm)
+    if !is_series && table.len() == frame.len() { table.with_labels(Axis::Rows, frame.index)? } else { table }
+        .into_value(vm)
 }
 
 /// What a name or a function makes of a whole series or frame.
@@ -181,7 +234,10 @@ fn whole(vm: &mut Vm, series: &Value, function: &Value, more: Args) -> Result<Va
         Some(property) => Ok(property),
         None => match vm.module_member(&crate::library::science::numpy::MODULE, name)? {
             Some(function) => vm.call_with_receiver(&function, series, more),
-            None => Err(Error::attribute_error(format!("'{name:.40}' is not a valid function for '{}' object", series.type_name()))),
+            None => Err(Error::attribute_error(format!(
+                "'{name:.40}' is not a valid function for '{}' object",
+                series.type_name()
+            ))),
         },
     }
 }
@@ -206,7 +262,10 @@ fn aggregate(vm: &mut Vm, (frame, this): This, function: Option<&Value>, axis: A
     use super::concatenation::Stacking;
     if frame.checked(axis)? == Axis::Columns {
         let turned = frame.transposed(vm)?;
-        let result = turned.clone().into_value(vm).and_then(|this| aggregate(vm, (turned, &this), function, Axis::Rows, named))?;
+        let result = turned
+            .clone()
+            .into_value(vm)
+            .and_then(|this| aggregate(vm, (turned, &this), function, Axis::Rows, named))?;
         return Frame::of(&result).map_or(Ok(result), |result| result.transposed(vm)?.into_value(vm));
     }
     let keywords = keywords_of(vm, named)?;
@@ -214,25 +273,43 @@ fn aggregate(vm: &mut Vm, (frame, this): This, function: Option<&Value>, axis: A
     let pairs = function.map_or(Some(named), Value::as_dict).map(|dict| entries_of(vm, dict)).transpose()?;
     let column = |vm: &mut Vm, label: &Value| frame.column_position(vm, label).and_then(|at| frame.column_at(vm, at));
     let parts = match (frame.series(), function, pairs) {
-        (Some(series), _, Some((labels, functions))) => return summaries(vm, series, &labels, &functions, more)?.into_value(vm),
-        (Some(series), Some(list), _) if is_list_like(list) => return listed_summaries(vm, series, list, more)?.into_value(vm),
-        (None, Some(list), None) if is_list_like(list) => generate(vm, frame.width(), |vm, at| frame.column_at(vm, at).and_then(|column| listed_summaries(vm, column, list, more)))?,
-        (None, Some(function), None) if function.as_str().is_none() => return apply(vm, (frame.clone(), this), function, axis, None, None, named),
+        (Some(series), _, Some((labels, functions))) => {
+            return summaries(vm, series, &labels, &functions, more)?.into_value(vm);
+        }
+        (Some(series), Some(list), _) if is_list_like(list) => {
+            return listed_summaries(vm, series, list, more)?.into_value(vm);
+        }
+        (None, Some(list), None) if is_list_like(list) => generate(vm, frame.width(), |vm, at| {
+            frame.column_at(vm, at).and_then(|column| listed_summaries(vm, column, list, more))
+        })?,
+        (None, Some(function), None) if function.as_str().is_none() => {
+            return apply(vm, (frame.clone(), this), function, axis, None, None, named);
+        }
         (_, Some(function), None) => return whole(vm, this, function, more),
         (None, Some(_), Some((labels, functions))) if !functions.iter().any(is_list_like) => {
-            let by_label = super::export::dict_of(vm, &labels, |vm, at| column(vm, &labels[at])?.into_value(vm).and_then(|column| whole(vm, &column, &functions[at], more)))?;
+            let by_label = super::export::dict_of(vm, &labels, |vm, at| {
+                column(vm, &labels[at])?.into_value(vm).and_then(|column| whole(vm, &column, &functions[at], more))
+            })?;
             return match pairs_of(vm, &by_label)?.unwrap_or_default().1.iter().any(is_pandas) {
                 true => construction::frame(vm, &by_label, None, None, None)?.into_value(vm),
                 false => construction::series(vm, &by_label, None, None, &Value::NONE)?.into_value(vm),
             };
         }
         (None, Some(_), Some((labels, functions))) => {
-            try_map(vm, labels.iter().zip(functions.iter()), |vm, (label, list)| column(vm, label).and_then(|column| listed_summaries(vm, column, list, more)))?
+            try_map(vm, labels.iter().zip(functions.iter()), |vm, (label, list)| {
+                column(vm, label).and_then(|column| listed_summaries(vm, column, list, more))
+            })?
         }
         _ => {
             let rows = try_map(vm, keywords.iter(), |vm, (name, how)| {
-                let Some([label, function]) = how.as_tuple() else { return Err(Error::type_error("Must provide 'func' or tuples of '(column, aggfunc).")) };
-                column(vm, label).and_then(|column| summaries(vm, column, std::slice::from_ref(name), std::slice::from_ref(function), more))?.as_table(vm)
+                let Some([label, function]) = how.as_tuple() else {
+                    return Err(Error::type_error("Must provide 'func' or tuples of '(column, aggfunc)."));
+                };
+                column(vm, label)
+                    .and_then(|column| {
+                        summaries(vm, column, std::slice::from_ref(name), std::slice::from_ref(function), more)
+                    })?
+                    .as_table(vm)
             })?;
             return Stacking::ROWS.apply(vm, &rows)?.into_value(vm);
         }
@@ -246,7 +323,9 @@ fn transform(vm: &mut Vm, (frame, this): This, function: &Value, axis: Axis, nam
     }
     let result = match frame.series() {
         Some(series) => match apply_to_cells(vm, (series, this), function, None, named) {
-            Err(error) if error.is_catchable() && Vm::is_callable(function) => pipe(vm, this, function, Rest(&[]), named),
+            Err(error) if error.is_catchable() && Vm::is_callable(function) => {
+                pipe(vm, this, function, Rest(&[]), named)
+            }
             result => result,
         },
         None => apply(vm, (frame.clone(), this), function, axis, None, None, named),

@@ -20,9 +20,7 @@ pub(crate) static CATEGORICAL: NativeType = NativeType::new(
     "pandas",
     "Categorical",
     &Table {
-        natives: &[
-            super::categories::CONSTRUCTOR, super::categories::MEMBERS,
-        ],
+        natives: &[super::categories::CONSTRUCTOR, super::categories::MEMBERS],
         operators: "",
         lacks: "describe from_codes remove_categories set_ordered",
     },
@@ -130,7 +128,14 @@ impl Object for ExtensionArray {
         super::operators::operate(vm, Operation::Compare(op), this, other).map(Some)
     }
 
-    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: crate::runtime::value::Side) -> Hook<Value> {
+    fn binary(
+        &self,
+        vm: &mut Vm,
+        this: &Value,
+        op: BinaryOp,
+        other: &Value,
+        side: crate::runtime::value::Side,
+    ) -> Hook<Value> {
         super::operators::hook(vm, this, op, other, side)
     }
 

@@ -24,12 +24,21 @@ pub(super) static FRAME_METHODS: &[Native] = array_natives! {
     "insert(self, loc, column, value, allow_duplicates=False)" => insert;
 };
 
-fn insert(vm: &mut Vm, (frame, this): This, at: i64, label: &Value, value: &Value, allows_repeats: bool) -> Result<Value> {
+fn insert(
+    vm: &mut Vm,
+    (frame, this): This,
+    at: i64,
+    label: &Value,
+    value: &Value,
+    allows_repeats: bool,
+) -> Result<Value> {
     if !allows_repeats && frame.columns.find(vm, label)?.is_some() {
         return Err(Error::value_error(format!("cannot insert {:.80}, already exists", &*vm.text(label)?)));
     }
     let position = usize::try_from(at).ok().filter(|&at| at <= frame.width());
-    let position = position.ok_or_else(|| Error::index_error(format!("index {at} is out of bounds for axis 0 with size {}", frame.width())))?;
+    let position = position.ok_or_else(|| {
+        Error::index_error(format!("index {at} is out of bounds for axis 0 with size {}", frame.width()))
+    })?;
     let (frame, cells) = frame.fitting(vm, value)?;
     let wider = frame.inserting(vm, position, label, cells)?;
     finish(vm, this, wider, true)
@@ -41,7 +50,8 @@ impl Frame {
         if self.len() == 0 && is_list_like(value) {
             let given = super::construction::series(vm, value, None, None, &Value::NONE)?;
             if given.len() > 0 {
-                let index = if self.index.has_names() { given.index.with_names(&self.index.names()?)? } else { given.index };
+                let index =
+                    if self.index.has_names() { given.index.with_names(&self.index.names()?)? } else { given.index };
                 return Ok((self.reindexed(vm, Axis::Rows, &index, None)?, given.cells));
             }
         }
@@ -63,7 +73,10 @@ impl Frame {
             }
             Some(_) if found.is_some() => return Err(Error::value_error("Columns must be same length as key")),
             Some(_) => {
-                return Err(Error::value_error(format!("Cannot set a DataFrame with multiple columns to the single column {:.80}", &*vm.text(label)?)));
+                return Err(Error::value_error(format!(
+                    "Cannot set a DataFrame with multiple columns to the single column {:.80}",
+                    &*vm.text(label)?
+                )));
             }
             None => value.clone(),
         };
@@ -77,7 +90,9 @@ impl Frame {
     /// The frame after `frame[labels] = value`. The columns of `value` go by position.
     fn with_columns(&self, vm: &mut Vm, labels: &[Value], value: &Value) -> Result<Self> {
         let parts = match as_table(vm, value)? {
-            Some(table) if Frame::of(value).is_some() => generate(vm, table.width(), |vm, at| table.column_at(vm, at)?.into_value(vm))?,
+            Some(table) if Frame::of(value).is_some() => {
+                generate(vm, table.width(), |vm, at| table.column_at(vm, at)?.into_value(vm))?
+            }
             Some(table) => try_map(vm, table.cells.iter(), |vm, cells| cells.clone().into_value(vm))?,
             None if is_list_like(value) => vm.collect(value)?,
             None => gather(vm, labels.iter().map(|_| value.clone()))?,
@@ -85,13 +100,18 @@ impl Frame {
         if parts.len() != labels.len() {
             return Err(Error::value_error("Columns must be same length as key"));
         }
-        labels.iter().zip(parts.iter()).try_fold(self.clone(), |frame, (label, part)| frame.with_column(vm, label, part))
+        labels
+            .iter()
+            .zip(parts.iter())
+            .try_fold(self.clone(), |frame, (label, part)| frame.with_column(vm, label, part))
     }
 }
 
 /// The value as a frame, if it has two dimensions.
 fn as_table(vm: &mut Vm, value: &Value) -> Hook<Frame> {
-    let is_nested = value.downcast::<Array>().map_or_else(|| value.item_at(0).is_some_and(|first| is_list_like(&first)), |array| array.ndim() == 2);
+    let is_nested = value
+        .downcast::<Array>()
+        .map_or_else(|| value.item_at(0).is_some_and(|first| is_list_like(&first)), |array| array.ndim() == 2);
     match Frame::of(value) {
         Some(frame) => Ok((!frame.is_series).then_some(frame)),
         None => is_nested.then(|| super::construction::frame(vm, value, None, None, None)).transpose(),
@@ -111,7 +131,9 @@ pub(super) fn set(vm: &mut Vm, this: &Value, handle: &Handle, key: &Value, value
         return handle.set(super::missing::choose(vm, &frame, key, value, true, None, false)?);
     }
     match subscript_rows(vm, &frame, key)? {
-        Some(rows) => Target { rows, columns: Picked::All, aligns: true, holds_lists: false }.write(vm, handle, frame, value),
+        Some(rows) => {
+            Target { rows, columns: Picked::All, aligns: true, holds_lists: false }.write(vm, handle, frame, value)
+        }
         None if frame.is_series => {
             drop(frame);
             set_located(vm, &Indexer { owner: this.clone(), by_position: false, is_single: false }, key, value)
@@ -123,7 +145,10 @@ pub(super) fn set(vm: &mut Vm, this: &Value, handle: &Handle, key: &Value, value
 
 /// `indexer[key] = value`. Through `loc`, a label that is not there is added.
 pub(super) fn set_located(vm: &mut Vm, indexer: &Indexer, key: &Value, value: &Value) -> Result<()> {
-    let handle = indexer.owner.downcast::<Handle>().ok_or_else(|| Error::type_error("'_IndexSlice' object does not support item assignment"))?;
+    let handle = indexer
+        .owner
+        .downcast::<Handle>()
+        .ok_or_else(|| Error::type_error("'_IndexSlice' object does not support item assignment"))?;
     let mut frame = handle.get()?;
     let (row_key, column_key) = indexer.split(vm, &frame, key)?;
     let is_new = |vm: &mut Vm, labels: &Index, key: &Value| {
@@ -140,7 +165,10 @@ pub(super) fn set_located(vm: &mut Vm, indexer: &Indexer, key: &Value, value: &V
         (frame, is_changed) = (frame.rows_onto(vm, index, &rows)?, true);
     }
     let rows = indexer.locate(vm, &frame.index, &row_key)?;
-    if let Some(key) = column_key.as_ref().filter(|key| key.downcast::<Slice>().is_none() && !is_pandas(key) && key.downcast::<Array>().is_none()) {
+    if let Some(key) = column_key
+        .as_ref()
+        .filter(|key| key.downcast::<Slice>().is_none() && !is_pandas(key) && key.downcast::<Array>().is_none())
+    {
         for label in labels_of(vm, key)?.iter().filter(|label| !matches!(label, Value::Bool(..))) {
             if !is_new(vm, &frame.columns, label)? {
                 continue;
@@ -168,9 +196,11 @@ pub(super) fn set_located(vm: &mut Vm, indexer: &Indexer, key: &Value, value: &V
     apply(vm, &mut frame, changes)?;
     // A column that was widened for the new row's gap narrows again if the gap was filled.
     let old = handle.get()?;
-    handle.set(frame.map_numbered(vm, |vm, at, cells| match old.cells.get(at).filter(|_| frame.len() > old.len() && old.len() > 0) {
-        Some(old) => Ok(cells.fitted(vm, &old.kind)?.unwrap_or(cells.clone())),
-        None => Ok(cells.clone()),
+    handle.set(frame.map_numbered(vm, |vm, at, cells| {
+        match old.cells.get(at).filter(|_| frame.len() > old.len() && old.len() > 0) {
+            Some(old) => Ok(cells.fitted(vm, &old.kind)?.unwrap_or(cells.clone())),
+            None => Ok(cells.clone()),
+        }
     })?)
 }
 
@@ -217,8 +247,13 @@ impl Target {
     /// For each column, a cell for each row or one for all.
     fn sources(&self, vm: &mut Vm, frame: &Frame, value: &Value) -> Result<MeteredVec<Cells>> {
         let (rows, columns) = (self.rows.positions(vm, frame.len())?, self.columns.positions(vm, frame.width())?);
-        let (is_row, is_column) = (matches!(self.rows, Picked::One(_)), frame.is_series || matches!(self.columns, Picked::One(_)));
-        if !is_list_like(value) || is_row && is_column && (self.holds_lists || frame.cells[columns[0]].kind.is_object() && Series::of(value).is_none()) {
+        let (is_row, is_column) =
+            (matches!(self.rows, Picked::One(_)), frame.is_series || matches!(self.columns, Picked::One(_)));
+        if !is_list_like(value)
+            || is_row
+                && is_column
+                && (self.holds_lists || frame.cells[columns[0]].kind.is_object() && Series::of(value).is_none())
+        {
             let single = Cells::single(vm, &vm.adopt(value.clone()))?;
             return gather(vm, std::iter::repeat_n(single, columns.len()));
         }
@@ -232,7 +267,9 @@ impl Target {
             return if fits { gather(vm, table.cells.iter().cloned()) } else { Err(unequal()) };
         }
         let (cells, goes_down) = match mapping_of(vm, value)?.filter(|_| self.aligns) {
-            Some(series) if is_row && !is_column => (frame.columns.take(vm, &columns).and_then(|labels| series.cells_for(vm, &labels))?, false),
+            Some(series) if is_row && !is_column => {
+                (frame.columns.take(vm, &columns).and_then(|labels| series.cells_for(vm, &labels))?, false)
+            }
             Some(series) if series.index.equals(vm, &frame.index)? => (series.cells.take(vm, &rows)?, true),
             Some(series) => (frame.index.take(vm, &rows).and_then(|labels| series.cells_for(vm, &labels))?, true),
             None if value.as_dict().is_some() => return Err(refuse("assigning a dict by position", "Use `.loc`.")),
@@ -240,14 +277,19 @@ impl Target {
             None => (vm.collect(value).and_then(|values| Cells::objects(vm, &values))?, false),
         };
         match goes_down {
-            true if cells.len() == rows.len() || cells.len() == 1 => gather(vm, std::iter::repeat_n(cells, columns.len())),
-            false if cells.len() == columns.len() => generate(vm, columns.len(), |vm, at| cells.take(vm, &[at])?.inferred(vm)),
+            true if cells.len() == rows.len() || cells.len() == 1 => {
+                gather(vm, std::iter::repeat_n(cells, columns.len()))
+            }
+            false if cells.len() == columns.len() => {
+                generate(vm, columns.len(), |vm, at| cells.take(vm, &[at])?.inferred(vm))
+            }
             _ => Err(unequal()),
         }
     }
 
     fn changes(&self, vm: &mut Vm, frame: &Frame, sources: MeteredVec<Cells>) -> Result<MeteredVec<Change>> {
-        let (rows, columns) = (Rc::new(self.rows.positions(vm, frame.len())?), self.columns.positions(vm, frame.width())?);
+        let (rows, columns) =
+            (Rc::new(self.rows.positions(vm, frame.len())?), self.columns.positions(vm, frame.width())?);
         try_map(vm, columns.iter().zip(sources.iter()).filter(|_| !rows.is_empty()), |vm, (&column, source)| {
             let old = &frame.cells[column];
             let [own, cells] = old.ready_for(vm, source)?;

@@ -20,7 +20,11 @@ pub(super) static SERIES_METHODS: &[Native] = natives! {
     }, Itself;
 };
 
-pub(super) static ACCESSOR: NativeType = NativeType::new("pandas", "CategoricalAccessor", &Table { natives: &[MEMBERS], operators: "", lacks: "remove_categories" });
+pub(super) static ACCESSOR: NativeType = NativeType::new(
+    "pandas",
+    "CategoricalAccessor",
+    &Table { natives: &[MEMBERS], operators: "", lacks: "remove_categories" },
+);
 
 pub(super) static MEMBERS: &[Native] = natives! {
     /// The categories, in their order.
@@ -71,9 +75,19 @@ pub(super) static MEMBERS: &[Native] = natives! {
     Subset "as_unordered(self)" => |vm: &mut Vm, this: Coded| this.among(vm, this.labels.clone(), Some(false)), Itself;
 };
 
-fn categorical(vm: &mut Vm, values: &Value, labels: Option<Cells>, is_ordered: Option<bool>, dtype: Option<Dtype>) -> Result<Cells> {
+fn categorical(
+    vm: &mut Vm,
+    values: &Value,
+    labels: Option<Cells>,
+    is_ordered: Option<bool>,
+    dtype: Option<Dtype>,
+) -> Result<Cells> {
     // A gap in a list leaves its integers as they are.
-    let values = if values.as_list().is_some() { vm.collect(values).and_then(|values| Cells::objects(vm, &values))? } else { cells_of(vm, values)? };
+    let values = if values.as_list().is_some() {
+        vm.collect(values).and_then(|values| Cells::objects(vm, &values))?
+    } else {
+        cells_of(vm, values)?
+    };
     let is_ordered = is_ordered.unwrap_or(values.kind.categories().is_some_and(|own| own.is_ordered));
     dtype.map_or_else(|| Dtype::category(vm, labels, is_ordered), Ok).and_then(|dtype| values.astype(vm, &dtype))
 }
@@ -106,7 +120,12 @@ impl FromArg<'_> for Coded {
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
         let source = value.downcast::<Accessor>().map_or(value, |accessor| &accessor.0).clone();
         let cells = cells_of(vm, &source)?;
-        Ok(cells.kind.categories().map(|own| Self { source, cells: cells.clone(), labels: own.labels.clone(), is_ordered: own.is_ordered }))
+        Ok(cells.kind.categories().map(|own| Self {
+            source,
+            cells: cells.clone(),
+            labels: own.labels.clone(),
+            is_ordered: own.is_ordered,
+        }))
     }
 }
 

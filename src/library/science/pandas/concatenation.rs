@@ -39,7 +39,11 @@ impl Stacking {
         let mut owners = Positions::with_capacity(all.len())?;
         parts.iter().enumerate().try_for_each(|(at, part)| owners.grow_with(owners.len() + part.len(), || at))?;
         let are_alike = try_map(vm, parts, |vm, part| part.equals(vm, &parts[0]))?;
-        keys.in_given_order()?.take(vm, &owners)?.beside(&if are_alike.contains(&false) || all.is_multi() { all } else { all.in_given_order()? })
+        keys.in_given_order()?.take(vm, &owners)?.beside(&if are_alike.contains(&false) || all.is_multi() {
+            all
+        } else {
+            all.in_given_order()?
+        })
     }
 
     fn shared_labels(&self, vm: &mut Vm, indexes: &[Index]) -> Result<Index> {
@@ -48,7 +52,9 @@ impl Stacking {
             all = all.positions_shared(vm, index, true).and_then(|kept| all.take(vm, &kept))?;
         }
         let is_changed = indexes.iter().any(|index| index.len() != all.len());
-        match self.sorts || is_changed && !self.is_inner && all.kind().time().is_some_and(TimeKind::is_datetime) && !all.is_multi() {
+        match self.sorts
+            || is_changed && !self.is_inner && all.kind().time().is_some_and(TimeKind::is_datetime) && !all.is_multi()
+        {
             true => all.sorted_positions(vm).and_then(|order| all.take(vm, &order)),
             false => Ok(all),
         }
@@ -58,19 +64,28 @@ impl Stacking {
         let first = parts.first().ok_or_else(|| Error::value_error("No objects to concatenate"))?;
         let are_series = parts.iter().all(|part| part.is_series);
         if are_series && self.axis == Axis::Rows {
-            let (indexes, cells) = (gather(vm, parts.iter().map(|part| part.index.clone()))?, gather(vm, parts.iter().map(|part| part.cells[0].clone()))?);
+            let (indexes, cells) = (
+                gather(vm, parts.iter().map(|part| part.index.clone()))?,
+                gather(vm, parts.iter().map(|part| part.cells[0].clone()))?,
+            );
             let name = parts.iter().try_fold(first.name(), |name, part| shared_name(vm, &name, &part.name()))?;
             return Series::new(self.keyed(vm, &indexes)?, Cells::concat(vm, &cells)?, name).framed();
         }
         let mut unnamed = 0..;
-        let tables = try_map(vm, parts, |vm, part| match part.series().filter(|series| series.name.is_none() && self.axis == Axis::Columns) {
-            Some(series) => Series { name: Value::int(unnamed.next().unwrap_or(0)), ..series }.framed()?.as_table(vm),
-            None => part.as_table(vm),
+        let tables = try_map(vm, parts, |vm, part| {
+            match part.series().filter(|series| series.name.is_none() && self.axis == Axis::Columns) {
+                Some(series) => {
+                    Series { name: Value::int(unnamed.next().unwrap_or(0)), ..series }.framed()?.as_table(vm)
+                }
+                None => part.as_table(vm),
+            }
         })?;
         // A frame with no labels at all takes no part.
         let is_counted = |table: &&Frame| self.is_inner || table.len() + table.width() > 0;
-        let others = try_map(vm, tables.iter().filter(is_counted), |_, table| Ok(table.labels(self.axis.other()).clone()))?;
-        let (shared, own) = (self.shared_labels(vm, &others)?, gather(vm, tables.iter().map(|table| table.labels(self.axis).clone()))?);
+        let others =
+            try_map(vm, tables.iter().filter(is_counted), |_, table| Ok(table.labels(self.axis.other()).clone()))?;
+        let (shared, own) =
+            (self.shared_labels(vm, &others)?, gather(vm, tables.iter().map(|table| table.labels(self.axis).clone()))?);
         let labels = match &self.keys {
             Some(keys) if are_series => keys.clone(),
             _ => self.keyed(vm, &own)?,
@@ -100,9 +115,22 @@ impl Stacking {
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn concat(vm: &mut Vm, objects: &Value, axis: Axis, join: &str, renumbers: bool, mut keys: Option<Index>, names: Option<Items>, sorts: bool, _copy: bool) -> Result<Frame> {
+fn concat(
+    vm: &mut Vm,
+    objects: &Value,
+    axis: Axis,
+    join: &str,
+    renumbers: bool,
+    mut keys: Option<Index>,
+    names: Option<Items>,
+    sorts: bool,
+    _copy: bool,
+) -> Result<Frame> {
     if Frame::of(objects).is_some() || objects.as_str().is_some() {
-        return Err(Error::type_error(format!("first argument must be an iterable of pandas objects, you passed an object of type \"{}\"", objects.type_name())));
+        return Err(Error::type_error(format!(
+            "first argument must be an iterable of pandas objects, you passed an object of type \"{}\"",
+            objects.type_name()
+        )));
     }
     let given = match objects.as_dict() {
         Some(_) => {
@@ -112,13 +140,25 @@ fn concat(vm: &mut Vm, objects: &Value, axis: Axis, join: &str, renumbers: bool,
         None => vm.collect(objects)?,
     };
     if let Some(keys) = keys.as_ref().filter(|keys| keys.len() != given.len()) {
-        return Err(Error::value_error(format!("The length of the keys ({}) must match the length of the objects to concatenate ({})", keys.len(), given.len())));
+        return Err(Error::value_error(format!(
+            "The length of the keys ({}) must match the length of the objects to concatenate ({})",
+            keys.len(),
+            given.len()
+        )));
     }
     let present = positions_where(vm, given.len(), |at| !given[at].is_none())?;
     let parts = try_map(vm, present.iter(), |_, &at| {
-        Frame::of(&given[at]).ok_or_else(|| Error::type_error(format!("cannot concatenate object of type '<class '{}'>'; only Series and DataFrame objs are valid", given[at].type_name())))
+        Frame::of(&given[at]).ok_or_else(|| {
+            Error::type_error(format!(
+                "cannot concatenate object of type '<class '{}'>'; only Series and DataFrame objs are valid",
+                given[at].type_name()
+            ))
+        })
     })?;
-    let (is_inner, keys) = (choice("join", join, &[("outer", false), ("inner", true)])?, keys.map(|keys| keys.take(vm, &present)).transpose()?);
+    let (is_inner, keys) = (
+        choice("join", join, &[("outer", false), ("inner", true)])?,
+        keys.map(|keys| keys.take(vm, &present)).transpose()?,
+    );
     let stacking = Stacking { axis, keys, is_inner, sorts };
     let all = stacking.apply(vm, &parts)?;
     match names.filter(|_| stacking.keys.is_some()) {

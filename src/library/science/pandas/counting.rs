@@ -58,9 +58,20 @@ impl Cells {
 fn factorize(vm: &mut Vm, (cells, source): (Cells, &Value), sorts: bool) -> Result<(Cells, Value)> {
     let factors = Factors::of(vm, &cells, false)?;
     let factors = if sorts { factors.sorted(vm, std::slice::from_ref(&cells))? } else { factors };
-    let codes = Cells::collect(vm, factors.codes.iter().map(|&code| if code == ABSENT { -1 } else { code as i64 }), cells.origins().clone())?;
+    let codes = Cells::collect(
+        vm,
+        factors.codes.iter().map(|&code| if code == ABSENT { -1 } else { code as i64 }),
+        cells.origins().clone(),
+    )?;
     let distinct = cells.take(vm, &factors.firsts)?;
-    Ok((codes, if Frame::of(source).is_some() { Index::unnamed(distinct)?.into_value(vm)? } else { held_like(vm, distinct, source)? }))
+    Ok((
+        codes,
+        if Frame::of(source).is_some() {
+            Index::unnamed(distinct)?.into_value(vm)?
+        } else {
+            held_like(vm, distinct, source)?
+        },
+    ))
 }
 
 /// Cells in an index if they came from one, and in one of numpy's arrays if they came from that.
@@ -75,7 +86,8 @@ fn held_like(vm: &mut Vm, cells: Cells, source: &Value) -> Result<Value> {
 /// How often each cell occurs, in order of appearance or of the categories.
 pub(super) fn tally(vm: &mut Vm, cells: &Cells, drops_missing: bool) -> Result<Series> {
     let (groups, labels) = if cells.kind.categories().is_some() {
-        let (codes, labels) = Grouping { sorts: true, observed: false, drops_missing }.divide(vm, &Index::unnamed(cells.clone())?)?;
+        let (codes, labels) =
+            Grouping { sorts: true, observed: false, drops_missing }.divide(vm, &Index::unnamed(cells.clone())?)?;
         (Groups::from_codes(vm, &codes, labels.len())?, labels.cells(vm)?)
     } else {
         let factors = Factors::of(vm, cells, !drops_missing)?;
@@ -85,9 +97,21 @@ pub(super) fn tally(vm: &mut Vm, cells: &Cells, drops_missing: bool) -> Result<S
     Ok(Series::new(Index::unnamed(labels.citing(counts.origins().clone()))?, counts, Value::NONE))
 }
 
-fn ordered(vm: &mut Vm, mut counts: Series, total: usize, as_shares: bool, sorts: bool, is_ascending: bool) -> Result<Series> {
+fn ordered(
+    vm: &mut Vm,
+    mut counts: Series,
+    total: usize,
+    as_shares: bool,
+    sorts: bool,
+    is_ascending: bool,
+) -> Result<Series> {
     if sorts {
-        let order = sorted_positions(vm, &[SortKey { cells: counts.cells.clone(), is_ascending, missing_first: false }], counts.len(), false)?;
+        let order = sorted_positions(
+            vm,
+            &[SortKey { cells: counts.cells.clone(), is_ascending, missing_first: false }],
+            counts.len(),
+            false,
+        )?;
         counts = counts.take(vm, &order)?;
     }
     if as_shares {
@@ -98,11 +122,20 @@ fn ordered(vm: &mut Vm, mut counts: Series, total: usize, as_shares: bool, sorts
     Ok(Series { name: Value::str(if as_shares { "proportion" } else { "count" })?, ..counts })
 }
 
-fn value_counts(vm: &mut Vm, series: Series, as_shares: bool, sorts: bool, is_ascending: bool, bins: Option<&Value>, drops_missing: bool) -> Result<Series> {
+fn value_counts(
+    vm: &mut Vm,
+    series: Series,
+    as_shares: bool,
+    sorts: bool,
+    is_ascending: bool,
+    bins: Option<&Value>,
+    drops_missing: bool,
+) -> Result<Series> {
     let cells = match bins {
         Some(bins) => {
             let arguments = [series.clone().into_value(vm)?, bins.clone()];
-            call_pandas(vm, "cut", &arguments, &[("include_lowest", Value::bool(true))]).and_then(|binned| cells_of(vm, &binned))?
+            call_pandas(vm, "cut", &arguments, &[("include_lowest", Value::bool(true))])
+                .and_then(|binned| cells_of(vm, &binned))?
         }
         None => series.cells.clone(),
     };
@@ -118,7 +151,15 @@ fn value_counts(vm: &mut Vm, series: Series, as_shares: bool, sorts: bool, is_as
     ordered(vm, counts, total, as_shares, sorts, is_ascending)
 }
 
-fn count_rows(vm: &mut Vm, frame: Frame, subset: Option<&Value>, as_shares: bool, sorts: bool, is_ascending: bool, drops_missing: bool) -> Result<Series> {
+fn count_rows(
+    vm: &mut Vm,
+    frame: Frame,
+    subset: Option<&Value>,
+    as_shares: bool,
+    sorts: bool,
+    is_ascending: bool,
+    drops_missing: bool,
+) -> Result<Series> {
     let labels = match subset {
         Some(subset) => labels_of(vm, subset)?,
         None => frame.columns.labels(vm)?,
@@ -160,8 +201,17 @@ fn duplicated(vm: &mut Vm, frame: Frame, subset: Option<&Value>, keep: &Value) -
     Ok(Series::new(frame.index.clone(), cells, frame.name()))
 }
 
-fn drop_duplicates(vm: &mut Vm, (frame, this): This, subset: Option<&Value>, keep: &Value, inplace: bool, renumbers: bool) -> Result<Value> {
+fn drop_duplicates(
+    vm: &mut Vm,
+    (frame, this): This,
+    subset: Option<&Value>,
+    keep: &Value,
+    inplace: bool,
+    renumbers: bool,
+) -> Result<Value> {
     let flags = repeats(vm, &frame, subset, keep)?;
-    let result = positions_where(vm, flags.len(), |row| !flags[row]).and_then(|rows| frame.take_rows(vm, &rows))?.renumbered_if(vm, renumbers)?;
+    let result = positions_where(vm, flags.len(), |row| !flags[row])
+        .and_then(|rows| frame.take_rows(vm, &rows))?
+        .renumbered_if(vm, renumbers)?;
     finish(vm, this, result, inplace)
 }

@@ -4,13 +4,24 @@ use super::prelude::*;
 
 type Keywords<'a> = &'a [(&'a str, Value)];
 
-pub(crate) fn call_with_keywords(vm: &mut Vm, callee: &Value, positional: &[Value], keywords: Keywords) -> Result<Value> {
+pub(crate) fn call_with_keywords(
+    vm: &mut Vm,
+    callee: &Value,
+    positional: &[Value],
+    keywords: Keywords,
+) -> Result<Value> {
     let keywords = try_map(vm, keywords, |_, (name, value)| Ok((Value::str(name)?, value.clone())))?;
     vm.call(callee, Args { positional, keywords: &keywords })
 }
 
 /// `module.name(...)`, whether or not the host allows scripts to import the module.
-pub(crate) fn call_in(vm: &mut Vm, module: &'static Module, name: &str, positional: &[Value], keywords: Keywords) -> Result<Value> {
+pub(crate) fn call_in(
+    vm: &mut Vm,
+    module: &'static Module,
+    name: &str,
+    positional: &[Value],
+    keywords: Keywords,
+) -> Result<Value> {
     let function = vm.module_member(module, name)?.unwrap_or(Value::NONE);
     call_with_keywords(vm, &function, positional, keywords)
 }
@@ -21,7 +32,13 @@ pub(crate) fn call_pandas(vm: &mut Vm, name: &str, positional: &[Value], keyword
 }
 
 /// `receiver.name(...)`
-pub(crate) fn call_on(vm: &mut Vm, receiver: &Value, name: &str, positional: &[Value], keywords: Keywords) -> Result<Value> {
+pub(crate) fn call_on(
+    vm: &mut Vm,
+    receiver: &Value,
+    name: &str,
+    positional: &[Value],
+    keywords: Keywords,
+) -> Result<Value> {
     let method = vm.get_attr(receiver, name)?;
     call_with_keywords(vm, &method, positional, keywords)
 }

@@ -99,9 +99,17 @@ pub(super) static METHODS: &[Native] = natives! {
     Subset "equals(self, other)" => |vm: &mut Vm, index: Index, other: &Value| Index::of(other).map_or(Ok(false), |other| index.equals(vm, &other));
 };
 
-fn as_series(vm: &mut Vm, this: &Value, name: &str, outcome: Outcome, Rest(positional): Rest, keywords: Dict) -> Result<Value> {
+fn as_series(
+    vm: &mut Vm,
+    this: &Value,
+    name: &str,
+    outcome: Outcome,
+    Rest(positional): Rest,
+    keywords: Dict,
+) -> Result<Value> {
     let (index, cells, keywords) = (Index::of(this), cells_of(vm, this)?, keywords_of(vm, keywords)?);
-    let series = Series::new(Index::range(vm, cells.len())?, cells, index.as_ref().map_or(Value::NONE, Index::name)).into_value(vm)?;
+    let series = Series::new(Index::range(vm, cells.len())?, cells, index.as_ref().map_or(Value::NONE, Index::name))
+        .into_value(vm)?;
     if let Some(index) = index.as_ref().filter(|_| name == "copy" && positional.is_empty() && keywords.is_empty()) {
         return index.clone().into_value(vm);
     }
@@ -110,7 +118,8 @@ fn as_series(vm: &mut Vm, this: &Value, name: &str, outcome: Outcome, Rest(posit
         (Outcome::AsItIs, _) => Ok(result),
         (Outcome::Alike, Some(index)) if index.is_multi() => {
             let labels = vm.collect(&result).and_then(|labels| Index::of_labels(vm, &labels))?;
-            if labels.levels.len() == index.levels.len() { labels.with_names(&index.names()?)? } else { labels }.into_value(vm)
+            if labels.levels.len() == index.levels.len() { labels.with_names(&index.names()?)? } else { labels }
+                .into_value(vm)
         }
         (Outcome::Alike, Some(index)) => Index::new(cells_of(vm, &result)?, index.name())?.into_value(vm),
         _ => cells_of(vm, &result)?.into_value(vm),

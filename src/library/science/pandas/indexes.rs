@@ -10,7 +10,13 @@ pub(crate) static INDEX: NativeType = NativeType::new(
     "pandas",
     "Index",
     &Table {
-        natives: &[MEMBERS, super::index_methods::METHODS, super::index_methods::SHARED, super::missing::TESTS, super::strings::ACCESSOR],
+        natives: &[
+            MEMBERS,
+            super::index_methods::METHODS,
+            super::index_methods::SHARED,
+            super::missing::TESTS,
+            super::strings::ACCESSOR,
+        ],
         operators: "len getitem contains iter add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod \
             pow rpow and rand or ror xor rxor neg pos invert abs bool",
         lacks: "T array delete factorize hasnans insert replace shift symmetric_difference transpose asof asof_locs get_indexer_for get_indexer_non_unique get_slice_bound groupby identical infer_objects \
@@ -60,12 +66,7 @@ pub(crate) static MULTI_INDEX: NativeType = NativeType::new(
 pub(crate) static CATEGORICAL_INDEX: NativeType = NativeType::new(
     "pandas",
     "CategoricalIndex",
-    &Table {
-        natives: &[
-            super::categories::INDEX_CONSTRUCTOR, super::categories::MEMBERS,
-        ],
-        ..Table::EMPTY
-    },
+    &Table { natives: &[super::categories::INDEX_CONSTRUCTOR, super::categories::MEMBERS], ..Table::EMPTY },
 )
 .extending(&INDEX);
 
@@ -322,7 +323,14 @@ impl Object for IndexObject {
         super::operators::operate(vm, Operation::Compare(op), this, other).map(Some)
     }
 
-    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: crate::runtime::value::Side) -> Hook<Value> {
+    fn binary(
+        &self,
+        vm: &mut Vm,
+        this: &Value,
+        op: BinaryOp,
+        other: &Value,
+        side: crate::runtime::value::Side,
+    ) -> Hook<Value> {
         super::operators::hook(vm, this, op, other, side)
     }
 

@@ -123,9 +123,18 @@ impl Object for Interval {
         Ok(other.downcast::<Self>().map(|other| Value::bool(op.holds_for(self.key().partial_cmp(&other.key())))))
     }
 
-    fn binary(&self, _: &mut Vm, _: &Value, op: BinaryOp, other: &Value, _: crate::runtime::value::Side) -> Hook<Value> {
+    fn binary(
+        &self,
+        _: &mut Vm,
+        _: &Value,
+        op: BinaryOp,
+        other: &Value,
+        _: crate::runtime::value::Side,
+    ) -> Hook<Value> {
         match plain(other) {
-            Value::Int(..) | Value::Float(..) => Err(Error::unsupported(format_args!("`{}` of an `Interval`", op.symbol()))),
+            Value::Int(..) | Value::Float(..) => {
+                Err(Error::unsupported(format_args!("`{}` of an `Interval`", op.symbol())))
+            }
             _ => Ok(None),
         }
     }

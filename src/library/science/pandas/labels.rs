@@ -50,7 +50,10 @@ impl Index {
     pub(super) fn dropping(&self, vm: &mut Vm, levels: &Value) -> Result<Self> {
         let (numbers, count) = (self.level_numbers(vm, levels)?, self.levels.len());
         if complement(vm, &numbers, count)?.is_empty() {
-            return Err(Error::value_error(format!("Cannot remove {} levels from an index with {count} levels: at least one level must be left.", numbers.len())));
+            return Err(Error::value_error(format!(
+                "Cannot remove {} levels from an index with {count} levels: at least one level must be left.",
+                numbers.len()
+            )));
         }
         self.without_levels(&numbers)
     }
@@ -77,12 +80,18 @@ impl Index {
     }
 
     /// With the labels of one level, or of all, changed by `change`.
-    fn relabelled(&self, vm: &mut Vm, only: Option<usize>, mut change: impl FnMut(&mut Vm, &Value) -> Result<Value>) -> Result<Self> {
+    fn relabelled(
+        &self,
+        vm: &mut Vm,
+        only: Option<usize>,
+        mut change: impl FnMut(&mut Vm, &Value) -> Result<Value>,
+    ) -> Result<Self> {
         let levels = try_map(vm, self.levels.iter().enumerate(), |vm, (number, level)| {
             if only.is_some_and(|only| only != number) || self.len() == 0 {
                 return Ok(level.clone());
             }
-            let labels = generate(vm, self.len(), |vm, at| level.cells.get(vm, at).and_then(|label| change(vm, &label)))?;
+            let labels =
+                generate(vm, self.len(), |vm, at| level.cells.get(vm, at).and_then(|label| change(vm, &label)))?;
             Ok(Level::new(Cells::infer(vm, &labels)?.or_citing(vm, level.cells.origins())?, level.name.clone()))
         })?;
         Self::from_levels(levels.iter().cloned())
@@ -92,7 +101,12 @@ impl Index {
 type Labels<'a> = Option<&'a Value>;
 
 /// The arguments for the rows and for the columns, given either one with its axis or each by name.
-fn by_axis<'a>(given: Labels<'a>, axis: Axis, index: Labels<'a>, columns: Labels<'a>) -> Result<[(Axis, Labels<'a>); 2]> {
+fn by_axis<'a>(
+    given: Labels<'a>,
+    axis: Axis,
+    index: Labels<'a>,
+    columns: Labels<'a>,
+) -> Result<[(Axis, Labels<'a>); 2]> {
     let own = |along: Axis, named: Labels<'a>| match given.filter(|_| axis == along) {
         Some(_) if named.is_some() => Err(Error::value_error("Cannot specify both 'labels' and 'index'/'columns'")),
         given => Ok((along, given.or(named))),
@@ -101,7 +115,17 @@ fn by_axis<'a>(given: Labels<'a>, axis: Axis, index: Labels<'a>, columns: Labels
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn drop_labels(vm: &mut Vm, (mut frame, this): This, labels: Labels, axis: Axis, index: Labels, columns: Labels, level: Labels, inplace: bool, errors: &str) -> Result<Value> {
+fn drop_labels(
+    vm: &mut Vm,
+    (mut frame, this): This,
+    labels: Labels,
+    axis: Axis,
+    index: Labels,
+    columns: Labels,
+    level: Labels,
+    inplace: bool,
+    errors: &str,
+) -> Result<Value> {
     let must_exist = choice("errors", errors, &[("raise", true), ("ignore", false)])?;
     if labels.or(index).or(columns).is_none() {
         return Err(Error::value_error("Need to specify at least one of 'labels', 'index' or 'columns'"));
@@ -128,7 +152,16 @@ fn is_mapper(value: &Value) -> bool {
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn rename(vm: &mut Vm, (mut frame, this): This, Omittable(mapper): Omittable<&Value>, index: Labels, columns: Labels, axis: Option<Axis>, inplace: bool, level: Labels) -> Result<Value> {
+fn rename(
+    vm: &mut Vm,
+    (mut frame, this): This,
+    Omittable(mapper): Omittable<&Value>,
+    index: Labels,
+    columns: Labels,
+    axis: Option<Axis>,
+    inplace: bool,
+    level: Labels,
+) -> Result<Value> {
     let mapper = mapper.filter(|mapper| !mapper.is_none());
     if let Some(series) = frame.series() {
         if columns.is_some() {
@@ -150,7 +183,15 @@ fn rename(vm: &mut Vm, (mut frame, this): This, Omittable(mapper): Omittable<&Va
     finish(vm, this, frame, inplace)
 }
 
-fn rename_axis(vm: &mut Vm, (mut frame, this): This, names: Omittable<&Value>, index: Omittable<&Value>, columns: Omittable<&Value>, axis: Axis, inplace: bool) -> Result<Value> {
+fn rename_axis(
+    vm: &mut Vm,
+    (mut frame, this): This,
+    names: Omittable<&Value>,
+    index: Omittable<&Value>,
+    columns: Omittable<&Value>,
+    axis: Axis,
+    inplace: bool,
+) -> Result<Value> {
     for (axis, names) in by_axis(names.0, axis, index.0, columns.0)? {
         let (Some(names), own) = (names, frame.labels(axis)) else { continue };
         let labels = match is_mapper(names) {
@@ -173,8 +214,22 @@ fn affixed(vm: &mut Vm, frame: Frame, prefix: &str, suffix: &str, axis: Option<A
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn reindex(vm: &mut Vm, mut frame: Frame, labels: Labels, index: Labels, columns: Labels, axis: Option<Axis>, method: Option<&str>, level: Labels, fill: Option<&Value>) -> Result<Frame> {
-    let forwards = method.map(|method| choice("method", method, &[("ffill", true), ("pad", true), ("bfill", false), ("backfill", false)])).transpose()?;
+fn reindex(
+    vm: &mut Vm,
+    mut frame: Frame,
+    labels: Labels,
+    index: Labels,
+    columns: Labels,
+    axis: Option<Axis>,
+    method: Option<&str>,
+    level: Labels,
+    fill: Option<&Value>,
+) -> Result<Frame> {
+    let forwards = method
+        .map(|method| {
+            choice("method", method, &[("ffill", true), ("pad", true), ("bfill", false), ("backfill", false)])
+        })
+        .transpose()?;
     for (axis, given) in by_axis(labels, axis.unwrap_or(Axis::Rows), index, columns)? {
         let (Some(given), own) = (given, frame.labels(axis)) else { continue };
         let mut wanted = Index::from_value(vm, given)?;
@@ -182,9 +237,14 @@ fn reindex(vm: &mut Vm, mut frame: Frame, labels: Labels, index: Labels, columns
             wanted = wanted.with_names(&own.names()?)?;
         }
         frame = match (level, forwards) {
-            (Some(level), None) if own.is_multi() && !wanted.is_multi() => own.level_number(vm, level).and_then(|level| by_level(vm, &frame, axis, level, &wanted))?,
-            (None, Some(forwards)) => nearest(vm, own, &wanted, forwards).and_then(|positions| frame.spread_onto(vm, axis, wanted, &positions, fill))?,
-            (None, None) if own.is_multi() == wanted.is_multi() || own.len() == 0 || wanted.len() == 0 => frame.reindexed(vm, axis, &wanted, fill)?,
+            (Some(level), None) if own.is_multi() && !wanted.is_multi() => {
+                own.level_number(vm, level).and_then(|level| by_level(vm, &frame, axis, level, &wanted))?
+            }
+            (None, Some(forwards)) => nearest(vm, own, &wanted, forwards)
+                .and_then(|positions| frame.spread_onto(vm, axis, wanted, &positions, fill))?,
+            (None, None) if own.is_multi() == wanted.is_multi() || own.len() == 0 || wanted.len() == 0 => {
+                frame.reindexed(vm, axis, &wanted, fill)?
+            }
             _ => return Err(refuse("this `reindex` between different levels", "Pass labels with the same levels.")),
         };
     }
@@ -208,10 +268,15 @@ fn nearest(vm: &mut Vm, own: &Index, wanted: &Index, forwards: bool) -> Result<P
         return Err(refuse("`method` of `reindex` on labels that do not ascend", "Call `sort_index()` first."));
     }
     let wanted = own.comparable(vm, wanted)?;
-    let keys = Cells::concat(vm, &[own.levels[0].cells.clone(), wanted.levels[0].cells.clone()])?.order_keys(vm, false)?;
+    let keys =
+        Cells::concat(vm, &[own.levels[0].cells.clone(), wanted.levels[0].cells.clone()])?.order_keys(vm, false)?;
     let (known, asked) = keys.split_at(own.len());
     try_map(vm, asked, |_, key| {
-        let found = if forwards { known.partition_point(|own| own <= key).checked_sub(1) } else { Some(known.partition_point(|own| own < key)) };
+        let found = if forwards {
+            known.partition_point(|own| own <= key).checked_sub(1)
+        } else {
+            Some(known.partition_point(|own| own < key))
+        };
         Ok(found.filter(|&at| at < known.len()).unwrap_or(ABSENT))
     })
 }
@@ -225,9 +290,18 @@ pub(super) fn level_title(index: &Index, number: usize, unnamed: &str) -> Result
     }
 }
 
-fn reset_index(vm: &mut Vm, (mut frame, this): This, level: Labels, drops: bool, inplace: bool, names: Labels) -> Result<Value> {
+fn reset_index(
+    vm: &mut Vm,
+    (mut frame, this): This,
+    level: Labels,
+    drops: bool,
+    inplace: bool,
+    names: Labels,
+) -> Result<Value> {
     let (old, count) = (frame.index.clone().named(vm, names)?, frame.index.levels.len());
-    let kept = level.map_or(Ok(Positions::new()), |level| frame.index.level_numbers(vm, level).and_then(|numbers| complement(vm, &numbers, count)))?;
+    let kept = level.map_or(Ok(Positions::new()), |level| {
+        frame.index.level_numbers(vm, level).and_then(|numbers| complement(vm, &numbers, count))
+    })?;
     let unnamed = if frame.columns.find(vm, &Value::str("index")?)?.is_some() { "level_0" } else { "index" };
     for &number in complement(vm, &kept, count)?.iter().rev().filter(|_| !drops) {
         let (title, cells) = (level_title(&old, number, unnamed)?, old.levels[number].cells.inferred(vm)?);
@@ -240,9 +314,18 @@ fn reset_index(vm: &mut Vm, (mut frame, this): This, level: Labels, drops: bool,
     finish(vm, this, frame.with_labels(Axis::Rows, index)?, inplace)
 }
 
-fn set_index(vm: &mut Vm, (frame, this): This, keys: &Value, drops: bool, appends: bool, inplace: bool) -> Result<Value> {
-    let keys = if keys.as_list().is_some() { vm.collect(keys)? } else { Items::from_slice(std::slice::from_ref(keys))? };
-    let (mut levels, mut used) = (MeteredVec::from_slice(if appends { &frame.index.levels } else { &[] })?, Positions::new());
+fn set_index(
+    vm: &mut Vm,
+    (frame, this): This,
+    keys: &Value,
+    drops: bool,
+    appends: bool,
+    inplace: bool,
+) -> Result<Value> {
+    let keys =
+        if keys.as_list().is_some() { vm.collect(keys)? } else { Items::from_slice(std::slice::from_ref(keys))? };
+    let (mut levels, mut used) =
+        (MeteredVec::from_slice(if appends { &frame.index.levels } else { &[] })?, Positions::new());
     for key in keys.iter() {
         if !is_label(key) {
             levels.extend_from_slice(&Index::from_value(vm, key)?.levels)?;
@@ -250,7 +333,10 @@ fn set_index(vm: &mut Vm, (frame, this): This, keys: &Value, drops: bool, append
             return Err(text_key_error(&format!("None of [{:.80}] are in the columns", &*vm.repr(key)?)));
         } else {
             used.push(frame.column_position(vm, key)?)?;
-            levels.push(Level { is_from_column: true, ..Level::new(frame.cells[used[used.len() - 1]].clone(), key.clone()) })?;
+            levels.push(Level {
+                is_from_column: true,
+                ..Level::new(frame.cells[used[used.len() - 1]].clone(), key.clone())
+            })?;
         }
     }
     let index = match &keys[..] {

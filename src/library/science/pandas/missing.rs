@@ -60,7 +60,9 @@ pub(super) static METHODS: &[Native] = array_natives! {
 };
 
 fn test(vm: &mut Vm, value: &Value, wanted: bool) -> Result<Value> {
-    let flags = |vm: &mut Vm, cells: &Cells| Cells::collect(vm, (0..cells.len()).map(|at| cells.is_missing(at) == wanted), cells.origins().clone());
+    let flags = |vm: &mut Vm, cells: &Cells| {
+        Cells::collect(vm, (0..cells.len()).map(|at| cells.is_missing(at) == wanted), cells.origins().clone())
+    };
     if let Some(frame) = Frame::of(value) {
         return frame.map(vm, flags)?.into_value(vm);
     }
@@ -92,14 +94,25 @@ impl Frame {
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn drop_missing(vm: &mut Vm, (frame, this): This, axis: Axis, how: Option<&str>, least: Option<i64>, subset: Option<&Value>, inplace: bool, renumbers: bool) -> Result<Value> {
+fn drop_missing(
+    vm: &mut Vm,
+    (frame, this): This,
+    axis: Axis,
+    how: Option<&str>,
+    least: Option<i64>,
+    subset: Option<&Value>,
+    inplace: bool,
+    renumbers: bool,
+) -> Result<Value> {
     let (axis, mut looked_at) = (frame.checked(axis)?, frame.clone());
     if let Some(subset) = subset {
         let (labels, across) = (listed(vm, subset)?, frame.labels(frame.checked(axis.other())?));
         looked_at = across.require_all(vm, &labels).and_then(|positions| frame.take(vm, axis.other(), &positions))?;
     }
     let least = match (how, least) {
-        (Some(_), Some(_)) => return Err(Error::type_error("You cannot set both the how and thresh arguments at the same time.")),
+        (Some(_), Some(_)) => {
+            return Err(Error::type_error("You cannot set both the how and thresh arguments at the same time."));
+        }
         (_, Some(least)) => usize::try_from(least).unwrap_or(0),
         _ => choice("how", how.unwrap_or("any"), &[("any", looked_at.labels(axis.other()).len()), ("all", 1)])?,
     };
@@ -107,15 +120,28 @@ fn drop_missing(vm: &mut Vm, (frame, this): This, axis: Axis, how: Option<&str>,
     finish(vm, this, result, inplace)
 }
 
-fn fill(vm: &mut Vm, (frame, this): This, Omittable(value): Omittable<&Value>, method: Option<&str>, inplace: bool, limit: Option<i64>) -> Result<Value> {
+fn fill(
+    vm: &mut Vm,
+    (frame, this): This,
+    Omittable(value): Omittable<&Value>,
+    method: Option<&str>,
+    inplace: bool,
+    limit: Option<i64>,
+) -> Result<Value> {
     if let Some(method) = method {
-        let forwards = choice("method", method, &[("ffill", true), ("pad", true), ("bfill", false), ("backfill", false)])?;
+        let forwards =
+            choice("method", method, &[("ffill", true), ("pad", true), ("bfill", false), ("backfill", false)])?;
         return carry(vm, (frame, this), forwards, None, inplace, limit);
     }
-    let value = value.ok_or_else(|| Error::type_error("NDFrame.fillna() missing 1 required positional argument: 'value'"))?;
-    let is_by_label = value.as_dict().is_some() || Frame::of(value).is_some_and(|other| other.is_series || !frame.is_series);
+    let value =
+        value.ok_or_else(|| Error::type_error("NDFrame.fillna() missing 1 required positional argument: 'value'"))?;
+    let is_by_label =
+        value.as_dict().is_some() || Frame::of(value).is_some_and(|other| other.is_series || !frame.is_series);
     if !is_by_label && is_list_like(value) {
-        return Err(Error::type_error(format!("\"value\" parameter must be a scalar or dict, but you passed a \"{}\"", value.type_name())));
+        return Err(Error::type_error(format!(
+            "\"value\" parameter must be a scalar or dict, but you passed a \"{}\"",
+            value.type_name()
+        )));
     }
     let result = frame.map_numbered(vm, |vm, at, cells| {
         let own = match frame.is_series || !is_by_label {
@@ -139,15 +165,36 @@ fn fill(vm: &mut Vm, (frame, this): This, Omittable(value): Omittable<&Value>, m
     finish_with_self(vm, this, result, inplace)
 }
 
-fn carry(vm: &mut Vm, (frame, this): This, forwards: bool, axis: Option<Axis>, inplace: bool, limit: Option<i64>) -> Result<Value> {
-    let result = frame.transformed(vm, axis.unwrap_or(Axis::Rows), |vm, cells, all| cells.carried(vm, all, forwards, limit))?;
+fn carry(
+    vm: &mut Vm,
+    (frame, this): This,
+    forwards: bool,
+    axis: Option<Axis>,
+    inplace: bool,
+    limit: Option<i64>,
+) -> Result<Value> {
+    let result =
+        frame.transformed(vm, axis.unwrap_or(Axis::Rows), |vm, cells, all| cells.carried(vm, all, forwards, limit))?;
     finish_with_self(vm, this, result, inplace)
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn interpolate(vm: &mut Vm, (frame, this): This, method: &str, axis: Axis, limit: Option<i64>, inplace: bool, direction: Option<&str>, area: Option<&str>) -> Result<Value> {
+fn interpolate(
+    vm: &mut Vm,
+    (frame, this): This,
+    method: &str,
+    axis: Axis,
+    limit: Option<i64>,
+    inplace: bool,
+    direction: Option<&str>,
+    area: Option<&str>,
+) -> Result<Value> {
     let by_label = choice("method", method, &[("linear", false), ("index", true), ("values", true), ("time", true)])?;
-    let (forwards, backwards) = choice("limit_direction", direction.unwrap_or("forward"), &[("forward", (true, false)), ("backward", (false, true)), ("both", (true, true))])?;
+    let (forwards, backwards) = choice(
+        "limit_direction",
+        direction.unwrap_or("forward"),
+        &[("forward", (true, false)), ("backward", (false, true)), ("both", (true, true))],
+    )?;
     let inside = area.map(|area| choice("limit_area", area, &[("inside", true), ("outside", false)])).transpose()?;
     let labels = if by_label { frame.labels(axis).clone() } else { Index::range(vm, frame.labels(axis).len())? };
     if by_label && (labels.is_multi() || !super::sorting::is_monotonic(vm, &labels.level_cells()?, true)?) {
@@ -169,13 +216,16 @@ fn interpolate(vm: &mut Vm, (frame, this): This, method: &str, axis: Axis, limit
         let filled = generate(vm, cells.len(), |vm, at| {
             let next = known.partition_point(|&row| row < at);
             let (before, after) = (next.checked_sub(1).map(|last| known[last]), known.get(next).copied());
-            let is_reached = forwards && before.is_some_and(|row| at - row <= reach) || backwards && after.is_some_and(|row| row - at <= reach);
-            if !floats[at].is_nan() || !is_reached || inside.is_some_and(|inside| inside != before.and(after).is_some()) {
+            let is_reached = forwards && before.is_some_and(|row| at - row <= reach)
+                || backwards && after.is_some_and(|row| row - at <= reach);
+            if !floats[at].is_nan() || !is_reached || inside.is_some_and(|inside| inside != before.and(after).is_some())
+            {
                 return Ok(floats[at]);
             }
             let (first, last) = (before.or(after).unwrap_or(at), after.or(before).unwrap_or(at));
             origins[at] = vm.join(cells.origins().at(first), cells.origins().at(last));
-            let slope = if first == last { 0.0 } else { (floats[last] - floats[first]) / (places[last] - places[first]) };
+            let slope =
+                if first == last { 0.0 } else { (floats[last] - floats[first]) / (places[last] - places[first]) };
             Ok(slope * (places[at] - places[first]) + floats[first])
         })?;
         Ok(Cells::new(if cells.kind.is_masked() { Kind::MaskedFloat } else { Kind::Float }, filled, origins))
@@ -187,25 +237,46 @@ fn interpolate(vm: &mut Vm, (frame, this): This, method: &str, axis: Axis, limit
 fn conformed(vm: &mut Vm, frame: &Frame, value: &Value, axis: Option<Axis>) -> Result<MeteredVec<Cells>> {
     let Some(other) = Frame::of(value) else {
         let mut columns = MeteredVec::new();
-        pair_up(vm, frame, value, axis.unwrap_or(Axis::Columns), |_, own, theirs| Ok(columns.push(theirs.clone()).map(|()| own.clone())?))?;
+        pair_up(vm, frame, value, axis.unwrap_or(Axis::Columns), |_, own, theirs| {
+            Ok(columns.push(theirs.clone()).map(|()| own.clone())?)
+        })?;
         return Ok(columns);
     };
     match (other.series(), axis) {
         (None, _) if frame.is_series => Err(Error::value_error("cannot align with a higher dimensional NDFrame")),
         (None, _) => {
-            let table = other.reindexed(vm, Axis::Rows, &frame.index, None)?.reindexed(vm, Axis::Columns, &frame.columns, None)?;
+            let table = other.reindexed(vm, Axis::Rows, &frame.index, None)?.reindexed(
+                vm,
+                Axis::Columns,
+                &frame.columns,
+                None,
+            )?;
             gather(vm, table.cells.iter().cloned())
         }
-        (Some(series), Some(Axis::Columns)) => series.cells_for(vm, &frame.columns).and_then(|row| generate(vm, frame.width(), |vm, at| row.take(vm, &[at]))),
+        (Some(series), Some(Axis::Columns)) => series
+            .cells_for(vm, &frame.columns)
+            .and_then(|row| generate(vm, frame.width(), |vm, at| row.take(vm, &[at]))),
         (Some(_), None) if !frame.is_series => Err(Error::value_error("Must specify axis=0 or 1")),
-        (Some(series), _) => series.cells_for(vm, &frame.index).and_then(|cells| gather(vm, std::iter::repeat_n(cells, frame.width()))),
+        (Some(series), _) => {
+            series.cells_for(vm, &frame.index).and_then(|cells| gather(vm, std::iter::repeat_n(cells, frame.width())))
+        }
     }
 }
 
 /// The frame with `other` wherever the condition is `taken`. A label that the condition lacks takes `other` if `widens`.
-pub(super) fn choose(vm: &mut Vm, frame: &Frame, condition: &Value, other: &Value, taken: bool, axis: Option<Axis>, widens: bool) -> Result<Frame> {
+pub(super) fn choose(
+    vm: &mut Vm,
+    frame: &Frame,
+    condition: &Value,
+    other: &Value,
+    taken: bool,
+    axis: Option<Axis>,
+    widens: bool,
+) -> Result<Frame> {
     let (conditions, others) = (conformed(vm, frame, condition, Some(Axis::Rows))?, conformed(vm, frame, other, axis)?);
-    let fits = |columns: &[Cells]| columns.len() == frame.width() && columns.iter().all(|cells| [1, frame.len()].contains(&cells.len()));
+    let fits = |columns: &[Cells]| {
+        columns.len() == frame.width() && columns.iter().all(|cells| [1, frame.len()].contains(&cells.len()))
+    };
     if !fits(&conditions) || !fits(&others) {
         return Err(Error::value_error("Array conditional must be same shape as self"));
     }
@@ -223,8 +294,17 @@ pub(super) fn choose(vm: &mut Vm, frame: &Frame, condition: &Value, other: &Valu
     })
 }
 
-fn select(vm: &mut Vm, (frame, this): This, condition: &Value, Omittable(other): Omittable<&Value>, taken: bool, inplace: bool, axis: Option<Axis>) -> Result<Value> {
-    let (condition, other) = (resolved(vm, condition, this)?, resolved(vm, other.unwrap_or(&Value::float(f64::NAN)), this)?);
+fn select(
+    vm: &mut Vm,
+    (frame, this): This,
+    condition: &Value,
+    Omittable(other): Omittable<&Value>,
+    taken: bool,
+    inplace: bool,
+    axis: Option<Axis>,
+) -> Result<Value> {
+    let (condition, other) =
+        (resolved(vm, condition, this)?, resolved(vm, other.unwrap_or(&Value::float(f64::NAN)), this)?);
     let result = choose(vm, &frame, &condition, &other, taken, axis, true)?;
     finish_with_self(vm, this, result, inplace)
 }
@@ -238,7 +318,11 @@ fn combine_first(vm: &mut Vm, own: Frame, other: Frame) -> Result<Frame> {
         false => own.index.joined(vm, &other.index, Join::Outer, true)?,
     };
     let merge = |vm: &mut Vm, first: &Cells, second: &Cells| {
-        let chosen = matches.left.iter().zip(matches.right.iter()).map(|(&a, &b)| if b == ABSENT || a != ABSENT && !first.is_missing(a) { a } else { first.len() + b });
+        let chosen = matches
+            .left
+            .iter()
+            .zip(matches.right.iter())
+            .map(|(&a, &b)| if b == ABSENT || a != ABSENT && !first.is_missing(a) { a } else { first.len() + b });
         let chosen = gather(vm, chosen)?;
         Cells::concat(vm, &[first.clone(), second.clone()])?.take(vm, &chosen)
     };
@@ -247,12 +331,13 @@ fn combine_first(vm: &mut Vm, own: Frame, other: Frame) -> Result<Frame> {
     }
     let columns = super::construction::union_of(vm, &[own.columns.clone(), other.columns.clone()], false)?;
     let (firsts, seconds) = (own.columns.positions_of(vm, &columns)?, other.columns.positions_of(vm, &columns)?);
-    let cells = try_map(vm, firsts.iter().zip(seconds.iter()), |vm, (&a, &b)| match (own.cells.get(a), other.cells.get(b)) {
-        (Some(first), Some(second)) => merge(vm, first, second),
-        (Some(first), None) => first.take(vm, &matches.left),
-        (None, Some(second)) => second.take(vm, &matches.right),
-        (None, None) => Cells::missing(vm, &Kind::Float, index.len()),
-    })?;
+    let cells =
+        try_map(vm, firsts.iter().zip(seconds.iter()), |vm, (&a, &b)| match (own.cells.get(a), other.cells.get(b)) {
+            (Some(first), Some(second)) => merge(vm, first, second),
+            (Some(first), None) => first.take(vm, &matches.left),
+            (None, Some(second)) => second.take(vm, &matches.right),
+            (None, None) => Cells::missing(vm, &Kind::Float, index.len()),
+        })?;
     Frame::new(index, columns, cells)
 }
 

@@ -6,44 +6,44 @@
 
 mod applying;
 mod arguments;
+mod arrays;
 mod assignment;
 mod binning;
 mod categories;
 mod concatenation;
-mod counting;
-mod index_methods;
-mod kernels;
-mod labels;
-mod merging;
-mod missing;
-mod normalize;
-mod numpy_calls;
-mod operators;
-mod pivots;
-mod reductions;
-mod reshaping;
-mod selection;
-mod sorting;
-mod statistics;
-mod values;
-mod arrays;
 mod construction;
+mod counting;
 mod delegating;
 mod dtypes;
 mod errors;
 mod export;
 mod formats;
 mod grouping;
+mod index_methods;
 mod indexes;
 mod intervals;
+mod kernels;
+mod labels;
+mod merging;
+mod missing;
 mod model;
 mod na;
+mod normalize;
+mod numpy_calls;
 mod objects;
+mod operators;
 mod options;
+mod pivots;
 mod printing;
 mod query;
+mod reductions;
+mod reshaping;
+mod selection;
+mod sorting;
+mod statistics;
 mod strings;
 mod time;
+mod values;
 mod windows;
 
 use prelude::*;
@@ -65,11 +65,36 @@ pub(crate) mod prelude {
 
 pub(super) static MODULE: Module = Module {
     name: "pandas",
-    natives: &[missing::FUNCTIONS, values::FUNCTIONS, concatenation::FUNCTIONS, merging::FUNCTIONS, normalize::FUNCTIONS, pivots::FUNCTIONS, reshaping::FUNCTIONS, binning::FUNCTIONS, counting::FUNCTIONS, selection::CONSTANTS, dtypes::FUNCTIONS, options::FUNCTIONS, CONSTANTS, time::CONSTANTS, time::TO_DATETIME, time::TO_TIMEDELTA, time::RANGES, formats::READ_CSV],
+    natives: &[
+        missing::FUNCTIONS,
+        values::FUNCTIONS,
+        concatenation::FUNCTIONS,
+        merging::FUNCTIONS,
+        normalize::FUNCTIONS,
+        pivots::FUNCTIONS,
+        reshaping::FUNCTIONS,
+        binning::FUNCTIONS,
+        counting::FUNCTIONS,
+        selection::CONSTANTS,
+        dtypes::FUNCTIONS,
+        options::FUNCTIONS,
+        CONSTANTS,
+        time::CONSTANTS,
+        time::TO_DATETIME,
+        time::TO_TIMEDELTA,
+        time::RANGES,
+        formats::READ_CSV,
+    ],
     types: &[
         &[&objects::DATA_FRAME, &objects::SERIES, &intervals::INTERVAL, &dtypes::CATEGORICAL_DTYPE],
         &[&indexes::INDEX, &indexes::RANGE_INDEX, &indexes::MULTI_INDEX],
-        &[&arrays::CATEGORICAL, &grouping::GROUPER, &grouping::NAMED_AGG, &indexes::CATEGORICAL_INDEX, &indexes::INTERVAL_INDEX],
+        &[
+            &arrays::CATEGORICAL,
+            &grouping::GROUPER,
+            &grouping::NAMED_AGG,
+            &indexes::CATEGORICAL_INDEX,
+            &indexes::INTERVAL_INDEX,
+        ],
         time::TYPES,
     ],
     lacks: "ArrowDtype DatetimeTZDtype ExcelFile ExcelWriter Flags Float32Dtype HDFStore Int16Dtype Int32Dtype \
@@ -98,12 +123,18 @@ pub(super) static API: Module = Module {
 pub(super) static TYPING: Module = Module {
     name: "pandas.api.typing",
     natives: &[],
-    types: &[&[&objects::ND_FRAME, &arrays::EXTENSION_ARRAY, &categories::ACCESSOR], &[&grouping::GROUP_BY, &grouping::SERIES_GROUP_BY, &grouping::FRAME_GROUP_BY], time::UNNAMED_TYPES, windows::TYPES, &[&strings::STRING_METHODS]],
+    types: &[
+        &[&objects::ND_FRAME, &arrays::EXTENSION_ARRAY, &categories::ACCESSOR],
+        &[&grouping::GROUP_BY, &grouping::SERIES_GROUP_BY, &grouping::FRAME_GROUP_BY],
+        time::UNNAMED_TYPES,
+        windows::TYPES,
+        &[&strings::STRING_METHODS],
+    ],
     lacks: "Expression JsonReader NoDefault SASReader StataReader",
 };
 
+pub(super) use arguments::is_pandas;
 pub(super) use dtypes::TYPES;
 pub(super) use errors::MODULE as ERRORS;
-pub(super) use time::{OFFSETS, TSERIES};
-pub(super) use arguments::is_pandas;
 pub(super) use numpy_calls::{Deferring, as_array, element_wise};
+pub(super) use time::{OFFSETS, TSERIES};

@@ -59,7 +59,8 @@ impl Flattener<'_> {
         vm.charge(1 + len)?;
         let mut nested = MeteredVec::new();
         for at in 0..len {
-            let (value, field) = (values.get(at).cloned().map_or_else(|| record.record_field(at), Ok)?, self.fields[start + at]);
+            let (value, field) =
+                (values.get(at).cloned().map_or_else(|| record.record_field(at), Ok)?, self.fields[start + at]);
             if value.as_dict().is_none() || depth >= self.deepest {
                 let column = field.column.map_or_else(|| self.table.column_for(vm, &self.paths[field.path]), Ok)?;
                 self.fields[start + at].column = Some(column);
@@ -84,14 +85,31 @@ impl Flattener<'_> {
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn normalize(vm: &mut Vm, data: &Value, path: Option<&Value>, meta: Option<&Value>, meta_prefix: Option<&str>, prefix: Option<&Value>, errors: &str, separator: &str, deepest: Option<i64>) -> Result<Frame> {
+fn normalize(
+    vm: &mut Vm,
+    data: &Value,
+    path: Option<&Value>,
+    meta: Option<&Value>,
+    meta_prefix: Option<&str>,
+    prefix: Option<&Value>,
+    errors: &str,
+    separator: &str,
+    deepest: Option<i64>,
+) -> Result<Frame> {
     let raises = choice("errors", errors, &[("raise", true), ("ignore", false)])?;
-    let records = if data.as_dict().is_some() { Items::from_slice(std::slice::from_ref(data))? } else { vm.collect(data)? };
+    let records =
+        if data.as_dict().is_some() { Items::from_slice(std::slice::from_ref(data))? } else { vm.collect(data)? };
     if let Some(odd) = records.iter().find(|record| record.as_dict().is_none() && !is_missing(record)) {
-        return Err(Error::type_error(format!("All items in data must be of type dict or NA-like, found {}", odd.type_name())));
+        return Err(Error::type_error(format!(
+            "All items in data must be of type dict or NA-like, found {}",
+            odd.type_name()
+        )));
     }
     let path = path.map_or(Ok(Items::new()), |path| listed(vm, path))?;
-    let fields = meta.filter(|_| !path.is_empty()).map_or(Ok(Items::new()), |meta| listed(vm, meta)).and_then(|meta| try_map(vm, meta.iter(), listed))?;
+    let fields = meta
+        .filter(|_| !path.is_empty())
+        .map_or(Ok(Items::new()), |meta| listed(vm, meta))
+        .and_then(|meta| try_map(vm, meta.iter(), listed))?;
     // Each row, and for each field of `meta` its value for each row.
     let (mut rows, mut values) = (records, generate(vm, fields.len(), |_, _| Ok(Items::new()))?);
     for (depth, key) in path.iter().enumerate() {
@@ -101,7 +119,13 @@ fn normalize(vm: &mut Vm, data: &Value, path: Option<&Value>, meta: Option<&Valu
                 list if list.as_list().is_some() => inner.extend_from_slice(&vm.collect(&list)?)?,
                 one if one.as_dict().is_some() && depth + 1 < path.len() => inner.push(one)?,
                 none if is_missing(&none) => {}
-                other => return Err(Error::type_error(format!("Path must contain list or null, but got {} at {:.80}", other.type_name(), &*vm.repr(key)?))),
+                other => {
+                    return Err(Error::type_error(format!(
+                        "Path must contain list or null, but got {} at {:.80}",
+                        other.type_name(),
+                        &*vm.repr(key)?
+                    )));
+                }
             }
             vm.charge(2)?;
             parents.grow_with(inner.len(), || at)?;
@@ -117,30 +141,40 @@ fn normalize(vm: &mut Vm, data: &Value, path: Option<&Value>, meta: Option<&Valu
         rows = inner;
     }
     let deepest = deepest.map_or(usize::MAX, |deepest| deepest.max(0) as usize);
-    let (table, paths, (shapes, known, held)) = (RecordTable::new(rows.len())?, Items::from_slice(&[Value::NONE])?, Default::default());
+    let (table, paths, (shapes, known, held)) =
+        (RecordTable::new(rows.len())?, Items::from_slice(&[Value::NONE])?, Default::default());
     let mut flattener = Flattener { table, separator, deepest, paths, shapes, fields: known, held };
     rows.iter().try_for_each(|row| flattener.push(vm, row))?;
     let index = Series::of(data).filter(|_| path.is_empty()).map(|series| series.index);
     let mut frame = flattener.table.finish(vm, index, None, None)?;
     if let Some(prefix) = prefix {
-        frame = frame.into_value(vm).and_then(|frame| vm.call_method(&frame, "add_prefix", std::slice::from_ref(prefix))).and_then(|frame| super::construction::frame(vm, &frame, None, None, None))?;
+        frame = frame
+            .into_value(vm)
+            .and_then(|frame| vm.call_method(&frame, "add_prefix", std::slice::from_ref(prefix)))
+            .and_then(|frame| super::construction::frame(vm, &frame, None, None, None))?;
     }
     for (field, found) in fields.iter().zip(values.iter()) {
         let name = vm.call_method(&Value::str(separator)?, "join", &[Value::list(Items::from_slice(field)?)?])?;
         let name = Value::concatenated(meta_prefix.unwrap_or_default(), name.as_str().unwrap_or_default())?;
         if frame.columns.find(vm, &name)?.is_some() {
-            return Err(Error::value_error(format!("Conflicting metadata name {:.80}, need distinguishing prefix ", &*vm.text(&name)?)));
+            return Err(Error::value_error(format!(
+                "Conflicting metadata name {:.80}, need distinguishing prefix ",
+                &*vm.text(&name)?
+            )));
         }
         let objects = Cells::objects(vm, found)?;
         let inferred = objects.inferred(vm)?;
-        frame = frame.inserting(vm, frame.width(), &name, if inferred.kind.is_numeric() { objects } else { inferred })?;
+        frame =
+            frame.inserting(vm, frame.width(), &name, if inferred.kind.is_numeric() { objects } else { inferred })?;
     }
     Ok(frame)
 }
 
 /// The value at the end of a path of keys.
 fn pull(vm: &mut Vm, record: &Value, keys: &[Value], raises: bool) -> Result<Value> {
-    match keys.iter().try_fold(record.clone(), |value, key| if value.is_none() { Err(Error::key_error(key)) } else { vm.get_item(&value, key) }) {
+    match keys.iter().try_fold(record.clone(), |value, key| {
+        if value.is_none() { Err(Error::key_error(key)) } else { vm.get_item(&value, key) }
+    }) {
         Err(error) if !raises && error.is(&exceptions::KEY_ERROR) => Ok(Value::Float(record.origin(), f64::NAN)),
         found => found,
     }

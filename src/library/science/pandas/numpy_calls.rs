@@ -14,24 +14,41 @@ pub(crate) fn as_array(vm: &mut Vm, value: &Value) -> Hook<Array> {
 
 /// Calls an element-wise function of one or two operands, column by column, and keeps the labels.
 /// `None` if no operand has any.
-pub(crate) fn element_wise(vm: &mut Vm, operands: &[Value], mut call: impl FnMut(&mut Vm, &[Value]) -> Result<Value>) -> Hook<Value> {
+pub(crate) fn element_wise(
+    vm: &mut Vm,
+    operands: &[Value],
+    mut call: impl FnMut(&mut Vm, &[Value]) -> Result<Value>,
+) -> Hook<Value> {
     let is_labelled = |value: &Value| Frame::of(value).is_some() || Index::of(value).is_some();
-    let Some(first) = operands.iter().position(|value| Frame::of(value).is_some()).or(operands.iter().position(is_labelled)).filter(|_| operands.len() <= 2) else {
+    let Some(first) = operands
+        .iter()
+        .position(|value| Frame::of(value).is_some())
+        .or(operands.iter().position(is_labelled))
+        .filter(|_| operands.len() <= 2)
+    else {
         return Ok(None);
     };
     let index = Index::of(&operands[first]);
-    let frame = Frame::of(&operands[first]).map_or_else(|| Index::from_value(vm, &operands[first])?.to_series(vm)?.framed(), Ok)?;
-    let result = pair_up(vm, &frame, operands.get(1 - first).unwrap_or(&Value::NONE), Axis::Columns, |vm, own, other| {
-        if own.kind.time().is_some() {
-            return Err(refuse("this function of numpy on times", "Use the methods of the series."));
-        }
-        let mut arrays = [own.to_array(vm)?.into_value(vm)?, other.to_array(vm)?.into_value(vm)?];
-        arrays.swap(0, first);
-        let cells = call(vm, &arrays[..operands.len()]).and_then(|result| cells_of(vm, &result))?;
-        if own.kind.is_masked() && (!cells.kind.is_bool() || !own.has_missing()) { cells.cast(vm, &cells.kind.masked()) } else { Ok(cells) }
-    })?;
+    let frame = Frame::of(&operands[first])
+        .map_or_else(|| Index::from_value(vm, &operands[first])?.to_series(vm)?.framed(), Ok)?;
+    let result =
+        pair_up(vm, &frame, operands.get(1 - first).unwrap_or(&Value::NONE), Axis::Columns, |vm, own, other| {
+            if own.kind.time().is_some() {
+                return Err(refuse("this function of numpy on times", "Use the methods of the series."));
+            }
+            let mut arrays = [own.to_array(vm)?.into_value(vm)?, other.to_array(vm)?.into_value(vm)?];
+            arrays.swap(0, first);
+            let cells = call(vm, &arrays[..operands.len()]).and_then(|result| cells_of(vm, &result))?;
+            if own.kind.is_masked() && (!cells.kind.is_bool() || !own.has_missing()) {
+                cells.cast(vm, &cells.kind.masked())
+            } else {
+                Ok(cells)
+            }
+        })?;
     match index {
-        Some(index) if !result.cells[0].kind.is_bool() => Index::new(result.cells[0].clone(), index.name())?.into_value(vm),
+        Some(index) if !result.cells[0].kind.is_bool() => {
+            Index::new(result.cells[0].clone(), index.name())?.into_value(vm)
+        }
         Some(_) => result.cells[0].clone().into_value(vm),
         None => result.into_value(vm),
     }
@@ -56,10 +73,31 @@ impl<'a, Arguments, F: Body<'a, Arguments>> Body<'a, Deferring<Arguments>> for D
 }
 
 fn defer(vm: &mut Vm, name: &str, slots: &Slots) -> Hook<Value> {
-    const METHODS: [&str; 17] =
-        ["sum", "mean", "std", "var", "min", "max", "argmin", "argmax", "any", "all", "prod", "cumsum", "cumprod", "round", "clip", "argsort", "transpose"];
+    const METHODS: [&str; 17] = [
+        "sum",
+        "mean",
+        "std",
+        "var",
+        "min",
+        "max",
+        "argmin",
+        "argmax",
+        "any",
+        "all",
+        "prod",
+        "cumsum",
+        "cumprod",
+        "round",
+        "clip",
+        "argsort",
+        "transpose",
+    ];
     let mut arguments = slots.arguments();
-    let Some((_, receiver)) = arguments.next().filter(|(_, first)| first.downcast::<Handle>().is_some() && METHODS.contains(&name)) else { return Ok(None) };
+    let Some((_, receiver)) =
+        arguments.next().filter(|(_, first)| first.downcast::<Handle>().is_some() && METHODS.contains(&name))
+    else {
+        return Ok(None);
+    };
     let mut keywords = Vec::new();
     for (parameter, value) in arguments {
         match (parameter, value) {

@@ -10,7 +10,31 @@ pub(crate) static ND_FRAME: NativeType = NativeType::new(
     "pandas",
     "NDFrame",
     &Table {
-        natives: &[PROPERTIES, super::reductions::REDUCTIONS, super::missing::TESTS, super::selection::METHODS, super::grouping::METHODS, super::reductions::METHODS, super::values::METHODS, super::labels::METHODS, super::missing::METHODS, super::sorting::METHODS, super::applying::METHODS, super::statistics::METHODS, super::reshaping::METHODS, super::operators::METHODS, super::assignment::METHODS, super::concatenation::METHODS,  export::METHODS, time::METHODS, time::RESAMPLE, super::windows::METHODS, super::formats::TO_CSV, super::formats::TO_JSON, super::formats::TO_MARKDOWN],
+        natives: &[
+            PROPERTIES,
+            super::reductions::REDUCTIONS,
+            super::missing::TESTS,
+            super::selection::METHODS,
+            super::grouping::METHODS,
+            super::reductions::METHODS,
+            super::values::METHODS,
+            super::labels::METHODS,
+            super::missing::METHODS,
+            super::sorting::METHODS,
+            super::applying::METHODS,
+            super::statistics::METHODS,
+            super::reshaping::METHODS,
+            super::operators::METHODS,
+            super::assignment::METHODS,
+            super::concatenation::METHODS,
+            export::METHODS,
+            time::METHODS,
+            time::RESAMPLE,
+            super::windows::METHODS,
+            super::formats::TO_CSV,
+            super::formats::TO_JSON,
+            super::formats::TO_MARKDOWN,
+        ],
         operators: "len getitem setitem delitem contains iter add radd sub rsub mul rmul truediv rtruediv floordiv \
             rfloordiv mod rmod pow rpow and rand or ror xor rxor neg pos invert abs bool",
         lacks: "asof at_time attrs between_time combine truncate compare convert_dtypes flags memory_usage reindex_like set_flags \
@@ -22,7 +46,26 @@ pub(crate) static SERIES: NativeType = NativeType::new(
     "pandas",
     "Series",
     &Table {
-        natives: &[construction::SERIES_METHODS, SERIES_PROPERTIES, super::applying::SERIES_METHODS, super::counting::SERIES_METHODS, super::sorting::SERIES_METHODS, super::labels::SERIES_METHODS, super::reductions::SERIES_METHODS, super::values::SERIES_METHODS, super::statistics::SERIES_METHODS, super::reshaping::SERIES_METHODS, super::categories::SERIES_METHODS, super::operators::SERIES_METHODS, export::SERIES_METHODS, printing::SERIES_METHODS, time::SERIES_METHODS, super::strings::ACCESSOR, #[cfg(feature = "charts")] crate::library::charts::SERIES_METHODS],
+        natives: &[
+            construction::SERIES_METHODS,
+            SERIES_PROPERTIES,
+            super::applying::SERIES_METHODS,
+            super::counting::SERIES_METHODS,
+            super::sorting::SERIES_METHODS,
+            super::labels::SERIES_METHODS,
+            super::reductions::SERIES_METHODS,
+            super::values::SERIES_METHODS,
+            super::statistics::SERIES_METHODS,
+            super::reshaping::SERIES_METHODS,
+            super::categories::SERIES_METHODS,
+            super::operators::SERIES_METHODS,
+            export::SERIES_METHODS,
+            printing::SERIES_METHODS,
+            time::SERIES_METHODS,
+            super::strings::ACCESSOR,
+            #[cfg(feature = "charts")]
+            crate::library::charts::SERIES_METHODS,
+        ],
         operators: "class_getitem",
         lacks: "array case_when divmod from_arrow info list nbytes rdivmod sparse struct",
     },
@@ -33,7 +76,27 @@ pub(crate) static DATA_FRAME: NativeType = NativeType::new(
     "pandas",
     "DataFrame",
     &Table {
-        natives: &[construction::FRAME_METHODS, FRAME_PROPERTIES, super::sorting::FRAME_METHODS, super::labels::FRAME_METHODS, super::applying::FRAME_METHODS, super::assignment::FRAME_METHODS, super::merging::FRAME_METHODS, super::pivots::FRAME_METHODS, super::counting::FRAME_METHODS, super::reshaping::FRAME_METHODS, super::reductions::FRAME_METHODS, super::selection::FRAME_METHODS, super::statistics::FRAME_METHODS, super::operators::FRAME_METHODS, export::FRAME_METHODS, printing::FRAME_METHODS, super::query::FRAME_METHODS, #[cfg(feature = "charts")] crate::library::charts::FRAME_METHODS],
+        natives: &[
+            construction::FRAME_METHODS,
+            FRAME_PROPERTIES,
+            super::sorting::FRAME_METHODS,
+            super::labels::FRAME_METHODS,
+            super::applying::FRAME_METHODS,
+            super::assignment::FRAME_METHODS,
+            super::merging::FRAME_METHODS,
+            super::pivots::FRAME_METHODS,
+            super::counting::FRAME_METHODS,
+            super::reshaping::FRAME_METHODS,
+            super::reductions::FRAME_METHODS,
+            super::selection::FRAME_METHODS,
+            super::statistics::FRAME_METHODS,
+            super::operators::FRAME_METHODS,
+            export::FRAME_METHODS,
+            printing::FRAME_METHODS,
+            super::query::FRAME_METHODS,
+            #[cfg(feature = "charts")]
+            crate::library::charts::FRAME_METHODS,
+        ],
         operators: "",
         lacks: "from_arrow isetitem select sparse style to_feather to_html to_iceberg to_orc to_parquet \
             to_records to_stata to_xml",
@@ -286,7 +349,14 @@ impl Object for Handle {
         super::operators::operate(vm, Operation::Compare(op), this, other).map(Some)
     }
 
-    fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: crate::runtime::value::Side) -> Hook<Value> {
+    fn binary(
+        &self,
+        vm: &mut Vm,
+        this: &Value,
+        op: BinaryOp,
+        other: &Value,
+        side: crate::runtime::value::Side,
+    ) -> Hook<Value> {
         super::operators::hook(vm, this, op, other, side)
     }
 
@@ -322,8 +392,8 @@ impl Object for Handle {
 
     fn get_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
         if name == "name" && self.1.is_some() {
- return Ok(self.1.clone());
- }
+            return Ok(self.1.clone());
+        }
         self.label_attribute(vm, this, name)?.map(|label| vm.get_item(this, &label)).transpose()
     }
 

@@ -71,14 +71,17 @@ fn flexibly(
             return Err(refuse("`level` other than from several levels to one", "Use `reindex` first."));
         }
         let keys = labels.only_levels(&[labels.level_number(vm, level)?])?;
-        other = theirs.reindexed(vm, Axis::Rows, &keys, None)?.with_labels(Axis::Rows, labels.clone())?.into_value(vm)?;
+        other =
+            theirs.reindexed(vm, Axis::Rows, &keys, None)?.with_labels(Axis::Rows, labels.clone())?.into_value(vm)?;
     }
     let fill = fill.map(|fill| Cells::single(vm, fill)).transpose()?;
     pair_up(vm, &own, &other, axis, |vm, own, theirs| {
         let (mut own, mut theirs) = (own.clone(), theirs.clone());
         if let Some(fill) = &fill {
             theirs = theirs.stretched(vm, own.len())?;
-            let lone = |vm: &mut Vm, a: &Cells, b: &Cells| gather(vm, (0..a.len()).map(|at| a.is_missing(at) && !b.is_missing(at)));
+            let lone = |vm: &mut Vm, a: &Cells, b: &Cells| {
+                gather(vm, (0..a.len()).map(|at| a.is_missing(at) && !b.is_missing(at)))
+            };
             let (own_gaps, their_gaps) = (lone(vm, &own, &theirs)?, lone(vm, &theirs, &own)?);
             (own, theirs) = (own.replaced(vm, &own_gaps, fill)?, theirs.replaced(vm, &their_gaps, fill)?);
         }
@@ -104,11 +107,14 @@ pub(crate) fn pair_up(
 ) -> Result<Frame> {
     let axis = if own.is_series { Axis::Rows } else { axis };
     let theirs = match Frame::of(other) {
-        Some(theirs) if own.is_series && !theirs.is_series => return Err(refuse("this operation of a series with a frame", "Swap the operands.")),
+        Some(theirs) if own.is_series && !theirs.is_series => {
+            return Err(refuse("this operation of a series with a frame", "Swap the operands."));
+        }
         Some(theirs) => theirs,
         None if !is_list_like(other) || other.as_set().is_some() || other.as_dict().is_some() && own.is_series => {
             let scalar = Cells::single(vm, other)?;
-            return own.map(vm, |vm, cells| scalar_for(vm, &scalar, cells).and_then(|scalar| kernel(vm, cells, &scalar)));
+            return own
+                .map(vm, |vm, cells| scalar_for(vm, &scalar, cells).and_then(|scalar| kernel(vm, cells, &scalar)));
         }
         None => labelled_like(vm, own, other, axis)?,
     };
@@ -169,13 +175,16 @@ pub(crate) fn operate(vm: &mut Vm, operation: Operation, a: &Value, b: &Value) -
         _ => operation.apply(vm, own, theirs),
     };
     let Some(own) = Frame::of(this) else {
-        let is_single = !is_list_like(other) || other.as_tuple().is_some() && Index::of(this).is_some_and(|index| index.is_multi());
-        let (own, theirs) = (cells_of(vm, this)?, if is_single { Cells::single(vm, other)? } else { cells_of(vm, other)? });
+        let is_single =
+            !is_list_like(other) || other.as_tuple().is_some() && Index::of(this).is_some_and(|index| index.is_multi());
+        let (own, theirs) =
+            (cells_of(vm, this)?, if is_single { Cells::single(vm, other)? } else { cells_of(vm, other)? });
         let cells = scalar_for(vm, &theirs, &own).and_then(|theirs| kernel(vm, &own, &theirs))?;
         return match Index::of(this).filter(|_| !matches!(operation, Operation::Compare(_))) {
             None => cells.into_value(vm),
             Some(index) => {
-                let name = Index::of(other).map_or(Ok(index.name()), |theirs| shared_name(vm, &index.name(), &theirs.name()))?;
+                let name = Index::of(other)
+                    .map_or(Ok(index.name()), |theirs| shared_name(vm, &index.name(), &theirs.name()))?;
                 let result = Index::new(cells, name)?;
                 if index.step.is_some() { result.as_range(1)? } else { result }.into_value(vm)
             }
@@ -189,14 +198,21 @@ pub(crate) fn operate(vm: &mut Vm, operation: Operation, a: &Value, b: &Value) -
 
 fn check_comparable(vm: &mut Vm, own: &Frame, other: &Value) -> Result<()> {
     let complaint = match Frame::of(other) {
-        Some(theirs) if own.is_series && !own.index.equals(vm, &theirs.index)? => "Can only compare identically-labeled Series objects",
-        Some(theirs) if !(theirs.is_series || own.index.equals(vm, &theirs.index)? && own.columns.equals(vm, &theirs.columns)?) => {
+        Some(theirs) if own.is_series && !own.index.equals(vm, &theirs.index)? => {
+            "Can only compare identically-labeled Series objects"
+        }
+        Some(theirs)
+            if !(theirs.is_series
+                || own.index.equals(vm, &theirs.index)? && own.columns.equals(vm, &theirs.columns)?) =>
+        {
             "Can only compare identically-labeled (both index and columns) DataFrame objects"
         }
         Some(theirs) if !own.is_series && theirs.is_series && !own.columns.equals(vm, &theirs.index)? => {
             "Operands are not aligned. Do `left, right = left.align(right, axis=1)` before operating."
         }
-        None if own.is_series && other.with_items(<[_]>::len).is_some_and(|len| len != own.len()) => "Lengths must match to compare",
+        None if own.is_series && other.with_items(<[_]>::len).is_some_and(|len| len != own.len()) => {
+            "Lengths must match to compare"
+        }
         _ => return Ok(()),
     };
     Err(Error::value_error(complaint))
@@ -205,7 +221,9 @@ fn check_comparable(vm: &mut Vm, own: &Frame, other: &Value) -> Result<()> {
 pub(crate) fn binary(vm: &mut Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
     match op {
         BinaryOp::MatrixMultiply if let Some(own) = Frame::of(a) => dot(vm, own, b),
-        BinaryOp::MatrixMultiply if Series::of(b).is_some() => crate::library::science::numpy::call(vm, "dot", &[a.clone(), b.clone()]),
+        BinaryOp::MatrixMultiply if Series::of(b).is_some() => {
+            crate::library::science::numpy::call(vm, "dot", &[a.clone(), b.clone()])
+        }
         BinaryOp::MatrixMultiply | BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
             Err(refuse(format_args!("this `{}` with a series or a frame", op.symbol()), "Call `to_numpy()` first."))
         }
@@ -221,7 +239,9 @@ pub(super) fn hook(vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side:
         (Side::Right, _) if op == BinaryOp::Modulo && other.as_str().is_some() => Ok(None),
         (Side::Right, _) => binary(vm, op, other, this).map(Some),
         (Side::InPlace, Some(handle)) if rank(other) <= rank(this) && op != BinaryOp::MatrixMultiply => {
-            let (own, Some(result)) = (handle.get()?, Frame::of(&binary(vm, op, this, other)?)) else { return Ok(None) };
+            let (own, Some(result)) = (handle.get()?, Frame::of(&binary(vm, op, this, other)?)) else {
+                return Ok(None);
+            };
             let mut result = result.reindexed(vm, Axis::Rows, &own.index, None)?;
             if !own.is_series {
                 result = result.reindexed(vm, Axis::Columns, &own.columns, None)?;
@@ -243,9 +263,11 @@ pub(super) fn unary(vm: &mut Vm, this: &Value, op: UnaryOp) -> Hook<Value> {
 
 fn dot(vm: &mut Vm, own: Frame, other: &Value) -> Result<Value> {
     let inner = if own.is_series { &own.index } else { &own.columns };
-    let theirs = Frame::of(other).map(|theirs| match theirs.len() == inner.len() && inner.positions_shared(vm, &theirs.index, false)?.is_empty() {
-        true => theirs.reindexed(vm, Axis::Rows, inner, None),
-        false => Err(Error::value_error("matrices are not aligned")),
+    let theirs = Frame::of(other).map(|theirs| {
+        match theirs.len() == inner.len() && inner.positions_shared(vm, &theirs.index, false)?.is_empty() {
+            true => theirs.reindexed(vm, Axis::Rows, inner, None),
+            false => Err(Error::value_error("matrices are not aligned")),
+        }
     });
     let theirs = theirs.transpose()?;
     let right = theirs.as_ref().map_or_else(|| Ok(other.clone()), |theirs| theirs.to_array(vm)?.into_value(vm))?;
@@ -261,13 +283,21 @@ fn dot(vm: &mut Vm, own: Frame, other: &Value) -> Result<Value> {
     }
 }
 
-fn align(vm: &mut Vm, mut own: Frame, mut other: Frame, how: Join, axis: Option<Axis>, fill: Option<&Value>) -> Result<(Frame, Frame)> {
+fn align(
+    vm: &mut Vm,
+    mut own: Frame,
+    mut other: Frame,
+    how: Join,
+    axis: Option<Axis>,
+    fill: Option<&Value>,
+) -> Result<(Frame, Frame)> {
     if own.is_series != other.is_series && (axis.is_none() || own.is_series) {
         return Err(Error::value_error("Must specify axis=0 or 1"));
     }
     for along in [Axis::Rows, Axis::Columns] {
         if axis.map_or(along == Axis::Rows || !own.is_series, |axis| axis == along) {
-            (own, other) = own.aligned(vm, own.checked(along)?, &other, if other.is_series { Axis::Rows } else { along }, how)?;
+            (own, other) =
+                own.aligned(vm, own.checked(along)?, &other, if other.is_series { Axis::Rows } else { along }, how)?;
         }
     }
     let Some(fill) = fill.map(|fill| Cells::single(vm, fill)).transpose()? else { return Ok((own, other)) };
@@ -280,7 +310,8 @@ fn equals(vm: &mut Vm, own: &Frame, other: &Value) -> Result<bool> {
         return Ok(false);
     }
     for (a, b) in own.cells.iter().zip(theirs.cells.iter()) {
-        let flags = if a.kind == b.kind { Operation::Compare(Comparison::Equal).apply(vm, a, b)?.mask(vm)? } else { None };
+        let flags =
+            if a.kind == b.kind { Operation::Compare(Comparison::Equal).apply(vm, a, b)?.mask(vm)? } else { None };
         if !flags.is_some_and(|flags| (0..a.len()).all(|at| flags[at] || a.is_missing(at) && b.is_missing(at))) {
             return Ok(false);
         }

@@ -32,7 +32,8 @@ struct Pivot<'a> {
 impl Pivot<'_> {
     /// The columns of `data`, aggregated by a range of the keys. By none, they are one group.
     fn aggregated(&self, vm: &mut Vm, data: &Frame, by: std::ops::Range<usize>, function: &Value) -> Result<Frame> {
-        let keys = gather(vm, data.index.levels[by].iter().map(|level| Key::new(level.cells.clone(), level.name.clone())))?;
+        let keys =
+            gather(vm, data.index.levels[by].iter().map(|level| Key::new(level.cells.clone(), level.name.clone())))?;
         let data = data.clone().renumbered_if(vm, true)?;
         let grouped = if keys.is_empty() {
             let (codes, labels) = (gather(vm, std::iter::repeat_n(0, data.len()))?, Index::range(vm, 1)?);
@@ -53,7 +54,11 @@ impl Pivot<'_> {
         if !drops && count > 2 {
             return Err(refuse("`dropna=False` with more than two keys", "Leave it out, and `reindex` the result."));
         }
-        let mut table = if is_spread { gather(vm, self.depth..count).and_then(|moved| long.unstacked(vm, &moved, self.fill))? } else { long.clone() };
+        let mut table = if is_spread {
+            gather(vm, self.depth..count).and_then(|moved| long.unstacked(vm, &moved, self.fill))?
+        } else {
+            long.clone()
+        };
         if self.grouping.sorts && !table.is_series {
             table = table.columns.sorted_positions(vm).and_then(|order| table.take_columns(vm, &order))?;
         }
@@ -62,7 +67,10 @@ impl Pivot<'_> {
         }
         if let Some(label) = self.margins {
             if self.depth == 0 || long.is_series {
-                return Err(refuse("`margins` without `index`, or with `aggfunc='size'`,", "Use `aggfunc='count'`, or add the totals with `sum`."));
+                return Err(refuse(
+                    "`margins` without `index`, or with `aggfunc='size'`,",
+                    "Use `aggfunc='count'`, or add the totals with `sum`.",
+                ));
             }
             table = self.with_totals(vm, &table, long.columns.levels.len(), function, label)?;
         }
@@ -79,21 +87,29 @@ impl Pivot<'_> {
     fn with_totals(&self, vm: &mut Vm, table: &Frame, outer: usize, function: &Value, label: &Value) -> Result<Frame> {
         let columns = || self.data.cells.iter().chain(self.data.index.levels.iter().map(|level| &level.cells));
         charge_pass(vm, 2 * self.data.len() * columns().count())?;
-        let complete = positions_where(vm, self.data.len(), |row| !self.grouping.drops_missing || columns().all(|cells| !cells.is_missing(row)))?;
+        let complete = positions_where(vm, self.data.len(), |row| {
+            !self.grouping.drops_missing || columns().all(|cells| !cells.is_missing(row))
+        })?;
         let data = self.data.take_rows(vm, &complete)?;
         let (count, numbers) = (self.data.index.levels.len(), gather(vm, 0..outer)?);
         let grand = self.aggregated(vm, &data, 0..0, function)?;
         let sources = table.columns.only_levels(&numbers).and_then(|labels| grand.columns.positions_of(vm, &labels))?;
-        let with_total = |vm: &mut Vm, cells: &Cells, total: Cells| cells.widened_for(vm, &total).and_then(|both| Cells::concat(vm, &both));
+        let with_total = |vm: &mut Vm, cells: &Cells, total: Cells| {
+            cells.widened_for(vm, &total).and_then(|both| Cells::concat(vm, &both))
+        };
         let (mut cells, mut labels) = (MeteredVec::new(), table.columns.clone());
         if self.depth == count {
             for (own, &source) in table.cells.iter().zip(sources.iter()) {
                 cells.push(with_total(vm, own, grand.cells[source].clone())?)?;
             }
         } else {
-            let (of_rows, of_columns) = (self.aggregated(vm, &data, 0..self.depth, function)?, self.aggregated(vm, &data, self.depth..count, function)?);
+            let (of_rows, of_columns) = (
+                self.aggregated(vm, &data, 0..self.depth, function)?,
+                self.aggregated(vm, &data, self.depth..count, function)?,
+            );
             let of_rows = of_rows.reindexed(vm, Axis::Rows, &table.index, None)?;
-            let places = table.columns.without_levels(&numbers).and_then(|labels| of_columns.index.positions_of(vm, &labels))?;
+            let places =
+                table.columns.without_levels(&numbers).and_then(|labels| of_columns.index.positions_of(vm, &labels))?;
             for (at, &source) in sources.iter().enumerate() {
                 let total = of_columns.cells[source].take(vm, &places[at..=at])?;
                 cells.push(with_total(vm, &table.cells[at], total)?)?;
@@ -113,7 +129,10 @@ impl Pivot<'_> {
             return self.table(vm, function);
         }
         let functions = vm.collect(function)?;
-        let (tables, names) = (try_map(vm, functions.iter(), |vm, function| self.table(vm, function))?, try_map(vm, functions.iter(), function_name)?);
+        let (tables, names) = (
+            try_map(vm, functions.iter(), |vm, function| self.table(vm, function))?,
+            try_map(vm, functions.iter(), function_name)?,
+        );
         Stacking { keys: Some(Index::of_labels(vm, &names)?), ..Stacking::COLUMNS }.apply(vm, &tables)
     }
 }
@@ -149,12 +168,24 @@ fn pivot_table(
         return Err(refuse("`pivot_table` without keys, or of labels", "Use `groupby`."));
     }
     let chosen = match values {
-        Some(values) => labels_of(vm, values).and_then(|labels| try_map(vm, labels.iter(), |vm, label| data.column_position(vm, label)))?,
-        None => try_map(vm, keys.iter().filter_map(|key| key.column), |_, at| Ok(at)).and_then(|used| complement(vm, &used, data.width()))?,
+        Some(values) => labels_of(vm, values)
+            .and_then(|labels| try_map(vm, labels.iter(), |vm, label| data.column_position(vm, label)))?,
+        None => try_map(vm, keys.iter().filter_map(|key| key.column), |_, at| Ok(at))
+            .and_then(|used| complement(vm, &used, data.width()))?,
     };
-    let data = data.take_columns(vm, &chosen)?.with_labels(Axis::Rows, Index::from_levels(keys.iter().map(|key| key.level.clone()))?)?;
+    let data = data
+        .take_columns(vm, &chosen)?
+        .with_labels(Axis::Rows, Index::from_levels(keys.iter().map(|key| key.level.clone()))?)?;
     let grouping = Grouping { sorts, observed, drops_missing };
-    Pivot { data, depth, is_single: values.is_some_and(is_label), fill, margins: has_margins.then_some(total), grouping }.run(vm, function)
+    Pivot {
+        data,
+        depth,
+        is_single: values.is_some_and(is_label),
+        fill,
+        margins: has_margins.then_some(total),
+        grouping,
+    }
+    .run(vm, function)
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
@@ -172,13 +203,24 @@ fn crosstab(
     normalize: &Value,
 ) -> Result<Frame> {
     if values.is_some() != function.is_some() {
-        return Err(Error::value_error(if values.is_some() { "values cannot be used without an aggfunc." } else { "aggfunc cannot be used without values." }));
+        return Err(Error::value_error(if values.is_some() {
+            "values cannot be used without an aggfunc."
+        } else {
+            "aggfunc cannot be used without values."
+        }));
     }
     let (mut arrays, mut names, mut depth) = (Items::new(), Items::new(), 0);
     for (given, own_names, prefix) in [(index, row_names, "row"), (columns, column_names, "col")] {
-        let own = if given.item_at(0).is_some_and(|first| is_list_like(&first)) { vm.collect(given)? } else { Items::from_slice(std::slice::from_ref(given))? };
+        let own = if given.item_at(0).is_some_and(|first| is_list_like(&first)) {
+            vm.collect(given)?
+        } else {
+            Items::from_slice(std::slice::from_ref(given))?
+        };
         for (at, array) in own.iter().enumerate() {
-            let name = own_names.as_ref().and_then(|names| names.get(at).cloned()).or_else(|| Series::of(array).map(|series| series.name).filter(|name| !name.is_none()));
+            let name = own_names
+                .as_ref()
+                .and_then(|names| names.get(at).cloned())
+                .or_else(|| Series::of(array).map(|series| series.name).filter(|name| !name.is_none()));
             names.push(name.map_or_else(|| Value::str(&format!("{prefix}_{at}")), Ok)?)?;
         }
         depth = arrays.len();
@@ -191,12 +233,26 @@ fn crosstab(
             shared = shared.positions_shared(vm, &other, true).and_then(|kept| shared.take(vm, &kept))?;
         }
     }
-    let levels = try_map(vm, arrays.iter().zip(names.iter()), |vm, (array, name)| Ok(Level::new(cells_for(vm, array, &shared)?, name.clone())))?;
+    let levels = try_map(vm, arrays.iter().zip(names.iter()), |vm, (array, name)| {
+        Ok(Level::new(cells_for(vm, array, &shared)?, name.clone()))
+    })?;
     let (keys, zero, count) = (Index::from_levels(levels.iter().cloned())?, Value::int(0), Value::str("count")?);
-    let rows = levels.iter().try_fold(Origins::from(Origin::NONE), |all, level| all.join(vm, level.cells.origins(), keys.len()))?;
+    let rows = levels
+        .iter()
+        .try_fold(Origins::from(Origin::NONE), |all, level| all.join(vm, level.cells.origins(), keys.len()))?;
     let cells = cells_for(vm, values.unwrap_or(&zero), &shared)?.or_citing(vm, &rows)?;
-    let (data, grouping) = (Frame::of_columns(vm, keys, &[(zero.clone(), cells)])?, Grouping { sorts: true, observed: drops_missing, drops_missing });
-    let pivot = Pivot { data, depth, is_single: true, fill: values.is_none().then_some(&zero), margins: has_margins.then_some(total), grouping };
+    let (data, grouping) = (
+        Frame::of_columns(vm, keys, &[(zero.clone(), cells)])?,
+        Grouping { sorts: true, observed: drops_missing, drops_missing },
+    );
+    let pivot = Pivot {
+        data,
+        depth,
+        is_single: true,
+        fill: values.is_none().then_some(&zero),
+        margins: has_margins.then_some(total),
+        grouping,
+    };
     let table = pivot.run(vm, function.unwrap_or(&count))?;
     match (normalize, normalize.as_str()) {
         (Value::Bool(_, false), _) => Ok(table),
@@ -217,7 +273,10 @@ fn normalized(vm: &mut Vm, table: &Frame, axis: Option<Axis>, has_margins: bool)
         Some(Axis::Columns) => (short.clone(), short, Value::int(0)),
         None => (table.clone(), counted(vm, &short, Axis::Columns)?, Value::NONE),
     };
-    let (totals, zero) = (summed.into_value(vm).and_then(|summed| vm.call_method(&summed, "sum", &[along]))?, Cells::single(vm, &Value::float(0.0))?);
+    let (totals, zero) = (
+        summed.into_value(vm).and_then(|summed| vm.call_method(&summed, "sum", &[along]))?,
+        Cells::single(vm, &Value::float(0.0))?,
+    );
     super::operators::pair_up(vm, &shown, &totals, axis.unwrap_or(Axis::Rows), |vm, cells, totals| {
         Operation::Arithmetic(BinaryOp::Divide).apply(vm, cells, totals)?.filled(vm, &zero)
     })

@@ -28,21 +28,38 @@ const COMPARISONS: [(&str, Comparison); 6] = [
     (">", Comparison::Greater),
 ];
 const SUMS: &[(&str, BinaryOp)] = &[("+", BinaryOp::Add), ("-", BinaryOp::Subtract)];
-const PRODUCTS: &[(&str, BinaryOp)] = &[("*", BinaryOp::Multiply), ("//", BinaryOp::FloorDivide), ("/", BinaryOp::Divide), ("%", BinaryOp::Modulo)];
+const PRODUCTS: &[(&str, BinaryOp)] =
+    &[("*", BinaryOp::Multiply), ("//", BinaryOp::FloorDivide), ("/", BinaryOp::Divide), ("%", BinaryOp::Modulo)];
 
-fn query(vm: &mut Vm, (frame, this): This, text: &str, _engine: &Value, variables: Option<Dict>, inplace: bool) -> Result<Value> {
+fn query(
+    vm: &mut Vm,
+    (frame, this): This,
+    text: &str,
+    _engine: &Value,
+    variables: Option<Dict>,
+    inplace: bool,
+) -> Result<Value> {
     let mask = Evaluator { rest: text, frame: &frame, variables }.whole(vm)?;
     let rows = vm.get_attr(this, "loc").and_then(|rows| vm.get_item(&rows, &mask))?;
     Frame::of(&rows).map_or(Ok(rows), |rows| finish(vm, this, rows, inplace))
 }
 
-fn evaluate(vm: &mut Vm, (mut frame, this): This, text: &str, _engine: &Value, variables: Option<Dict>, inplace: bool) -> Result<Value> {
+fn evaluate(
+    vm: &mut Vm,
+    (mut frame, this): This,
+    text: &str,
+    _engine: &Value,
+    variables: Option<Dict>,
+    inplace: bool,
+) -> Result<Value> {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
     for line in lines() {
         let mut evaluator = Evaluator { rest: line, frame: &frame, variables };
         let Some(target) = evaluator.target() else {
             if inplace || lines().count() > 1 {
-                return Err(Error::value_error("Cannot operate inplace, or on several lines, if there is no assignment"));
+                return Err(Error::value_error(
+                    "Cannot operate inplace, or on several lines, if there is no assignment",
+                ));
             }
             return evaluator.whole(vm);
         };
@@ -81,7 +98,10 @@ impl<'a> Evaluator<'a, '_> {
     /// Takes a symbol or a whole word if it is next.
     fn take(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
-        let rest = self.rest.strip_prefix(token).filter(|rest| !(token.starts_with(is_in_name) && rest.starts_with(is_in_name)));
+        let rest = self
+            .rest
+            .strip_prefix(token)
+            .filter(|rest| !(token.starts_with(is_in_name) && rest.starts_with(is_in_name)));
         rest.map(|rest| self.rest = rest).is_some()
     }
 
@@ -106,7 +126,12 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// Operands from left to right, with any of the operators between them.
-    fn chain(&mut self, vm: &mut Vm, operators: &[(&str, BinaryOp)], operand: fn(&mut Self, &mut Vm) -> Result<Value>) -> Result<Value> {
+    fn chain(
+        &mut self,
+        vm: &mut Vm,
+        operators: &[(&str, BinaryOp)],
+        operand: fn(&mut Self, &mut Vm) -> Result<Value>,
+    ) -> Result<Value> {
         let mut value = operand(self, vm)?;
         while let Some(&(_, op)) = operators.iter().find(|(token, _)| self.take(token)) {
             let right = operand(self, vm)?;
@@ -133,13 +158,20 @@ impl<'a> Evaluator<'a, '_> {
             let (op, is_membership) = match COMPARISONS.iter().find(|(token, _)| self.take(token)) {
                 Some(&(_, op)) => (op, false),
                 None if self.take("in") => (Comparison::Equal, true),
-                None if self.take("not") => if self.take("in") { (Comparison::NotEqual, true) } else { return Err(self.stuck()) },
+                None if self.take("not") => {
+                    if self.take("in") {
+                        (Comparison::NotEqual, true)
+                    } else {
+                        return Err(self.stuck());
+                    }
+                }
                 None => return Ok(all.unwrap_or(left)),
             };
             let right = self.sum(vm)?;
             let is_list = |value: &Value| value.as_list().is_some() || value.as_tuple().is_some();
             let holds = match is_membership || op.is_equality() && (is_list(&left) || is_list(&right)) {
-                true => among(vm, &left, &right).and_then(|found| if op == Comparison::Equal { Ok(found) } else { opposite(vm, &found) })?,
+                true => among(vm, &left, &right)
+                    .and_then(|found| if op == Comparison::Equal { Ok(found) } else { opposite(vm, &found) })?,
                 false => vm.compare(&left, op, &right)?,
             };
             all = Some(all.map_or(Ok(holds.clone()), |earlier| vm.binary(BinaryOp::BitAnd, &earlier, &holds))?);
@@ -155,10 +187,18 @@ impl<'a> Evaluator<'a, '_> {
         vm.nested(|vm| {
             if let Some(sign) = ["-", "+", "~"].into_iter().find(|sign| self.take(sign)) {
                 let operand = self.signed(vm)?;
-                return if sign == "~" { opposite(vm, &operand) } else { vm.unary(if sign == "-" { UnaryOp::Negate } else { UnaryOp::Plus }, &operand) };
+                return if sign == "~" {
+                    opposite(vm, &operand)
+                } else {
+                    vm.unary(if sign == "-" { UnaryOp::Negate } else { UnaryOp::Plus }, &operand)
+                };
             }
             let base = self.trailed(vm)?;
-            if self.take("**") { self.signed(vm).and_then(|exponent| vm.binary(BinaryOp::Power, &base, &exponent)) } else { Ok(base) }
+            if self.take("**") {
+                self.signed(vm).and_then(|exponent| vm.binary(BinaryOp::Power, &base, &exponent))
+            } else {
+                Ok(base)
+            }
         })
     }
 
@@ -183,7 +223,12 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
-    fn items(&mut self, vm: &mut Vm, close: &str, mut keywords: Option<&mut MeteredVec<(&'a str, Value)>>) -> Result<Items> {
+    fn items(
+        &mut self,
+        vm: &mut Vm,
+        close: &str,
+        mut keywords: Option<&mut MeteredVec<(&'a str, Value)>>,
+    ) -> Result<Items> {
         let mut items = Items::new();
         while !self.take(close) {
             match keywords.as_mut().and_then(|keywords| Some((self.target()?, keywords))) {
@@ -210,7 +255,9 @@ impl<'a> Evaluator<'a, '_> {
         if self.take("@") {
             let name = self.name().ok_or_else(|| self.stuck())?;
             let given = self.variables.map(|variables| variables.get_text(name)).transpose()?.flatten();
-            return given.map_or_else(|| vm.mentioned_variable(name), |given| Ok(Some(given)))?.ok_or_else(|| undefined("local variable", name));
+            return given
+                .map_or_else(|| vm.mentioned_variable(name), |given| Ok(Some(given)))?
+                .ok_or_else(|| undefined("local variable", name));
         }
         if let Some(literal) = self.text()?.or_else(|| self.number()) {
             return Ok(literal);
@@ -241,10 +288,19 @@ impl<'a> Evaluator<'a, '_> {
 
     fn number(&mut self) -> Option<Value> {
         let bytes = self.rest.as_bytes();
-        let is_inside = |at: usize| bytes[at].is_ascii_digit() || b"._eE".contains(&bytes[at]) || b"+-".contains(&bytes[at]) && at > 0 && b"eE".contains(&bytes[at - 1]);
+        let is_inside = |at: usize| {
+            bytes[at].is_ascii_digit()
+                || b"._eE".contains(&bytes[at])
+                || b"+-".contains(&bytes[at]) && at > 0 && b"eE".contains(&bytes[at - 1])
+        };
         let (written, rest) = self.rest.split_at((0..bytes.len().min(400)).take_while(|&at| is_inside(at)).count());
-        let digits = Some(written.replace('_', "")).filter(|_| written.starts_with(|c: char| c.is_ascii_digit() || c == '.'))?;
-        let number = if digits.contains(['.', 'e', 'E']) { Value::float(digits.parse().ok()?) } else { Value::int(digits.parse().ok()?) };
+        let digits =
+            Some(written.replace('_', "")).filter(|_| written.starts_with(|c: char| c.is_ascii_digit() || c == '.'))?;
+        let number = if digits.contains(['.', 'e', 'E']) {
+            Value::float(digits.parse().ok()?)
+        } else {
+            Value::int(digits.parse().ok()?)
+        };
         self.rest = rest;
         Some(number)
     }
@@ -258,7 +314,9 @@ impl<'a> Evaluator<'a, '_> {
             _ if self.rest.starts_with('(') && FUNCTIONS.split(' ').any(|function| function == name) => {
                 return Ok(vm.module_member(&numpy::MODULE, name)?.unwrap_or(Value::NONE));
             }
-            _ if self.frame.columns.find(vm, &label)?.is_some() => self.frame.cells[self.frame.column_position(vm, &label)?].clone(),
+            _ if self.frame.columns.find(vm, &label)?.is_some() => {
+                self.frame.cells[self.frame.column_position(vm, &label)?].clone()
+            }
             _ if let Some(cells) = level => cells,
             "index" => index.cells(vm)?,
             "inf" | "Inf" => return Ok(Value::float(f64::INFINITY)),
@@ -266,7 +324,8 @@ impl<'a> Evaluator<'a, '_> {
             _ => {
                 let known = self.frame.columns.levels[0].cells.values().iter().take(200).filter_map(Value::as_str);
                 vm.charge(400)?;
-                let hint = crate::runtime::text::suggest(name, known).or_else(|| Some(format!("For a variable, write @{name:.40}.")));
+                let hint = crate::runtime::text::suggest(name, known)
+                    .or_else(|| Some(format!("For a variable, write @{name:.40}.")));
                 return Err(undefined("name", name).with_hint(hint));
             }
         };
@@ -279,7 +338,11 @@ fn undefined(what: &str, name: &str) -> Error {
 }
 
 fn opposite(vm: &mut Vm, value: &Value) -> Result<Value> {
-    if let Value::Bool(origin, flag) = *value { Ok(Value::Bool(origin, !flag)) } else { vm.unary(UnaryOp::Invert, value) }
+    if let Value::Bool(origin, flag) = *value {
+        Ok(Value::Bool(origin, !flag))
+    } else {
+        vm.unary(UnaryOp::Invert, value)
+    }
 }
 
 /// `in`, with the column on either side. One text stands for a list of itself.

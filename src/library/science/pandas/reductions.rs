@@ -121,7 +121,12 @@ pub(super) fn no_fill_method(method: Option<&Value>) -> Result<()> {
 
 impl Frame {
     /// What `kernel` makes of each column, or of each row.
-    pub(crate) fn transformed(&self, vm: &mut Vm, axis: Axis, mut kernel: impl FnMut(&mut Vm, &Cells, &Groups) -> Result<Cells>) -> Result<Self> {
+    pub(crate) fn transformed(
+        &self,
+        vm: &mut Vm,
+        axis: Axis,
+        mut kernel: impl FnMut(&mut Vm, &Cells, &Groups) -> Result<Cells>,
+    ) -> Result<Self> {
         self.along(vm, axis, |vm, frame| {
             let all = Groups::whole(vm, frame.len())?;
             frame.map(vm, |vm, cells| kernel(vm, cells, &all))
@@ -130,7 +135,8 @@ impl Frame {
 
     /// The columns end to end. Booleans among numbers count as numbers if `adds`.
     fn end_to_end(&self, vm: &mut Vm, adds: bool) -> Result<Cells> {
-        let is_mixed = self.cells.iter().all(|cells| cells.kind.is_numeric()) && !self.cells.iter().all(|cells| cells.kind.is_bool());
+        let is_mixed = self.cells.iter().all(|cells| cells.kind.is_numeric())
+            && !self.cells.iter().all(|cells| cells.kind.is_bool());
         let columns = try_map(vm, self.cells.iter(), |vm, cells| match cells.kind {
             Kind::Bool if is_mixed && adds => cells.cast(vm, &Kind::INT),
             _ => Ok(cells.clone()),
@@ -139,9 +145,16 @@ impl Frame {
     }
 
     /// The cell that `kernel` gives for each column, or for each row.
-    fn summarised(&self, vm: &mut Vm, axis: Axis, adds: bool, mut kernel: impl FnMut(&mut Vm, &Cells, &Groups) -> Result<Cells>) -> Result<Series> {
+    fn summarised(
+        &self,
+        vm: &mut Vm,
+        axis: Axis,
+        adds: bool,
+        mut kernel: impl FnMut(&mut Vm, &Cells, &Groups) -> Result<Cells>,
+    ) -> Result<Series> {
         let cells = if self.checked(axis)? == Axis::Columns || self.width() == 0 {
-            let (all, rows) = (self.end_to_end(vm, adds)?, Groups::across(vm, self.labels(axis.other()).len(), self.width())?);
+            let (all, rows) =
+                (self.end_to_end(vm, adds)?, Groups::across(vm, self.labels(axis.other()).len(), self.width())?);
             kernel(vm, &all, &rows)?
         } else {
             let all = Groups::whole(vm, self.len())?;
@@ -155,7 +168,15 @@ impl Frame {
     }
 }
 
-fn reduce(vm: &mut Vm, frame: Frame, what: Reduction, axis: Option<Axis>, skips: bool, numeric_only: bool, min_count: i64) -> Result<Value> {
+fn reduce(
+    vm: &mut Vm,
+    frame: Frame,
+    what: Reduction,
+    axis: Option<Axis>,
+    skips: bool,
+    numeric_only: bool,
+    min_count: i64,
+) -> Result<Value> {
     let (frame, adds) = (frame.numeric_if(vm, numeric_only)?, !matches!(what, Reduction::Min | Reduction::Max));
     let kernel = |vm: &mut Vm, cells: &Cells, groups: &Groups| what.apply_with(vm, cells, groups, skips, min_count);
     match axis.map(|axis| frame.checked(axis)).transpose()? {
@@ -163,14 +184,24 @@ fn reduce(vm: &mut Vm, frame: Frame, what: Reduction, axis: Option<Axis>, skips:
         _ => {
             let cells = if frame.is_series { frame.cells[0].clone() } else { frame.end_to_end(vm, adds)? };
             let result = Groups::whole(vm, cells.len()).and_then(|all| kernel(vm, &cells, &all))?;
-            let is_plain = what == Reduction::Distinct || result.is_missing(0) && (what == Reduction::Mean || cells.len() == 0 && min_count == 0);
+            let is_plain = what == Reduction::Distinct
+                || result.is_missing(0) && (what == Reduction::Mean || cells.len() == 0 && min_count == 0);
             if is_plain { result.get(vm, 0) } else { result.scalar(vm, 0) }
         }
     }
 }
 
-fn accumulate(vm: &mut Vm, frame: Frame, running: Running, axis: Option<Axis>, skips: bool, numeric_only: bool) -> Result<Frame> {
-    frame.numeric_if(vm, numeric_only)?.transformed(vm, axis.unwrap_or(Axis::Rows), |vm, cells, all| running.apply(vm, cells, all, skips))
+fn accumulate(
+    vm: &mut Vm,
+    frame: Frame,
+    running: Running,
+    axis: Option<Axis>,
+    skips: bool,
+    numeric_only: bool,
+) -> Result<Frame> {
+    frame
+        .numeric_if(vm, numeric_only)?
+        .transformed(vm, axis.unwrap_or(Axis::Rows), |vm, cells, all| running.apply(vm, cells, all, skips))
 }
 
 fn diff(vm: &mut Vm, frame: Frame, periods: i64, axis: Axis) -> Result<Frame> {
@@ -210,7 +241,14 @@ pub(super) fn labels_at(vm: &mut Vm, labels: &Index, rows: &Cells, divisor: usiz
     Ok(found.citing(origins))
 }
 
-fn extreme_labels(vm: &mut Vm, frame: Frame, what: Reduction, axis: Axis, skips: bool, numeric_only: bool) -> Result<Value> {
+fn extreme_labels(
+    vm: &mut Vm,
+    frame: Frame,
+    what: Reduction,
+    axis: Axis,
+    skips: bool,
+    numeric_only: bool,
+) -> Result<Value> {
     let frame = frame.numeric_if(vm, numeric_only)?;
     let rows = frame.summarised(vm, axis, true, |vm, cells, groups| extreme_rows(vm, what, cells, groups, skips))?;
     if frame.is_series {
@@ -218,7 +256,8 @@ fn extreme_labels(vm: &mut Vm, frame: Frame, what: Reduction, axis: Axis, skips:
         let origin = rows.cells.origins().at(0).or(label.origin());
         return Ok(label.with_origin(origin));
     }
-    rows.with_cells(labels_at(vm, frame.labels(axis), &rows.cells, if axis == Axis::Rows { 1 } else { frame.len() })?).into_value(vm)
+    rows.with_cells(labels_at(vm, frame.labels(axis), &rows.cells, if axis == Axis::Rows { 1 } else { frame.len() })?)
+        .into_value(vm)
 }
 
 fn extreme_position(vm: &mut Vm, series: Series, what: Reduction, skips: bool) -> Result<Value> {
@@ -228,13 +267,22 @@ fn extreme_position(vm: &mut Vm, series: Series, what: Reduction, skips: bool) -
 
 /// The reduction for each of one or several quantiles, and those as labels.
 pub(super) fn quantiles(vm: &mut Vm, q: &Value, method: &str) -> Result<(MeteredVec<Reduction>, Index)> {
-    let methods = [("linear", Quantile::Linear), ("lower", Quantile::Lower), ("higher", Quantile::Higher), ("nearest", Quantile::Nearest), ("midpoint", Quantile::Midpoint)];
+    let methods = [
+        ("linear", Quantile::Linear),
+        ("lower", Quantile::Lower),
+        ("higher", Quantile::Higher),
+        ("nearest", Quantile::Nearest),
+        ("midpoint", Quantile::Midpoint),
+    ];
     let (method, shares) = (choice("interpolation", method, &methods)?, listed(vm, q)?);
     let shares = try_map(vm, shares.iter(), |vm, share| match vm.to_float(share)? {
         share @ 0.0..=1.0 => Ok(share),
         _ => Err(Error::value_error("percentiles should all be in the interval [0, 1]")),
     })?;
-    Ok((gather(vm, shares.iter().map(|&share| Reduction::Quantile(share, method)))?, Index::unnamed(Cells::of(shares, Origin::NONE))?))
+    Ok((
+        gather(vm, shares.iter().map(|&share| Reduction::Quantile(share, method)))?,
+        Index::unnamed(Cells::of(shares, Origin::NONE))?,
+    ))
 }
 
 fn quantile(vm: &mut Vm, frame: Frame, q: &Value, axis: Axis, numeric_only: bool, method: &str) -> Result<Value> {
@@ -244,7 +292,12 @@ fn quantile(vm: &mut Vm, frame: Frame, q: &Value, axis: Axis, numeric_only: bool
     }
     let all = Groups::whole(vm, frame.len())?;
     let table = frame.map_onto(vm, labels, |vm, cells| {
-        try_map(vm, reductions.iter(), |vm, what| what.apply(vm, cells, &all)).and_then(|results| Cells::concat(vm, &results))
+        try_map(vm, reductions.iter(), |vm, what| what.apply(vm, cells, &all))
+            .and_then(|results| Cells::concat(vm, &results))
     })?;
-    if is_list_like(q) { table.into_value(vm) } else { super::selection::select(vm, &table, &Picked::One(0), &Picked::All) }
+    if is_list_like(q) {
+        table.into_value(vm)
+    } else {
+        super::selection::select(vm, &table, &Picked::One(0), &Picked::All)
+    }
 }

@@ -68,7 +68,8 @@ impl Frame {
     /// `numbers` leaves at least one level to the rows.
     pub(crate) fn unstacked(&self, vm: &mut Vm, numbers: &[usize], fill: Option<&Value>) -> Result<Self> {
         let (kept, moved) = (self.index.without_levels(numbers)?, self.index.only_levels(numbers)?);
-        let (rows, columns) = (kept.laid_out(vm)?, if moved.is_multi() { moved.factors(vm)? } else { moved.laid_out(vm)? });
+        let (rows, columns) =
+            (kept.laid_out(vm)?, if moved.is_multi() { moved.factors(vm)? } else { moved.laid_out(vm)? });
         let (height, size) = (rows.count(), checked_size(&[rows.count(), columns.count()])?);
         memory::check(size.saturating_mul(self.width()).saturating_mul(size_of::<f64>()))?;
         let mut sources = gather(vm, std::iter::repeat_n(ABSENT, size))?;
@@ -89,32 +90,58 @@ impl Frame {
             let origins = rows.groups(vm)?.origins(vm, kept.levels[0].cells.origins(), |_| true)?;
             index = Index::new(index.levels[0].cells.clone().citing(origins), index.name())?;
         }
-        Self::new(index, if self.is_series { labels } else { self.columns.in_given_order()?.product(vm, &labels)? }, cells)
+        Self::new(
+            index,
+            if self.is_series { labels } else { self.columns.in_given_order()?.product(vm, &labels)? },
+            cells,
+        )
     }
 
     pub(crate) fn stacked(&self, vm: &mut Vm, numbers: &[usize]) -> Result<Self> {
         let (moved, others) = (self.columns.only_levels(numbers)?, complement(vm, numbers, self.columns.levels.len())?);
         let kept = if others.is_empty() { None } else { Some(self.columns.only_levels(&others)?) };
-        let inner = if kept.is_some() { moved.factors(vm)? } else { Factors { codes: gather(vm, 0..self.width())?, firsts: gather(vm, 0..self.width())? } };
+        let inner = if kept.is_some() {
+            moved.factors(vm)?
+        } else {
+            Factors { codes: gather(vm, 0..self.width())?, firsts: gather(vm, 0..self.width())? }
+        };
         let labels = moved.take(vm, &inner.firsts)?;
         let ordered = |index: &Index| if index.is_multi() { Ok(index.clone()) } else { index.in_given_order() };
-        let index = ordered(&self.index)?.product(vm, &if self.columns.is_multi() { labels } else { ordered(&labels)? })?;
-        let outer = Factors::of_rows(vm, &kept.as_ref().map_or(Ok(MeteredVec::new()), Index::level_cells)?, self.width(), true)?;
+        let index =
+            ordered(&self.index)?.product(vm, &if self.columns.is_multi() { labels } else { ordered(&labels)? })?;
+        let outer = Factors::of_rows(
+            vm,
+            &kept.as_ref().map_or(Ok(MeteredVec::new()), Index::level_cells)?,
+            self.width(),
+            true,
+        )?;
         let groups = outer.groups(vm)?;
         let mut cells = try_map(vm, groups.iter(), |vm, members| {
-            let (parts, mut slots) = (gather(vm, members.iter().map(|&at| self.cells[at].clone()))?, gather(vm, std::iter::repeat_n(ABSENT, inner.count()))?);
+            let (parts, mut slots) = (
+                gather(vm, members.iter().map(|&at| self.cells[at].clone()))?,
+                gather(vm, std::iter::repeat_n(ABSENT, inner.count()))?,
+            );
             for (slot, &at) in members.iter().enumerate() {
                 if std::mem::replace(&mut slots[inner.codes[at]], slot) != ABSENT {
                     return Err(Error::value_error("Columns with duplicate values are not supported in stack"));
                 }
             }
-            let source = |at: usize| if slots[at % slots.len()] == ABSENT { ABSENT } else { slots[at % slots.len()] * self.len() + at / slots.len() };
+            let source = |at: usize| {
+                if slots[at % slots.len()] == ABSENT {
+                    ABSENT
+                } else {
+                    slots[at % slots.len()] * self.len() + at / slots.len()
+                }
+            };
             let sources = gather(vm, (0..index.len()).map(source))?;
             Cells::as_one_block(vm, &parts)?.take(vm, &sources)
         })?;
         match kept {
             Some(kept) => Self::new(index, kept.take(vm, &outer.firsts)?, cells),
-            None => Series::new(index, cells.pop().map_or_else(|| Cells::missing(vm, &Kind::Float, 0), Ok)?, Value::NONE).framed(),
+            None => {
+                Series::new(index, cells.pop().map_or_else(|| Cells::missing(vm, &Kind::Float, 0), Ok)?, Value::NONE)
+                    .framed()
+            }
         }
     }
 }
@@ -124,12 +151,19 @@ fn pivot(vm: &mut Vm, frame: Frame, columns: &Value, index: Option<&Value>, valu
     keys.extend_from_slice(&across)?;
     let mut levels = MeteredVec::from_slice(if index.is_none() { &frame.index.levels } else { &[] })?;
     let used = try_map(vm, keys.iter(), |vm, key| frame.column_position(vm, key))?;
-    used.iter().zip(keys.iter()).try_for_each(|(&at, key)| levels.push(Level::new(frame.cells[at].clone(), key.clone())))?;
+    used.iter()
+        .zip(keys.iter())
+        .try_for_each(|(&at, key)| levels.push(Level::new(frame.cells[at].clone(), key.clone())))?;
     let source = match values {
         None => frame.without_columns(vm, &used)?,
-        Some(label) if is_label(label) => frame.column_position(vm, label).and_then(|at| frame.column_at(vm, at))?.framed()?,
+        Some(label) if is_label(label) => {
+            frame.column_position(vm, label).and_then(|at| frame.column_at(vm, at))?.framed()?
+        }
         Some(labels) => {
-            let chosen = vm.collect(labels).and_then(|labels| frame.columns.require_all(vm, &labels)).and_then(|at| frame.take_columns(vm, &at))?;
+            let chosen = vm
+                .collect(labels)
+                .and_then(|labels| frame.columns.require_all(vm, &labels))
+                .and_then(|at| frame.take_columns(vm, &at))?;
             let kind = Kind::common_to(chosen.cells.iter());
             chosen.map(vm, |vm, cells| cells.cast(vm, &kind))?
         }
@@ -138,14 +172,26 @@ fn pivot(vm: &mut Vm, frame: Frame, columns: &Value, index: Option<&Value>, valu
     source.with_labels(Axis::Rows, Index::from_levels(levels.iter().cloned())?)?.unstacked(vm, &numbers, None)
 }
 
-fn melt(vm: &mut Vm, frame: Frame, ids: Option<&Value>, values: Option<&Value>, name: Option<&Value>, value_name: &Value, renumbers: bool) -> Result<Frame> {
+fn melt(
+    vm: &mut Vm,
+    frame: Frame,
+    ids: Option<&Value>,
+    values: Option<&Value>,
+    name: Option<&Value>,
+    value_name: &Value,
+    renumbers: bool,
+) -> Result<Frame> {
     if frame.columns.is_multi() || frame.is_series {
         return Err(refuse("`melt` of columns with several levels", "Use `stack`."));
     }
     if frame.columns.find(vm, value_name)?.is_some() {
-        return Err(Error::value_error(format!("value_name ({:.80}) cannot match an element in the DataFrame columns.", &*vm.text(value_name)?)));
+        return Err(Error::value_error(format!(
+            "value_name ({:.80}) cannot match an element in the DataFrame columns.",
+            &*vm.text(value_name)?
+        )));
     }
-    let positions = |vm: &mut Vm, labels: &Value| listed(vm, labels).and_then(|labels| frame.columns.require_all(vm, &labels));
+    let positions =
+        |vm: &mut Vm, labels: &Value| listed(vm, labels).and_then(|labels| frame.columns.require_all(vm, &labels));
     let ids = ids.map_or(Ok(Positions::new()), |ids| positions(vm, ids))?;
     let mut melted = match values {
         Some(values) => positions(vm, values)?,
@@ -154,11 +200,19 @@ fn melt(vm: &mut Vm, frame: Frame, ids: Option<&Value>, values: Option<&Value>, 
     charge_pass(vm, melted.len().saturating_mul(ids.len()))?;
     melted.retain(|at| !ids.contains(at));
     let (len, size) = (frame.len(), checked_size(&[frame.len(), melted.len()])?);
-    let (rows, sources) = (gather(vm, (0..size).map(|at| at % len))?, gather(vm, (0..size).map(|at| melted[at / len]))?);
+    let (rows, sources) =
+        (gather(vm, (0..size).map(|at| at % len))?, gather(vm, (0..size).map(|at| melted[at / len]))?);
     let cells = frame.take_columns(vm, &melted).and_then(|chosen| Cells::concat(vm, &chosen.cells))?;
-    let name = name.cloned().or(Some(frame.columns.name()).filter(|name| !name.is_none())).map_or_else(|| Value::str("variable"), Ok)?;
+    let name = name
+        .cloned()
+        .or(Some(frame.columns.name()).filter(|name| !name.is_none()))
+        .map_or_else(|| Value::str("variable"), Ok)?;
     let variables = frame.columns.levels[0].cells.take(vm, &sources)?.citing(cells.origins().clone());
-    let long = frame.take_columns(vm, &ids)?.take_rows(vm, &rows)?.inserting(vm, ids.len(), &name, variables)?.inserting(vm, ids.len() + 1, value_name, cells)?;
+    let long = frame
+        .take_columns(vm, &ids)?
+        .take_rows(vm, &rows)?
+        .inserting(vm, ids.len(), &name, variables)?
+        .inserting(vm, ids.len() + 1, value_name, cells)?;
     long.with_labels(Axis::Columns, long.columns.with_names(&[Value::NONE])?)?.renumbered_if(vm, renumbers)
 }
 
@@ -182,7 +236,13 @@ fn explode(vm: &mut Vm, frame: &Frame, columns: &[usize]) -> Result<Frame> {
         }
         let objects = Cells::objects(vm, &items)?;
         let inferred = objects.inferred(vm)?;
-        opened.push(if !cells.kind.is_object() { cells.clone() } else if inferred.kind.is_numeric() { objects } else { inferred })?;
+        opened.push(if !cells.kind.is_object() {
+            cells.clone()
+        } else if inferred.kind.is_numeric() {
+            objects
+        } else {
+            inferred
+        })?;
         rows = Some(own_rows);
     }
     let longer = frame.take_rows(vm, &rows.ok_or_else(|| Error::value_error("column must be nonempty"))?)?;
@@ -192,18 +252,33 @@ fn explode(vm: &mut Vm, frame: &Frame, columns: &[usize]) -> Result<Frame> {
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn dummies(vm: &mut Vm, data: &Value, prefix: Option<&Value>, separator: &str, flags_missing: bool, columns: Option<Items>, drops_first: bool, dtype: Option<Dtype>) -> Result<Frame> {
-    let frame = Frame::of(data).map_or_else(|| super::construction::series(vm, data, None, None, &Value::NONE)?.framed(), Ok)?;
+fn dummies(
+    vm: &mut Vm,
+    data: &Value,
+    prefix: Option<&Value>,
+    separator: &str,
+    flags_missing: bool,
+    columns: Option<Items>,
+    drops_first: bool,
+    dtype: Option<Dtype>,
+) -> Result<Frame> {
+    let frame = Frame::of(data)
+        .map_or_else(|| super::construction::series(vm, data, None, None, &Value::NONE)?.framed(), Ok)?;
     let encoded = match columns {
         Some(columns) if !frame.is_series => frame.columns.require_all(vm, &columns)?,
-        _ => positions_where(vm, frame.width(), |at| frame.is_series || matches!(frame.cells[at].kind, Kind::Object | Kind::Str | Kind::MaskedStr | Kind::Category(_)))?,
+        _ => positions_where(vm, frame.width(), |at| {
+            frame.is_series
+                || matches!(frame.cells[at].kind, Kind::Object | Kind::Str | Kind::MaskedStr | Kind::Category(_))
+        })?,
     };
     let kept = complement(vm, &encoded, frame.width())?;
     let mut result = try_map(vm, kept.iter(), |vm, &at| Ok((frame.columns.label(vm, at)?, frame.cells[at].clone())))?;
     for (number, &at) in encoded.iter().enumerate() {
         let (coded, name) = (frame.cells[at].categorized(vm, false)?, frame.columns.label(vm, at)?);
         let prefix = match prefix {
-            Some(prefixes) if is_list_like(prefixes) => Some(vm.get_item(prefixes, &if prefixes.as_dict().is_some() { name } else { Value::int(number as i64) })?),
+            Some(prefixes) if is_list_like(prefixes) => Some(
+                vm.get_item(prefixes, &if prefixes.as_dict().is_some() { name } else { Value::int(number as i64) })?,
+            ),
             _ => prefix.cloned().or((!frame.is_series).then_some(name)),
         };
         let mut labels = coded.kind.categories().map_or(Ok(Items::new()), |own| own.labels.to_items(vm))?;

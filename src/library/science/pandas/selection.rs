@@ -84,7 +84,12 @@ pub(super) fn select(vm: &mut Vm, frame: &Frame, rows: &Picked, columns: &Picked
         (Some(column), Picked::One(row), _) => return frame.cells[column].scalar(vm, *row),
         (Some(_), ..) if frame.is_series => frame.clone(),
         (Some(column), _, Picked::One(_)) => frame.column_at(vm, column)?.framed()?,
-        (Some(column), ..) => Series::new(frame.index.clone(), frame.cells[column].clone(), frame.columns.levels[0].cells.get(vm, column)?).framed()?,
+        (Some(column), ..) => Series::new(
+            frame.index.clone(),
+            frame.cells[column].clone(),
+            frame.columns.levels[0].cells.get(vm, column)?,
+        )
+        .framed()?,
         (_, _, Picked::All) => frame.clone(),
         _ => {
             let (labels, positions) = picked_labels(vm, &frame.columns, columns)?;
@@ -108,7 +113,8 @@ pub(super) fn select(vm: &mut Vm, frame: &Frame, rows: &Picked, columns: &Picked
 pub(super) fn subscript_rows(vm: &mut Vm, frame: &Frame, key: &Value) -> Hook<Picked> {
     if let Some(slice) = key.downcast::<Slice>() {
         let by_position = slice.0.iter().all(|end| matches!(plain(end), Value::None(_) | Value::Int(..)));
-        return if by_position { frame.index.locate_by_position(vm, key) } else { frame.index.locate(vm, key) }.map(Some);
+        return if by_position { frame.index.locate_by_position(vm, key) } else { frame.index.locate(vm, key) }
+            .map(Some);
     }
     let is_iterator = key.as_object().is_some_and(|object| object.is_iterator());
     if is_label(key) || is_iterator || key.as_set().is_some() || key.as_dict().is_some() {
@@ -141,12 +147,14 @@ fn select_rows(vm: &mut Vm, frame: &Frame, rows: &Picked, key: &Value) -> Result
     let Some(parts) = key.as_tuple().filter(|parts| frame.index.is_multi() && !parts.iter().all(is_label)) else {
         return select(vm, frame, rows, &Picked::All);
     };
-    let (positions, single) = (rows.positions(vm, frame.len())?, positions_where(vm, parts.len(), |at| is_label(&parts[at]))?);
+    let (positions, single) =
+        (rows.positions(vm, frame.len())?, positions_where(vm, parts.len(), |at| is_label(&parts[at]))?);
     let labels = frame.index.take(vm, &positions)?.without_levels(&single)?;
     frame.rows_onto(vm, labels, &positions)?.into_value(vm)
 }
 
-static INDEXER: NativeType = NativeType::new("pandas", "_LocIndexer", &Table { operators: "getitem setitem", ..Table::EMPTY });
+static INDEXER: NativeType =
+    NativeType::new("pandas", "_LocIndexer", &Table { operators: "getitem setitem", ..Table::EMPTY });
 
 pub(super) struct Indexer {
     pub(super) owner: Value,
@@ -162,11 +170,21 @@ impl Indexer {
         let is_multi = frame.index.is_multi() && !self.by_position;
         match key.as_tuple() {
             None => Ok((key, None)),
-            Some(_) if frame.is_series && (is_multi || frame.index.kind().is_object() && !self.by_position) => Ok((key, None)),
+            Some(_) if frame.is_series && (is_multi || frame.index.kind().is_object() && !self.by_position) => {
+                Ok((key, None))
+            }
             Some([rows]) => Ok((resolved(vm, rows, &self.owner)?, None)),
             Some(parts) if is_multi && parts.len() > 2 => Ok((key, None)),
-            Some(parts) if is_multi && parts.iter().all(|part| is_label(part) && part.as_tuple().is_none()) && frame.index.find(vm, &key)?.is_some() => Ok((key, None)),
-            Some([rows, columns]) if !frame.is_series => Ok((resolved(vm, rows, &self.owner)?, Some(resolved(vm, columns, &self.owner)?))),
+            Some(parts)
+                if is_multi
+                    && parts.iter().all(|part| is_label(part) && part.as_tuple().is_none())
+                    && frame.index.find(vm, &key)?.is_some() =>
+            {
+                Ok((key, None))
+            }
+            Some([rows, columns]) if !frame.is_series => {
+                Ok((resolved(vm, rows, &self.owner)?, Some(resolved(vm, columns, &self.owner)?)))
+            }
             Some(_) => Err(Error::new(&errors::INDEXING, "Too many indexers")),
         }
     }
@@ -209,14 +227,25 @@ impl Object for Indexer {
     }
 }
 
-fn cross_section(vm: &mut Vm, frame: Frame, key: &Value, axis: Axis, level: Option<&Value>, drops: bool) -> Result<Value> {
+fn cross_section(
+    vm: &mut Vm,
+    frame: Frame,
+    key: &Value,
+    axis: Axis,
+    level: Option<&Value>,
+    drops: bool,
+) -> Result<Value> {
     let labels = frame.labels(frame.checked(axis)?);
     let Some(level) = level else {
         let picked = match labels.require(vm, key)? {
             Picked::Many(positions, _) if !drops => Picked::Many(positions, 0),
             picked => picked,
         };
-        return if axis == Axis::Rows { select(vm, &frame, &picked, &Picked::All) } else { select(vm, &frame, &Picked::All, &picked) };
+        return if axis == Axis::Rows {
+            select(vm, &frame, &picked, &Picked::All)
+        } else {
+            select(vm, &frame, &Picked::All, &picked)
+        };
     };
     if !labels.is_multi() {
         return Err(Error::type_error("Index must be a MultiIndex"));
@@ -228,7 +257,14 @@ fn cross_section(vm: &mut Vm, frame: Frame, key: &Value, axis: Axis, level: Opti
     if is_kept { taken } else { taken.with_labels(axis, taken.labels(axis).without_levels(&numbers)?)? }.into_value(vm)
 }
 
-fn filter(vm: &mut Vm, frame: Frame, items: Option<&Value>, like: Option<&str>, regex: Option<&Value>, axis: Option<Axis>) -> Result<Frame> {
+fn filter(
+    vm: &mut Vm,
+    frame: Frame,
+    items: Option<&Value>,
+    like: Option<&str>,
+    regex: Option<&Value>,
+    axis: Option<Axis>,
+) -> Result<Frame> {
     let axis = frame.checked(axis.unwrap_or(if frame.is_series { Axis::Rows } else { Axis::Columns }))?;
     let (labels, mut kept) = (frame.labels(axis), Positions::new());
     match (items, like, regex) {
@@ -237,7 +273,9 @@ fn filter(vm: &mut Vm, frame: Frame, items: Option<&Value>, like: Option<&str>, 
                 return Err(refuse("`filter` by a condition", "Write `df[condition]`."));
             }
             for item in vm.collect(items)?.iter() {
-                kept.extend_from_slice(&labels.find(vm, item)?.map_or(Ok(Positions::new()), |picked| picked.positions(vm, 0))?)?;
+                kept.extend_from_slice(
+                    &labels.find(vm, item)?.map_or(Ok(Positions::new()), |picked| picked.positions(vm, 0))?,
+                )?;
             }
         }
         (None, Some(_), None) | (None, None, Some(_)) => {
@@ -260,7 +298,14 @@ fn filter(vm: &mut Vm, frame: Frame, items: Option<&Value>, like: Option<&str>, 
 }
 
 /// Positions below `len`, drawn as `sample` draws them.
-pub(super) fn draw(vm: &mut Vm, stream: &Stream, len: usize, count: Option<i64>, share: Option<f64>, replaces: bool) -> Result<Positions> {
+pub(super) fn draw(
+    vm: &mut Vm,
+    stream: &Stream,
+    len: usize,
+    count: Option<i64>,
+    share: Option<f64>,
+    replaces: bool,
+) -> Result<Positions> {
     let count = match (count, share) {
         (Some(_), Some(_)) => return Err(Error::value_error("Please enter a value for `frac` OR `n`, not both")),
         (_, Some(share)) => (share * len as f64).round_ties_even() as i64,
@@ -271,7 +316,9 @@ pub(super) fn draw(vm: &mut Vm, stream: &Stream, len: usize, count: Option<i64>,
         Ok(0) if len == 0 => Ok(Positions::new()),
         Ok(_) if len == 0 => Err(Error::value_error("a must be greater than 0 unless no samples are taken")),
         Ok(count) if replaces => stream.indices(vm, len, count),
-        Ok(count) if count > len => Err(Error::value_error("Cannot take a larger sample than population when 'replace=False'")),
+        Ok(count) if count > len => {
+            Err(Error::value_error("Cannot take a larger sample than population when 'replace=False'"))
+        }
         Ok(count) => stream.distinct_indices(vm, len, count, true),
     }
 }
@@ -281,7 +328,9 @@ fn is_among(vm: &mut Vm, kind: &Kind, wanted: &Value) -> Result<bool> {
     let name = if let Value::Type(_, class) = wanted { Some(class.name) } else { wanted.as_str() };
     Ok(match (name.unwrap_or_default(), kind.time()) {
         ("number", time) => kind.is_number() || time.is_some_and(TimeKind::is_timedelta),
-        ("int" | "integer" | "signedinteger", _) => kind.is_integer() && (name != Some("int") || !matches!(kind, Kind::Int(..32))),
+        ("int" | "integer" | "signedinteger", _) => {
+            kind.is_integer() && (name != Some("int") || !matches!(kind, Kind::Int(..32)))
+        }
         ("float" | "floating" | "float64", _) => kind.is_float(),
         ("int64", _) => matches!(kind, Kind::Int(64) | Kind::MaskedInt("Int64")),
         ("bool", _) => kind.is_bool(),
@@ -300,13 +349,16 @@ fn is_among(vm: &mut Vm, kind: &Kind, wanted: &Value) -> Result<bool> {
 
 impl Frame {
     pub(super) fn of_dtypes(&self, vm: &mut Vm, include: Option<&Value>, exclude: Option<&Value>) -> Result<Self> {
-        let [include, exclude] = [include, exclude].map(|wanted| wanted.map_or(Ok(Items::new()), |wanted| listed(vm, wanted)));
+        let [include, exclude] =
+            [include, exclude].map(|wanted| wanted.map_or(Ok(Items::new()), |wanted| listed(vm, wanted)));
         let (include, exclude, mut kept) = (include?, exclude?, Positions::new());
         if include.is_empty() && exclude.is_empty() {
             return Err(Error::value_error("at least one of include or exclude must be nonempty"));
         }
         for (at, cells) in self.cells.iter().enumerate() {
-            let mut any = |wanted: &Items| try_map(vm, wanted.iter(), |vm, one| is_among(vm, &cells.kind, one)).map(|flags| flags.contains(&true));
+            let mut any = |wanted: &Items| {
+                try_map(vm, wanted.iter(), |vm, one| is_among(vm, &cells.kind, one)).map(|flags| flags.contains(&true))
+            };
             if (include.is_empty() || any(&include)?) && !any(&exclude)? {
                 kept.push(at)?;
             }

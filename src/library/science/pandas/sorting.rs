@@ -46,7 +46,8 @@ pub(super) static FRAME_METHODS: &[Native] = array_natives! {
 };
 
 pub(super) fn is_monotonic(vm: &mut Vm, columns: &[Cells], is_ascending: bool) -> Result<bool> {
-    let keys = gather(vm, columns.iter().map(|cells| SortKey { cells: cells.clone(), is_ascending, missing_first: false }))?;
+    let keys =
+        gather(vm, columns.iter().map(|cells| SortKey { cells: cells.clone(), is_ascending, missing_first: false }))?;
     match sorted_positions(vm, &keys, columns.first().map_or(0, Cells::len), false) {
         Err(error) if error.is(&exceptions::TYPE_ERROR) => Ok(false),
         order => Ok(order?.is_sorted() && !columns.iter().any(Cells::has_missing)),
@@ -55,13 +56,23 @@ pub(super) fn is_monotonic(vm: &mut Vm, columns: &[Cells], is_ascending: bool) -
 
 /// The keys for columns, with one direction for all or a list of one for each.
 fn directed(vm: &mut Vm, columns: &[Cells], ascending: &Value, missing: &str) -> Result<MeteredVec<SortKey>> {
-    let (missing_first, directions) = (choice("na_position", missing, &[("last", false), ("first", true)])?, listed(vm, ascending)?);
+    let (missing_first, directions) =
+        (choice("na_position", missing, &[("last", false), ("first", true)])?, listed(vm, ascending)?);
     if is_list_like(ascending) && directions.len() != columns.len() {
-        return Err(Error::value_error(format!("Length of ascending ({}) != length of by ({})", directions.len(), columns.len())));
+        return Err(Error::value_error(format!(
+            "Length of ascending ({}) != length of by ({})",
+            directions.len(),
+            columns.len()
+        )));
     }
     try_map(vm, columns.iter().zip(directions.iter().cycle()), |vm, (cells, direction)| match plain(direction) {
-        Value::Bool(..) | Value::Int(..) => Ok(SortKey { cells: cells.clone(), is_ascending: vm.truth(direction)?, missing_first }),
-        _ => Err(Error::value_error(format!("For argument \"ascending\" expected type bool, received type {}.", direction.type_name()))),
+        Value::Bool(..) | Value::Int(..) => {
+            Ok(SortKey { cells: cells.clone(), is_ascending: vm.truth(direction)?, missing_first })
+        }
+        _ => Err(Error::value_error(format!(
+            "For argument \"ascending\" expected type bool, received type {}.",
+            direction.type_name()
+        ))),
     })
 }
 
@@ -75,12 +86,25 @@ fn columns_by(vm: &mut Vm, frame: &Frame, by: &Value, key: Option<&Value>) -> Re
     let labels = if frame.is_series { Items::from_slice(&[frame.name()])? } else { labels_of(vm, by)? };
     try_map(vm, labels.iter(), |vm, label| {
         let cells = if frame.is_series { frame.cells[0].clone() } else { frame.column_or_level(vm, label)? };
-        key.map_or(Ok(cells.clone()), |key| keyed(vm, key, Series::new(frame.index.clone(), cells, label.clone()), frame.len()))
+        key.map_or(Ok(cells.clone()), |key| {
+            keyed(vm, key, Series::new(frame.index.clone(), cells, label.clone()), frame.len())
+        })
     })
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn sort_values(vm: &mut Vm, (frame, this): This, by: &Value, axis: Axis, ascending: &Value, inplace: bool, _kind: &Value, missing: &str, renumbers: bool, key: Option<&Value>) -> Result<Value> {
+fn sort_values(
+    vm: &mut Vm,
+    (frame, this): This,
+    by: &Value,
+    axis: Axis,
+    ascending: &Value,
+    inplace: bool,
+    _kind: &Value,
+    missing: &str,
+    renumbers: bool,
+    key: Option<&Value>,
+) -> Result<Value> {
     let keyed = if frame.checked(axis)? == Axis::Rows { frame.clone() } else { frame.transposed(vm)? };
     let columns = columns_by(vm, &keyed, by, key)?;
     let keys = directed(vm, &columns, ascending, missing)?;
@@ -93,16 +117,30 @@ fn sort_values(vm: &mut Vm, (frame, this): This, by: &Value, axis: Axis, ascendi
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-fn sort_index(vm: &mut Vm, (frame, this): This, axis: Axis, level: Option<&Value>, ascending: &Value, inplace: bool, _kind: &Value, missing: &str, sorts_others: bool, renumbers: bool, key: Option<&Value>) -> Result<Value> {
+fn sort_index(
+    vm: &mut Vm,
+    (frame, this): This,
+    axis: Axis,
+    level: Option<&Value>,
+    ascending: &Value,
+    inplace: bool,
+    _kind: &Value,
+    missing: &str,
+    sorts_others: bool,
+    renumbers: bool,
+    key: Option<&Value>,
+) -> Result<Value> {
     let labels = frame.labels(frame.checked(axis)?);
     let mut numbers = level.map_or(Ok(Positions::new()), |level| labels.level_numbers(vm, level))?;
     let named = numbers.len();
     if level.is_none() || sorts_others && !is_list_like(ascending) {
         numbers.extend_from_slice(&complement(vm, &numbers, labels.levels.len())?)?;
     }
-    let columns = try_map(vm, numbers.iter().enumerate(), |vm, (place, &number)| match key.filter(|_| level.is_none() || place < named) {
-        Some(key) => keyed(vm, key, labels.only_levels(&[number])?, labels.len()),
-        None => Ok(labels.levels[number].cells.clone()),
+    let columns = try_map(vm, numbers.iter().enumerate(), |vm, (place, &number)| {
+        match key.filter(|_| level.is_none() || place < named) {
+            Some(key) => keyed(vm, key, labels.only_levels(&[number])?, labels.len()),
+            None => Ok(labels.levels[number].cells.clone()),
+        }
     })?;
     let keys = directed(vm, &columns, ascending, missing)?;
     let order = sorted_positions(vm, &keys, labels.len(), labels.is_multi())?;
@@ -110,13 +148,17 @@ fn sort_index(vm: &mut Vm, (frame, this): This, axis: Axis, level: Option<&Value
     if renumbers {
         result = result.with_labels(axis, Index::range(vm, order.len())?)?;
     } else if labels.levels.len() > 1 {
-        result = result.with_labels(axis, Index::from_levels(result.labels(axis).levels.iter().map(|level| Level { order: None, ..level.clone() }))?)?;
+        result = result.with_labels(
+            axis,
+            Index::from_levels(result.labels(axis).levels.iter().map(|level| Level { order: None, ..level.clone() }))?,
+        )?;
     }
     finish(vm, this, result, inplace)
 }
 
 fn top(vm: &mut Vm, frame: Frame, count: i64, by: &Value, keep: &str, is_ascending: bool) -> Result<Frame> {
-    let (prefers_last, keeps_ties) = choice("keep", keep, &[("first", (false, false)), ("last", (true, false)), ("all", (false, true))])?;
+    let (prefers_last, keeps_ties) =
+        choice("keep", keep, &[("first", (false, false)), ("last", (true, false)), ("all", (false, true))])?;
     let (columns, name) = (columns_by(vm, &frame, by, None)?, if is_ascending { "nsmallest" } else { "nlargest" });
     if let Some(odd) = columns.iter().find(|cells| !cells.kind.is_numeric() && cells.kind.time().is_none()) {
         return Err(Error::type_error(format!("Cannot use method '{name}' with dtype {}", odd.kind)));

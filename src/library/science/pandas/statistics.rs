@@ -41,7 +41,11 @@ enum Relation {
 
 impl Relation {
     fn named(method: &str) -> Result<Self> {
-        choice("method", method, &[("pearson", Self::Pearson), ("spearman", Self::Spearman), ("kendall", Self::Kendall)])
+        choice(
+            "method",
+            method,
+            &[("pearson", Self::Pearson), ("spearman", Self::Spearman), ("kendall", Self::Kendall)],
+        )
     }
 
     /// One cell, which cites the rows in which both columns have one.
@@ -96,16 +100,20 @@ fn kendall(vm: &mut Vm, x: &[f64], y: &[f64]) -> Result<f64> {
     let (mut tree, mut discordant) = (gather(vm, std::iter::repeat_n(0_usize, y.len() + 1))?, 0.0);
     for (seen, (_, y)) in pairs.iter().enumerate() {
         let rank = levels.partition_point(|level| level <= y).max(1);
-        let at_most: usize = std::iter::successors(Some(rank), |at| Some(at & (at - 1)).filter(|&at| at > 0)).map(|at| tree[at]).sum();
+        let at_most: usize =
+            std::iter::successors(Some(rank), |at| Some(at & (at - 1)).filter(|&at| at > 0)).map(|at| tree[at]).sum();
         discordant += (seen - at_most) as f64;
-        std::iter::successors(Some(rank), |at| Some(at + (1 << at.trailing_zeros()))).take_while(|&at| at <= pairs.len()).for_each(|at| tree[at] += 1);
+        std::iter::successors(Some(rank), |at| Some(at + (1 << at.trailing_zeros())))
+            .take_while(|&at| at <= pairs.len())
+            .for_each(|at| tree[at] += 1);
     }
     let among = |count: usize| count as f64 * (count as f64 - 1.0) / 2.0;
     let tied_x: f64 = pairs.chunk_by(|a, b| a.0 == b.0).map(|run| among(run.len())).sum();
     let tied_y: f64 = levels.chunk_by(|a, b| a == b).map(|run| among(run.len())).sum();
     let tied_both: f64 = pairs.chunk_by(|a, b| a == b).map(|run| among(run.len())).sum();
     let all = among(pairs.len());
-    Ok(((all - tied_x - tied_y + tied_both - 2.0 * discordant) / (all - tied_x).sqrt() / (all - tied_y).sqrt()).clamp(-1.0, 1.0))
+    Ok(((all - tied_x - tied_y + tied_both - 2.0 * discordant) / (all - tied_x).sqrt() / (all - tied_y).sqrt())
+        .clamp(-1.0, 1.0))
 }
 
 fn between_series(vm: &mut Vm, a: Series, b: Series, relation: Relation, least: Option<i64>) -> Result<Value> {
@@ -135,7 +143,9 @@ fn correlate_with(vm: &mut Vm, frame: Frame, other: Frame, method: &str, numeric
     if !other.is_series && !own.columns.equals(vm, &other.columns)? {
         return Err(refuse("`corrwith` of frames whose columns differ", "Select the same columns of both."));
     }
-    let results = generate(vm, own.width(), |vm, at| relation.of(vm, &own.cells[at], &other.cells[at.min(other.width() - 1)], None, false))?;
+    let results = generate(vm, own.width(), |vm, at| {
+        relation.of(vm, &own.cells[at], &other.cells[at.min(other.width() - 1)], None, false)
+    })?;
     Ok(Series::new(own.columns, Cells::concat(vm, &results)?, Value::NONE))
 }
 
@@ -150,23 +160,34 @@ pub(super) fn percentiles(vm: &mut Vm, given: Option<&Value>) -> Result<MeteredV
         return Err(Error::value_error("percentiles cannot contain duplicates"));
     }
     let inner = shares.iter().map(|share| 100.0 * share).filter(|percent| *percent > 0.0 && *percent < 100.0);
-    let closest = inner.chain([100.0]).fold((0.0, 100.0), |(before, closest): (f64, f64), percent| (percent, closest.min(percent - before))).1;
+    let closest = inner
+        .chain([100.0])
+        .fold((0.0, 100.0), |(before, closest): (f64, f64), percent| (percent, closest.min(percent - before)))
+        .1;
     let decimals = (-closest.log10().floor()).clamp(1.0, 17.0) as i64;
     try_map(vm, shares.iter(), |_, &share| {
-        let label = Value::str(&format!("{}%", crate::library::science::columns::unary::round(100.0 * share, decimals)))?;
+        let label =
+            Value::str(&format!("{}%", crate::library::science::columns::unary::round(100.0 * share, decimals)))?;
         Ok((label, Reduction::Quantile(share, Quantile::Linear)))
     })
 }
 
 /// The lines of `describe` for one column: a label, and a cell for each group.
-pub(super) fn description(vm: &mut Vm, cells: &Cells, groups: &Groups, percentiles: &[(Value, Reduction)]) -> Result<MeteredVec<(Value, Cells)>> {
+pub(super) fn description(
+    vm: &mut Vm,
+    cells: &Cells,
+    groups: &Groups,
+    percentiles: &[(Value, Reduction)],
+) -> Result<MeteredVec<(Value, Cells)>> {
     let mut lines = MeteredVec::from_slice(&[(Value::str("count")?, Reduction::Count.apply(vm, cells, groups)?)])?;
     if !cells.kind.is_number() && cells.kind.time().is_none_or(|time| time.span().is_none()) {
         let tops = try_map(vm, groups.iter(), |vm, rows| {
             let counts = cells.take(vm, rows).and_then(|cells| super::counting::tally(vm, &cells, true))?;
-            let top = Groups::whole(vm, counts.len()).and_then(|all| Reduction::Max.extremes(vm, &counts.cells, &all))?[0];
+            let top =
+                Groups::whole(vm, counts.len()).and_then(|all| Reduction::Max.extremes(vm, &counts.cells, &all))?[0];
             let top = if counts.cells.ints().get(top) == Some(&0) { ABSENT } else { top };
-            let [label, count] = [&counts.index.levels[0].cells, &counts.cells].map(|cells| cells.cast(vm, &Kind::Object)?.take(vm, &[top]));
+            let [label, count] = [&counts.index.levels[0].cells, &counts.cells]
+                .map(|cells| cells.cast(vm, &Kind::Object)?.take(vm, &[top]));
             Ok([label?, count?])
         })?;
         lines.push((Value::str("unique")?, Reduction::Distinct.apply(vm, cells, groups)?))?;
@@ -175,7 +196,8 @@ pub(super) fn description(vm: &mut Vm, cells: &Cells, groups: &Groups, percentil
             lines.push((Value::str(title)?, Cells::concat(vm, &line)?))?;
         }
     } else {
-        let mut wanted = MeteredVec::from_slice(&[(Value::str("mean")?, Reduction::Mean), (Value::str("min")?, Reduction::Min)])?;
+        let mut wanted =
+            MeteredVec::from_slice(&[(Value::str("mean")?, Reduction::Mean), (Value::str("min")?, Reduction::Min)])?;
         if !cells.kind.time().is_some_and(TimeKind::is_datetime) {
             wanted.insert(1, (Value::str("std")?, Reduction::Deviation(1.0)))?;
         }
@@ -198,20 +220,35 @@ pub(super) fn described(vm: &mut Vm, frame: &Frame, include: Option<&Value>, exc
     let chosen = match (include, exclude) {
         _ if frame.is_series || include.and_then(Value::as_str) == Some("all") => frame.clone(),
         (None, None) => {
-            let usual = frame.columns_where(vm, |kind| kind.is_number() || kind.time().is_some_and(|time| time.span().is_some() && !time.has_zone()))?;
+            let usual = frame.columns_where(vm, |kind| {
+                kind.is_number() || kind.time().is_some_and(|time| time.span().is_some() && !time.has_zone())
+            })?;
             if usual.width() == 0 { frame.clone() } else { usual }
         }
         _ => frame.of_dtypes(vm, include, exclude)?,
     };
-    if chosen.width() == 0 { Err(Error::value_error("Cannot describe a DataFrame without columns")) } else { Ok(chosen) }
+    if chosen.width() == 0 {
+        Err(Error::value_error("Cannot describe a DataFrame without columns"))
+    } else {
+        Ok(chosen)
+    }
 }
 
-fn describe(vm: &mut Vm, frame: Frame, given: Option<&Value>, include: Option<&Value>, exclude: Option<&Value>) -> Result<Frame> {
+fn describe(
+    vm: &mut Vm,
+    frame: Frame,
+    given: Option<&Value>,
+    include: Option<&Value>,
+    exclude: Option<&Value>,
+) -> Result<Frame> {
     let (frame, percentiles) = (described(vm, &frame, include, exclude)?, percentiles(vm, given)?);
     let all = Groups::whole(vm, frame.len())?;
     let columns = try_map(vm, frame.cells.iter(), |vm, cells| {
         let lines = description(vm, cells, &all, &percentiles)?;
-        let (labels, cells) = (gather(vm, lines.iter().map(|line| line.0.clone()))?, gather(vm, lines.iter().map(|line| line.1.clone()))?);
+        let (labels, cells) = (
+            gather(vm, lines.iter().map(|line| line.0.clone()))?,
+            gather(vm, lines.iter().map(|line| line.1.clone()))?,
+        );
         Ok(Series::new(Index::of_labels(vm, &labels)?, Cells::concat(vm, &cells)?, Value::NONE))
     })?;
     let mut indexes = gather(vm, columns.iter().map(|column| column.index.clone()))?;

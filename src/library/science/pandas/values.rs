@@ -38,46 +38,74 @@ pub(super) static SERIES_METHODS: &[Native] = array_natives! {
 
 /// For each column, its entry in a dict or a series. Any other argument serves for all.
 fn for_each_column(vm: &mut Vm, frame: &Frame, argument: &Value) -> Result<MeteredVec<Option<Value>>> {
-    let Some((keys, values)) = pairs_of(vm, argument)? else { return gather(vm, std::iter::repeat_n(Some(argument.clone()), frame.width())) };
+    let Some((keys, values)) = pairs_of(vm, argument)? else {
+        return gather(vm, std::iter::repeat_n(Some(argument.clone()), frame.width()));
+    };
     let positions = Index::of_labels(vm, &keys)?.positions_of(vm, &frame.columns)?;
     gather(vm, positions.iter().map(|&at| values.get(at).cloned()))
 }
 
 fn astype(vm: &mut Vm, frame: Frame, dtype: &Value, _copy: bool, errors: &str) -> Result<Frame> {
-    let (raises, dtypes) = (choice("errors", errors, &[("raise", true), ("ignore", false)])?, for_each_column(vm, &frame, dtype)?);
+    let (raises, dtypes) =
+        (choice("errors", errors, &[("raise", true), ("ignore", false)])?, for_each_column(vm, &frame, dtype)?);
     for key in pairs_of(vm, dtype)?.unwrap_or_default().0.iter() {
         frame.columns.require(vm, key)?;
     }
-    frame.map_numbered(vm, |vm, at, cells| match dtypes[at].as_ref().map(|dtype| Dtype::from_arg(vm, dtype)).transpose()?.flatten() {
-        Some(dtype) => cells.astype(vm, &dtype).or_else(|error| if raises || !error.is_catchable() { Err(error) } else { Ok(cells.clone()) }),
-        None => Ok(cells.clone()),
+    frame.map_numbered(vm, |vm, at, cells| {
+        match dtypes[at].as_ref().map(|dtype| Dtype::from_arg(vm, dtype)).transpose()?.flatten() {
+            Some(dtype) => cells
+                .astype(vm, &dtype)
+                .or_else(|error| if raises || !error.is_catchable() { Err(error) } else { Ok(cells.clone()) }),
+            None => Ok(cells.clone()),
+        }
     })
 }
 
 fn round(vm: &mut Vm, frame: Frame, decimals: &Value) -> Result<Frame> {
     let places = for_each_column(vm, &frame, decimals)?;
-    frame.map_numbered(vm, |vm, at, cells| match (places[at].as_ref().map(|places| vm.to_index(places)).transpose()?, &cells.kind) {
-        (Some(places), Kind::Float | Kind::MaskedFloat | Kind::Int(_)) => Ok(Cells { kind: cells.kind.clone(), column: cells.column.round(vm, places)? }),
-        (Some(places @ ..0), Kind::MaskedInt(_)) => Cells::from_column(cells.cast(vm, &Kind::Float)?.column.round(vm, places)?).cast(vm, &cells.kind),
-        (Some(places), Kind::Object) if frame.is_series => {
-            let round = imported(vm, "builtins", "round")?;
-            let rounded = try_map(vm, cells.values(), |vm, cell| vm.call(&round, Args::of(&[cell.clone(), Value::int(places)])))?;
-            Ok(Cells::of(rounded, cells.origins().clone()))
+    frame.map_numbered(vm, |vm, at, cells| {
+        match (places[at].as_ref().map(|places| vm.to_index(places)).transpose()?, &cells.kind) {
+            (Some(places), Kind::Float | Kind::MaskedFloat | Kind::Int(_)) => {
+                Ok(Cells { kind: cells.kind.clone(), column: cells.column.round(vm, places)? })
+            }
+            (Some(places @ ..0), Kind::MaskedInt(_)) => {
+                Cells::from_column(cells.cast(vm, &Kind::Float)?.column.round(vm, places)?).cast(vm, &cells.kind)
+            }
+            (Some(places), Kind::Object) if frame.is_series => {
+                let round = imported(vm, "builtins", "round")?;
+                let rounded = try_map(vm, cells.values(), |vm, cell| {
+                    vm.call(&round, Args::of(&[cell.clone(), Value::int(places)]))
+                })?;
+                Ok(Cells::of(rounded, cells.origins().clone()))
+            }
+            _ => Ok(cells.clone()),
         }
-        _ => Ok(cells.clone()),
     })
 }
 
-fn clip(vm: &mut Vm, (mut frame, this): This, low: &Value, high: &Value, axis: Option<Axis>, inplace: bool) -> Result<Value> {
+fn clip(
+    vm: &mut Vm,
+    (mut frame, this): This,
+    low: &Value,
+    high: &Value,
+    axis: Option<Axis>,
+    inplace: bool,
+) -> Result<Value> {
     let are_scalars = [low, high].iter().all(|bound| !is_list_like(bound) && !is_missing(bound));
     let (low, high) = if are_scalars && vm.holds(low, Comparison::Greater, high)? { (high, low) } else { (low, high) };
-    for (bound, beyond) in [(low, Comparison::Less), (high, Comparison::Greater)].into_iter().filter(|(bound, _)| !is_missing(bound)) {
+    for (bound, beyond) in
+        [(low, Comparison::Less), (high, Comparison::Greater)].into_iter().filter(|(bound, _)| !is_missing(bound))
+    {
         let clipped = pair_up(vm, &frame, bound, axis.unwrap_or(Axis::Columns), |vm, cells, bound| {
             let flags = Operation::Compare(beyond).apply(vm, cells, bound)?.mask(vm)?.unwrap_or_default();
             cells.replaced(vm, &flags, bound)
         })?;
         let clipped = clipped.reindexed(vm, Axis::Rows, &frame.index, None)?;
-        frame = if frame.is_series { Frame { columns: frame.columns, ..clipped } } else { clipped.reindexed(vm, Axis::Columns, &frame.columns, None)? };
+        frame = if frame.is_series {
+            Frame { columns: frame.columns, ..clipped }
+        } else {
+            clipped.reindexed(vm, Axis::Columns, &frame.columns, None)?
+        };
     }
     finish_with_self(vm, this, frame, inplace)
 }
@@ -90,9 +118,12 @@ impl Cells {
         }
         let wanted = cells_of(vm, values)?.decoded(vm)?;
         // Among numbers, `None` is not NaN.
-        let lacks_nan = self.kind.is_float() && values.with_items(|items| !items.iter().any(|item| item.as_float().is_some_and(f64::is_nan))) == Some(true);
+        let lacks_nan = self.kind.is_float()
+            && values.with_items(|items| !items.iter().any(|item| item.as_float().is_some_and(f64::is_nan)))
+                == Some(true);
         let places = self.decoded(vm)?.positions_in(vm, &wanted)?;
-        let flags = places.iter().enumerate().map(|(at, &place)| place != ABSENT && !(lacks_nan && self.is_missing(at)));
+        let flags =
+            places.iter().enumerate().map(|(at, &place)| place != ABSENT && !(lacks_nan && self.is_missing(at)));
         let flags = Self::collect(vm, flags, self.origins().clone())?;
         if self.kind.is_masked() && self.kind.is_numeric() { flags.cast(vm, &Kind::MaskedBool) } else { Ok(flags) }
     }
@@ -105,7 +136,10 @@ fn is_in(vm: &mut Vm, frame: Frame, values: &Value) -> Result<Frame> {
         return frame.map(vm, |vm, cells| cells.is_in(vm, &values));
     }
     if values.as_dict().is_none() {
-        return Err(refuse("`DataFrame.isin` of a series or a frame, which matches by label,", "Pass a list or a dict."));
+        return Err(refuse(
+            "`DataFrame.isin` of a series or a frame, which matches by label,",
+            "Pass a list or a dict.",
+        ));
     }
     let (lists, nothing) = (for_each_column(vm, &frame, values)?, Value::list(Items::new())?);
     frame.map_numbered(vm, |vm, at, cells| cells.is_in(vm, lists[at].as_ref().unwrap_or(&nothing)))
@@ -120,29 +154,48 @@ fn replacements(vm: &mut Vm, old: &Value, new: Option<&Value>) -> Result<(Items,
     let olds = listed(vm, old)?;
     let news = if is_list_like(new) { vm.collect(new)? } else { gather(vm, olds.iter().map(|_| new.clone()))? };
     if olds.len() != news.len() {
-        return Err(Error::value_error(format!("Replacement lists must match in length. Expecting {} got {} ", olds.len(), news.len())));
+        return Err(Error::value_error(format!(
+            "Replacement lists must match in length. Expecting {} got {} ",
+            olds.len(),
+            news.len()
+        )));
     }
     Ok((olds, news))
 }
 
-fn replace(vm: &mut Vm, (frame, this): This, old: &Value, Omittable(new): Omittable<&Value>, inplace: bool, regex: &Value) -> Result<Value> {
+fn replace(
+    vm: &mut Vm,
+    (frame, this): This,
+    old: &Value,
+    Omittable(new): Omittable<&Value>,
+    inplace: bool,
+    regex: &Value,
+) -> Result<Value> {
     let (old, is_regex) = if let Value::Bool(_, flag) = regex { (old, *flag) } else { (regex, true) };
-    let is_nested = pairs_of(vm, old)?.is_some_and(|(_, values)| new.is_some() || values.iter().any(|value| value.as_dict().is_some()));
+    let is_nested = pairs_of(vm, old)?
+        .is_some_and(|(_, values)| new.is_some() || values.iter().any(|value| value.as_dict().is_some()));
     if is_nested && frame.is_series {
         return Err(Error::value_error("Series.replace cannot use dict-like to_replace and non-None value"));
     }
-    let olds = if is_nested { for_each_column(vm, &frame, old)? } else { gather(vm, std::iter::repeat_n(Some(old.clone()), frame.width()))? };
+    let olds = if is_nested {
+        for_each_column(vm, &frame, old)?
+    } else {
+        gather(vm, std::iter::repeat_n(Some(old.clone()), frame.width()))?
+    };
     let news = new.map(|new| for_each_column(vm, &frame, new)).transpose()?;
-    let result = frame.map_numbered(vm, |vm, at, cells| match (&olds[at], news.as_ref().map(|news| news[at].as_ref())) {
-        (None, _) | (_, Some(None)) => Ok(cells.clone()),
-        (Some(old), new) => {
-            let (olds, news) = replacements(vm, old, new.flatten())?;
-            olds.iter().zip(news.iter()).try_fold(cells.clone(), |so_far, (old, new)| match old.as_str().is_some() && is_regex || old.native_type().name == "Pattern" {
-                true => replace_matches(vm, cells, &so_far, old, new),
-                false => replace_equal(vm, cells, &so_far, old, new),
-            })
-        }
-    })?;
+    let result =
+        frame.map_numbered(vm, |vm, at, cells| match (&olds[at], news.as_ref().map(|news| news[at].as_ref())) {
+            (None, _) | (_, Some(None)) => Ok(cells.clone()),
+            (Some(old), new) => {
+                let (olds, news) = replacements(vm, old, new.flatten())?;
+                olds.iter().zip(news.iter()).try_fold(cells.clone(), |so_far, (old, new)| {
+                    match old.as_str().is_some() && is_regex || old.native_type().name == "Pattern" {
+                        true => replace_matches(vm, cells, &so_far, old, new),
+                        false => replace_equal(vm, cells, &so_far, old, new),
+                    }
+                })
+            }
+        })?;
     finish_with_self(vm, this, result, inplace)
 }
 
@@ -151,7 +204,9 @@ fn replace_equal(vm: &mut Vm, original: &Cells, so_far: &Cells, old: &Value, new
     let single = Cells::single(vm, old)?;
     let flags = match is_missing(old) {
         true => original.missing_flags(vm)?.into(),
-        false if original.kind.is_numeric() && original.kind.is_bool() != single.kind.is_bool() => return Ok(so_far.clone()),
+        false if original.kind.is_numeric() && original.kind.is_bool() != single.kind.is_bool() => {
+            return Ok(so_far.clone());
+        }
         false => Operation::Compare(Comparison::Equal).apply(vm, original, &single)?.mask(vm)?.unwrap_or_default(),
     };
     write(vm, so_far, &flags, new)
@@ -159,7 +214,8 @@ fn replace_equal(vm: &mut Vm, original: &Cells, so_far: &Cells, old: &Value, new
 
 fn write(vm: &mut Vm, cells: &Cells, flags: &[bool], new: &Value) -> Result<Cells> {
     let is_na = new.downcast::<super::na::NotAvailable>().is_some();
-    let needs_objects = (new.is_none() || is_na && cells.kind.is_numeric() && !cells.kind.is_masked()) && flags.contains(&true);
+    let needs_objects =
+        (new.is_none() || is_na && cells.kind.is_numeric() && !cells.kind.is_masked()) && flags.contains(&true);
     let cells = if needs_objects { cells.cast(vm, &Kind::Object)? } else { cells.clone() };
     Cells::single(vm, new).and_then(|new| cells.replaced(vm, flags, &new))
 }
@@ -172,13 +228,17 @@ fn replace_matches(vm: &mut Vm, original: &Cells, so_far: &Cells, pattern: &Valu
         return Ok(so_far.clone());
     }
     let pattern = imported(vm, "re", "compile").and_then(|compile| vm.call_with(&compile, pattern))?;
-    let flags = try_map(vm, original.values(), |vm, cell| Ok(cell.as_str().is_some() && !vm.call_method(&pattern, "search", std::slice::from_ref(cell))?.is_none()))?;
+    let flags = try_map(vm, original.values(), |vm, cell| {
+        Ok(cell.as_str().is_some() && !vm.call_method(&pattern, "search", std::slice::from_ref(cell))?.is_none())
+    })?;
     if new.as_str().is_none() {
         return write(vm, so_far, &flags, new);
     }
-    let texts = try_map(vm, so_far.values().iter().zip(flags.iter()), |vm, (cell, &matches)| match matches && cell.as_str().is_some() {
-        true => vm.call_method(&pattern, "sub", &[new.clone(), cell.clone()]),
-        false => Ok(cell.clone()),
+    let texts = try_map(vm, so_far.values().iter().zip(flags.iter()), |vm, (cell, &matches)| {
+        match matches && cell.as_str().is_some() {
+            true => vm.call_method(&pattern, "sub", &[new.clone(), cell.clone()]),
+            false => Ok(cell.clone()),
+        }
     })?;
     Ok(Cells::new(so_far.kind.clone(), texts, so_far.origins().clone()))
 }
@@ -192,7 +252,8 @@ fn read_number(text: &str) -> Hook<Value> {
     if digits.parse::<u64>().is_ok() {
         return Err(refuse("the dtype `uint64`, which this integer needs,", "Convert it with `astype(float)`."));
     }
-    Ok(if text.is_empty() { Some(f64::NAN) } else { digits.parse().ok().filter(|float: &f64| !float.is_nan()) }.map(Value::float))
+    Ok(if text.is_empty() { Some(f64::NAN) } else { digits.parse().ok().filter(|float: &f64| !float.is_nan()) }
+        .map(Value::float))
 }
 
 fn to_numeric(vm: &mut Vm, data: &Value, errors: &str, downcast: Option<&str>) -> Result<Value> {
@@ -217,7 +278,9 @@ fn to_numeric(vm: &mut Vm, data: &Value, errors: &str, downcast: Option<&str>) -
             match (number, cell.as_str()) {
                 (Some(number), _) => Ok(number),
                 _ if !raises => Ok(Value::float(f64::NAN)),
-                (_, Some(text)) => Err(Error::value_error(format!("Unable to parse string \"{text:.80}\" at position {at}"))),
+                (_, Some(text)) => {
+                    Err(Error::value_error(format!("Unable to parse string \"{text:.80}\" at position {at}")))
+                }
                 _ => Err(Error::type_error(format!("Invalid object type at position {at}"))),
             }
         })?;

@@ -100,7 +100,11 @@ pub(crate) static MODULE: Module = Module {
 };
 
 /// A series or a frame gives one back, as it does from numpy's functions.
-fn labelled_map(vm: &mut Vm, operands: &[Value], function: &dyn Fn(&mut Steps, &[f64]) -> Result<f64>) -> Result<Value> {
+fn labelled_map(
+    vm: &mut Vm,
+    operands: &[Value],
+    function: &dyn Fn(&mut Steps, &[f64]) -> Result<f64>,
+) -> Result<Value> {
     let on_arrays = |vm: &mut Vm, arrays: &[Value]| {
         let floats = arrays.iter().map(|array| Floats::from_value(vm, array)).collect::<Result<Vec<_>>>()?;
         map(vm, &floats.iter().collect::<Vec<_>>(), function)

@@ -119,7 +119,9 @@ impl Deque {
 
     fn extend(&self, vm: &mut Vm, items: &Value, end: End) -> Result<()> {
         let snapshot = items.downcast::<Self>().map(|other| other.to_list(vm)).transpose()?;
-        vm.for_each(snapshot.as_ref().unwrap_or(items), |vm, item| vm.charge(1).and_then(|()| self.push(vm.adopt(item), end)))
+        vm.for_each(snapshot.as_ref().unwrap_or(items), |vm, item| {
+            vm.charge(1).and_then(|()| self.push(vm.adopt(item), end))
+        })
     }
 
     fn to_list(&self, vm: &mut Vm) -> Result<Value> {

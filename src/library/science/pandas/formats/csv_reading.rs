@@ -15,8 +15,8 @@ pub(crate) static FUNCTIONS: &[Native] = array_natives! {
 };
 
 const MISSING_WORDS: [&str; 19] = [
-    "", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>", "N/A", "NA", "NULL", "NaN",
-    "None", "n/a", "nan", "null",
+    "", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>", "N/A", "NA",
+    "NULL", "NaN", "None", "n/a", "nan", "null",
 ];
 
 /// How fields become cells.
@@ -31,8 +31,14 @@ impl Reading<'_> {
     fn texts(&self, vm: &mut Vm, rows: &[Value], at: usize) -> Result<Cells> {
         let fields = try_map(vm, rows, |vm, row| {
             vm.charge(2 + self.missing.len())?;
-            let is_missing = |text: &str| self.has_default_missing && MISSING_WORDS.contains(&text) || self.missing.iter().any(|word| word.as_str() == Some(text));
-            Ok(row.item_at(at).filter(|field| !field.as_str().is_some_and(is_missing)).unwrap_or(Value::float(f64::NAN)))
+            let is_missing = |text: &str| {
+                self.has_default_missing && MISSING_WORDS.contains(&text)
+                    || self.missing.iter().any(|word| word.as_str() == Some(text))
+            };
+            Ok(row
+                .item_at(at)
+                .filter(|field| !field.as_str().is_some_and(is_missing))
+                .unwrap_or(Value::float(f64::NAN)))
         })?;
         Ok(Cells::new(Kind::Str, fields, self.origin))
     }
@@ -46,7 +52,8 @@ impl Reading<'_> {
                 continue;
             };
             vm.charge(3 + text.len() / 4)?;
-            let digits = self.thousands.map_or(text.into(), |separator| std::borrow::Cow::from(text.replace(separator, "")));
+            let digits =
+                self.thousands.map_or(text.into(), |separator| std::borrow::Cow::from(text.replace(separator, "")));
             let digits = digits.trim_ascii();
             let value = match (digits.parse(), digits.parse::<f64>()) {
                 (Ok(int), _) => Value::int(int),
@@ -54,7 +61,9 @@ impl Reading<'_> {
                     return Err(refuse("a whole number beyond 64 bits in CSV", "Pass dtype=str for its column."));
                 }
                 (_, Ok(float)) if !float.is_nan() => Value::float(float),
-                _ if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => Value::bool(text.len() == 4),
+                _ if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => {
+                    Value::bool(text.len() == 4)
+                }
                 _ => return Ok(texts),
             };
             let is_flag = matches!(value, Value::Bool(..));
@@ -127,32 +136,65 @@ fn read_csv(
     let origin = vm.cited_by(&text);
     let text = vm.call_method(&text, "removeprefix", &[Value::char('\u{feff}')?])?;
     let lines = call_in(vm, &IO, "StringIO", &[text], &[("newline", Value::str("")?)])?;
-    let dialect = [("delimiter", Value::str(separator)?), ("quotechar", quote.clone()), ("skipinitialspace", skips_spaces.clone())];
+    let dialect = [
+        ("delimiter", Value::str(separator)?),
+        ("quotechar", quote.clone()),
+        ("skipinitialspace", skips_spaces.clone()),
+    ];
     let all = call_in(vm, &CSV, "reader", &[lines], &dialect).and_then(|reader| vm.collect(&reader))?;
     let width_of = |row: &Value| row.with_items(<[_]>::len).unwrap_or(0);
-    let is_blank = |row: &Value| width_of(row) == 0 || width_of(row) == 1 && row.item_at(0).is_some_and(|only| only.as_str().is_some_and(|only| !only.is_empty() && only.trim_ascii().is_empty()));
-    let rows = try_map(vm, all.iter().skip(skipped.try_into().unwrap_or(0)).filter(|row| !is_blank(row)), |_, row| Ok(row.clone()))?;
+    let is_blank = |row: &Value| {
+        width_of(row) == 0
+            || width_of(row) == 1
+                && row.item_at(0).is_some_and(|only| {
+                    only.as_str().is_some_and(|only| !only.is_empty() && only.trim_ascii().is_empty())
+                })
+    };
+    let rows = try_map(vm, all.iter().skip(skipped.try_into().unwrap_or(0)).filter(|row| !is_blank(row)), |_, row| {
+        Ok(row.clone())
+    })?;
     let header = match header {
         Value::None(_) => None,
         _ if header.as_str() == Some("infer") => names.is_none().then_some(0),
-        _ => Some(usize::try_from(vm.to_index(header)?).map_err(|_| Error::value_error("Passing negative integer to header is invalid"))?),
+        _ => Some(
+            usize::try_from(vm.to_index(header)?)
+                .map_err(|_| Error::value_error("Passing negative integer to header is invalid"))?,
+        ),
     };
     let labels = match (names, rows.get(header.unwrap_or(0))) {
         (Some(names), _) => Index::of_labels(vm, &names)?,
         (_, None) => return Err(Error::new(&errors::EMPTY_DATA, "No columns to parse from file")),
         (_, Some(row)) if header.is_none() => Index::unnamed(Index::range(vm, width_of(row))?.cells(vm)?)?,
-        (_, Some(row)) => vm.collect(row).and_then(|written| distinct_names(vm, &written)).and_then(|names| Index::of_labels(vm, &names))?,
+        (_, Some(row)) => vm
+            .collect(row)
+            .and_then(|written| distinct_names(vm, &written))
+            .and_then(|names| Index::of_labels(vm, &names))?,
     };
     let rows = rows.get(header.map_or(0, |line| line.saturating_add(1))..).unwrap_or_default();
     let rows = &rows[..most.map_or(rows.len(), |most| rows.len().min(most.max(0) as usize))];
     if let Some(long) = rows.iter().position(|row| width_of(row) > labels.len()) {
-        let message = format!("Error tokenizing data. Expected {} fields in row {}, saw {}", labels.len(), long + 1, width_of(&rows[long]));
-        return Err(if long == 0 { refuse("CSV whose rows are longer than its header", "Give every column a name with `names`.") } else { Error::new(&errors::PARSER, message) });
+        let message = format!(
+            "Error tokenizing data. Expected {} fields in row {}, saw {}",
+            labels.len(),
+            long + 1,
+            width_of(&rows[long])
+        );
+        return Err(if long == 0 {
+            refuse("CSV whose rows are longer than its header", "Give every column a name with `names`.")
+        } else {
+            Error::new(&errors::PARSER, message)
+        });
     }
     let kept = used.map_or(Ok(Positions::new()), |used| chosen(vm, &labels, used))?;
-    let kept = if used.is_some() { complement(vm, &kept, labels.len()).and_then(|rest| complement(vm, &rest, labels.len()))? } else { gather(vm, 0..labels.len())? };
+    let kept = if used.is_some() {
+        complement(vm, &kept, labels.len()).and_then(|rest| complement(vm, &rest, labels.len()))?
+    } else {
+        gather(vm, 0..labels.len())?
+    };
     let labels = labels.take(vm, &kept)?;
-    let index_columns = index_columns.filter(|given| !matches!(given, Value::Bool(_, false))).map_or(Ok(Positions::new()), |given| chosen(vm, &labels, given))?;
+    let index_columns = index_columns
+        .filter(|given| !matches!(given, Value::Bool(_, false)))
+        .map_or(Ok(Positions::new()), |given| chosen(vm, &labels, given))?;
     let dates = match dates {
         None | Some(Value::Bool(_, false)) => Positions::new(),
         Some(Value::Bool(_, true)) => Positions::from_slice(&index_columns)?,
@@ -163,12 +205,15 @@ fn read_csv(
     let reading = Reading { has_default_missing, missing, thousands, origin };
     let cells = generate(vm, kept.len(), |vm, at| {
         let (texts, label) = (reading.texts(vm, rows, kept[at])?, labels.label(vm, at)?);
-        let dtype = dtypes.as_dict().map_or(Ok(Some(dtypes.clone())), |dtypes| dtypes.get(vm, &label))?.unwrap_or(Value::NONE);
+        let dtype =
+            dtypes.as_dict().map_or(Ok(Some(dtypes.clone())), |dtypes| dtypes.get(vm, &label))?.unwrap_or(Value::NONE);
         match Option::<Dtype>::from_arg(vm, &dtype)?.flatten() {
-            _ if dates.contains(&at) => match (Conversion { format: Format::Guessed, day_first, ..Conversion::PLAIN }).column(vm, &texts) {
-                Err(error) if error.is(&exceptions::VALUE_ERROR) => Ok(texts),
-                converted => converted,
-            },
+            _ if dates.contains(&at) => {
+                match (Conversion { format: Format::Guessed, day_first, ..Conversion::PLAIN }).column(vm, &texts) {
+                    Err(error) if error.is(&exceptions::VALUE_ERROR) => Ok(texts),
+                    converted => converted,
+                }
+            }
             Some(dtype) if dtype.kind().is_none_or(|kind| !kind.is_numeric()) => texts.astype(vm, &dtype),
             Some(dtype) => reading.typed(vm, texts)?.astype(vm, &dtype),
             None => reading.typed(vm, texts),
@@ -180,7 +225,12 @@ fn read_csv(
     }
     let levels = try_map(vm, index_columns.iter(), |vm, &at| {
         let name = frame.columns.label(vm, at)?;
-        Ok(Level::new(frame.cells[at].clone(), if name.as_str().is_some_and(|name| name.starts_with("Unnamed: ")) { Value::NONE } else { name }))
+        Ok(Level::new(
+            frame.cells[at].clone(),
+            if name.as_str().is_some_and(|name| name.starts_with("Unnamed: ")) { Value::NONE } else { name },
+        ))
     })?;
-    frame.without_columns(vm, &index_columns)?.with_labels(Axis::Rows, Index::from_levels(levels.iter().cloned())?.as_range(1)?)
+    frame
+        .without_columns(vm, &index_columns)?
+        .with_labels(Axis::Rows, Index::from_levels(levels.iter().cloned())?.as_range(1)?)
 }

@@ -35,7 +35,9 @@ impl Formats<'_> {
                 Some(text) if text.contains('%') && !text.contains('{') => vm.binary(BinaryOp::Modulo, format, &float),
                 Some(_) => vm.call_method(format, "format", &[float]),
             },
-            (date, _, Some(format)) if shown.kind.time().is_some() => vm.call_method(&date, "strftime", std::slice::from_ref(format)),
+            (date, _, Some(format)) if shown.kind.time().is_some() => {
+                vm.call_method(&date, "strftime", std::slice::from_ref(format))
+            }
             (cell, ..) => Ok(plain(&cell).clone()),
         })
     }
@@ -46,7 +48,11 @@ fn header_rows(vm: &mut Vm, frame: &Frame, header: &Value, mut names: Items, for
     let blank = Value::str("")?;
     let mut rows = Items::new();
     if is_list_like(header) || !frame.columns.is_multi() {
-        let labels = if is_list_like(header) { vm.collect(header)? } else { formats.fields(vm, &frame.columns.levels[0].cells)? };
+        let labels = if is_list_like(header) {
+            vm.collect(header)?
+        } else {
+            formats.fields(vm, &frame.columns.levels[0].cells)?
+        };
         if labels.len() != frame.width() {
             return Err(Error::value_error(format!("Writing {} cols but got {} aliases", frame.width(), labels.len())));
         }
@@ -107,9 +113,13 @@ fn to_csv(
     let writer = call_in(vm, &CSV, "writer", std::slice::from_ref(&buffer), &dialect)?;
     let write = vm.get_attr(&writer, "writerow")?;
     if is_list_like(header) || vm.truth(header)? {
-        header_rows(vm, &frame, header, names, &formats)?.iter().try_for_each(|row| vm.call_with(&write, row).map(drop))?;
+        header_rows(vm, &frame, header, names, &formats)?
+            .iter()
+            .try_for_each(|row| vm.call_with(&write, row).map(drop))?;
     }
-    let columns = try_map(vm, levels.iter().map(|level| &level.cells).chain(frame.cells.iter()), |vm, cells| formats.fields(vm, cells))?;
+    let columns = try_map(vm, levels.iter().map(|level| &level.cells).chain(frame.cells.iter()), |vm, cells| {
+        formats.fields(vm, cells)
+    })?;
     for row in 0..frame.len() {
         let fields = Value::list(gather(vm, columns.iter().map(|column| column[row].clone()))?)?;
         vm.call_with(&write, &fields)?;

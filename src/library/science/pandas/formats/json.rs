@@ -33,7 +33,13 @@ impl Writer<'_> {
     }
 
     /// An object if there are `keys`, and otherwise an array of `len` items.
-    fn container(&mut self, vm: &mut Vm, keys: Option<&[Value]>, len: usize, mut item: impl FnMut(&mut Self, &mut Vm, usize) -> Result<()>) -> Result<()> {
+    fn container(
+        &mut self,
+        vm: &mut Vm,
+        keys: Option<&[Value]>,
+        len: usize,
+        mut item: impl FnMut(&mut Self, &mut Vm, usize) -> Result<()>,
+    ) -> Result<()> {
         self.out.push(if keys.is_some() { '{' } else { '[' })?;
         self.out.push_str(if len == 0 && self.indent > 0 { "\n" } else { "" })?;
         self.depth += 1;
@@ -95,7 +101,9 @@ impl Writer<'_> {
 
     fn value(&mut self, vm: &mut Vm, value: &Value) -> Result<()> {
         match plain(value) {
-            value if is_missing(value) || value.as_float().is_some_and(f64::is_infinite) => Ok(self.out.push_str("null")?),
+            value if is_missing(value) || value.as_float().is_some_and(f64::is_infinite) => {
+                Ok(self.out.push_str("null")?)
+            }
             Value::Bool(_, flag) => Ok(write!(self.out, "{flag}")?),
             Value::Float(_, float) => self.float(vm, *float),
             int if int.as_int().is_some() => vm.write_text(&mut self.out, int.base_or_self()),
@@ -106,8 +114,13 @@ impl Writer<'_> {
                 self.container(vm, Some(&keys), keys.len(), |this, vm, at| this.value(vm, &values[at]))
             }
             _ if is_list_like(value) && !is_pandas(value) => vm.collect(value).and_then(|items| self.list(vm, &items)),
-            _ if let Some(fallback) = self.fallback => vm.call_with(fallback, value).and_then(|plainer| vm.nested(|vm| self.value(vm, &plainer))),
-            _ => Err(refuse(format_args!("`to_json` of a {}", value.type_name()), "Convert its column with astype(str).")),
+            _ if let Some(fallback) = self.fallback => {
+                vm.call_with(fallback, value).and_then(|plainer| vm.nested(|vm| self.value(vm, &plainer)))
+            }
+            _ => Err(refuse(
+                format_args!("`to_json` of a {}", value.type_name()),
+                "Convert its column with astype(str).",
+            )),
         }
     }
 
@@ -129,12 +142,17 @@ impl Writer<'_> {
 
     fn frame(&mut self, vm: &mut Vm, frame: &Frame, orient: &str, has_index: bool) -> Result<()> {
         let (rows, columns) = (frame.index.labels(vm)?, frame.columns.labels(vm)?);
-        for (labels, is_keyed) in [(&frame.index, matches!(orient, "index" | "columns")), (&frame.columns, !matches!(orient, "split" | "values"))] {
+        for (labels, is_keyed) in [
+            (&frame.index, matches!(orient, "index" | "columns")),
+            (&frame.columns, !matches!(orient, "split" | "values")),
+        ] {
             if is_keyed && !labels.is_unique(vm)? {
                 return Err(Error::value_error(format!("the labels must be unique for orient='{orient:.20}'")));
             }
         }
-        let by_rows = |this: &mut Self, vm: &mut Vm, outer, inner| this.container(vm, outer, frame.len(), |this, vm, row| this.row(vm, frame, inner, row));
+        let by_rows = |this: &mut Self, vm: &mut Vm, outer, inner| {
+            this.container(vm, outer, frame.len(), |this, vm, row| this.row(vm, frame, inner, row))
+        };
         match orient {
             "columns" if !frame.is_series => self.container(vm, Some(&columns), frame.width(), |this, vm, column| {
                 this.container(vm, Some(&rows), frame.len(), |this, vm, row| this.cell(vm, &frame.cells[column], row))
@@ -152,7 +170,10 @@ impl Writer<'_> {
                     _ => by_rows(this, vm, None, None),
                 })
             }
-            _ => Err(refuse(format_args!("`orient='{orient:.20}'`"), "What works is 'columns', 'index', 'records', 'values' or 'split'.")),
+            _ => Err(refuse(
+                format_args!("`orient='{orient:.20}'`"),
+                "What works is 'columns', 'index', 'records', 'values' or 'split'.",
+            )),
         }
     }
 }
@@ -173,7 +194,10 @@ fn to_json(
     indent: Option<i64>,
 ) -> Result<Value> {
     let (orient, indent) = (orient.unwrap_or("columns"), indent.unwrap_or(0).max(0) as usize);
-    let places = u32::try_from(places).ok().filter(|&places| places <= 15).ok_or_else(|| Error::value_error("double_precision must be from 0 to 15"))?;
+    let places = u32::try_from(places)
+        .ok()
+        .filter(|&places| places <= 15)
+        .ok_or_else(|| Error::value_error("double_precision must be from 0 to 15"))?;
     let is_iso = choice("date_format", date_format.unwrap_or("epoch"), &[("epoch", false), ("iso", true)])?;
     if has_index.is_some_and(|has_index| orient != "split" && has_index != matches!(orient, "index" | "columns")) {
         return Err(Error::value_error(format!("this `index` is not valid when 'orient' is '{orient:.20}'")));
@@ -183,9 +207,13 @@ fn to_json(
         (false, _) => writer.frame(vm, &frame, orient, has_index.unwrap_or(true))?,
         (true, "records") if indent == 0 => {
             let keys = frame.columns.labels(vm)?;
-            (0..frame.len()).try_for_each(|row| writer.row(vm, &frame, Some(&keys), row).and_then(|()| Ok(writer.out.push('\n')?)))?;
+            (0..frame.len()).try_for_each(|row| {
+                writer.row(vm, &frame, Some(&keys), row).and_then(|()| Ok(writer.out.push('\n')?))
+            })?;
         }
-        (true, _) => return Err(Error::value_error("'lines' keyword only valid when 'orient' is records, with no indent")),
+        (true, _) => {
+            return Err(Error::value_error("'lines' keyword only valid when 'orient' is records, with no indent"));
+        }
     }
     let text = writer.out.into_value(vm)?;
     delivered(vm, text, this, target, "w")

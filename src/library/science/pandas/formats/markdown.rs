@@ -27,7 +27,10 @@ enum Content {
 /// The number in a text, which may have commas between its thousands.
 fn number_in(text: &str) -> Option<f64> {
     let whole = text.trim_start_matches(['-', '+']).split('.').next()?;
-    let is_grouped = whole.split(',').enumerate().all(|(at, group)| if at == 0 { (1..=3).contains(&group.len()) } else { group.len() == 3 });
+    let is_grouped = whole
+        .split(',')
+        .enumerate()
+        .all(|(at, group)| if at == 0 { (1..=3).contains(&group.len()) } else { group.len() == 3 });
     let number: f64 = if is_grouped { text.replace(',', "").trim().parse() } else { text.trim().parse() }.ok()?;
     (number.is_finite() || matches!(text, "inf" | "-inf" | "nan")).then_some(number)
 }
@@ -42,7 +45,13 @@ fn content_of(cell: &Value) -> Content {
         (Value::Bool(..), _) | (_, Some("True" | "False")) => Content::Flag,
         (Value::Int(..) | Value::BigInt(..), _) => Content::Int,
         (Value::Float(..), _) => Content::Float,
-        (_, Some(text)) if number_in(text).is_some() => if is_whole(text) { Content::Int } else { Content::Float },
+        (_, Some(text)) if number_in(text).is_some() => {
+            if is_whole(text) {
+                Content::Int
+            } else {
+                Content::Float
+            }
+        }
         _ if cell.type_name().ends_with("Decimal") => Content::Float,
         _ => Content::Text,
     }
@@ -64,14 +73,19 @@ struct Column {
 impl Column {
     fn new(vm: &mut Vm, header: &Value, cells: &[Value], [floats, ints, missing]: [&str; 3]) -> Result<Self> {
         vm.charge(cells.iter().map(|cell| 16 + cell.as_str().map_or(0, str::len)).sum())?;
-        let content = cells.iter().map(content_of).fold(Content::Nothing, |most, own| if own > most { own } else { most });
+        let content =
+            cells.iter().map(content_of).fold(Content::Nothing, |most, own| if own > most { own } else { most });
         let mut texts = try_map(vm, cells, |vm, cell| {
             let mut text = TextBuffer::new();
             match (content, cell.as_str()) {
                 _ if cell.is_none() => text.push_str(missing)?,
-                (Content::Float, Some(written)) if let Some(number) = number_in(written) => vm.write_formatted(&mut text, &Value::float(number), floats)?,
+                (Content::Float, Some(written)) if let Some(number) = number_in(written) => {
+                    vm.write_formatted(&mut text, &Value::float(number), floats)?
+                }
                 (_, Some(written)) => text.push_str(written.trim())?,
-                (Content::Float, _) => vm.to_float(cell).and_then(|number| vm.write_formatted(&mut text, &Value::float(number), floats))?,
+                (Content::Float, _) => {
+                    vm.to_float(cell).and_then(|number| vm.write_formatted(&mut text, &Value::float(number), floats))?
+                }
                 (Content::Int, _) => vm.write_formatted(&mut text, cell, ints)?,
                 _ => vm.write_text(&mut text, cell)?,
             }
@@ -79,12 +93,19 @@ impl Column {
         })?;
         let is_numeric = matches!(content, Content::Int | Content::Float);
         let longest_tail = texts.iter().filter(|_| is_numeric).map(|text| tail(text)).max();
-        texts.iter_mut().try_for_each(|text| longest_tail.map_or(Ok(()), |longest| text.push_repeated(" ", longest - tail(text))))?;
+        texts.iter_mut().try_for_each(|text| {
+            longest_tail.map_or(Ok(()), |longest| text.push_repeated(" ", longest - tail(text)))
+        })?;
         texts.insert(0, vm.text(header)?)?;
         if texts.iter().any(|text| text.contains(['\n', '\r'])) {
             return Err(refuse("`to_markdown` of text with several lines", "Replace the line breaks first."));
         }
-        let width = texts.iter().enumerate().map(|(at, text)| text.chars().count() + if at == 0 { 2 } else { 0 }).max().unwrap_or(0);
+        let width = texts
+            .iter()
+            .enumerate()
+            .map(|(at, text)| text.chars().count() + if at == 0 { 2 } else { 0 })
+            .max()
+            .unwrap_or(0);
         Ok(Self { texts, is_numeric, width })
     }
 }
@@ -104,12 +125,16 @@ fn to_markdown(
     let (frame, shows_sides) = (frame.as_table(vm)?, choice("tablefmt", format, &[("pipe", true), ("github", false)])?);
     // tabulate takes the cells from one array, so whole numbers beside floats, and booleans on their own, are floats.
     let kind = match Kind::common_to(frame.cells.iter()) {
-        Kind::Time(kind) if !kind.has_zone() => return Err(refuse("`to_markdown` of nothing but times", "Convert them with astype(str).")),
+        Kind::Time(kind) if !kind.has_zone() => {
+            return Err(refuse("`to_markdown` of nothing but times", "Convert them with astype(str)."));
+        }
         Kind::Bool | Kind::Float => Kind::Float,
         Kind::MaskedInt(_) if frame.width() == 1 && frame.cells[0].has_missing() => Kind::Float,
         _ => Kind::Object,
     };
-    let mut columns = generate(vm, frame.width(), |vm, at| Ok((frame.columns.label(vm, at)?, frame.cells[at].cast(vm, &kind)?.to_items(vm)?)))?;
+    let mut columns = generate(vm, frame.width(), |vm, at| {
+        Ok((frame.columns.label(vm, at)?, frame.cells[at].cast(vm, &kind)?.to_items(vm)?))
+    })?;
     if has_index && (frame.len() > 0 || !frame.index.name().is_none()) {
         let name = Some(frame.index.name()).filter(|name| !name.is_none()).unwrap_or(Value::str("")?);
         columns.insert(0, (name, frame.index.labels(vm)?))?;
@@ -118,11 +143,19 @@ fn to_markdown(
         let (names, blank) = (listed(vm, headers)?, Value::str("")?);
         let lacking = columns.len().checked_sub(names.len()).filter(|_| is_list_like(headers) && !names.is_empty());
         let lacking = lacking.ok_or_else(|| refuse("these `headers`", "Give a name for each column."))?;
-        columns.iter_mut().enumerate().for_each(|(at, column)| column.0 = at.checked_sub(lacking).map_or(&blank, |at| &names[at]).clone());
+        columns
+            .iter_mut()
+            .enumerate()
+            .for_each(|(at, column)| column.0 = at.checked_sub(lacking).map_or(&blank, |at| &names[at]).clone());
     }
     let columns = try_map(vm, columns.iter().enumerate(), |vm, (at, (header, cells))| {
-        let [floats, ints] = [floats, ints].map(|given| given.as_str().map_or_else(|| given.item_at(at), |_| Some(given.clone())));
-        let formats = [floats.as_ref().and_then(Value::as_str).unwrap_or("g"), ints.as_ref().and_then(Value::as_str).unwrap_or(""), missing];
+        let [floats, ints] =
+            [floats, ints].map(|given| given.as_str().map_or_else(|| given.item_at(at), |_| Some(given.clone())));
+        let formats = [
+            floats.as_ref().and_then(Value::as_str).unwrap_or("g"),
+            ints.as_ref().and_then(Value::as_str).unwrap_or(""),
+            missing,
+        ];
         Column::new(vm, header, cells, formats)
     })?;
     let mut out = TextBuffer::new();
@@ -130,7 +163,10 @@ fn to_markdown(
         out.push_str(if line > 0 { "\n|" } else { "|" })?;
         for Column { texts, is_numeric, width } in columns.iter() {
             vm.charge(4 + width / 8)?;
-            let (text, [left, right]) = (&texts[line.saturating_sub(1)], [!is_numeric, *is_numeric].map(|is_side| is_side && shows_sides && frame.len() > 0));
+            let (text, [left, right]) = (
+                &texts[line.saturating_sub(1)],
+                [!is_numeric, *is_numeric].map(|is_side| is_side && shows_sides && frame.len() > 0),
+            );
             if line == 1 {
                 out.push(if left { ':' } else { '-' })?;
                 out.push_repeated("-", *width)?;

@@ -16,7 +16,9 @@ use crate::library::LIBRARY;
 /// The file that a path names, or the argument itself if it is one already.
 fn opened(vm: &mut Vm, file: &Value, mode: &str) -> Result<Value> {
     match file.as_str() {
-        Some(_) => call_in(vm, LIBRARY.builtins, "open", &[file.clone(), Value::str(mode)?], &[("newline", Value::str("")?)]),
+        Some(_) => {
+            call_in(vm, LIBRARY.builtins, "open", &[file.clone(), Value::str(mode)?], &[("newline", Value::str("")?)])
+        }
         None => Ok(file.clone()),
     }
 }

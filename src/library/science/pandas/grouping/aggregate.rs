@@ -119,7 +119,9 @@ pub(crate) fn function_name(vm: &mut Vm, function: &Value) -> Result<Value> {
     }
     match vm.find_attr(function, "__name__")? {
         Some(name) => Ok(name),
-        None => vm.find_attr(function, "func")?.map_or_else(|| Value::str(function.type_name()), |inner| vm.get_attr(&inner, "__name__")),
+        None => vm
+            .find_attr(function, "func")?
+            .map_or_else(|| Value::str(function.type_name()), |inner| vm.get_attr(&inner, "__name__")),
     }
 }
 
@@ -138,15 +140,24 @@ fn labelled_functions(vm: &mut Vm, list: &Value) -> Result<MeteredVec<(Value, Va
 }
 
 impl GroupBy {
-    fn each_column(&self, vm: &mut Vm, numeric_only: bool, kernel: impl FnMut(&mut Vm, &Cells) -> Result<Cells>) -> Result<Frame> {
+    fn each_column(
+        &self,
+        vm: &mut Vm,
+        numeric_only: bool,
+        kernel: impl FnMut(&mut Vm, &Cells) -> Result<Cells>,
+    ) -> Result<Frame> {
         let result = self.frame.numeric_if(vm, numeric_only)?.map_onto(vm, self.labels.clone(), kernel)?;
         self.finished(vm, result)
     }
 
     fn reduce(&self, vm: &mut Vm, what: Reduction, numeric_only: bool, skips: bool, min_count: i64) -> Result<Frame> {
-        self.each_column(vm, numeric_only, |vm, cells| match what.apply_with(vm, cells, &self.groups, skips, min_count)? {
-            counts if what == Reduction::Count && cells.kind.is_masked() && cells.kind.is_numeric() => counts.cast(vm, &Kind::MASKED_INT),
-            result => Ok(result),
+        self.each_column(vm, numeric_only, |vm, cells| {
+            match what.apply_with(vm, cells, &self.groups, skips, min_count)? {
+                counts if what == Reduction::Count && cells.kind.is_masked() && cells.kind.is_numeric() => {
+                    counts.cast(vm, &Kind::MASKED_INT)
+                }
+                result => Ok(result),
+            }
         })
     }
 
@@ -160,7 +171,8 @@ impl GroupBy {
     pub(crate) fn sizes(&self, vm: &mut Vm) -> Result<Cells> {
         let origins = self.shown().row_origins(vm).and_then(|rows| self.groups.origins(vm, &rows, |_| true))?;
         let sizes = Cells::collect(vm, self.groups.iter().map(|rows| rows.len() as i64), origins)?;
-        let is_masked = self.frame.is_series && self.frame.cells[0].kind.is_masked() && self.frame.cells[0].kind.is_numeric();
+        let is_masked =
+            self.frame.is_series && self.frame.cells[0].kind.is_masked() && self.frame.cells[0].kind.is_numeric();
         if is_masked { sizes.cast(vm, &Kind::MASKED_INT) } else { Ok(sizes) }
     }
 
@@ -199,7 +211,9 @@ impl GroupBy {
     pub(crate) fn aggregated(&self, vm: &mut Vm, function: &Value, more: Args) -> Result<Frame> {
         let mut columns = MeteredVec::new();
         if let Some(name) = function.as_str() {
-            let result = Self { as_index: true, ..self.clone() }.into_value(vm).and_then(|own| call_method_with(vm, &own, name, more))?;
+            let result = Self { as_index: true, ..self.clone() }
+                .into_value(vm)
+                .and_then(|own| call_method_with(vm, &own, name, more))?;
             return Frame::of(&result).ok_or_else(|| Error::type_error(format!("'{name:.40}' is not an aggregation")));
         } else if let Some(dict) = function.as_dict() {
             if self.frame.is_series {
@@ -219,12 +233,18 @@ impl GroupBy {
             for at in 0..self.frame.width() {
                 let column = self.frame.column_at(vm, at)?;
                 for (name, function) in functions.iter() {
-                    let label = if self.frame.is_series { name.clone() } else { Value::pair(column.name.clone(), name.clone())? };
+                    let label = if self.frame.is_series {
+                        name.clone()
+                    } else {
+                        Value::pair(column.name.clone(), name.clone())?
+                    };
                     columns.push((label, self.aggregate_column(vm, column.clone(), function, more)?))?;
                 }
             }
         } else {
-            let cells = generate(vm, self.frame.width(), |vm, at| self.frame.column_at(vm, at).and_then(|column| self.aggregate_column(vm, column, function, more)))?;
+            let cells = generate(vm, self.frame.width(), |vm, at| {
+                self.frame.column_at(vm, at).and_then(|column| self.aggregate_column(vm, column, function, more))
+            })?;
             return self.frame.rebuilt(self.labels.clone(), cells);
         }
         Frame::of_columns(vm, self.labels.clone(), &columns)
@@ -238,10 +258,18 @@ impl GroupBy {
     }
 }
 
-fn aggregate(vm: &mut Vm, (this, receiver): (&GroupBy, &Value), function: Option<&Value>, Rest(positional): Rest, keywords: Dict) -> Result<Value> {
+fn aggregate(
+    vm: &mut Vm,
+    (this, receiver): (&GroupBy, &Value),
+    function: Option<&Value>,
+    Rest(positional): Rest,
+    keywords: Dict,
+) -> Result<Value> {
     let (keywords, complaint) = (keywords_of(vm, keywords)?, "Must provide 'func' or tuples of '(column, aggfunc).");
     let result = match function {
-        Some(name) if let Some(name) = name.as_str() => return call_method_with(vm, receiver, name, Args { positional, keywords: &keywords }),
+        Some(name) if let Some(name) = name.as_str() => {
+            return call_method_with(vm, receiver, name, Args { positional, keywords: &keywords });
+        }
         Some(function) => this.aggregated(vm, function, Args { positional, keywords: &keywords })?,
         None if keywords.is_empty() => return Err(Error::type_error(complaint)),
         None => {
@@ -267,53 +295,97 @@ fn quantile(vm: &mut Vm, this: &GroupBy, q: &Value, method: &str, numeric_only: 
     let (labels, count) = (this.labels.product(vm, &shares.in_given_order()?)?, this.groups.len());
     let order = gather(vm, (0..labels.len()).map(|at| at % each.len() * count + at / each.len()))?;
     let result = this.frame.numeric_if(vm, numeric_only)?.map_onto(vm, labels, |vm, cells| {
-        try_map(vm, each.iter(), |vm, what| what.apply(vm, cells, &this.groups)).and_then(|parts| Cells::concat(vm, &parts))?.take(vm, &order)
+        try_map(vm, each.iter(), |vm, what| what.apply(vm, cells, &this.groups))
+            .and_then(|parts| Cells::concat(vm, &parts))?
+            .take(vm, &order)
     })?;
-    if this.as_index { Ok(result) } else { Err(refuse("several quantiles with `as_index=False`", "Call `reset_index()` on the result.")) }
+    if this.as_index {
+        Ok(result)
+    } else {
+        Err(refuse("several quantiles with `as_index=False`", "Call `reset_index()` on the result."))
+    }
 }
 
-fn describe(vm: &mut Vm, this: &GroupBy, given: Option<&Value>, include: Option<&Value>, exclude: Option<&Value>) -> Result<Frame> {
-    let (frame, percentiles) = (statistics::described(vm, &this.frame, include, exclude)?, statistics::percentiles(vm, given)?);
+fn describe(
+    vm: &mut Vm,
+    this: &GroupBy,
+    given: Option<&Value>,
+    include: Option<&Value>,
+    exclude: Option<&Value>,
+) -> Result<Frame> {
+    let (frame, percentiles) =
+        (statistics::described(vm, &this.frame, include, exclude)?, statistics::percentiles(vm, given)?);
     if frame.cells.iter().any(|cells| cells.kind.is_number() != frame.cells[0].kind.is_number()) {
-        return Err(refuse("`describe` of groups with columns of different sorts", "Select the numeric columns first."));
+        return Err(refuse(
+            "`describe` of groups with columns of different sorts",
+            "Select the numeric columns first.",
+        ));
     }
     let mut columns = MeteredVec::new();
     // pandas describes each group as a series of its own, and so adds pairwise.
-    let mut groups = this.groups.codes(vm, frame.len()).and_then(|codes| Groups::from_codes(vm, &codes, this.groups.len()))?;
+    let mut groups =
+        this.groups.codes(vm, frame.len()).and_then(|codes| Groups::from_codes(vm, &codes, this.groups.len()))?;
     groups.addition = Addition::Pairwise;
     for (at, cells) in frame.cells.iter().enumerate() {
         let column = frame.columns.label(vm, at)?;
         for (name, line) in statistics::description(vm, cells, &groups, &percentiles)?.iter() {
-            columns.push((if frame.is_series { name.clone() } else { Value::pair(column.clone(), name.clone())? }, line.clone()))?;
+            columns.push((
+                if frame.is_series { name.clone() } else { Value::pair(column.clone(), name.clone())? },
+                line.clone(),
+            ))?;
         }
     }
     let table = Frame::of_columns(vm, this.labels.clone(), &columns)?;
     this.finished(vm, table)
 }
 
-fn value_counts(vm: &mut Vm, this: &GroupBy, subset: Option<&Value>, as_shares: bool, sorts: bool, is_ascending: bool, drops_missing: bool) -> Result<Frame> {
+fn value_counts(
+    vm: &mut Vm,
+    this: &GroupBy,
+    subset: Option<&Value>,
+    as_shares: bool,
+    sorts: bool,
+    is_ascending: bool,
+    drops_missing: bool,
+) -> Result<Frame> {
     let frame = match subset {
-        Some(subset) => listed(vm, subset).and_then(|labels| this.frame.columns.require_all(vm, &labels)).and_then(|at| this.frame.take_columns(vm, &at))?,
+        Some(subset) => listed(vm, subset)
+            .and_then(|labels| this.frame.columns.require_all(vm, &labels))
+            .and_then(|at| this.frame.take_columns(vm, &at))?,
         None => this.frame.clone(),
     };
     let codes = this.groups.codes(vm, frame.len())?;
     let rows = positions_where(vm, codes.len(), |row| codes[row] != ABSENT)?;
     let frame = frame.take_rows(vm, &rows)?;
-    let mut levels = generate(vm, frame.width(), |vm, at| Ok(Level::new(frame.cells[at].clone(), frame.columns.label(vm, at)?)))?;
-    levels.insert(0, Level::new(Cells::collect(vm, rows.iter().map(|&row| codes[row] as i64), Origin::NONE)?, Value::NONE))?;
-    let (codes, pairs) = Grouping { sorts: false, observed: false, drops_missing }.divide(vm, &Index::from_levels(levels.iter().cloned())?)?;
+    let mut levels =
+        generate(vm, frame.width(), |vm, at| Ok(Level::new(frame.cells[at].clone(), frame.columns.label(vm, at)?)))?;
+    levels.insert(
+        0,
+        Level::new(Cells::collect(vm, rows.iter().map(|&row| codes[row] as i64), Origin::NONE)?, Value::NONE),
+    )?;
+    let (codes, pairs) = Grouping { sorts: false, observed: false, drops_missing }
+        .divide(vm, &Index::from_levels(levels.iter().cloned())?)?;
     let (groups, owners) = (Groups::from_codes(vm, &codes, pairs.len())?, pairs.levels[0].cells.clone());
     let origins = frame.row_origins(vm).and_then(|rows| groups.origins(vm, &rows, |_| true))?;
     let mut counts = Cells::collect(vm, groups.iter().map(|rows| rows.len() as i64), origins)?;
     let keys = [(&owners, true, this.sorts), (&counts, is_ascending, sorts)].into_iter().filter(|key| key.2);
-    let keys = try_map(vm, keys, |_, (cells, is_ascending, _)| Ok(SortKey { cells: cells.clone(), is_ascending, missing_first: false }))?;
+    let keys = try_map(vm, keys, |_, (cells, is_ascending, _)| {
+        Ok(SortKey { cells: cells.clone(), is_ascending, missing_first: false })
+    })?;
     let owners = gather(vm, owners.ints().iter().map(|&group| group as usize))?;
     if as_shares {
-        let totals = Groups::from_codes(vm, &owners, this.groups.len()).and_then(|groups| Reduction::Sum.apply(vm, &counts, &groups))?.take(vm, &owners)?;
+        let totals = Groups::from_codes(vm, &owners, this.groups.len())
+            .and_then(|groups| Reduction::Sum.apply(vm, &counts, &groups))?
+            .take(vm, &owners)?;
         let zero = Cells::single(vm, &Value::float(0.0))?;
         counts = Operation::Arithmetic(BinaryOp::Divide).apply(vm, &counts, &totals)?.filled(vm, &zero)?;
     }
-    let (order, labels) = (sorted_positions(vm, &keys, pairs.len(), false)?, this.labels.take(vm, &owners)?.beside(&pairs.without_levels(&[0])?)?);
-    let result = Series::new(labels, counts, Value::str(if as_shares { "proportion" } else { "count" })?).take(vm, &order)?.framed()?;
+    let (order, labels) = (
+        sorted_positions(vm, &keys, pairs.len(), false)?,
+        this.labels.take(vm, &owners)?.beside(&pairs.without_levels(&[0])?)?,
+    );
+    let result = Series::new(labels, counts, Value::str(if as_shares { "proportion" } else { "count" })?)
+        .take(vm, &order)?
+        .framed()?;
     this.finished(vm, result)
 }

@@ -29,7 +29,12 @@ pub(super) static SERIES_METHODS: &[Native] = array_natives! {
 
 impl GroupBy {
     /// What `work` makes of each group of `frame`, which it gets named by its label.
-    fn results(&self, vm: &mut Vm, frame: &Frame, mut work: impl FnMut(&mut Vm, &Value) -> Result<Value>) -> Result<Items> {
+    fn results(
+        &self,
+        vm: &mut Vm,
+        frame: &Frame,
+        mut work: impl FnMut(&mut Vm, &Value) -> Result<Value>,
+    ) -> Result<Items> {
         generate(vm, self.groups.len(), |vm, at| {
             let (rows, label) = (frame.take_rows(vm, self.groups.members(at))?, self.labels.label(vm, at)?);
             let group = match rows.series() {
@@ -42,7 +47,9 @@ impl GroupBy {
 
     fn on_each(&self, vm: &mut Vm, name: &str, Rest(positional): Rest, keywords: Dict) -> Result<Frame> {
         let keywords = keywords_of(vm, keywords)?;
-        let results = self.results(vm, &self.frame, |vm, group| call_method_with(vm, group, name, Args { positional, keywords: &keywords }))?;
+        let results = self.results(vm, &self.frame, |vm, group| {
+            call_method_with(vm, group, name, Args { positional, keywords: &keywords })
+        })?;
         self.combined(vm, &results)
     }
 
@@ -60,20 +67,36 @@ impl GroupBy {
             None => return construction::frame(vm, &Value::NONE, None, None, None),
         };
         if self.frame.is_series && first.as_dict().is_some() {
-            let table = construction::frame(vm, &Value::list(Items::from_slice(results)?)?, Some(self.labels.clone()), None, None)?;
+            let table = construction::frame(
+                vm,
+                &Value::list(Items::from_slice(results)?)?,
+                Some(self.labels.clone()),
+                None,
+                None,
+            )?;
             return named(table.stacked(vm, &[0])?);
         }
         let Some(first) = Frame::of(first) else {
             let result = Series::new(self.labels.clone(), Cells::infer(vm, results)?, self.frame.name()).framed()?;
             return self.finished(vm, result);
         };
-        let parts = try_map(vm, present.iter(), |_, &at| Frame::of(&results[at]).ok_or_else(|| Error::type_error("cannot concatenate a series or a frame with another object")))?;
-        let are_alike = try_map(vm, parts.iter(), |vm, part| Ok(part.is_series && part.index.equals(vm, &first.index)?))?;
+        let parts = try_map(vm, present.iter(), |_, &at| {
+            Frame::of(&results[at])
+                .ok_or_else(|| Error::type_error("cannot concatenate a series or a frame with another object"))
+        })?;
+        let are_alike =
+            try_map(vm, parts.iter(), |vm, part| Ok(part.is_series && part.index.equals(vm, &first.index)?))?;
         if !self.frame.is_series && !are_alike.contains(&false) {
-            let blank = Series::new(first.index.clone(), Cells::missing(vm, &Kind::Float, first.len())?, Value::NONE).into_value(vm)?;
-            let rows = gather(vm, results.iter().map(|result| if result.is_none() { blank.clone() } else { result.clone() }))?;
+            let blank = Series::new(first.index.clone(), Cells::missing(vm, &Kind::Float, first.len())?, Value::NONE)
+                .into_value(vm)?;
+            let rows =
+                gather(vm, results.iter().map(|result| if result.is_none() { blank.clone() } else { result.clone() }))?;
             let name = parts.iter().try_fold(first.name(), |name, part| shared_name(vm, &name, &part.name()))?;
-            let columns = if first.index.has_names() || first.index.is_multi() { first.index.clone() } else { first.index.with_names(&[name])? };
+            let columns = if first.index.has_names() || first.index.is_multi() {
+                first.index.clone()
+            } else {
+                first.index.with_names(&[name])?
+            };
             let table = construction::from_series(vm, &rows, Some(self.labels.clone()), Some(columns))?;
             return self.finished(vm, table);
         }
@@ -88,7 +111,9 @@ impl GroupBy {
     }
 
     fn keep_their_rows(&self, vm: &mut Vm, parts: &[Frame]) -> Result<bool> {
-        let same = try_map(vm, parts.iter().zip(self.groups.iter()), |vm, (part, rows)| self.frame.index.take(vm, rows)?.equals(vm, &part.index))?;
+        let same = try_map(vm, parts.iter().zip(self.groups.iter()), |vm, (part, rows)| {
+            self.frame.index.take(vm, rows)?.equals(vm, &part.index)
+        })?;
         Ok(!same.contains(&false))
     }
 
@@ -100,7 +125,14 @@ impl GroupBy {
     }
 }
 
-fn apply(vm: &mut Vm, (this, receiver): (&GroupBy, &Value), function: &Value, Rest(positional): Rest, has_keys: bool, keywords: Dict) -> Result<Value> {
+fn apply(
+    vm: &mut Vm,
+    (this, receiver): (&GroupBy, &Value),
+    function: &Value,
+    Rest(positional): Rest,
+    has_keys: bool,
+    keywords: Dict,
+) -> Result<Value> {
     let keywords = keywords_of(vm, keywords)?;
     let more = Args { positional, keywords: &keywords };
     if has_keys {
@@ -122,19 +154,33 @@ fn transform(vm: &mut Vm, this: &GroupBy, function: &Value, Rest(positional): Re
     if function.as_str().is_some() {
         let result = this.aggregated(vm, function, more)?;
         return match result.index.is(&this.labels) {
-            true => this.groups.codes(vm, this.frame.len()).and_then(|codes| result.rows_onto(vm, this.frame.index.clone(), &codes)),
+            true => this
+                .groups
+                .codes(vm, this.frame.len())
+                .and_then(|codes| result.rows_onto(vm, this.frame.index.clone(), &codes)),
             false if result.index.is(&this.frame.index) => Ok(result),
-            false => Err(Error::value_error(format!("{:.60} is not a valid function name for transform(name)", &*vm.repr(function)?))),
+            false => Err(Error::value_error(format!(
+                "{:.60} is not a valid function name for transform(name)",
+                &*vm.repr(function)?
+            ))),
         };
     }
     let places = this.places(vm)?;
     this.frame.map_numbered(vm, |vm, at, _| {
         let column = this.frame.column_at(vm, at)?.framed()?;
-        let results = this.results(vm, &column, |vm, group| if vm.len(group)? == 0 { Ok(Value::NONE) } else { vm.call_with_receiver(function, group, more) })?;
-        let parts = try_map(vm, results.iter().zip(this.groups.iter()).filter(|(_, rows)| !rows.is_empty()), |vm, (result, rows)| {
-            this.frame.index.take(vm, rows).and_then(|labels| cells_for(vm, result, &labels))
+        let results = this.results(vm, &column, |vm, group| {
+            if vm.len(group)? == 0 { Ok(Value::NONE) } else { vm.call_with_receiver(function, group, more) }
         })?;
-        if parts.is_empty() { Cells::missing(vm, &Kind::Float, places.len()) } else { Cells::concat(vm, &parts)?.take(vm, &places) }
+        let parts = try_map(
+            vm,
+            results.iter().zip(this.groups.iter()).filter(|(_, rows)| !rows.is_empty()),
+            |vm, (result, rows)| this.frame.index.take(vm, rows).and_then(|labels| cells_for(vm, result, &labels)),
+        )?;
+        if parts.is_empty() {
+            Cells::missing(vm, &Kind::Float, places.len())
+        } else {
+            Cells::concat(vm, &parts)?.take(vm, &places)
+        }
     })
 }
 
@@ -144,7 +190,10 @@ fn filter(vm: &mut Vm, this: &GroupBy, function: &Value) -> Result<Frame> {
         Value::Bool(_, flag) => Ok(*flag),
         _ if is_missing(answer) => Ok(false),
         _ if this.frame.is_series && !is_list_like(answer) => vm.truth(answer),
-        _ => Err(Error::type_error(format!("filter function returned a {}, but expected a scalar bool", answer.type_name()))),
+        _ => Err(Error::type_error(format!(
+            "filter function returned a {}, but expected a scalar bool",
+            answer.type_name()
+        ))),
     })?;
     this.rows_where(vm, |group, _, _| kept[group])
 }

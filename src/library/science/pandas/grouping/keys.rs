@@ -61,8 +61,13 @@ impl Key {
             return Self::of_grouper(vm, frame, grouper);
         }
         if let Some(series) = Series::of(key) {
-            let found = if frame.is_series || series.name.is_none() { None } else { frame.columns.find(vm, &series.name)? };
-            let column = if let Some(Picked::One(at)) = found { Some(at).filter(|&at| frame.cells[at].is(&series.cells)) } else { None };
+            let found =
+                if frame.is_series || series.name.is_none() { None } else { frame.columns.find(vm, &series.name)? };
+            let column = if let Some(Picked::One(at)) = found {
+                Some(at).filter(|&at| frame.cells[at].is(&series.cells))
+            } else {
+                None
+            };
             return Ok(Self { column, ..Self::new(series.cells_for(vm, &frame.index)?, series.name) });
         }
         if Vm::is_callable(key) || key.as_dict().is_some() {
@@ -76,12 +81,17 @@ impl Key {
             };
         }
         let (cells, is_level) = (frame.column_or_level(vm, key)?, frame.index.level_named(vm, key)?.is_some());
-        Ok(Self { column: (!is_level).then(|| frame.column_position(vm, key)).transpose()?, ..Self::new(cells, key.clone()) })
+        Ok(Self {
+            column: (!is_level).then(|| frame.column_position(vm, key)).transpose()?,
+            ..Self::new(cells, key.clone())
+        })
     }
 
     fn of_grouper(vm: &mut Vm, frame: &Frame, grouper: &Grouper) -> Result<Self> {
         let key = match (&grouper.key, &grouper.level) {
-            (Value::None(_), Value::None(_)) if frame.index.is_multi() => return Err(refuse("a `Grouper` without a key on several levels", "Pass `level`.")),
+            (Value::None(_), Value::None(_)) if frame.index.is_multi() => {
+                return Err(refuse("a `Grouper` without a key on several levels", "Pass `level`."));
+            }
             (Value::None(_), Value::None(_)) => Self::of_level(&frame.index, 0),
             (Value::None(_), level) => Self::of_level(&frame.index, frame.index.level_number(vm, level)?),
             (key, _) => vm.nested(|vm| Self::of(vm, frame, key))?,
@@ -107,7 +117,12 @@ pub(crate) struct Grouping {
 }
 
 impl Grouping {
-    pub(crate) fn apply<'a>(self, vm: &mut Vm, frame: &Frame, keys: impl Iterator<Item = &'a Key> + Clone) -> Result<GroupBy> {
+    pub(crate) fn apply<'a>(
+        self,
+        vm: &mut Vm,
+        frame: &Frame,
+        keys: impl Iterator<Item = &'a Key> + Clone,
+    ) -> Result<GroupBy> {
         let first = keys.clone().next().ok_or_else(|| Error::value_error("No group keys passed!"))?;
         let rows = Index::from_levels(keys.clone().map(|key| key.level.clone()))?;
         let mut grouped = if let Some((times, codes, labels)) = first.bins.as_ref().filter(|_| !rows.is_multi()) {
@@ -121,7 +136,10 @@ impl Grouping {
             // A label cites its whole group.
             let levels = try_map(vm, grouped.labels.levels.iter().zip(rows.levels.iter()), |vm, (level, source)| {
                 let cells = level.cells.clone().citing(grouped.groups.origins(vm, source.cells.origins(), |_| true)?);
-                Ok(Level { order: (!self.sorts).then(|| source.cells.clone()), ..Level::new(cells, level.name.clone()) })
+                Ok(Level {
+                    order: (!self.sorts).then(|| source.cells.clone()),
+                    ..Level::new(cells, level.name.clone())
+                })
             })?;
             grouped.labels = Index::from_levels(levels.iter().cloned())?;
             grouped
@@ -139,14 +157,20 @@ impl Grouping {
             let columns = rows.level_cells()?;
             let factors = Factors::of_rows(vm, &columns, rows.len(), !self.drops_missing)?;
             let factors = if self.sorts { factors.sorted_if_possible(vm, &columns)? } else { factors };
-            let levels = try_map(vm, rows.levels.iter(), |vm, level| Ok(Level::new(level.cells.take(vm, &factors.firsts)?.inferred(vm)?, level.name.clone())))?;
+            let levels = try_map(vm, rows.levels.iter(), |vm, level| {
+                Ok(Level::new(level.cells.take(vm, &factors.firsts)?.inferred(vm)?, level.name.clone()))
+            })?;
             return Ok((factors.codes, Index::from_levels(levels.iter().cloned())?));
         }
         let mut all: Option<Index> = None;
         for level in rows.levels.iter() {
             let mut cells = level.cells.clone();
             if let Some(categories) = cells.kind.categories() {
-                let every = Cells::new(cells.kind.clone(), gather(vm, (0..categories.labels.len()).map(|code| code as i64))?, Origin::NONE);
+                let every = Cells::new(
+                    cells.kind.clone(),
+                    gather(vm, (0..categories.labels.len()).map(|code| code as i64))?,
+                    Origin::NONE,
+                );
                 cells = Cells::concat(vm, &[cells.clone(), every])?;
             }
             let own = Self { observed: true, ..self }.divide(vm, &Index::new(cells, level.name.clone())?)?.1;
@@ -158,7 +182,17 @@ impl Grouping {
 }
 
 #[expect(clippy::too_many_arguments, reason = "pandas' signature")]
-pub(super) fn group_by(vm: &mut Vm, frame: Frame, by: Option<&Value>, level: Option<&Value>, as_index: bool, sorts: bool, adds_keys: bool, observed: bool, drops_missing: bool) -> Result<Value> {
+pub(super) fn group_by(
+    vm: &mut Vm,
+    frame: Frame,
+    by: Option<&Value>,
+    level: Option<&Value>,
+    as_index: bool,
+    sorts: bool,
+    adds_keys: bool,
+    observed: bool,
+    drops_missing: bool,
+) -> Result<Value> {
     if frame.is_series && !as_index {
         return Err(Error::type_error("as_index=False only valid with DataFrame"));
     }
@@ -174,7 +208,13 @@ pub(super) fn group_by(vm: &mut Vm, frame: Frame, by: Option<&Value>, level: Opt
         }
         (Some(by), None) => (MeteredVec::from_exact([Key::of(vm, &frame, by)?].into_iter())?, false),
     };
-    GroupBy { as_index, adds_keys, is_listed, ..Grouping { sorts, observed, drops_missing }.apply(vm, &frame, keys.iter())? }.into_value(vm)
+    GroupBy {
+        as_index,
+        adds_keys,
+        is_listed,
+        ..Grouping { sorts, observed, drops_missing }.apply(vm, &frame, keys.iter())?
+    }
+    .into_value(vm)
 }
 
 /// Whether a list has a value for each row, rather than the names of keys.
@@ -185,7 +225,8 @@ fn is_column_of_keys(vm: &mut Vm, frame: &Frame, list: &Value) -> Result<bool> {
         return Ok(false);
     }
     for item in items.iter() {
-        if frame.index.level_named(vm, item)?.is_none() && (frame.is_series || frame.columns.find(vm, item)?.is_none()) {
+        if frame.index.level_named(vm, item)?.is_none() && (frame.is_series || frame.columns.find(vm, item)?.is_none())
+        {
             return Ok(true);
         }
     }

@@ -18,7 +18,17 @@ pub(crate) static GROUP_BY: NativeType = NativeType::new(
     "pandas.api.typing",
     "GroupBy",
     &Table {
-        natives: &[aggregate::REDUCTIONS, aggregate::METHODS, callbacks::METHODS, rows::METHODS, PROPERTIES, super::windows::METHODS, time::RESAMPLE, #[cfg(feature = "charts")] crate::library::charts::GROUP_METHODS],
+        natives: &[
+            aggregate::REDUCTIONS,
+            aggregate::METHODS,
+            callbacks::METHODS,
+            rows::METHODS,
+            PROPERTIES,
+            super::windows::METHODS,
+            time::RESAMPLE,
+            #[cfg(feature = "charts")]
+            crate::library::charts::GROUP_METHODS,
+        ],
         operators: "len getitem iter",
         lacks: "corrwith keys ohlc level ndim obj take",
     },
@@ -27,12 +37,20 @@ pub(crate) static GROUP_BY: NativeType = NativeType::new(
 pub(crate) static SERIES_GROUP_BY: NativeType = NativeType::new(
     "pandas.api.typing",
     "SeriesGroupBy",
-    &Table { natives: &[aggregate::SERIES_METHODS, callbacks::SERIES_METHODS], operators: "", lacks: "dtype is_monotonic_decreasing is_monotonic_increasing" },
+    &Table {
+        natives: &[aggregate::SERIES_METHODS, callbacks::SERIES_METHODS],
+        operators: "",
+        lacks: "dtype is_monotonic_decreasing is_monotonic_increasing",
+    },
 )
 .extending(&GROUP_BY);
 
-pub(crate) static FRAME_GROUP_BY: NativeType =
-    NativeType::new("pandas.api.typing", "DataFrameGroupBy", &Table { natives: &[aggregate::FRAME_METHODS], ..Table::EMPTY }).extending(&GROUP_BY);
+pub(crate) static FRAME_GROUP_BY: NativeType = NativeType::new(
+    "pandas.api.typing",
+    "DataFrameGroupBy",
+    &Table { natives: &[aggregate::FRAME_METHODS], ..Table::EMPTY },
+)
+.extending(&GROUP_BY);
 
 pub(super) static METHODS: &[Native] = array_natives! {
     /// Divides the rows by columns, levels, series, arrays, functions of the label or `Grouper`s.
@@ -128,14 +146,19 @@ impl GroupBy {
             return Err(Error::index_error("Column(s) already selected"));
         }
         if key.as_tuple().is_some_and(|parts| parts.len() > 1) {
-            return Err(Error::value_error("Cannot subset columns with a tuple with more than one element. Use a list instead."));
+            return Err(Error::value_error(
+                "Cannot subset columns with a tuple with more than one element. Use a list instead.",
+            ));
         }
         if is_label(key) && self.whole.columns.find(vm, key)?.is_none() {
             return Err(text_key_error(&format!("Column not found: {:.80}", &*vm.text(key)?)));
         }
         Ok(self.over(match is_label(key) {
             true => self.whole.column_position(vm, key).and_then(|at| self.whole.column_at(vm, at))?.framed()?,
-            false => vm.collect(key).and_then(|labels| self.whole.columns.require_all(vm, &labels)).and_then(|positions| self.whole.take_columns(vm, &positions))?,
+            false => vm
+                .collect(key)
+                .and_then(|labels| self.whole.columns.require_all(vm, &labels))
+                .and_then(|positions| self.whole.take_columns(vm, &positions))?,
         }))
     }
 

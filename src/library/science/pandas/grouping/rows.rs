@@ -64,7 +64,12 @@ impl GroupBy {
     }
 
     /// For each row that is in a group, what `visit` makes of the group, the row's place in it, and its size.
-    fn for_each_row<T: Clone>(&self, vm: &mut Vm, absent: T, visit: impl Fn(usize, usize, usize) -> T) -> Result<MeteredVec<T>> {
+    fn for_each_row<T: Clone>(
+        &self,
+        vm: &mut Vm,
+        absent: T,
+        visit: impl Fn(usize, usize, usize) -> T,
+    ) -> Result<MeteredVec<T>> {
         let mut results = gather(vm, std::iter::repeat_n(absent, self.frame.len()))?;
         charge_pass(vm, results.len() + self.groups.len())?;
         for (group, rows) in self.groups.iter().enumerate() {
@@ -79,7 +84,8 @@ impl GroupBy {
     }
 
     fn numbered(&self, vm: &mut Vm, number: impl Fn(usize, usize, usize) -> usize) -> Result<Series> {
-        let (numbers, every) = (self.for_each_row(vm, ABSENT, number)?, Index::range(vm, self.frame.len().max(self.groups.len()))?);
+        let (numbers, every) =
+            (self.for_each_row(vm, ABSENT, number)?, Index::range(vm, self.frame.len().max(self.groups.len()))?);
         let cells = every.levels[0].cells.take(vm, &numbers)?.citing(self.whole.row_origins(vm)?);
         Ok(Series::new(self.frame.index.clone(), cells, Value::NONE))
     }

@@ -35,15 +35,20 @@ impl Operation {
         let pair = Pair { a, b, len: if a.len() == 1 { b.len() } else { a.len() } };
         if b.len() != pair.len && b.len() != 1 {
             let (a, b) = (a.len(), b.len());
-            return Err(Error::value_error(format!("operands could not be broadcast together with shapes ({a},) ({b},) ")));
+            return Err(Error::value_error(format!(
+                "operands could not be broadcast together with shapes ({a},) ({b},) "
+            )));
         }
         vm.charge(4)?;
         let cells = match self {
-            Self::Compare(op) => pair.compare(vm, op).and_then(|flags| pair.masked(vm, Cells::of(flags, Origin::NONE)))?,
+            Self::Compare(op) => {
+                pair.compare(vm, op).and_then(|flags| pair.masked(vm, Cells::of(flags, Origin::NONE)))?
+            }
             Self::Arithmetic(op @ (BitAnd | BitOr | BitXor)) => pair.logical(vm, op)?,
             Self::Arithmetic(op) => pair.arithmetic(vm, op)?,
         };
-        let [a, b] = [a, b].map(|cells| if cells.len() == 1 { cells.origins().at(0).into() } else { cells.origins().clone() });
+        let [a, b] =
+            [a, b].map(|cells| if cells.len() == 1 { cells.origins().at(0).into() } else { cells.origins().clone() });
         Ok(cells.citing(a.join(vm, &b, pair.len)?))
     }
 }
@@ -125,7 +130,12 @@ impl Pair<'_> {
                 let order = |at| Some(a[within(a.len(), at)].as_str()?.cmp(b[within(b.len(), at)].as_str()?));
                 gather(vm, (0..self.len).map(|at| op.holds_for(order(at))))
             }
-            (own, theirs) if own.is_numeric() && !op.is_equality() && b.len() == 1 && (theirs.is_text() || b.values().iter().any(Value::is_none)) => {
+            (own, theirs)
+                if own.is_numeric()
+                    && !op.is_equality()
+                    && b.len() == 1
+                    && (theirs.is_text() || b.values().iter().any(Value::is_none)) =>
+            {
                 Err(self.invalid_comparison(vm)?)
             }
             _ => generate(vm, self.len, |vm, at| match self.is_missing(at) {
@@ -179,7 +189,8 @@ impl Pair<'_> {
         let flags = generate(vm, self.len, |vm, at| match self.values(vm, at)? {
             [a, _] if is_missing(&a) => Ok(false),
             [a, b] => {
-                let is_truth = self.a.kind.is_bool() && (self.b.kind.is_object() || self.b.kind.is_float() && self.b.len() > 1);
+                let is_truth =
+                    self.a.kind.is_bool() && (self.b.kind.is_object() || self.b.kind.is_float() && self.b.len() > 1);
                 let b = if is_missing(&b) || is_truth { Value::bool(!is_missing(&b) && vm.truth(&b)?) } else { b };
                 vm.binary(op, &a, &b).and_then(|result| vm.truth(&result))
             }
@@ -189,7 +200,10 @@ impl Pair<'_> {
 
     fn arithmetic(&self, vm: &mut Vm, op: BinaryOp) -> Result<Cells> {
         if self.either(|kind| kind.categories().is_some()) {
-            return Err(Error::type_error(format!("Object with dtype category cannot perform the operation {}", op.symbol())));
+            return Err(Error::type_error(format!(
+                "Object with dtype category cannot perform the operation {}",
+                op.symbol()
+            )));
         }
         if self.both(Kind::is_numeric) {
             return self.numeric(vm, op);
@@ -202,14 +216,19 @@ impl Pair<'_> {
             let pair = self.values(vm, at)?;
             vm.charge(1)?;
             match self.is_missing(at) && !is_none(self.a) && !is_none(self.b) {
-                true => Ok(pair.into_iter().find(|cell| is_missing(cell) && !cell.is_none()).unwrap_or(Value::float(f64::NAN))),
+                true => Ok(pair
+                    .into_iter()
+                    .find(|cell| is_missing(cell) && !cell.is_none())
+                    .unwrap_or(Value::float(f64::NAN))),
                 false => vm.binary(op, &pair[0], &pair[1]),
             }
         })?;
         let results = Cells::of(results, Origin::NONE);
         match [self.a, self.b].into_iter().any(|cells| cells.kind.is_text() && cells.len() == self.len) {
             true => results.cast(vm, if self.either(Kind::is_masked) { &Kind::MaskedStr } else { &Kind::Str }),
-            false if self.a.kind.is_masked() && results.values().iter().all(is_missing) => Cells::missing(vm, &self.a.kind, self.len),
+            false if self.a.kind.is_masked() && results.values().iter().all(is_missing) => {
+                Cells::missing(vm, &self.a.kind, self.len)
+            }
             false => Ok(results),
         }
     }
@@ -222,7 +241,10 @@ impl Pair<'_> {
                 Subtract => Err(Error::type_error(
                     "numpy boolean subtract, the `-` operator, is not supported, use the bitwise_xor, the `^` operator, or the logical_xor function instead.",
                 )),
-                _ => Err(refuse(format_args!("`{}` on two columns of booleans", op.symbol()), "Convert them with `astype(int)`.")),
+                _ => Err(refuse(
+                    format_args!("`{}` on two columns of booleans", op.symbol()),
+                    "Convert them with `astype(int)`.",
+                )),
             };
         }
         let ((on_floats, on_ints), is_masked) = (loops(op), self.either(Kind::is_masked));
@@ -247,7 +269,9 @@ impl Pair<'_> {
             (Divide, _) => zip(vm, &a, &b, |a, b| a / b),
             (Power, _) if b[..] == [0.5] => zip(vm, &a, &b, |a, _| a.sqrt()),
             (_, Some(combine)) => zip(vm, &a, &b, combine),
-            _ => Err(Error::type_error(format!("unsupported operand type(s) for {}: 'float' and 'float'", op.symbol()))),
+            _ => {
+                Err(Error::type_error(format!("unsupported operand type(s) for {}: 'float' and 'float'", op.symbol())))
+            }
         };
         Ok(Cells::new(if is_masked { Kind::MaskedFloat } else { Kind::Float }, floats?, Origin::NONE))
     }
@@ -265,12 +289,14 @@ impl Cells {
             (Kind::Bool | Kind::MaskedBool, UnaryOp::Abs) => Ok(self.clone()),
             (Kind::Bool, _) => Ok(Self::from_column(Unary::Not.apply(vm, "invert", &self.column)?)),
             (Kind::MaskedBool, _) => changed(vm, |flag| 1 - flag),
-            (kind, _) if matches!(kind, Kind::MaskedInt(_)) || kind.time().is_some_and(TimeKind::is_timedelta) => match op {
-                UnaryOp::Negate => changed(vm, i64::wrapping_neg),
-                UnaryOp::Abs => changed(vm, i64::wrapping_abs),
-                UnaryOp::Invert => changed(vm, |int| !int),
-                UnaryOp::Plus => Ok(self.clone()),
-            },
+            (kind, _) if matches!(kind, Kind::MaskedInt(_)) || kind.time().is_some_and(TimeKind::is_timedelta) => {
+                match op {
+                    UnaryOp::Negate => changed(vm, i64::wrapping_neg),
+                    UnaryOp::Abs => changed(vm, i64::wrapping_abs),
+                    UnaryOp::Invert => changed(vm, |int| !int),
+                    UnaryOp::Plus => Ok(self.clone()),
+                }
+            }
             (kind, _) if kind.is_number() || kind.is_object() => {
                 let name = if op == UnaryOp::Invert { "invert" } else { "absolute" };
                 Ok(Self { kind: kind.clone(), column: Unary::Operator(op).apply(vm, name, &self.column)? })

@@ -110,20 +110,30 @@ impl Reduction {
     }
 
     /// A group gives a missing cell if it has fewer than `min_count` others, or has one and they are not skipped.
-    pub(crate) fn apply_with(self, vm: &mut Vm, cells: &Cells, groups: &Groups, skips: bool, min_count: i64) -> Result<Cells> {
+    pub(crate) fn apply_with(
+        self,
+        vm: &mut Vm,
+        cells: &Cells,
+        groups: &Groups,
+        skips: bool,
+        min_count: i64,
+    ) -> Result<Cells> {
         vm.charge(8 + groups.len())?;
         charge_pass(vm, 2 * groups.rows.len())?;
         let present = |rows: &[usize]| rows.iter().filter(|&&row| !cells.is_missing(row)).count();
         let result = match self {
             Self::Count | Self::Size | Self::Distinct => return self.count(vm, cells, groups, skips),
             Self::Any | Self::All => return self.decide(vm, cells, groups, skips),
-            Self::Min | Self::Max => self.extremes(vm, cells, groups).and_then(|positions| cells.take(vm, &positions))?,
+            Self::Min | Self::Max => {
+                self.extremes(vm, cells, groups).and_then(|positions| cells.take(vm, &positions))?
+            }
             Self::First | Self::Last => {
                 let chosen = |rows: &[usize]| {
                     let mut rows = rows.iter().copied().filter(|&row| !skips || !cells.is_missing(row));
                     if self == Self::First { rows.next() } else { rows.next_back() }.unwrap_or(ABSENT)
                 };
-                let mut taken = gather(vm, groups.iter().map(chosen)).and_then(|positions| cells.take(vm, &positions))?;
+                let mut taken =
+                    gather(vm, groups.iter().map(chosen)).and_then(|positions| cells.take(vm, &positions))?;
                 if cells.kind.is_object() {
                     taken = Cells::single(vm, &Value::NONE).and_then(|none| taken.filled(vm, &none))?;
                 }
@@ -134,16 +144,22 @@ impl Reduction {
             }
             _ => {
                 let adds_flags = self == Self::Sum && (cells.kind.is_bool() || cells.kind.is_object());
-                let is_false = |row| matches!(cells.column.get(row), Value::Bool(_, false)) || cells.kind == Kind::MaskedBool && cells.ints()[row] == 0;
-                let origins = groups.origins(vm, cells.origins(), |row| !(cells.is_missing(row) || adds_flags && is_false(row)))?;
+                let is_false = |row| {
+                    matches!(cells.column.get(row), Value::Bool(_, false))
+                        || cells.kind == Kind::MaskedBool && cells.ints()[row] == 0
+                };
+                let origins = groups
+                    .origins(vm, cells.origins(), |row| !(cells.is_missing(row) || adds_flags && is_false(row)))?;
                 self.compute(vm, cells, groups)?.citing(origins)
             }
         };
         if skips && min_count <= 0 {
             return Ok(result);
         }
-        let is_enough = |rows: &[usize]| present(rows) as i64 >= if skips { min_count } else { min_count.max(rows.len() as i64) };
-        let kept = gather(vm, groups.iter().enumerate().map(|(group, rows)| if is_enough(rows) { group } else { ABSENT }))?;
+        let is_enough =
+            |rows: &[usize]| present(rows) as i64 >= if skips { min_count } else { min_count.max(rows.len() as i64) };
+        let kept =
+            gather(vm, groups.iter().enumerate().map(|(group, rows)| if is_enough(rows) { group } else { ABSENT }))?;
         result.take(vm, &kept)
     }
 
@@ -151,7 +167,11 @@ impl Reduction {
         let counts = |row: usize| self == Self::Size || !skips || !cells.is_missing(row);
         let origins = groups.origins(vm, cells.origins(), counts)?;
         if self != Self::Distinct {
-            return Cells::collect(vm, groups.iter().map(|rows| rows.iter().filter(|&&row| counts(row)).count() as i64), origins);
+            return Cells::collect(
+                vm,
+                groups.iter().map(|rows| rows.iter().filter(|&&row| counts(row)).count() as i64),
+                origins,
+            );
         }
         let factors = Factors::of(vm, cells, !skips)?;
         let mut last_seen_in = gather(vm, std::iter::repeat_n(ABSENT, factors.count()))?;
@@ -184,7 +204,11 @@ impl Reduction {
             None => cells.origins().among(&mut vm.unions, groups.members(group).iter().copied()),
         })?;
         let flags = Cells::collect(vm, witnesses.iter().map(|witness| witness.is_some() == deciding), origins)?;
-        if cells.kind.is_masked() && groups.addition == Addition::Compensated { flags.cast(vm, &Kind::MaskedBool) } else { Ok(flags) }
+        if cells.kind.is_masked() && groups.addition == Addition::Compensated {
+            flags.cast(vm, &Kind::MaskedBool)
+        } else {
+            Ok(flags)
+        }
     }
 
     /// The first row of each group with its least or greatest cell, or [`ABSENT`].
@@ -214,48 +238,72 @@ impl Reduction {
         let (op, identity) = if self == Self::Sum { (BinaryOp::Add, 0) } else { (BinaryOp::Multiply, 1) };
         let kind = match &cells.kind {
             Kind::Time(time) if self == Self::Sum && time.is_timedelta() => cells.kind.clone(),
-            Kind::Time(time) if time.span().is_some() && matches!(self, Self::Mean | Self::Median | Self::Quantile(..)) => cells.kind.clone(),
+            Kind::Time(time)
+                if time.span().is_some() && matches!(self, Self::Mean | Self::Median | Self::Quantile(..)) =>
+            {
+                cells.kind.clone()
+            }
             Kind::Time(time) if let (Self::Deviation(_), Some(span)) = (self, time.span()) => Kind::Time(span),
             kind if kind.is_object() && is_total || kind.is_text() && self == Self::Sum => {
                 let start = if kind.is_text() { Value::str("")? } else { Value::int(identity) };
                 let totals = try_map(vm, groups.iter(), |vm, rows| {
                     let mut terms = rows.iter().map(|&row| &cells.values()[row]).filter(|cell| !is_missing(cell));
                     let first = match terms.next().unwrap_or(&start) {
-                        Value::Bool(_, flag) if rows.len() > 1 && groups.addition != Addition::Compensated => Value::int((*flag).into()),
+                        Value::Bool(_, flag) if rows.len() > 1 && groups.addition != Addition::Compensated => {
+                            Value::int((*flag).into())
+                        }
                         first => first.clone().with_origin(Origin::NONE),
                     };
-                    terms.try_fold(first, |total, term| vm.charge(2).and_then(|()| vm.binary(op, &total, &term.clone().with_origin(Origin::NONE))))
+                    terms.try_fold(first, |total, term| {
+                        vm.charge(2).and_then(|()| vm.binary(op, &total, &term.clone().with_origin(Origin::NONE)))
+                    })
                 });
                 return Ok(Cells::new(kind.clone(), totals?, Origin::NONE));
             }
             Kind::Object if cells.values().iter().any(|cell| cell.as_str().is_some()) => {
                 return Err(Error::type_error(format!("Could not convert a string to numeric for '{}'", self.name())));
             }
-            Kind::Object if cells.values().iter().any(|cell| !is_missing(cell) && plain(cell).as_object().is_some()) => {
-                return Err(refuse(format_args!("`{}` of these objects", self.name()), "Convert them with `astype(float)` or `pd.to_datetime`."));
+            Kind::Object
+                if cells.values().iter().any(|cell| !is_missing(cell) && plain(cell).as_object().is_some()) =>
+            {
+                return Err(refuse(
+                    format_args!("`{}` of these objects", self.name()),
+                    "Convert them with `astype(float)` or `pd.to_datetime`.",
+                ));
             }
-            Kind::Object if groups.addition != Addition::Pairwise && matches!(self, Self::Mean | Self::Median) => Kind::Object,
+            Kind::Object if groups.addition != Addition::Pairwise && matches!(self, Self::Mean | Self::Median) => {
+                Kind::Object
+            }
             Kind::Object => Kind::Float,
             Kind::Bool if matches!(self, Self::Quantile(..)) => return Err(self.unfit(&cells.kind, groups)),
             kind if !kind.is_numeric() => return Err(self.unfit(kind, groups)),
             kind => {
-                let is_whole = !kind.is_float() && (is_total || matches!(self, Self::Quantile(_, method) if method.selects()));
+                let is_whole =
+                    !kind.is_float() && (is_total || matches!(self, Self::Quantile(_, method) if method.selects()));
                 let own = if is_whole { Kind::INT } else { Kind::Float };
                 if kind.is_masked() { own.masked() } else { own }
             }
         };
         if is_total && !kind.is_float() {
-            let (ints, combine) = (cells.column.to::<i64>(vm)?, if self == Self::Sum { i64::wrapping_add } else { i64::wrapping_mul });
-            let total = |rows: &[usize]| rows.iter().filter(|&&row| !cells.is_missing(row)).map(|&row| ints[row]).fold(identity, combine);
+            let (ints, combine) =
+                (cells.column.to::<i64>(vm)?, if self == Self::Sum { i64::wrapping_add } else { i64::wrapping_mul });
+            let total = |rows: &[usize]| {
+                rows.iter().filter(|&&row| !cells.is_missing(row)).map(|&row| ints[row]).fold(identity, combine)
+            };
             return Ok(Cells::new(kind, gather(vm, groups.iter().map(total))?, Origin::NONE));
         }
-        let (floats, mut scratch) = (cells.floats(vm)?, MeteredVec::with_capacity(groups.iter().map(<[_]>::len).max().unwrap_or(0))?);
+        let (floats, mut scratch) =
+            (cells.floats(vm)?, MeteredVec::with_capacity(groups.iter().map(<[_]>::len).max().unwrap_or(0))?);
         let results = try_map(vm, groups.iter(), |vm, rows| {
             scratch.splice(0..scratch.len(), rows.iter().map(|&row| floats[row]))?;
             self.of_floats(vm, &mut scratch, groups.addition)
         })?;
         match kind {
-            Kind::Time(_) => Ok(Cells::new(kind, gather(vm, results.iter().map(|&tick| if tick.is_nan() { MISSING } else { tick as i64 }))?, Origin::NONE)),
+            Kind::Time(_) => Ok(Cells::new(
+                kind,
+                gather(vm, results.iter().map(|&tick| if tick.is_nan() { MISSING } else { tick as i64 }))?,
+                Origin::NONE,
+            )),
             Kind::Int(_) if results.iter().any(|result| result.is_nan()) => Ok(Cells::of(results, Origin::NONE)),
             _ => Cells::of(results, Origin::NONE).cast(vm, &kind),
         }
@@ -264,7 +312,9 @@ impl Reduction {
     fn of_floats(self, vm: &mut Vm, values: &mut [f64], addition: Addition) -> Result<f64> {
         let present = values.iter().filter(|value| !value.is_nan()).count();
         let count = present as f64;
-        let variance = |ddof: f64| if count > ddof && present > 0 { addition.squares(values, count) / (count - ddof) } else { f64::NAN };
+        let variance = |ddof: f64| {
+            if count > ddof && present > 0 { addition.squares(values, count) / (count - ddof) } else { f64::NAN }
+        };
         charge_pass(vm, if self == Self::Sum { 0 } else { 2 * values.len() })?;
         Ok(match self {
             Self::Sum => addition.sum_by(values, |value| value),
@@ -304,7 +354,8 @@ impl Reduction {
             Self::Skew => count * (count - 1.0).sqrt() / (count - 2.0) * (moment(3) / squares.powf(1.5)),
             _ => {
                 let spread = (count - 2.0) * (count - 3.0);
-                count * (count + 1.0) * (count - 1.0) * moment(4) / (spread * squares * squares) - 3.0 * (count - 1.0).powi(2) / spread
+                count * (count + 1.0) * (count - 1.0) * moment(4) / (spread * squares * squares)
+                    - 3.0 * (count - 1.0).powi(2) / spread
             }
         }
     }

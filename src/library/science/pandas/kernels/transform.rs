@@ -23,14 +23,19 @@ impl Running {
             kind => kind.is_numeric() || groups.addition != Addition::Compensated,
         };
         if !is_fit {
-            return Err(Error::type_error(format!("this running calculation is not supported for {} dtype", cells.kind)));
+            return Err(Error::type_error(format!(
+                "this running calculation is not supported for {} dtype",
+                cells.kind
+            )));
         }
         // The rows that take part, each with the one before it.
         let (mut steps, mut kept) = (MeteredVec::with_capacity(len)?, gather(vm, repeat_n(ABSENT, len))?);
         vm.charge(len)?;
         for rows in groups.iter() {
             let mut before = None;
-            for &row in rows.iter().take_while(|&&row| skips || !cells.is_missing(row)).filter(|&&row| !cells.is_missing(row)) {
+            for &row in
+                rows.iter().take_while(|&&row| skips || !cells.is_missing(row)).filter(|&&row| !cells.is_missing(row))
+            {
                 steps.push((before.replace(row), row))?;
                 kept[row] = row;
             }
@@ -38,7 +43,8 @@ impl Running {
         if !is_total {
             let keys = cells.order_keys(vm, false)?;
             for (before, row) in steps.iter().filter_map(|&(before, row)| Some((before?, row))) {
-                let stays = if self == Self::Min { keys[kept[before]] <= keys[row] } else { keys[kept[before]] >= keys[row] };
+                let stays =
+                    if self == Self::Min { keys[kept[before]] <= keys[row] } else { keys[kept[before]] >= keys[row] };
                 kept[row] = if stays { kept[before] } else { row };
             }
             return cells.take(vm, &kept);
@@ -46,7 +52,10 @@ impl Running {
         let mut origins = gather(vm, (0..len).map(|row| cells.origins().at(row)))?;
         for &(before, row) in steps.iter() {
             let adds_nothing = self == Self::Sum && matches!(cells.column.get(row), Value::Bool(_, false));
-            origins[row] = vm.join(before.map_or(Origin::NONE, |before| origins[before]), if adds_nothing { Origin::NONE } else { origins[row] });
+            origins[row] = vm.join(
+                before.map_or(Origin::NONE, |before| origins[before]),
+                if adds_nothing { Origin::NONE } else { origins[row] },
+            );
         }
         self.totals(vm, cells, &steps, groups.addition)?.citing(origins).take(vm, &kept)
     }
@@ -80,7 +89,10 @@ impl Running {
             }
             _ => {
                 let ints = cells.column.to::<i64>(vm)?;
-                let (mut totals, combine) = (gather(vm, ints.iter().copied())?, if self == Self::Sum { i64::wrapping_add } else { i64::wrapping_mul });
+                let (mut totals, combine) = (
+                    gather(vm, ints.iter().copied())?,
+                    if self == Self::Sum { i64::wrapping_add } else { i64::wrapping_mul },
+                );
                 linked.for_each(|(before, row)| totals[row] = combine(totals[before], totals[row]));
                 let kind = match &cells.kind {
                     Kind::Time(_) => cells.kind.clone(),
@@ -108,7 +120,8 @@ impl Cells {
         if !self.kind.is_object() || fill.is_some() || groups.addition == Addition::Compensated {
             return Ok(shifted);
         }
-        let (gaps, none) = (gather(vm, sources.iter().map(|&source| source == ABSENT))?, Self::single(vm, &Value::NONE)?);
+        let (gaps, none) =
+            (gather(vm, sources.iter().map(|&source| source == ABSENT))?, Self::single(vm, &Value::NONE)?);
         shifted.replaced(vm, &gaps, &none)
     }
 
@@ -171,15 +184,28 @@ impl Ranking {
     pub(crate) const AVERAGE: Self = Self { ties: Ties::Average, is_ascending: true, missing: None, as_shares: false };
 
     pub(crate) fn new(method: &str, is_ascending: bool, missing: &str, as_shares: bool) -> Result<Self> {
-        let methods = [("average", Ties::Average), ("min", Ties::Min), ("max", Ties::Max), ("first", Ties::First), ("dense", Ties::Dense)];
-        let missing = choice("na_option", missing, &[("keep", None), ("top", Some(i64::MIN)), ("bottom", Some(i64::MAX))])?;
+        let methods = [
+            ("average", Ties::Average),
+            ("min", Ties::Min),
+            ("max", Ties::Max),
+            ("first", Ties::First),
+            ("dense", Ties::Dense),
+        ];
+        let missing =
+            choice("na_option", missing, &[("keep", None), ("top", Some(i64::MIN)), ("bottom", Some(i64::MAX))])?;
         Ok(Self { ties: choice("method", method, &methods)?, is_ascending, missing, as_shares })
     }
 
     pub(crate) fn apply(self, vm: &mut Vm, cells: &Cells, groups: &Groups) -> Result<Cells> {
         let is_unordered = cells.kind.categories().is_some_and(|categories| !categories.is_ordered);
         let keys = if is_unordered { cells.decoded(vm)? } else { cells.clone() }.order_keys(vm, false)?;
-        let key = |row: usize| if cells.is_missing(row) { self.missing } else { Some(if self.is_ascending { keys[row] } else { !keys[row] }) };
+        let key = |row: usize| {
+            if cells.is_missing(row) {
+                self.missing
+            } else {
+                Some(if self.is_ascending { keys[row] } else { !keys[row] })
+            }
+        };
         let (mut ranks, mut keyed) = (gather(vm, repeat_n(f64::NAN, cells.len()))?, MeteredVec::new());
         for rows in groups.iter() {
             charge_sort(vm, 2 * rows.len())?;
@@ -187,7 +213,13 @@ impl Ranking {
             rows.iter().filter_map(|&row| Some((key(row)?, row))).try_for_each(|entry| keyed.push(entry))?;
             keyed.sort_unstable();
             let runs = || keyed.chunk_by(|a, b| a.0 == b.0);
-            let whole = if !self.as_shares { 1 } else if self.ties == Ties::Dense { runs().count() } else { keyed.len() };
+            let whole = if !self.as_shares {
+                1
+            } else if self.ties == Ties::Dense {
+                runs().count()
+            } else {
+                keyed.len()
+            };
             let mut before = 0;
             for (number, run) in runs().enumerate() {
                 for (place, &(_, row)) in run.iter().enumerate() {
@@ -204,7 +236,9 @@ impl Ranking {
             }
         }
         let kind = match cells.kind.is_masked() && cells.kind.is_numeric() {
-            true if self.ties != Ties::Average && !self.as_shares && groups.addition != Addition::Compensated => Kind::MaskedInt("UInt64"),
+            true if self.ties != Ties::Average && !self.as_shares && groups.addition != Addition::Compensated => {
+                Kind::MaskedInt("UInt64")
+            }
             true => Kind::MaskedFloat,
             false => Kind::Float,
         };

@@ -131,7 +131,9 @@ impl Cells {
                         "Convert it to text or a float.",
                     ));
                 }
-                other if other.native_type().name == "complex" => return Err(refuse("a column of `complex`", "Use floats.")),
+                other if other.native_type().name == "complex" => {
+                    return Err(refuse("a column of `complex`", "Use floats."));
+                }
                 other if is_missing(other) => {
                     *(if time::is_nat(other) { &mut has_nat } else { &mut has_na }) = true;
                     continue;
@@ -373,8 +375,10 @@ impl Cells {
 
     /// The same for the columns of one frame, where a nullable kind beside another makes objects.
     pub(crate) fn as_one_block(vm: &mut Vm, parts: &[Self]) -> Result<Self> {
-        let is_mixed = parts.iter().any(|part| part.kind.is_masked()) && parts.iter().any(|part| part.kind != parts[0].kind);
-        let parts = try_map(vm, parts, |vm, part| if is_mixed { part.cast(vm, &Kind::Object) } else { Ok(part.clone()) })?;
+        let is_mixed =
+            parts.iter().any(|part| part.kind.is_masked()) && parts.iter().any(|part| part.kind != parts[0].kind);
+        let parts =
+            try_map(vm, parts, |vm, part| if is_mixed { part.cast(vm, &Kind::Object) } else { Ok(part.clone()) })?;
         Self::concat(vm, &parts)
     }
 

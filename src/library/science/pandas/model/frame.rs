@@ -350,8 +350,8 @@ impl Frame {
         }
         let mut all = Cells::as_one_block(vm, &self.cells)?;
         if all.kind.is_masked() && self.width() > 1 {
- all = all.cast(vm, &Kind::Object)?;
- }
+            all = all.cast(vm, &Kind::Object)?;
+        }
         let column = all.to_column(vm)?;
         Array::new(vm, column, &[self.width(), self.len()])?.transposed(vm)
     }

@@ -23,7 +23,14 @@ pub(crate) struct Level {
 
 impl Level {
     pub(crate) fn new(cells: Cells, name: Value) -> Self {
-        Self { cells, name: name.with_origin(Origin::NONE), order: None, counts_rows: false, is_lone: false, is_from_column: false }
+        Self {
+            cells,
+            name: name.with_origin(Origin::NONE),
+            order: None,
+            counts_rows: false,
+            is_lone: false,
+            is_from_column: false,
+        }
     }
 
     /// A level whose labels are laid out in the order in which they appear.

@@ -23,9 +23,14 @@ impl Matches {
             factors = factors.sorted_if_possible(vm, &both)?;
         }
         let (own, theirs) = factors.codes.split_at(left.first().map_or(0, Cells::len));
-        let (lefts, rights) = (Groups::from_codes(vm, own, factors.count())?, Groups::from_codes(vm, theirs, factors.count())?);
-        let sides = |code| (or_absent(lefts.members(code), how == Join::Outer), or_absent(rights.members(code), how != Join::Inner));
-        let size = (0..factors.count()).map(sides).fold(0, |size: usize, (a, b)| size.saturating_add(a.len().saturating_mul(b.len())));
+        let (lefts, rights) =
+            (Groups::from_codes(vm, own, factors.count())?, Groups::from_codes(vm, theirs, factors.count())?);
+        let sides = |code| {
+            (or_absent(lefts.members(code), how == Join::Outer), or_absent(rights.members(code), how != Join::Inner))
+        };
+        let size = (0..factors.count())
+            .map(sides)
+            .fold(0, |size: usize, (a, b)| size.saturating_add(a.len().saturating_mul(b.len())));
         let mut matches = Self { left: Positions::with_capacity(size)?, right: Positions::with_capacity(size)? };
         vm.charge(size / 2 + own.len())?;
         let mut pair = |row: usize, others: &[usize]| {
@@ -33,7 +38,9 @@ impl Matches {
             matches.left.grow_with(matches.right.len(), || row)
         };
         match sorts {
-            true => (0..factors.count()).map(sides).try_for_each(|(rows, others)| rows.iter().try_for_each(|&row| pair(row, others)))?,
+            true => (0..factors.count())
+                .map(sides)
+                .try_for_each(|(rows, others)| rows.iter().try_for_each(|&row| pair(row, others)))?,
             false => own.iter().enumerate().try_for_each(|(row, &code)| pair(row, sides(code).1))?,
         }
         Ok(matches)
@@ -51,7 +58,11 @@ impl Matches {
         if self.left.iter().all(|&row| row == ABSENT) {
             return right.take(vm, &self.right);
         }
-        let rows = self.left.iter().zip(self.right.iter()).map(|(&own, &theirs)| if own == ABSENT { left.len() + theirs } else { own });
+        let rows = self
+            .left
+            .iter()
+            .zip(self.right.iter())
+            .map(|(&own, &theirs)| if own == ABSENT { left.len() + theirs } else { own });
         let rows = gather(vm, rows)?;
         Cells::concat(vm, &[left.clone(), right.clone()])?.take(vm, &rows)
     }
@@ -70,18 +81,21 @@ impl Index {
         }
         if self.levels.len() > other.levels.len() {
             let numbers = try_map(vm, other.levels.iter(), |vm, level| {
-                self.level_named(vm, &level.name)?.ok_or_else(|| Error::value_error("cannot join with no overlapping index names"))
+                self.level_named(vm, &level.name)?
+                    .ok_or_else(|| Error::value_error("cannot join with no overlapping index names"))
             })?;
             if other.is_multi() && !numbers.iter().copied().eq(0..numbers.len()) {
                 return Err(refuse("aligning on several inner levels", "Use `reset_index` and `merge`."));
             }
             let sorts = other.is_multi() && how == Join::Outer;
             let how = if matches!(how, Join::Inner | Join::Right) { Join::Inner } else { Join::Left };
-            let matches = Matches::of(vm, &self.only_levels(&numbers)?.level_cells()?, &other.level_cells()?, how, sorts)?;
+            let matches =
+                Matches::of(vm, &self.only_levels(&numbers)?.level_cells()?, &other.level_cells()?, how, sorts)?;
             return Ok((self.take(vm, &matches.left)?, matches));
         }
         let mut other = other.clone();
-        if let Some(numbers) = self.levels.iter().map(|level| other.level_named(vm, &level.name)).collect::<Result<Option<Vec<_>>>>()?
+        if let Some(numbers) =
+            self.levels.iter().map(|level| other.level_named(vm, &level.name)).collect::<Result<Option<Vec<_>>>>()?
             && self.is_multi()
         {
             other = other.only_levels(&numbers)?;
@@ -93,7 +107,10 @@ impl Index {
                 Join::Right => theirs.name.clone(),
                 _ => shared_name(vm, &own.name, &theirs.name)?,
             };
-            Ok(Level { counts_rows: own.counts_rows && theirs.counts_rows, ..Level::new(matches.keys(vm, &own.cells, &theirs.cells)?, name) })
+            Ok(Level {
+                counts_rows: own.counts_rows && theirs.counts_rows,
+                ..Level::new(matches.keys(vm, &own.cells, &theirs.cells)?, name)
+            })
         })?;
         let mut index = Self::from_levels(levels.iter().cloned())?;
         for regular in [self, &other].into_iter().filter(|side| side.freq.is_some()) {
@@ -107,7 +124,14 @@ impl Index {
 
 impl Frame {
     /// Both frames under the same labels along their axes.
-    pub(crate) fn aligned(&self, vm: &mut Vm, axis: Axis, other: &Self, theirs: Axis, how: Join) -> Result<(Self, Self)> {
+    pub(crate) fn aligned(
+        &self,
+        vm: &mut Vm,
+        axis: Axis,
+        other: &Self,
+        theirs: Axis,
+        how: Join,
+    ) -> Result<(Self, Self)> {
         if self.labels(axis).equals(vm, other.labels(theirs))? {
             return Ok((self.clone(), other.clone()));
         }

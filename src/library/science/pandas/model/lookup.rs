@@ -262,10 +262,18 @@ impl Index {
                 }
             } else if let Some(Slice([low, high, Value::None(_)])) = part.downcast::<Slice>() {
                 rank.fill(0.0);
-                for (end, beyond) in [(low, Comparison::Less), (high, Comparison::Greater)].into_iter().filter(|(end, _)| !end.is_none()) {
+                for (end, beyond) in
+                    [(low, Comparison::Less), (high, Comparison::Greater)].into_iter().filter(|(end, _)| !end.is_none())
+                {
                     let end = Cells::single(vm, end)?;
-                    let is_out = Operation::Compare(beyond).apply(vm, &level.levels[0].cells, &end)?.mask(vm)?.unwrap_or_default();
-                    rank.iter_mut().zip(is_out.iter()).filter(|(_, is_out)| **is_out).for_each(|(rank, _)| *rank = f64::NAN);
+                    let is_out = Operation::Compare(beyond)
+                        .apply(vm, &level.levels[0].cells, &end)?
+                        .mask(vm)?
+                        .unwrap_or_default();
+                    rank.iter_mut()
+                        .zip(is_out.iter())
+                        .filter(|(_, is_out)| **is_out)
+                        .for_each(|(rank, _)| *rank = f64::NAN);
                 }
             } else {
                 level.locate(vm, part)?.positions(vm, self.len())?.iter().for_each(|&at| rank[at] = 0.0);

@@ -14,6 +14,6 @@ pub(crate) use cells::{ABSENT, Cells, MISSING, Positions, is_missing};
 pub(crate) use factors::{Addition, Factors, Groups, SortKey, sorted_positions};
 pub(crate) use frame::{Axis, Frame, Series, length_mismatch};
 pub(crate) use index::{Index, Join, Level};
+pub(crate) use joins::Matches;
 pub(crate) use kind::{Categories, Kind};
 pub(crate) use lookup::Picked;
-pub(crate) use joins::Matches;

@@ -79,7 +79,11 @@ impl Format {
             }
             _ if cell.as_float().is_some_and(f64::is_nan) => self.missing.clone(),
             (_, Some(formatter), _) if !is_missing(cell) && !is_pandas(cell) => formatted(vm, formatter, cell)?,
-            _ if is_pandas(cell) && cell.downcast::<ExtensionArray>().is_none_or(|array| array.0.kind.categories().is_some()) => Value::from_buffer(vm.text(cell)?)?,
+            _ if is_pandas(cell)
+                && cell.downcast::<ExtensionArray>().is_none_or(|array| array.0.kind.categories().is_some()) =>
+            {
+                Value::from_buffer(vm.text(cell)?)?
+            }
             _ => Value::from_buffer(pretty(vm, cell, false)?)?,
         };
         vm.charge_bytes(text(&own).len())?;

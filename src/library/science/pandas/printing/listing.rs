@@ -90,7 +90,8 @@ pub(crate) fn write_index(vm: &mut Vm, index: &Index, out: &mut TextBuffer) -> R
         add("start=", &format!("{}, stop={}, step={step}", first.unwrap_or(0), last.unwrap_or(0)))?;
     } else if index.is_multi() {
         let words = index.take(vm, &positions).and_then(|shown| tuples(vm, &shown))?;
-        Listing { words, is_cut, indent: class.len() + 1, aligns: false, one_a_line: true }.write_before_more(vm, out)?;
+        Listing { words, is_cut, indent: class.len() + 1, aligns: false, one_a_line: true }
+            .write_before_more(vm, out)?;
         if index.has_names() {
             add("names=", &pretty(vm, &Value::list(index.names()?)?, true)?)?;
         }

@@ -97,10 +97,10 @@ impl Style {
             let mut texts = label_texts(vm, &level.cells)?;
             for at in (0..texts.len()).filter(|&at| index.is_multi() && level.cells.is_missing(at)) {
                 texts[at] = Value::str(match &level.cells.kind {
- Kind::Time(_) => "NaT",
- Kind::Str | Kind::Category(_) if level.is_from_column => "nan",
- _ => "NaN",
- })?;
+                    Kind::Time(_) => "NaT",
+                    Kind::Str | Kind::Category(_) if level.is_from_column => "nan",
+                    _ => "NaN",
+                })?;
             }
             Ok(texts)
         })?;

@@ -110,11 +110,16 @@ impl Strings {
         let (holder, coded) = Holder::of(vm, receiver)?;
         let cells = coded.decoded(vm)?;
         let contents = cells.inferred(vm)?.kind;
-        let are_flags = || cells.values().iter().all(|cell| matches!(cell, Value::Bool(..) | Value::None(_))) && cells.values().iter().any(|cell| !cell.is_none());
+        let are_flags = || {
+            cells.values().iter().all(|cell| matches!(cell, Value::Bool(..) | Value::None(_)))
+                && cells.values().iter().any(|cell| !cell.is_none())
+        };
         let found = match contents {
             _ if Index::of(receiver).is_some_and(|index| index.is_multi()) => "a MultiIndex".into(),
             Kind::Object if are_flags() => "boolean".into(),
-            _ if contents.is_text() || cells.kind.is_object() && (contents.is_object() || cells.present(vm)?.is_empty()) => {
+            _ if contents.is_text()
+                || cells.kind.is_object() && (contents.is_object() || cells.present(vm)?.is_empty()) =>
+            {
                 return Ok(Self { holder, cells, was_categorical: coded.kind.categories().is_some() });
             }
             _ if contents.is_integer() => "integer".into(),
@@ -130,7 +135,10 @@ impl Strings {
         generate(vm, self.cells.len(), |vm, at| match &self.cells.values()[at] {
             cell if is_missing(cell) => self.cells.get(vm, at),
             cell => match vm.charge(2).and_then(|()| make(vm, cell)) {
-                Err(error) if cell.as_str().is_none() && (error.is(&exceptions::TYPE_ERROR) || error.is(&exceptions::ATTRIBUTE_ERROR)) => {
+                Err(error)
+                    if cell.as_str().is_none()
+                        && (error.is(&exceptions::TYPE_ERROR) || error.is(&exceptions::ATTRIBUTE_ERROR)) =>
+                {
                     Ok(Value::float(f64::NAN))
                 }
                 made => made,
@@ -152,11 +160,22 @@ impl Strings {
             Output::Number if kind.is_masked() => objects.cast(vm, &Kind::MASKED_INT),
             Output::Flag if objects.len() == 0 => objects.cast(vm, &Kind::Bool),
             Output::Number if objects.len() == 0 => objects.cast(vm, &Kind::INT),
-            _ => objects.inferred(vm).map(|inferred| if inferred.kind.is_numeric() && (kind.is_object() || output != Output::Objects) { inferred } else { objects }),
+            _ => objects.inferred(vm).map(|inferred| {
+                if inferred.kind.is_numeric() && (kind.is_object() || output != Output::Objects) {
+                    inferred
+                } else {
+                    objects
+                }
+            }),
         }
     }
 
-    fn wrapped(&self, vm: &mut Vm, output: Output, make: impl FnMut(&mut Vm, &Value) -> Result<Value>) -> Result<Value> {
+    fn wrapped(
+        &self,
+        vm: &mut Vm,
+        output: Output,
+        make: impl FnMut(&mut Vm, &Value) -> Result<Value>,
+    ) -> Result<Value> {
         let values = self.values(vm, make)?;
         self.finished(vm, output, values, None)
     }
@@ -168,7 +187,8 @@ impl Strings {
 
     /// What a method of `str` gives for each.
     fn called(&self, vm: &mut Vm, name: &str, arguments: &[&Value]) -> Result<Items> {
-        let method = vm.find_member(&types::STR, name).ok_or_else(|| Error::unsupported(format_args!("`str.{name}`")))?;
+        let method =
+            vm.find_member(&types::STR, name).ok_or_else(|| Error::unsupported(format_args!("`str.{name}`")))?;
         let mut all = try_map(vm, [&Value::NONE].iter().chain(arguments), |_, &argument| Ok(argument.clone()))?;
         self.values(vm, |vm, cell| {
             all[0] = cell.clone();

@@ -41,24 +41,52 @@ fn with_case(flags: i64, minds_case: bool) -> i64 {
     if minds_case { flags } else { flags | IGNORE_CASE }
 }
 
-fn matches(vm: &mut Vm, strings: &Strings, method: &str, pattern: &Value, minds_case: bool, flags: i64, fill: Omittable<&Value>) -> Result<Value> {
+fn matches(
+    vm: &mut Vm,
+    strings: &Strings,
+    method: &str,
+    pattern: &Value,
+    minds_case: bool,
+    flags: i64,
+    fill: Omittable<&Value>,
+) -> Result<Value> {
     let find = compiled(vm, pattern, with_case(flags, minds_case), method)?;
     let found = strings.values(vm, |vm, cell| Ok(Value::bool(!vm.call_with(&find, cell)?.is_none())))?;
     strings.finished(vm, Output::Flag, found, fill.0)
 }
 
-fn contains(vm: &mut Vm, strings: &Strings, pattern: &Value, minds_case: bool, flags: i64, fill: Omittable<&Value>, is_regex: bool) -> Result<Value> {
+fn contains(
+    vm: &mut Vm,
+    strings: &Strings,
+    pattern: &Value,
+    minds_case: bool,
+    flags: i64,
+    fill: Omittable<&Value>,
+    is_regex: bool,
+) -> Result<Value> {
     let is_plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" _-,:;/@".contains(&byte));
-    if is_regex && !(minds_case && flags == 0 && strings.cells.kind.is_text() && pattern.as_str().is_some_and(is_plain)) {
+    if is_regex && !(minds_case && flags == 0 && strings.cells.kind.is_text() && pattern.as_str().is_some_and(is_plain))
+    {
         return matches(vm, strings, "search", pattern, minds_case, flags, fill);
     }
-    let folded = |vm: &mut Vm, text: &Value| if minds_case { Ok(text.clone()) } else { vm.call_method(text, "upper", &[]) };
+    let folded =
+        |vm: &mut Vm, text: &Value| if minds_case { Ok(text.clone()) } else { vm.call_method(text, "upper", &[]) };
     let part = folded(vm, pattern)?;
-    let found = strings.values(vm, |vm, cell| folded(vm, cell).and_then(|cell| vm.contains(&cell, &part)).map(Value::bool))?;
+    let found =
+        strings.values(vm, |vm, cell| folded(vm, cell).and_then(|cell| vm.contains(&cell, &part)).map(Value::bool))?;
     strings.finished(vm, Output::Flag, found, fill.0)
 }
 
-fn replace(vm: &mut Vm, strings: &Strings, old: &Value, new: &Value, most: i64, minds_case: Option<bool>, flags: i64, is_regex: bool) -> Result<Value> {
+fn replace(
+    vm: &mut Vm,
+    strings: &Strings,
+    old: &Value,
+    new: &Value,
+    most: i64,
+    minds_case: Option<bool>,
+    flags: i64,
+    is_regex: bool,
+) -> Result<Value> {
     let (olds, news) = match old.as_dict() {
         Some(_) if !new.is_none() => return Err(Error::value_error("repl cannot be used when pat is a dictionary")),
         Some(dict) => entries_of(vm, dict)?,
@@ -69,14 +97,21 @@ fn replace(vm: &mut Vm, strings: &Strings, old: &Value, new: &Value, most: i64, 
         let current = Strings { cells, holder: Holder::Scalar, ..*strings };
         let values = match (old.as_str(), new.as_str()) {
             (_, None) if !Vm::is_callable(new) => return Err(Error::type_error("repl must be a string or callable")),
-            (Some(_), Some(_)) if !is_regex && flags == 0 => current.called(vm, "replace", &[old, new, &Value::int(most)])?,
+            (Some(_), Some(_)) if !is_regex && flags == 0 => {
+                current.called(vm, "replace", &[old, new, &Value::int(most)])?
+            }
             (None, _) | (_, None) if !is_regex => {
-                return Err(Error::value_error("Cannot use a compiled regex or a callable replacement with regex=False"));
+                return Err(Error::value_error(
+                    "Cannot use a compiled regex or a callable replacement with regex=False",
+                ));
             }
             _ => {
-                let pattern = if is_regex { old.clone() } else { call_in(vm, &RE, "escape", std::slice::from_ref(old), &[])? };
+                let pattern =
+                    if is_regex { old.clone() } else { call_in(vm, &RE, "escape", std::slice::from_ref(old), &[])? };
                 let substitute = compiled(vm, &pattern, flags, "sub")?;
-                current.values(vm, |vm, cell| vm.call(&substitute, Args::of(&[new.clone(), cell.clone(), Value::int(most.max(0))])))?
+                current.values(vm, |vm, cell| {
+                    vm.call(&substitute, Args::of(&[new.clone(), cell.clone(), Value::int(most.max(0))]))
+                })?
             }
         };
         cells = current.typed(vm, Output::Text, values, None)?;
@@ -103,7 +138,13 @@ impl Strings {
     /// A frame with a column for each label, from a tuple or a list for each row. What a row lacks is `filler`.
     pub(super) fn table(&self, vm: &mut Vm, rows: &[Value], labels: &[Value], filler: &Value) -> Result<Frame> {
         let columns = try_map(vm, labels.iter().enumerate(), |vm, (at, label)| {
-            let part = |row: &Value| row.item_at(at).filter(|part| !part.is_none()).unwrap_or(if is_missing(row) { Value::float(f64::NAN) } else { filler.clone() });
+            let part = |row: &Value| {
+                row.item_at(at).filter(|part| !part.is_none()).unwrap_or(if is_missing(row) {
+                    Value::float(f64::NAN)
+                } else {
+                    filler.clone()
+                })
+            };
             let parts = Cells::of(gather(vm, rows.iter().map(part))?, self.cells.origins().clone());
             Ok((label.clone(), parts.cast(vm, &self.cells.kind)?))
         })?;
@@ -135,11 +176,18 @@ fn extract(vm: &mut Vm, strings: &Strings, pattern: &Value, flags: i64, expands:
 fn extract_all(vm: &mut Vm, strings: &Strings, pattern: &Value, flags: i64) -> Result<Frame> {
     let (labels, find) = (group_labels(vm, pattern, flags)?, compiled(vm, pattern, flags, "findall")?);
     let (mut rows, mut sources, mut numbers) = (Items::new(), Positions::new(), MeteredVec::new());
-    for (source, found) in strings.values(vm, |vm, cell| vm.call_with(&find, cell))?.iter().enumerate().filter(|(_, found)| !is_missing(found)) {
+    for (source, found) in strings
+        .values(vm, |vm, cell| vm.call_with(&find, cell))?
+        .iter()
+        .enumerate()
+        .filter(|(_, found)| !is_missing(found))
+    {
         for (number, groups) in vm.collect(found)?.iter().enumerate() {
             let groups = groups.as_tuple().unwrap_or(std::slice::from_ref(groups));
             vm.charge(2 + groups.len())?;
-            rows.push(Value::tuple(groups.iter().map(|group| if group.as_str() == Some("") { Value::NONE } else { group.clone() }))?)?;
+            rows.push(Value::tuple(
+                groups.iter().map(|group| if group.as_str() == Some("") { Value::NONE } else { group.clone() }),
+            )?)?;
             sources.push(source)?;
             numbers.push(number as i64)?;
         }
@@ -148,7 +196,8 @@ fn extract_all(vm: &mut Vm, strings: &Strings, pattern: &Value, flags: i64) -> R
         Holder::Series(series) => series.index.clone(),
         _ => Index::range(vm, strings.cells.len())?,
     };
-    let index = outer.take(vm, &sources)?.beside(&Index::new(Cells::of(numbers, Origin::NONE), Value::str("match")?)?)?;
+    let index =
+        outer.take(vm, &sources)?.beside(&Index::new(Cells::of(numbers, Origin::NONE), Value::str("match")?)?)?;
     let each = Strings { holder: Holder::Index(index), cells: strings.cells.take(vm, &sources)?, ..*strings };
     each.table(vm, &rows, &labels, &Value::float(f64::NAN))
 }

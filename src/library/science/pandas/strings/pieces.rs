@@ -37,13 +37,23 @@ impl Strings {
         let labels = gather(vm, (0..width).map(|at| Value::int(at as i64)))?;
         let table = self.table(vm, &rows, &labels, &Value::NONE)?;
         match self.holder {
-            Holder::Index(_) => Index::from_levels(table.cells.iter().map(|cells| Level::new(cells.clone(), Value::NONE)))?.into_value(vm),
+            Holder::Index(_) => {
+                Index::from_levels(table.cells.iter().map(|cells| Level::new(cells.clone(), Value::NONE)))?
+                    .into_value(vm)
+            }
             _ => table.into_value(vm),
         }
     }
 }
 
-fn split(vm: &mut Vm, strings: &Strings, separator: &Value, most: Option<i64>, expands: bool, is_regex: Option<bool>) -> Result<Value> {
+fn split(
+    vm: &mut Vm,
+    strings: &Strings,
+    separator: &Value,
+    most: Option<i64>,
+    expands: bool,
+    is_regex: Option<bool>,
+) -> Result<Value> {
     let is_pattern = separator.as_str().is_none_or(|text| is_regex.unwrap_or(text.chars().count() != 1));
     if separator.is_none() || !is_pattern {
         return strings.in_pieces(vm, "split", &[separator, &limit(most)], expands);
@@ -75,18 +85,28 @@ fn dummies(vm: &mut Vm, strings: &Strings, separator: &Value, dtype: Option<Dtyp
         let flags = Cells::of(flags, strings.cells.origins().clone());
         dtype.as_ref().map_or(Ok(flags.clone()), |dtype| flags.astype(vm, dtype))
     })?;
-    let Holder::Series(series) = &strings.holder else { return Err(refuse("`get_dummies` of an index", "Use to_series() first.")) };
+    let Holder::Series(series) = &strings.holder else {
+        return Err(refuse("`get_dummies` of an index", "Use to_series() first."));
+    };
     Frame::new(series.index.clone(), Index::unnamed(pieces.take(vm, &factors.firsts)?)?, columns)
 }
 
-fn concatenate(vm: &mut Vm, strings: &Strings, others: Option<&Value>, separator: Option<&str>, stand_in: Option<&str>) -> Result<Value> {
+fn concatenate(
+    vm: &mut Vm,
+    strings: &Strings,
+    others: Option<&Value>,
+    separator: Option<&str>,
+    stand_in: Option<&str>,
+) -> Result<Value> {
     let joined = |vm: &mut Vm, parts: &mut dyn Iterator<Item = Value>| {
         let mut text = TextBuffer::new();
         for (at, part) in parts.enumerate() {
             let Some(part) = part.as_str().or(stand_in.filter(|_| is_missing(&part))) else {
                 return match is_missing(&part) {
                     true => Ok(Value::float(f64::NAN)),
-                    false => Err(Error::type_error("Concatenation requires list-likes containing only strings (or missing values).")),
+                    false => Err(Error::type_error(
+                        "Concatenation requires list-likes containing only strings (or missing values).",
+                    )),
                 };
             };
             vm.charge(2 + part.len() / 16)?;
@@ -102,7 +122,9 @@ fn concatenate(vm: &mut Vm, strings: &Strings, others: Option<&Value>, separator
         return Err(Error::value_error("Did you mean to supply a `sep` keyword?"));
     }
     let others = match Frame::of(others) {
-        Some(frame) if !frame.is_series => generate(vm, frame.width(), |vm, at| frame.column_at(vm, at)?.into_value(vm))?,
+        Some(frame) if !frame.is_series => {
+            generate(vm, frame.width(), |vm, at| frame.column_at(vm, at)?.into_value(vm))?
+        }
         _ if others.with_items(|items| items.first().is_some_and(is_list_like)) == Some(true) => vm.collect(others)?,
         _ => Items::from_slice(std::slice::from_ref(others))?,
     };
@@ -112,7 +134,9 @@ fn concatenate(vm: &mut Vm, strings: &Strings, others: Option<&Value>, separator
         origins = origins.join(vm, cells.origins(), index.len())?;
         Ok(cells)
     })?;
-    let rows = generate(vm, index.len(), |vm, row| joined(vm, &mut [&strings.cells].into_iter().chain(columns.iter()).map(|cells| cells.values()[row].clone())))?;
+    let rows = generate(vm, index.len(), |vm, row| {
+        joined(vm, &mut [&strings.cells].into_iter().chain(columns.iter()).map(|cells| cells.values()[row].clone()))
+    })?;
     let cells = strings.typed(vm, Output::Text, rows, None)?.citing(origins);
     strings.holder.wrap(vm, cells)
 }

@@ -25,7 +25,12 @@ pub(crate) fn arithmetic(vm: &mut Vm, op: BinaryOp, a: &Cells, b: &Cells) -> Hoo
     match combined(vm, op, a, b)? {
         // Objects are combined one by one.
         None if a.kind.time().or(b.kind.time()).is_some() && !a.kind.is_object() && !b.kind.is_object() => {
-            Err(Error::type_error(format!("unsupported operand type(s) for {}: '{}' and '{}'", op.symbol(), a.kind, b.kind)))
+            Err(Error::type_error(format!(
+                "unsupported operand type(s) for {}: '{}' and '{}'",
+                op.symbol(),
+                a.kind,
+                b.kind
+            )))
         }
         result => Ok(result),
     }
@@ -77,19 +82,32 @@ fn of_times(vm: &mut Vm, op: BinaryOp, (a, left): (&Cells, TimeKind), (b, right)
             return Err(Error::type_error("Cannot subtract tz-naive and tz-aware datetime-like objects")
                 .with_hint(Some("Use tz_localize(None) on one, or to_datetime(..., utc=True) on both.".into())));
         }
-        (Datetime { .. }, Subtract, Datetime { .. }) | (Timedelta { .. }, Add | Subtract | Modulo, Timedelta { .. }) => Timedelta { unit },
+        (Datetime { .. }, Subtract, Datetime { .. })
+        | (Timedelta { .. }, Add | Subtract | Modulo, Timedelta { .. }) => Timedelta { unit },
         (Datetime { .. }, Add | Subtract, Timedelta { .. }) => left.with_unit(unit),
         (Timedelta { .. }, Add, Datetime { .. } | Period(_)) => return of_times(vm, op, (b, right), (a, left)),
         (Timedelta { .. }, Divide | FloorDivide, Timedelta { .. }) => {
             let quotients = pairs(vm, [a, b], f64::NAN, |x, y| {
                 Ok(match nanos(x, y) {
-                    (dividend, 0) => if op == Divide { dividend as f64 / 0.0 } else { 0.0 },
-                    (dividend, divisor) if op == Divide => (dividend / unit.nanos()) as f64 / (divisor / unit.nanos()) as f64,
+                    (dividend, 0) => {
+                        if op == Divide {
+                            dividend as f64 / 0.0
+                        } else {
+                            0.0
+                        }
+                    }
+                    (dividend, divisor) if op == Divide => {
+                        (dividend / unit.nanos()) as f64 / (divisor / unit.nanos()) as f64
+                    }
                     (dividend, divisor) => ratio(Integer::div_floor(&dividend, &divisor), 1),
                 })
             })?;
             let quotients = Cells::of(quotients, Origin::NONE);
-            return if op == Divide || quotients.has_missing() { Ok(Some(quotients)) } else { quotients.cast(vm, &Kind::INT).map(Some) };
+            return if op == Divide || quotients.has_missing() {
+                Ok(Some(quotients))
+            } else {
+                quotients.cast(vm, &Kind::INT).map(Some)
+            };
         }
         (Period(own), Subtract, Period(theirs)) if own != theirs => return Err(different_frequency(own, theirs)),
         (Period(frequency), Subtract, Period(_)) => {
@@ -127,8 +145,12 @@ pub(super) fn shifted(vm: &mut Vm, times: &Cells, kind: TimeKind, offset: &Offse
     let finer = kind.at_least(offset.unit());
     match kind {
         Datetime { .. } => converted(vm, times, finer, |tick| offset.applied(finer, finer.tick_of(kind.nanos(tick))?)),
-        Timedelta { .. } => converted(vm, times, finer, |tick| finer.tick_of(kind.nanos(tick) + offset.fixed_length()?)),
-        Period(frequency) if offset.rule == frequency.offset().rule => converted(vm, times, kind, |ordinal| stepped(frequency, ordinal, offset.n.into())),
+        Timedelta { .. } => {
+            converted(vm, times, finer, |tick| finer.tick_of(kind.nanos(tick) + offset.fixed_length()?))
+        }
+        Period(frequency) if offset.rule == frequency.offset().rule => {
+            converted(vm, times, kind, |ordinal| stepped(frequency, ordinal, offset.n.into()))
+        }
         Period(frequency) => Err(different_frequency(frequency, offset.code())),
     }
 }
@@ -137,16 +159,22 @@ pub(super) fn shifted(vm: &mut Vm, times: &Cells, kind: TimeKind, offset: &Offse
 fn with_other(vm: &mut Vm, op: BinaryOp, (times, kind): (&Cells, TimeKind), other: &Cells) -> Hook<Cells> {
     let sign = if op == Subtract { -1 } else { 1 };
     let ticks = match (kind, op) {
-        (_, Add | Subtract) if let Some(offset) = offset_in(other) => return shifted(vm, times, kind, &offset.times(sign)?).map(Some),
+        (_, Add | Subtract) if let Some(offset) = offset_in(other) => {
+            return shifted(vm, times, kind, &offset.times(sign)?).map(Some);
+        }
         _ if !other.kind.is_numeric() => return Ok(None),
         (Period(frequency), Add | Subtract) if other.kind.is_integer() => {
             vm.charge(2 * times.len().max(other.len()))?;
-            pairs(vm, [times, other], MISSING, |x, y| stepped(frequency, times.ints()[x], i128::from(sign) * i128::from(other.ints()[y])))?
+            pairs(vm, [times, other], MISSING, |x, y| {
+                stepped(frequency, times.ints()[x], i128::from(sign) * i128::from(other.ints()[y]))
+            })?
         }
         _ if kind == KIND_OF_NAT && times.ints() == [MISSING] => map_ticks(vm, times, MISSING, |_, tick| Ok(tick))?,
         (_, Add | Subtract) if other.kind.is_integer() => {
-            return Err(Error::type_error("Addition/subtraction of integers and integer-arrays with times is no longer supported.")
-                .with_hint(Some("Add a pd.Timedelta(days=n), or pd.to_timedelta(column, unit='D').".into())));
+            return Err(Error::type_error(
+                "Addition/subtraction of integers and integer-arrays with times is no longer supported.",
+            )
+            .with_hint(Some("Add a pd.Timedelta(days=n), or pd.to_timedelta(column, unit='D').".into())));
         }
         (Timedelta { .. }, Multiply | Divide | FloorDivide) => {
             let factors = other.floats(vm)?;

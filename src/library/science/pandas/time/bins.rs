@@ -21,19 +21,30 @@ struct Binning {
 impl Binning {
     fn new(vm: &mut Vm, step: Offset, options: &Value) -> Result<Self> {
         if step.n <= 0 || matches!(step.rule, Rule::Relative(_) | Rule::Week(None)) {
-            return Err(refuse(format_args!("bins of {}", step.source()), "Use a code such as 'D', 'W', 'ME' or '2MS'."));
+            return Err(refuse(
+                format_args!("bins of {}", step.source()),
+                "Use a code such as 'D', 'W', 'ME' or '2MS'.",
+            ));
         }
         let ends = Self::ends_bins(&step);
-        let mut binning = Self { step, is_closed_right: ends, is_labelled_right: ends, origin: Value::str("start_day")?, shift: 0 };
+        let mut binning =
+            Self { step, is_closed_right: ends, is_labelled_right: ends, origin: Value::str("start_day")?, shift: 0 };
         let (names, values) = pairs_of(vm, options)?.unwrap_or_default();
-        for (name, value) in names.iter().filter_map(Value::as_str).zip(values.iter()).filter(|(_, value)| !value.is_none()) {
+        for (name, value) in
+            names.iter().filter_map(Value::as_str).zip(values.iter()).filter(|(_, value)| !value.is_none())
+        {
             let is_right = || choice(name, value.as_str().unwrap_or(""), &[("left", false), ("right", true)]);
             match name {
                 "closed" => binning.is_closed_right = is_right()?,
                 "label" => binning.is_labelled_right = is_right()?,
                 "origin" => binning.origin = value.clone(),
                 "offset" => binning.shift = to_timedelta::amount(vm, value, None)?.1,
-                _ => return Err(refuse(format_args!("`{name:.40}` for bins of time"), "What works is closed, label, origin and offset.")),
+                _ => {
+                    return Err(refuse(
+                        format_args!("`{name:.40}` for bins of time"),
+                        "What works is closed, label, origin and offset.",
+                    ));
+                }
             }
         }
         Ok(binning)
@@ -49,14 +60,20 @@ impl Binning {
         let is_on_clock = self.step.rule == Rule::Day && kind.has_zone();
         let amount = |tick| if is_on_clock { kind.wall(tick).map(nanos_of) } else { Ok(kind.nanos(tick)) };
         let (first, last) = (amount(ends[0])?, amount(ends[1])?);
-        let origin = self.shift + match self.origin.as_str() {
-            _ if kind.is_timedelta() => first,
-            Some("start_day") => amount(kind.tick_at(kind.wall(ends[0])?.date().into())?)?,
-            Some("start") => first,
-            Some("epoch") => amount(kind.tick_at(NaiveDateTime::default())?)?,
-            Some("end" | "end_day") => return Err(refuse("bins that count from the end", "Give a date as `origin`.")),
-            _ => amount(scalar::tick(vm, &kind, &self.origin)?.ok_or_else(|| Error::value_error("'origin' must be a date like those of the index"))?)?,
-        };
+        let origin = self.shift
+            + match self.origin.as_str() {
+                _ if kind.is_timedelta() => first,
+                Some("start_day") => amount(kind.tick_at(kind.wall(ends[0])?.date().into())?)?,
+                Some("start") => first,
+                Some("epoch") => amount(kind.tick_at(NaiveDateTime::default())?)?,
+                Some("end" | "end_day") => {
+                    return Err(refuse("bins that count from the end", "Give a date as `origin`."));
+                }
+                _ => amount(
+                    scalar::tick(vm, &kind, &self.origin)?
+                        .ok_or_else(|| Error::value_error("'origin' must be a date like those of the index"))?,
+                )?,
+            };
         let inside = i128::from(self.is_closed_right);
         let [first, last] = [first, last].map(|end| (end - origin - inside).div_euclid(length));
         let count = usize::try_from(last - first + 2).unwrap_or(usize::MAX);
@@ -67,8 +84,10 @@ impl Binning {
     }
 
     fn calendar_edges(&self, vm: &mut Vm, kind: TimeKind, ends: [i64; 2]) -> Result<MeteredVec<i64>> {
-        let (first, last): (NaiveDateTime, NaiveDateTime) = (kind.wall(ends[0])?.date().into(), kind.wall(ends[1])?.date().into());
-        let first = if self.is_closed_right { self.step.times(-1)?.moved(first)? } else { self.step.rolled_back(first)? };
+        let (first, last): (NaiveDateTime, NaiveDateTime) =
+            (kind.wall(ends[0])?.date().into(), kind.wall(ends[1])?.date().into());
+        let first =
+            if self.is_closed_right { self.step.times(-1)?.moved(first)? } else { self.step.rolled_back(first)? };
         ranges::between(vm, kind, [kind.tick_at(first)?, kind.tick_at(self.step.moved(last)?)?], &self.step)
     }
 
@@ -76,7 +95,9 @@ impl Binning {
     fn bins(&self, vm: &mut Vm, kind: TimeKind, ends: [i64; 2]) -> Result<(MeteredVec<i64>, MeteredVec<i64>)> {
         let mut edges = match self.step.length() {
             Some(length) => self.fixed_edges(vm, kind, ends, length)?,
-            None if kind.is_timedelta() => return Err(Error::value_error("Resampling on a TimedeltaIndex requires fixed-duration `freq`")),
+            None if kind.is_timedelta() => {
+                return Err(Error::value_error("Resampling on a TimedeltaIndex requires fixed-duration `freq`"));
+            }
             None => self.calendar_edges(vm, kind, ends)?,
         };
         // A bin that ends on a day has the whole of that day.
@@ -99,8 +120,10 @@ impl Binning {
 /// `options` is a dict of the grouper's other keywords.
 pub(crate) fn bins(vm: &mut Vm, cells: &Cells, freq: &Value, options: &Value) -> Result<(Positions, Index)> {
     let Some(&kind) = cells.kind.time() else {
-        return Err(Error::type_error("Only valid with DatetimeIndex, TimedeltaIndex or PeriodIndex, but got an instance of 'Index'")
-            .with_hint(Some("Convert the dates with pd.to_datetime first.".into())));
+        return Err(Error::type_error(
+            "Only valid with DatetimeIndex, TimedeltaIndex or PeriodIndex, but got an instance of 'Index'",
+        )
+        .with_hint(Some("Convert the dates with pd.to_datetime first.".into())));
     };
     let step = Offset::from_arg(vm, freq)?.ok_or_else(|| Error::value_error("Invalid frequency"))?;
     let (binning, kind_of_labels) = (Binning::new(vm, step, options)?, kind.at_least(step.unit()));
@@ -116,7 +139,10 @@ pub(crate) fn bins(vm: &mut Vm, cells: &Cells, freq: &Value, options: &Value) ->
         None => Default::default(),
         Some((first, last)) if kind.frequency().is_some() => {
             let count = usize::try_from(last.saturating_sub(first)).unwrap_or(usize::MAX - 1);
-            (gather(vm, (0..count + 1).map(|at| first + at as i64))?, gather(vm, (0..count).map(|at| first + 1 + at as i64))?)
+            (
+                gather(vm, (0..count + 1).map(|at| first + at as i64))?,
+                gather(vm, (0..count).map(|at| first + 1 + at as i64))?,
+            )
         }
         Some(ends) => binning.bins(vm, kind, ends.into())?,
     };

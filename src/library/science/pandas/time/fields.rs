@@ -153,7 +153,9 @@ impl Times {
 
     fn objects(&self, vm: &mut Vm, make: fn(Moment) -> Result<Value>) -> Result<Value> {
         let (nat, tzinfo) = (scalar::nat(vm)?, Zone::tzinfo(vm, self.kind.zone())?);
-        let objects = map_ticks(vm, &self.cells, nat, |vm, tick| vm.charge(3).and_then(|()| make(scalar::moment(self.kind, tick, &tzinfo)?)))?;
+        let objects = map_ticks(vm, &self.cells, nat, |vm, tick| {
+            vm.charge(3).and_then(|()| make(scalar::moment(self.kind, tick, &tzinfo)?))
+        })?;
         self.holder.wrap_objects(vm, Cells::of(objects, self.cells.origins().clone()))
     }
 }
@@ -165,7 +167,9 @@ fn formatted(vm: &mut Vm, times: Times, format: &str) -> Result<Value> {
     let tzinfo = Zone::tzinfo(vm, times.kind.zone())?;
     times.texts(vm, |vm, tick| {
         let moment = scalar::moment(times.kind, tick, &tzinfo)?;
-        let Some(frequency) = times.kind.frequency() else { return Value::from_buffer(strftime::of_moment(vm, &moment, format)?) };
+        let Some(frequency) = times.kind.frequency() else {
+            return Value::from_buffer(strftime::of_moment(vm, &moment, format)?);
+        };
         vm.charge(4 + format.len())?;
         let (year, quarter) = frequency.quarter(tick)?;
         let (mut plain, mut chars) = (TextBuffer::new(), format.chars());
@@ -174,7 +178,9 @@ fn formatted(vm: &mut Vm, times: Times, format: &str) -> Result<Value> {
                 Some('q') => write!(plain, "{quarter}")?,
                 Some('F') => write!(plain, "{year}")?,
                 Some('f') => write!(plain, "{:02}", year % 100)?,
-                Some(other @ ('l' | 'u' | 'n')) => return Err(Error::unsupported(format_args!("`%{other}` for a period"))),
+                Some(other @ ('l' | 'u' | 'n')) => {
+                    return Err(Error::unsupported(format_args!("`%{other}` for a period")));
+                }
                 Some(other) => write!(plain, "%{other}")?,
                 None => plain.push(c)?,
             }
@@ -190,7 +196,10 @@ fn iso_calendar(vm: &mut Vm, times: Times) -> Result<Frame> {
         ("day", "UInt32", |wall| weekday(wall) + 1),
     ];
     let columns = try_map(vm, fields, |vm, (name, dtype, field)| {
-        Ok((Value::str(name)?, times.integers(vm, Kind::MaskedInt(dtype), |tick| Ok(field(times.kind.wall(tick)?).into()))?))
+        Ok((
+            Value::str(name)?,
+            times.integers(vm, Kind::MaskedInt(dtype), |tick| Ok(field(times.kind.wall(tick)?).into()))?,
+        ))
     })?;
     let rows = times.holder.rows(vm)?;
     Frame::of_columns(vm, rows, &columns)

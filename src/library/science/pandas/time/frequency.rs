@@ -86,7 +86,10 @@ impl Frequency {
             _ => None,
         };
         frequency.filter(|_| offset.n == 1).ok_or_else(|| {
-            refuse(format_args!("periods of `{}`", offset.code()), "What works is 'Y', 'Q', 'M', 'W', 'D', 'h', 'min' or 's'.")
+            refuse(
+                format_args!("periods of `{}`", offset.code()),
+                "What works is 'Y', 'Q', 'M', 'W', 'D', 'h', 'min' or 's'.",
+            )
         })
     }
 

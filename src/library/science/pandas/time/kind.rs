@@ -26,7 +26,8 @@ pub(crate) enum Unit {
 }
 
 impl Unit {
-    const NAMES: [(&str, Self); 4] = [("s", Self::Second), ("ms", Self::Milli), ("us", Self::Micro), ("ns", Self::Nano)];
+    const NAMES: [(&str, Self); 4] =
+        [("s", Self::Second), ("ms", Self::Milli), ("us", Self::Micro), ("ns", Self::Nano)];
 
     pub(super) fn name(self) -> &'static str {
         Self::NAMES[self as usize].0
@@ -42,7 +43,10 @@ impl Unit {
 
     /// The coarsest that holds this amount.
     pub(super) fn holding(nanos: i128) -> Self {
-        [Self::Second, Self::Milli, Self::Micro].into_iter().find(|unit| nanos % unit.nanos() == 0).unwrap_or(Self::Nano)
+        [Self::Second, Self::Milli, Self::Micro]
+            .into_iter()
+            .find(|unit| nanos % unit.nanos() == 0)
+            .unwrap_or(Self::Nano)
     }
 }
 
@@ -97,9 +101,8 @@ pub(super) fn nanos_of(wall: NaiveDateTime) -> i128 {
 
 pub(super) fn wall_of(nanos: i128) -> Result<NaiveDateTime> {
     let within = Some(nanos).filter(|nanos| WITHIN_CALENDAR.contains(nanos));
-    let utc = within.and_then(|nanos| {
-        DateTime::from_timestamp(nanos.div_euclid(SECOND) as i64, nanos.rem_euclid(SECOND) as u32)
-    });
+    let utc = within
+        .and_then(|nanos| DateTime::from_timestamp(nanos.div_euclid(SECOND) as i64, nanos.rem_euclid(SECOND) as u32));
     utc.map(|utc| utc.naive_utc()).ok_or_else(out_of_bounds)
 }
 
@@ -187,7 +190,8 @@ impl TimeKind {
             return frequency.last_day(tick);
         }
         let per_second = self.unit().per_second();
-        let (seconds, fraction) = (tick.div_euclid(per_second), tick.rem_euclid(per_second) * self.unit().nanos() as i64);
+        let (seconds, fraction) =
+            (tick.div_euclid(per_second), tick.rem_euclid(per_second) * self.unit().nanos() as i64);
         let utc = DateTime::from_timestamp(seconds, fraction as u32).filter(|utc| (1..=9999).contains(&utc.year()));
         let utc = utc.ok_or_else(out_of_bounds)?.naive_utc();
         Ok(self.zone().map_or(utc, |zone| zone.wall_at(utc)))
@@ -216,7 +220,10 @@ pub(crate) fn kind_named(name: &str) -> Hook<TimeKind> {
     let unit = || {
         let found = Unit::NAMES.into_iter().find(|known| known.0 == unit).map(|known| known.1);
         found.ok_or_else(|| {
-            refuse(format_args!("the dtype `{name:.60}`"), "The units are s, ms, us and ns. For months or days, use dt.to_period or dt.days.")
+            refuse(
+                format_args!("the dtype `{name:.60}`"),
+                "The units are s, ms, us and ns. For months or days, use dt.to_period or dt.days.",
+            )
         })
     };
     Ok(Some(match family {

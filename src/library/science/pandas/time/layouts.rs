@@ -53,7 +53,8 @@ impl Layout {
 
 /// A number of so many digits, with how many it has and the rest of the text.
 fn digits(text: &[u8], fewest: usize, most: usize) -> Option<(u32, usize, &[u8])> {
-    let width = Some(text.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count()).filter(|&width| width >= fewest)?;
+    let width = Some(text.iter().take(most).take_while(|byte| byte.is_ascii_digit()).count())
+        .filter(|&width| width >= fewest)?;
     Some((text[..width].iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')), width, &text[width..]))
 }
 
@@ -75,7 +76,9 @@ fn read_numbers(mut text: &[u8], mut format: &[u8]) -> Option<Reading> {
     loop {
         (text, format) = match format {
             [] => break,
-            [b'%', b'z', format @ ..] => read_offset(text).map(|(seconds, rest)| (offset = Some(seconds), (rest, format)).1)?,
+            [b'%', b'z', format @ ..] => {
+                read_offset(text).map(|(seconds, rest)| (offset = Some(seconds), (rest, format)).1)?
+            }
             [b'%', b'f', format @ ..] => {
                 let (number, width, rest) = digits(text, 1, 9)?;
                 (fraction, unit) = (number * 10_u32.pow(9 - width as u32), if width > 6 { Unit::Nano } else { unit });
@@ -108,7 +111,10 @@ pub(super) fn read_as(vm: &mut Vm, text: &str, format: &str) -> Result<Reading> 
     let complaint = match strptime::moment(vm, text, format) {
         Ok(moment) => {
             let offset = moment.offset(vm)?.map(|microseconds| (microseconds / 1_000_000) as i32);
-            return Ok(Reading { offset: offset.or(format.contains("%Z").then_some(0)), ..Reading::naive(moment.local) });
+            return Ok(Reading {
+                offset: offset.or(format.contains("%Z").then_some(0)),
+                ..Reading::naive(moment.local)
+            });
         }
         Err(mut error) if error.is(&exceptions::VALUE_ERROR) => vm.text(&error.exception()?)?,
         Err(error) => return Err(error),
@@ -118,7 +124,9 @@ pub(super) fn read_as(vm: &mut Vm, text: &str, format: &str) -> Result<Reading> 
     }
     Err(Error::value_error(match complaint.strip_prefix("unconverted data remains: ") {
         Some(rest) => format!("unconverted data remains when parsing with format \"{format:.80}\": \"{rest:.80}\""),
-        None if complaint.starts_with("time data") => format!("time data \"{text:.80}\" doesn't match format \"{format:.80}\""),
+        None if complaint.starts_with("time data") => {
+            format!("time data \"{text:.80}\" doesn't match format \"{format:.80}\"")
+        }
         None => format!("{:.200}", &*complaint),
     }))
 }
@@ -131,24 +139,33 @@ pub(super) fn read(vm: &mut Vm, text: &str, day_first: bool) -> Result<(Reading,
         return Ok((Reading::naive(clock::now(vm)?.local), Layout { format: "%f".into(), binds: false }));
     }
     let mut layout = guess(trimmed, day_first)?;
-    let mut reading = read_as(vm, trimmed, &layout.format).map_err(|error| match error.is(&exceptions::VALUE_ERROR) {
-        true => Error::value_error(format!("a field of the date is out of range: {trimmed}")),
-        false => error,
-    })?;
+    let mut reading =
+        read_as(vm, trimmed, &layout.format).map_err(|error| match error.is(&exceptions::VALUE_ERROR) {
+            true => Error::value_error(format!("a field of the date is out of range: {trimmed}")),
+            false => error,
+        })?;
     if layout.format.contains("%y") {
         // The year with these two digits that is within 50 years of the present.
         let earliest = clock::now(vm)?.local.year() - 50;
-        reading.wall = reading.wall.with_year(earliest + (reading.wall.year() - earliest).rem_euclid(100)).ok_or_else(out_of_bounds)?;
+        reading.wall = reading
+            .wall
+            .with_year(earliest + (reading.wall.year() - earliest).rem_euclid(100))
+            .ok_or_else(out_of_bounds)?;
     }
     // pandas finds the hour's place by its number on a 24-hour clock.
-    layout.binds &= trimmed.len() == text.len() && (!layout.format.contains("%I") || (1..=12).contains(&reading.wall.hour()));
+    layout.binds &=
+        trimmed.len() == text.len() && (!layout.format.contains("%I") || (1..=12).contains(&reading.wall.hour()));
     Ok((reading, layout))
 }
 
 /// Reads one of the layouts of ISO 8601.
 pub(super) fn read_iso(vm: &mut Vm, text: &str) -> Result<Reading> {
     match read(vm, text, false) {
-        Ok((reading, Layout { format, .. })) if format.starts_with("%Y") && !format.contains(['b', 'B', 'p', 'q', 'Z']) => Ok(reading),
+        Ok((reading, Layout { format, .. }))
+            if format.starts_with("%Y") && !format.contains(['b', 'B', 'p', 'q', 'Z']) =>
+        {
+            Ok(reading)
+        }
         Err(error) if !error.is(&exceptions::VALUE_ERROR) => Err(error),
         _ => Err(Error::value_error(format!("Time data {text:.80} is not ISO8601 format"))),
     }
@@ -158,7 +175,8 @@ pub(super) fn read_iso(vm: &mut Vm, text: &str) -> Result<Reading> {
 fn tokens(mut text: &str) -> Vec<&str> {
     let mut found = Vec::new();
     while let Some(first) = text.chars().next() {
-        let continues = |c: char| c.is_ascii_digit() && first.is_ascii_digit() || c.is_alphabetic() && first.is_alphabetic();
+        let continues =
+            |c: char| c.is_ascii_digit() && first.is_ascii_digit() || c.is_alphabetic() && first.is_alphabetic();
         let end = text.find(|c| !continues(c)).unwrap_or(text.len()).max(first.len_utf8());
         found.push(&text[..end]);
         text = &text[end..];
@@ -168,7 +186,8 @@ fn tokens(mut text: &str) -> Vec<&str> {
 
 /// The directive for a name or for its abbreviation.
 fn named(names: &[&str], word: &str, [long, short]: [&'static str; 2]) -> Option<&'static str> {
-    let is_among = |length: fn(&str) -> usize| names.iter().any(|name| word.eq_ignore_ascii_case(&name[..length(name)]));
+    let is_among =
+        |length: fn(&str) -> usize| names.iter().any(|name| word.eq_ignore_ascii_case(&name[..length(name)]));
     is_among(str::len).then_some(long).or_else(|| is_among(|_| 3).then_some(short))
 }
 
@@ -185,7 +204,8 @@ fn guess(text: &str, day_first: bool) -> Result<Layout> {
     let mut parts = tokens(Some(text).filter(|text| text.len() <= LONGEST).ok_or_else(unknown)?);
     let is_known = |word: &str| {
         let mut known = DOUBTFUL_WORDS.split(' ').chain("at t q z utc gmt am pm st nd rd th".split(' '));
-        known.any(|known| known.eq_ignore_ascii_case(word)) || named(&DAY_NAMES, word, [""; 2]).or(named(&MONTH_NAMES, word, [""; 2])).is_some()
+        known.any(|known| known.eq_ignore_ascii_case(word))
+            || named(&DAY_NAMES, word, [""; 2]).or(named(&MONTH_NAMES, word, [""; 2])).is_some()
     };
     let has_unknown_word = parts.iter().any(|part| part.starts_with(char::is_alphabetic) && !is_known(part));
     if has_unknown_word || !parts.iter().any(|part| is_number(part) || named(&MONTH_NAMES, part, [""; 2]).is_some()) {
@@ -202,7 +222,8 @@ fn name_fields(parts: &mut Vec<&str>, day_first: bool) -> Option<bool> {
     let (mut date, mut binds, mut at) = (Vec::new(), true, 0);
     while let Some(&part) = parts.get(at) {
         let next = parts[at + 1..].iter().find(|&&next| next != " ").copied().unwrap_or("");
-        let is_complete = date.len() == 3 || date.first().is_some_and(|&first: &usize| parts[first].len() == 8 && is_number(parts[first]));
+        let is_complete = date.len() == 3
+            || date.first().is_some_and(|&first: &usize| parts[first].len() == 8 && is_number(parts[first]));
         if is_number(part) && (is_complete || next == ":" || is_half_day(next)) {
             break;
         }
@@ -234,7 +255,9 @@ fn name_fields(parts: &mut Vec<&str>, day_first: bool) -> Option<bool> {
         (&[_, _, last], [4, 1 | 2, 1 | 2]) if day_first && number(last) <= 12 => vec!["%Y", "%d", "%m"],
         (_, [4, 1 | 2, 1 | 2]) => vec!["%Y", "%m", "%d"],
         (&[first, ..], [2, 1 | 2, 1 | 2]) if number(first) > 31 => vec!["%y", "%m", "%d"],
-        (&[first, second, last], [1 | 2, 1 | 2, 2 | 4]) if number(first) > 12 || day_first && number(second) <= 12 => vec!["%d", "%m", year(last)],
+        (&[first, second, last], [1 | 2, 1 | 2, 2 | 4]) if number(first) > 12 || day_first && number(second) <= 12 => {
+            vec!["%d", "%m", year(last)]
+        }
         (&[.., last], [1 | 2, 1 | 2, 2 | 4]) => vec!["%m", "%d", year(last)],
         (&[name, _, last], [0, 1 | 2, 2 | 4]) => vec![month(name)?, "%d", year(last)],
         (&[first, name, last], [1 | 2, 0, 2 | 4]) if number(first) <= 31 => vec!["%d", month(name)?, year(last)],

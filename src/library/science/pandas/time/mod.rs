@@ -75,14 +75,20 @@ pub(crate) fn cast(vm: &mut Vm, cells: &Cells, target: &Kind) -> Result<Cells> {
         (None, &Kind::Time(kind @ Datetime { zone, .. })) => {
             let read = Conversion::PLAIN.column(vm, cells)?;
             match read.kind.time() {
-                Some(&own) if !own.has_zone() && zone.is_some() => kind::converted(vm, &read, kind, |tick| kind.tick_at(own.wall(tick)?)),
+                Some(&own) if !own.has_zone() && zone.is_some() => {
+                    kind::converted(vm, &read, kind, |tick| kind.tick_at(own.wall(tick)?))
+                }
                 _ => read.cast(vm, target),
             }
         }
         (None, Kind::Time(Timedelta { .. })) => to_timedelta::column(vm, cells, None, false)?.cast(vm, target),
-        (None | Some(Datetime { .. } | Period(_)), &Kind::Time(Period(frequency))) => periods::column(vm, cells, Some(frequency)),
+        (None | Some(Datetime { .. } | Period(_)), &Kind::Time(Period(frequency))) => {
+            periods::column(vm, cells, Some(frequency))
+        }
         (Some(Period(_)), &Kind::Time(kind @ Datetime { .. })) => periods::as_datetimes(vm, cells, kind, false),
-        (Some(own), &Kind::Time(kind)) if own.is_comparable_with(kind) || cells.ints().iter().all(|&tick| tick == MISSING) => {
+        (Some(own), &Kind::Time(kind))
+            if own.is_comparable_with(kind) || cells.ints().iter().all(|&tick| tick == MISSING) =>
+        {
             kind::converted(vm, cells, kind, |tick| kind.tick_of(own.nanos(tick)))
         }
         (Some(Datetime { .. }), Kind::Time(Datetime { .. })) => {
@@ -94,7 +100,9 @@ pub(crate) fn cast(vm: &mut Vm, cells: &Cells, target: &Kind) -> Result<Cells> {
 
 /// The first and the last tick of a label that is coarser than the times, such as `"2025-03"` among days.
 pub(crate) fn partial_label(vm: &mut Vm, times: &Cells, label: &Value) -> Hook<(i64, i64)> {
-    let (Some(&kind), Some(text)) = (times.kind.time().filter(|kind| !kind.is_timedelta()), label.as_str()) else { return Ok(None) };
+    let (Some(&kind), Some(text)) = (times.kind.time().filter(|kind| !kind.is_timedelta()), label.as_str()) else {
+        return Ok(None);
+    };
     let Some((reading, layout)) = to_datetime::coerced(layouts::read(vm, text, false), true)? else { return Ok(None) };
     let Some(precision) = layout.precision().filter(|_| reading.offset.is_none()) else { return Ok(None) };
     let is_coarser = match kind.frequency() {
@@ -112,7 +120,11 @@ pub(crate) fn partial_label(vm: &mut Vm, times: &Cells, label: &Value) -> Hook<(
 }
 
 /// The times of each run as nanoseconds that rise, for windows that go by time. A run that falls is turned over.
-pub(crate) fn ascending_amounts(vm: &mut Vm, times: &Cells, runs: &[std::ops::Range<usize>]) -> Result<MeteredVec<i128>> {
+pub(crate) fn ascending_amounts(
+    vm: &mut Vm,
+    times: &Cells,
+    runs: &[std::ops::Range<usize>],
+) -> Result<MeteredVec<i128>> {
     let kind = times.kind.time().filter(|kind| kind.frequency().is_none());
     let kind = *kind.ok_or_else(|| refuse("windows of time over periods", "Give a number of rows."))?;
     if times.has_missing() {
@@ -125,7 +137,8 @@ pub(crate) fn ascending_amounts(vm: &mut Vm, times: &Cells, runs: &[std::ops::Ra
             run.iter_mut().for_each(|amount| *amount = -*amount);
         }
         if !run.is_sorted() {
-            return Err(Error::value_error("the times of a window must be monotonic").with_hint(Some("Sort by them first.".into())));
+            return Err(Error::value_error("the times of a window must be monotonic")
+                .with_hint(Some("Sort by them first.".into())));
         }
     }
     Ok(amounts)

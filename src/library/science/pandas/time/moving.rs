@@ -57,7 +57,13 @@ pub(super) fn in_unit(vm: &mut Vm, cells: &Cells, kind: TimeKind, unit: Unit) ->
     converted(vm, cells, target, |tick| target.tick_of(kind.nanos(tick)))
 }
 
-pub(super) fn localize(vm: &mut Vm, times: Times, zone: Option<Zone>, ambiguous: &Value, nonexistent: &str) -> Result<Value> {
+pub(super) fn localize(
+    vm: &mut Vm,
+    times: Times,
+    zone: Option<Zone>,
+    ambiguous: &Value,
+    nonexistent: &str,
+) -> Result<Value> {
     let (kind, target) = (times.kind, times.kind.with_zone(zone));
     if kind.has_zone() && zone.is_some() {
         return Err(Error::type_error("Already tz-aware, use tz_convert to convert."));
@@ -68,12 +74,15 @@ pub(super) fn localize(vm: &mut Vm, times: Times, zone: Option<Zone>, ambiguous:
         (_, Some(way)) => choice("ambiguous", way, &[("raise", None), ("NaT", Some(None))])?,
         _ => return Err(refuse("an array as `ambiguous`", "Use True, False or 'NaT'.")),
     };
-    let ways = [("raise", None), ("NaT", Some(None)), ("shift_forward", Some(Some(0))), ("shift_backward", Some(Some(-1)))];
+    let ways =
+        [("raise", None), ("NaT", Some(None)), ("shift_forward", Some(Some(0))), ("shift_backward", Some(Some(-1)))];
     let from_gap = choice("nonexistent", nonexistent, &ways)?;
     let cells = converted(vm, &times.cells, target, |tick| {
         let wall = kind.wall(tick)?;
         let instant = match (zone.map(|zone| zone.instants(wall)), takes_first, from_gap) {
-            (Some(Instants::Two(first, second)), Some(takes_first), _) => takes_first.map(|takes_first| if takes_first { first } else { second }),
+            (Some(Instants::Two(first, second)), Some(takes_first), _) => {
+                takes_first.map(|takes_first| if takes_first { first } else { second })
+            }
             (Some(Instants::Skipped(end)), _, Some(shift)) => shift.map(|shift| end + shift),
             _ => return target.tick_at(wall),
         };
@@ -81,7 +90,9 @@ pub(super) fn localize(vm: &mut Vm, times: Times, zone: Option<Zone>, ambiguous:
     })?;
     let is_fixed = |zone: Option<Zone>| !matches!(zone, Some(Zone::Named(_)));
     match &times.holder {
-        Holder::Index(_) if is_fixed(zone) && !kind.has_zone() || times.steps_by_days() => times.holder.wrap_keeping_freq(vm, cells),
+        Holder::Index(_) if is_fixed(zone) && !kind.has_zone() || times.steps_by_days() => {
+            times.holder.wrap_keeping_freq(vm, cells)
+        }
         holder => holder.wrap(vm, cells),
     }
 }

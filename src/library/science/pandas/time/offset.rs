@@ -67,7 +67,9 @@ pub(super) struct Anchor {
 
 impl Anchor {
     fn date(self, number: i64) -> Result<NaiveDate> {
-        let month = number.saturating_mul(self.months.into()).saturating_add(i64::from(self.month) - 1 + i64::from(self.is_end));
+        let month = number
+            .saturating_mul(self.months.into())
+            .saturating_add(i64::from(self.month) - 1 + i64::from(self.is_end));
         let day = day_number(month_start(month)?) - i64::from(self.is_end);
         day_numbered(match (day + 3).rem_euclid(7) {
             weekday @ 5.. if self.is_business => day - weekday + if self.is_end { 4 } else { 7 },
@@ -104,7 +106,9 @@ impl Rule {
     fn named(name: &str) -> Option<Self> {
         let (code, suffix) = name.split_once('-').map_or((name, None), |(code, suffix)| (code, Some(suffix)));
         let suffix_among = |codes: &[&str], default| {
-            suffix.map_or(Some(default), |suffix| codes.iter().position(|code| code.eq_ignore_ascii_case(suffix)).map(|at| at as u8))
+            suffix.map_or(Some(default), |suffix| {
+                codes.iter().position(|code| code.eq_ignore_ascii_case(suffix)).map(|at| at as u8)
+            })
         };
         let plain = match code {
             "W" | "w" => return suffix_among(&DAY_CODES, 6).map(|weekday| Self::Week(Some(weekday))),
@@ -120,7 +124,8 @@ impl Rule {
             return plain.filter(|_| suffix.is_none());
         }
         let (is_business, code) = code.strip_prefix('B').map_or((false, code), |code| (true, code));
-        let (span, is_end) = code.strip_suffix('S').map_or((code.strip_suffix('E').unwrap_or(code), true), |span| (span, false));
+        let (span, is_end) =
+            code.strip_suffix('S').map_or((code.strip_suffix('E').unwrap_or(code), true), |span| (span, false));
         let months = match span {
             "M" | "m" if suffix.is_none() => 1,
             "Q" | "q" => 3,
@@ -147,12 +152,19 @@ impl Offset {
         let (sign, mut rest) = name.trim().strip_prefix('-').map_or((1, name.trim()), |rest| (-1, rest));
         let (mut total, mut shortest, mut is_first) = (0_i128, HOUR, true);
         loop {
-            let (count, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len()));
+            let (count, after) =
+                rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len()));
             let (code, after) = after.split_at(after.find(|c: char| c.is_ascii_digit()).unwrap_or(after.len()));
-            let count = if count.is_empty() { Some(1.0) } else { count.parse::<f64>().ok().filter(|&count| count < 1e15) };
+            let count =
+                if count.is_empty() { Some(1.0) } else { count.parse::<f64>().ok().filter(|&count| count < 1e15) };
             let Some((count, rule)) = count.zip(Rule::named(code.trim())) else {
-                let is_real = ["SM", "SME", "SMS", "C", "CBME", "CBMS", "bh", "cbh"].contains(&code) || code.starts_with("WOM");
-                return Err(if is_real { Error::unsupported(format_args!("the frequency `{name:.40}`")) } else { invalid() });
+                let is_real =
+                    ["SM", "SME", "SMS", "C", "CBME", "CBMS", "bh", "cbh"].contains(&code) || code.starts_with("WOM");
+                return Err(if is_real {
+                    Error::unsupported(format_args!("the frequency `{name:.40}`"))
+                } else {
+                    invalid()
+                });
             };
             if is_first && after.is_empty() && count.fract() == 0.0 {
                 return Ok(Self { n: sign * count as i64, rule });
@@ -188,7 +200,11 @@ impl Offset {
 
     /// pandas' `freqstr`.
     pub(super) fn code(&self) -> String {
-        if self.n == 1 || matches!(self.rule, Rule::Relative(_)) { self.rule_code() } else { format!("{}{}", self.n, self.rule_code()) }
+        if self.n == 1 || matches!(self.rule, Rule::Relative(_)) {
+            self.rule_code()
+        } else {
+            format!("{}{}", self.n, self.rule_code())
+        }
     }
 
     /// In nanoseconds, if it is always the same on the clock.
@@ -224,7 +240,9 @@ impl Offset {
     }
 
     pub(super) fn rolled_back(&self, wall: NaiveDateTime) -> Result<NaiveDateTime> {
-        self.rule.anchor_before(wall.date())?.map_or(Ok(wall), |number| Ok(self.rule.anchor(number)?.and_time(wall.time())))
+        self.rule
+            .anchor_before(wall.date())?
+            .map_or(Ok(wall), |number| Ok(self.rule.anchor(number)?.and_time(wall.time())))
     }
 
     pub(super) fn rolled_forward(&self, wall: NaiveDateTime) -> Result<NaiveDateTime> {
@@ -250,8 +268,9 @@ impl Offset {
     pub(super) fn applied(&self, kind: TimeKind, tick: i64) -> Result<i64> {
         match self.rule {
             Rule::Fixed(step) => kind.tick_of(kind.nanos(tick) + step * i128::from(self.n)),
-            Rule::Relative(given) if given.iter().enumerate().any(|(at, amount)| amount.is_some() && (4..10).contains(&at))
-                && given.iter().enumerate().all(|(at, amount)| amount.is_none() || (4..10).contains(&at)) =>
+            Rule::Relative(given)
+                if given.iter().enumerate().any(|(at, amount)| amount.is_some() && (4..10).contains(&at))
+                    && given.iter().enumerate().all(|(at, amount)| amount.is_none() || (4..10).contains(&at)) =>
             {
                 // Hours and less, on their own, are elapsed time.
                 kind.tick_of(nanos_of(self.moved(wall_of(kind.nanos(tick))?)?))
@@ -265,15 +284,27 @@ impl Offset {
 fn moved_by(wall: NaiveDateTime, given: [Option<i32>; 18], times: i64) -> Result<NaiveDateTime> {
     let added = |at: usize| i128::from(given[at].unwrap_or(0)) * i128::from(times.clamp(-1 << 40, 1 << 40));
     let replaced = |at: usize, own: u32| given[at].map_or(own, |new| new as u32);
-    let months = (i128::from(given[10].unwrap_or(wall.year())) - 1970 + added(0)) * 12 + i128::from(replaced(11, wall.month())) - 1 + added(1);
+    let months = (i128::from(given[10].unwrap_or(wall.year())) - 1970 + added(0)) * 12
+        + i128::from(replaced(11, wall.month()))
+        - 1
+        + added(1);
     let first = month_start(months.try_into().map_err(|_| out_of_bounds())?)?;
     let date = first.with_day(replaced(12, wall.day()).min(first.num_days_in_month().into()));
     let fraction = given[16].map_or(wall.nanosecond(), |micros| (micros as u32).saturating_mul(1000));
-    let clock = NaiveTime::from_hms_nano_opt(replaced(13, wall.hour()), replaced(14, wall.minute()), replaced(15, wall.second()), fraction);
-    let (date, clock) = date.zip(clock).ok_or_else(|| Error::value_error("a field of the DateOffset is out of range"))?;
+    let clock = NaiveTime::from_hms_nano_opt(
+        replaced(13, wall.hour()),
+        replaced(14, wall.minute()),
+        replaced(15, wall.second()),
+        fraction,
+    );
+    let (date, clock) =
+        date.zip(clock).ok_or_else(|| Error::value_error("a field of the DateOffset is out of range"))?;
     let lengths = [7 * DAY, DAY].into_iter().chain(FIXED.map(|fixed| fixed.0));
-    let moved = wall_of(nanos_of(date.and_time(clock)) + lengths.zip(2..).map(|(length, at)| length * added(at)).sum::<i128>())?;
-    let to_weekday = given[17].map_or(0, |weekday| (i128::from(weekday) - i128::from(moved.weekday().num_days_from_monday())).rem_euclid(7));
+    let moved = wall_of(
+        nanos_of(date.and_time(clock)) + lengths.zip(2..).map(|(length, at)| length * added(at)).sum::<i128>(),
+    )?;
+    let to_weekday = given[17]
+        .map_or(0, |weekday| (i128::from(weekday) - i128::from(moved.weekday().num_days_from_monday())).rem_euclid(7));
     wall_of(nanos_of(moved) + to_weekday * DAY)
 }
 

@@ -7,27 +7,31 @@ use super::scalar;
 use crate::library::science::pandas::prelude::*;
 use crate::runtime::value::Side;
 
-static BASE: NativeType = NativeType::new("pandas.tseries.offsets", "BaseOffset", &Table {
-    natives: &[natives! {
-        /// How many steps it takes.
-        Getter "n(self)" => |_: &mut Vm, offset: &Offset| Ok(offset.n);
-        /// Its code, such as `2W-SUN`.
-        Getter "freqstr(self)" => |_: &mut Vm, offset: &Offset| Ok(offset.code());
-        /// The code of one step.
-        Getter "name(self)" => |_: &mut Vm, offset: &Offset| Ok(offset.rule_code());
-        /// The same as `name`.
-        Getter "rule_code(self)" => |_: &mut Vm, offset: &Offset| Ok(offset.rule_code());
-        /// The date itself if it is on the offset, and otherwise the last one before it that is.
-        Def "rollback(self, dt)" => |vm: &mut Vm, offset: &Offset, date| rolled(vm, date, |wall| offset.rolled_back(wall));
-        /// The date itself if it is on the offset, and otherwise the next one that is.
-        Def "rollforward(self, dt)" => |vm: &mut Vm, offset: &Offset, date| rolled(vm, date, |wall| offset.rolled_forward(wall));
-        /// Whether the offset stops at this date.
-        Def "is_on_offset(self, dt)" => |vm: &mut Vm, offset: &Offset, date| { let (kind, tick) = scalar::timestamp_of(vm, date)?; offset.is_on(kind.wall(tick)?) };
-    }],
-    operators: "add radd rsub mul rmul neg",
-    lacks: "base copy delta holidays is_month_end is_month_start is_quarter_end is_quarter_start is_year_end \
+static BASE: NativeType = NativeType::new(
+    "pandas.tseries.offsets",
+    "BaseOffset",
+    &Table {
+        natives: &[natives! {
+            /// How many steps it takes.
+            Getter "n(self)" => |_: &mut Vm, offset: &Offset| Ok(offset.n);
+            /// Its code, such as `2W-SUN`.
+            Getter "freqstr(self)" => |_: &mut Vm, offset: &Offset| Ok(offset.code());
+            /// The code of one step.
+            Getter "name(self)" => |_: &mut Vm, offset: &Offset| Ok(offset.rule_code());
+            /// The same as `name`.
+            Getter "rule_code(self)" => |_: &mut Vm, offset: &Offset| Ok(offset.rule_code());
+            /// The date itself if it is on the offset, and otherwise the last one before it that is.
+            Def "rollback(self, dt)" => |vm: &mut Vm, offset: &Offset, date| rolled(vm, date, |wall| offset.rolled_back(wall));
+            /// The date itself if it is on the offset, and otherwise the next one that is.
+            Def "rollforward(self, dt)" => |vm: &mut Vm, offset: &Offset, date| rolled(vm, date, |wall| offset.rolled_forward(wall));
+            /// Whether the offset stops at this date.
+            Def "is_on_offset(self, dt)" => |vm: &mut Vm, offset: &Offset, date| { let (kind, tick) = scalar::timestamp_of(vm, date)?; offset.is_on(kind.wall(tick)?) };
+        }],
+        operators: "add radd rsub mul rmul neg",
+        lacks: "base copy delta holidays is_month_end is_month_start is_quarter_end is_quarter_start is_year_end \
         is_year_start kwds month nanos normalize startingMonth weekday weekmask",
-});
+    },
+);
 
 /// Declares a type of offset for each row, and `TYPES` with them all.
 macro_rules! offsets {
@@ -131,13 +135,22 @@ fn relative(vm: &mut Vm, n: i64, keywords: Dict) -> Result<Value> {
             Some(at) if let Some(whole) = whole => {
                 given[at] = Some(if name == "month" { within("Month", whole.into(), 1, 12)?.into() } else { whole });
             }
-            _ => return Err(refuse(format_args!("this `{name:.40}` of a `DateOffset`"), "Give whole years, months, days and so on.")),
+            _ => {
+                return Err(refuse(
+                    format_args!("this `{name:.40}` of a `DateOffset`"),
+                    "Give whole years, months, days and so on.",
+                ));
+            }
         }
     }
     create(n, Rule::Relative(given))
 }
 
-fn rolled(vm: &mut Vm, date: &Value, roll: impl Fn(chrono::NaiveDateTime) -> Result<chrono::NaiveDateTime>) -> Result<Value> {
+fn rolled(
+    vm: &mut Vm,
+    date: &Value,
+    roll: impl Fn(chrono::NaiveDateTime) -> Result<chrono::NaiveDateTime>,
+) -> Result<Value> {
     let (kind, tick) = scalar::timestamp_of(vm, date)?;
     let Times { cells, .. } = Times::single(kind, tick, Origin::NONE)?;
     converted(vm, &cells, kind, |tick| kind.tick_at(roll(kind.wall(tick)?)?))?.get(vm, 0)
@@ -178,7 +191,8 @@ impl Offset {
             Rule::Months(Anchor { months: 3, month, .. }) => format!("startingMonth={month}"),
             Rule::Months(Anchor { months: 12, month, .. }) => format!("month={month}"),
             Rule::Relative(given) => {
-                let mut named: Vec<_> = KEYWORDS.iter().zip(given).filter_map(|(name, amount)| Some((name, amount?))).collect();
+                let mut named: Vec<_> =
+                    KEYWORDS.iter().zip(given).filter_map(|(name, amount)| Some((name, amount?))).collect();
                 named.sort_unstable();
                 named.iter().map(|(name, amount)| format!("{name}={amount}")).collect::<Vec<_>>().join(", ")
             }
@@ -186,7 +200,8 @@ impl Offset {
         };
         let count = if self.n == 1 { String::new() } else { format!("{} * ", self.n) };
         let name = self.python_type().name.replace("BQuarter", "BusinessQuarter");
-        let (plural, colon) = (if self.n.unsigned_abs() == 1 { "" } else { "s" }, if details.is_empty() { "" } else { ": " });
+        let (plural, colon) =
+            (if self.n.unsigned_abs() == 1 { "" } else { "s" }, if details.is_empty() { "" } else { ": " });
         format!("<{count}{name}{plural}{colon}{details}>")
     }
 }
@@ -215,7 +230,9 @@ impl Object for Offset {
             other => other?,
         };
         Ok(other.and_then(|other| match (self.rule, other.rule) {
-            (Rule::Fixed(_), Rule::Fixed(_)) => Some(Value::bool(op.holds_for(Some(self.length().cmp(&other.length()))))),
+            (Rule::Fixed(_), Rule::Fixed(_)) => {
+                Some(Value::bool(op.holds_for(Some(self.length().cmp(&other.length())))))
+            }
             _ => op.of_equality(*self == other),
         }))
     }

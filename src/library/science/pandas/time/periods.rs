@@ -4,8 +4,8 @@ use chrono::NaiveDate;
 
 use super::frequency::Frequency;
 use super::holder::{Holder, Times};
-use super::offset::{Anchor, Offset, Rule};
 use super::kind::{converted, out_of_bounds, wall_of};
+use super::offset::{Anchor, Offset, Rule};
 use super::to_datetime::is_blank;
 use super::{layouts, ranges, scalar};
 use crate::library::science::pandas::prelude::*;
@@ -54,7 +54,8 @@ pub(super) fn period_of(vm: &mut Vm, value: &Value, frequency: Option<Frequency>
             let text = vm.text(value)?;
             let (reading, layout) = layouts::read(vm, &text, false)?;
             // A quarter that is written out is one of the fiscal year.
-            if let (Some(Frequency::Quarter(_)), Some(fiscal @ Frequency::Quarter(_))) = (layout.precision(), frequency) {
+            if let (Some(Frequency::Quarter(_)), Some(fiscal @ Frequency::Quarter(_))) = (layout.precision(), frequency)
+            {
                 return Ok((fiscal, Frequency::Quarter(12).ordinal(reading.wall)));
             }
             (layout.precision(), reading.wall)
@@ -80,10 +81,15 @@ fn create(
         (_, None, None, _) if is_blank(value) => return scalar::nat(vm),
         _ if !value.is_none() => period_of(vm, value, frequency)?,
         (Some(frequency), Some(ordinal), ..) => (frequency, ordinal),
-        (Some(frequency @ Frequency::Quarter(_)), _, Some(year @ 1..=9999), Some(quarter @ 1..=4)) => (frequency, (year - 1970) * 4 + quarter - 1),
+        (Some(frequency @ Frequency::Quarter(_)), _, Some(year @ 1..=9999), Some(quarter @ 1..=4)) => {
+            (frequency, (year - 1970) * 4 + quarter - 1)
+        }
         (Some(frequency), _, Some(year @ 1..=9999), None) => {
             let [month, day] = [month, day].map(|field| field.unwrap_or(1).clamp(0, 32) as u32);
-            (frequency, frequency.ordinal(NaiveDate::from_ymd_opt(year as i32, month, day).ok_or_else(out_of_bounds)?.into()))
+            (
+                frequency,
+                frequency.ordinal(NaiveDate::from_ymd_opt(year as i32, month, day).ok_or_else(out_of_bounds)?.into()),
+            )
         }
         _ => return Err(Error::value_error("a Period needs a value, or a freq and fields that suit it")),
     };
@@ -133,7 +139,9 @@ pub(super) fn to_period(vm: &mut Vm, times: Times, frequency: Option<Frequency>)
 pub(super) fn as_datetimes(vm: &mut Vm, cells: &Cells, kind: TimeKind, at_end: bool) -> Result<Cells> {
     let frequency = cells.kind.time().and_then(|kind| kind.frequency()).unwrap_or(Frequency::Day);
     vm.charge(2 * cells.len())?;
-    converted(vm, cells, kind, |ordinal| kind.tick_at(wall_of(if at_end { frequency.end(ordinal)? } else { frequency.start(ordinal)? })?))
+    converted(vm, cells, kind, |ordinal| {
+        kind.tick_at(wall_of(if at_end { frequency.end(ordinal)? } else { frequency.start(ordinal)? })?)
+    })
 }
 
 pub(super) fn to_timestamp(vm: &mut Vm, times: Times, through: Option<Frequency>, how: &str) -> Result<Value> {
@@ -148,7 +156,9 @@ pub(super) fn to_timestamp(vm: &mut Vm, times: Times, through: Option<Frequency>
     };
     let (Holder::Index(index), false) = (&times.holder, at_end) else { return times.holder.wrap(vm, datetimes) };
     let mut step = ranges::found_freq(vm, &datetimes)?;
-    if let (Some(Offset { rule: Rule::Months(anchor @ Anchor { months: 3, .. }), .. }), Some(Frequency::Quarter(end))) = (&mut step, times.kind.frequency().filter(|_| through.is_none())) {
+    if let (Some(Offset { rule: Rule::Months(anchor @ Anchor { months: 3, .. }), .. }), Some(Frequency::Quarter(end))) =
+        (&mut step, times.kind.frequency().filter(|_| through.is_none()))
+    {
         anchor.month = end % 12 + 1;
     }
     Index::new(datetimes, index.name())?.with_freq(step.map(Offset::value).transpose()?)?.into_value(vm)

@@ -79,16 +79,21 @@ pub(crate) fn freq_after_take(_: &mut Vm, freq: &Value, positions: &[usize]) -> 
 }
 
 pub(crate) fn shifted_index(vm: &mut Vm, index: &Index, steps: i64, step: Option<Offset>) -> Result<Index> {
-    let times = Times::of_index(index).ok_or_else(|| Error::type_error("only an index of times can be shifted by a frequency"))?;
+    let times = Times::of_index(index)
+        .ok_or_else(|| Error::type_error("only an index of times can be shifted by a frequency"))?;
     let step = step.or(times.step()).ok_or_else(|| Error::value_error("Cannot shift with no freq"))?;
-    let keeps_freq = step.length().is_some() && times.freq().is_some_and(|own| own.length().is_some()) || times.freq() == Some(step);
+    let keeps_freq =
+        step.length().is_some() && times.freq().is_some_and(|own| own.length().is_some()) || times.freq() == Some(step);
     let moved = super::arithmetic::shifted(vm, &times.cells, times.kind, &step.times(steps)?)?;
     Index::new(moved, index.name())?.with_freq(index.freq.clone().filter(|_| keeps_freq))
 }
 
 /// The step between three or more regular datetimes.
 pub(super) fn found_freq(vm: &mut Vm, cells: &Cells) -> Hook<Offset> {
-    let (Some(&kind @ TimeKind::Datetime { .. }), ticks @ &[first, second, _, ..]) = (cells.kind.time(), cells.ints()) else { return Ok(None) };
+    let (Some(&kind @ TimeKind::Datetime { .. }), ticks @ &[first, second, _, ..]) = (cells.kind.time(), cells.ints())
+    else {
+        return Ok(None);
+    };
     if cells.has_missing() || first == second {
         return Ok(None);
     }
@@ -105,7 +110,8 @@ pub(super) fn found_freq(vm: &mut Vm, cells: &Cells) -> Hook<Offset> {
     for rule in anchors.chain([Rule::Week(Some(weekday)), Rule::Day, Rule::BusinessDay]) {
         let anchors = rule.anchor_before(start.date())?.zip(rule.anchor_before(next.date())?);
         let n = anchors.map_or((next.date() - start.date()).num_days(), |(first, second)| second - first);
-        candidates.extend(Some(Offset { n, rule }).filter(|step| step.n == 1 || step.n != 0 && rule != Rule::BusinessDay));
+        candidates
+            .extend(Some(Offset { n, rule }).filter(|step| step.n == 1 || step.n != 0 && rule != Rule::BusinessDay));
     }
     candidates.push(Offset::fixed(kind.nanos(second) - kind.nanos(first), HOUR)?);
     for step in candidates {
@@ -131,7 +137,12 @@ pub(super) fn with_found_freq(vm: &mut Vm, index: Index) -> Result<Index> {
 }
 
 /// The index that `convert` makes of `data`, whose name it has unless it is given one.
-fn index_of(vm: &mut Vm, data: &Value, name: &Value, convert: impl FnOnce(&mut Vm, &Cells) -> Result<Cells>) -> Result<Index> {
+fn index_of(
+    vm: &mut Vm,
+    data: &Value,
+    name: &Value,
+    convert: impl FnOnce(&mut Vm, &Cells) -> Result<Cells>,
+) -> Result<Index> {
     let (own_name, cells) = match Holder::of(vm, data)? {
         (Holder::Scalar, _) => return Err(Error::type_error("an index must be made from a collection of some kind")),
         (Holder::Index(index), cells) => (index.name(), cells),
@@ -140,17 +151,28 @@ fn index_of(vm: &mut Vm, data: &Value, name: &Value, convert: impl FnOnce(&mut V
     Index::new(convert(vm, &cells)?, if name.is_none() { own_name } else { name.clone() })
 }
 
-fn datetime_index(vm: &mut Vm, data: &Value, freq: &Value, zone: Option<Zone>, day_first: bool, name: &Value) -> Result<Index> {
+fn datetime_index(
+    vm: &mut Vm,
+    data: &Value,
+    freq: &Value,
+    zone: Option<Zone>,
+    day_first: bool,
+    name: &Value,
+) -> Result<Index> {
     let index = index_of(vm, data, name, |vm, cells| {
         let cells = Conversion { day_first, ..Conversion::PLAIN }.column(vm, cells)?;
         let Some((&kind, zone)) = cells.kind.time().zip(zone) else { return Ok(cells) };
-        converted(vm, &cells, kind.with_zone(Some(zone)), |tick| Ok(timestamp::in_zone(kind, kind.nanos(tick), Some(zone))?.1))
+        converted(vm, &cells, kind.with_zone(Some(zone)), |tick| {
+            Ok(timestamp::in_zone(kind, kind.nanos(tick), Some(zone))?.1)
+        })
     })?;
     if freq.as_str() == Some("infer") {
         return with_found_freq(vm, index);
     }
     match (Option::<Offset>::from_arg(vm, freq)?.flatten(), Times::of_index(&index)) {
-        (Some(step), Some(times)) if is_regular(vm, times.kind, times.cells.ints(), &step)? => index.with_freq(Some(step.value()?)),
+        (Some(step), Some(times)) if is_regular(vm, times.kind, times.cells.ints(), &step)? => {
+            index.with_freq(Some(step.value()?))
+        }
         _ if freq.is_none() => index.with_freq(Index::of(data).and_then(|data| data.freq.clone())),
         _ => Err(Error::value_error("Inferred frequency from passed values does not conform to passed frequency")),
     }
@@ -165,19 +187,39 @@ struct Extent {
 
 impl Extent {
     /// The ticks at which `step` lands, going either way by its sign. Without one, they are evenly spread.
-    fn ticks(&self, vm: &mut Vm, step: Option<&dyn Fn(i64, i64) -> Result<i64>>, direction: i64) -> Result<MeteredVec<i64>> {
-        let count = self.count.map(|count| usize::try_from(count).map_err(|_| Error::value_error("periods must not be negative"))).transpose()?;
+    fn ticks(
+        &self,
+        vm: &mut Vm,
+        step: Option<&dyn Fn(i64, i64) -> Result<i64>>,
+        direction: i64,
+    ) -> Result<MeteredVec<i64>> {
+        let count = self
+            .count
+            .map(|count| usize::try_from(count).map_err(|_| Error::value_error("periods must not be negative")))
+            .transpose()?;
         let (mut tick, sign, step) = match (self.start, self.end, count, step) {
             (Some(start), Some(end), Some(count), None) => {
                 let gap = (end as f64 - start as f64) / count.saturating_sub(1).max(1) as f64;
-                return gather(vm, (0..count).map(|at| if at > 0 && at + 1 == count { end } else { start.saturating_add((at as f64 * gap) as i64) }));
+                return gather(
+                    vm,
+                    (0..count).map(|at| {
+                        if at > 0 && at + 1 == count { end } else { start.saturating_add((at as f64 * gap) as i64) }
+                    }),
+                );
             }
             (Some(start), Some(_), None, Some(step)) | (Some(start), None, Some(_), Some(step)) => (start, 1, step),
             (None, Some(end), Some(_), Some(step)) => (end, -1, step),
-            _ => return Err(Error::value_error("Of the four parameters: start, end, periods, and freq, exactly three must be specified")),
+            _ => {
+                return Err(Error::value_error(
+                    "Of the four parameters: start, end, periods, and freq, exactly three must be specified",
+                ));
+            }
         };
         let mut ticks = MeteredVec::with_capacity(count.unwrap_or(0))?;
-        let is_within = |tick: i64, len| count.map_or(self.end.is_some_and(|end| tick == end || (tick < end) == (direction > 0)), |count| len < count);
+        let is_within = |tick: i64, len| {
+            count
+                .map_or(self.end.is_some_and(|end| tick == end || (tick < end) == (direction > 0)), |count| len < count)
+        };
         while is_within(tick, ticks.len()) {
             vm.charge(8)?;
             ticks.push(tick)?;
@@ -221,8 +263,15 @@ fn datetimes(vm: &mut Vm, kind: TimeKind, mut extent: Extent, step: Option<&Offs
     extent.ticks(vm, Some(&|tick, sign| step.times(sign)?.applied(kind, tick)), step.n.signum())
 }
 
-fn regular(kind: TimeKind, ticks: MeteredVec<i64>, step: Option<Offset>, name: &Value, origin: Origin) -> Result<Index> {
-    Index::new(Cells::new(Kind::Time(kind), ticks, origin), name.clone())?.with_freq(step.map(Offset::value).transpose()?)
+fn regular(
+    kind: TimeKind,
+    ticks: MeteredVec<i64>,
+    step: Option<Offset>,
+    name: &Value,
+    origin: Origin,
+) -> Result<Index> {
+    Index::new(Cells::new(Kind::Time(kind), ticks, origin), name.clone())?
+        .with_freq(step.map(Offset::value).transpose()?)
 }
 
 #[allow(clippy::too_many_arguments, reason = "pandas' signature")]
@@ -238,7 +287,11 @@ fn date_range(
     inclusive: &str,
     unit: Option<Unit>,
 ) -> Result<Index> {
-    let keeps = choice("inclusive", inclusive, &[("both", [true; 2]), ("left", [true, false]), ("right", [false, true]), ("neither", [false; 2])])?;
+    let keeps = choice(
+        "inclusive",
+        inclusive,
+        &[("both", [true; 2]), ("left", [true, false]), ("right", [false, true]), ("neither", [false; 2])],
+    )?;
     let mut read = |end: Option<&Value>| end.map(|end| scalar::timestamp_of(vm, end)).transpose();
     let ends = [read(start)?, read(end)?];
     let kinds = || ends.iter().flatten().map(|end| end.0);
@@ -263,16 +316,32 @@ fn date_range(
     regular(kind, ticks, step, name, Origin::NONE)
 }
 
-fn period_range(vm: &mut Vm, start: Option<&Value>, end: Option<&Value>, count: Option<i64>, frequency: Option<Frequency>, name: &Value) -> Result<Index> {
+fn period_range(
+    vm: &mut Vm,
+    start: Option<&Value>,
+    end: Option<&Value>,
+    count: Option<i64>,
+    frequency: Option<Frequency>,
+    name: &Value,
+) -> Result<Index> {
     let own = [start, end].into_iter().flatten().find_map(|end| end.downcast::<scalar::Time>()?.kind.frequency());
     let frequency = frequency.or(own).unwrap_or(Frequency::Day);
-    let mut read = |end: Option<&Value>| end.map(|end| periods::period_of(vm, end, Some(frequency)).map(|period| period.1)).transpose();
+    let mut read = |end: Option<&Value>| {
+        end.map(|end| periods::period_of(vm, end, Some(frequency)).map(|period| period.1)).transpose()
+    };
     let extent = Extent { start: read(start)?, end: read(end)?, count };
     let ticks = extent.ticks(vm, Some(&|ordinal, sign| frequency.start(ordinal + sign).map(|_| ordinal + sign)), 1)?;
     regular(TimeKind::Period(frequency), ticks, None, name, Origin::NONE)
 }
 
-fn timedelta_range(vm: &mut Vm, start: Option<&Value>, end: Option<&Value>, count: Option<i64>, step: Option<Offset>, name: &Value) -> Result<Index> {
+fn timedelta_range(
+    vm: &mut Vm,
+    start: Option<&Value>,
+    end: Option<&Value>,
+    count: Option<i64>,
+    step: Option<Offset>,
+    name: &Value,
+) -> Result<Index> {
     let mut read = |end: Option<&Value>| end.map(|end| to_timedelta::amount(vm, end, None)).transpose();
     let ends = [read(start)?, read(end)?];
     let finest = ends.iter().flatten().map(|end| end.0).chain(step.map(|step| step.unit())).max();

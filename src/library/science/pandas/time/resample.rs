@@ -90,7 +90,11 @@ impl Sampling {
             (.., Some(at)) if ticks[at] == wanted => later,
             (Self::Exact, ..) => None,
             (Self::Earlier, ..) => earlier,
-            (Self::Nearest, Some(at), _) if later.is_none_or(|next| wanted.abs_diff(ticks[at]) < wanted.abs_diff(ticks[next])) => earlier,
+            (Self::Nearest, Some(at), _)
+                if later.is_none_or(|next| wanted.abs_diff(ticks[at]) < wanted.abs_diff(ticks[next])) =>
+            {
+                earlier
+            }
             _ => later,
         }
     }
@@ -113,36 +117,55 @@ fn resample(
         return Err(Error::value_error("include_groups=True is no longer allowed."));
     }
     let grouped = receiver.downcast::<GroupBy>();
-    let frames = grouped.map(|grouped| (grouped.frame.clone(), grouped.whole.clone())).or_else(|| Frame::of(receiver).map(|frame| (frame.clone(), frame)));
-    let (mut frame, whole) = frames.ok_or_else(|| Error::type_error("expected a DataFrame, a Series or their groups"))?;
+    let frames = grouped
+        .map(|grouped| (grouped.frame.clone(), grouped.whole.clone()))
+        .or_else(|| Frame::of(receiver).map(|frame| (frame.clone(), frame)));
+    let (mut frame, whole) =
+        frames.ok_or_else(|| Error::type_error("expected a DataFrame, a Series or their groups"))?;
     let times = match (on, level) {
         (Some(on), _) => Level::new(whole.column_or_level(vm, on)?, on.clone()),
         (_, Some(level)) => whole.index.levels[whole.index.level_number(vm, level)?].clone(),
         _ => Level::new(whole.index.cells(vm)?, whole.index.name()),
     };
-    if let Some(Picked::One(at)) = on.filter(|_| !frame.is_series).map(|on| frame.columns.find(vm, on)).transpose()?.flatten() {
+    if let Some(Picked::One(at)) =
+        on.filter(|_| !frame.is_series).map(|on| frame.columns.find(vm, on)).transpose()?.flatten()
+    {
         frame = frame.without_columns(vm, &[at])?;
     }
     let (names, values) = (Cells::texts(vm, ["closed", "label", "origin", "offset"])?, [closed, label, origin, offset]);
     let options = dict_of(vm, names.values(), |_, at| Ok(values[at].clone()))?;
     let everything = Groups::whole(vm, frame.len())?;
-    let (mut rows, mut codes, mut keys, mut ends) = (Positions::new(), Positions::new(), Positions::new(), MeteredVec::new());
-    let parts = try_map(vm, grouped.map_or(&everything, |grouped| &grouped.groups).iter().enumerate(), |vm, (group, members)| {
-        let own = times.cells.take(vm, members)?;
-        let (own_codes, labels) = bins(vm, &own, step, &options)?;
-        for &at in sorted_positions(vm, &[SortKey::ascending(own)], members.len(), false)?.iter().filter(|&&at| own_codes[at] != ABSENT) {
-            rows.push(members[at])?;
-            codes.push(keys.len() + own_codes[at])?;
-        }
-        keys.grow_with(keys.len() + labels.len(), || group)?;
-        ends.push((rows.len(), keys.len()))?;
-        labels.with_names(std::slice::from_ref(&times.name))
-    })?;
+    let (mut rows, mut codes, mut keys, mut ends) =
+        (Positions::new(), Positions::new(), Positions::new(), MeteredVec::new());
+    let parts = try_map(
+        vm,
+        grouped.map_or(&everything, |grouped| &grouped.groups).iter().enumerate(),
+        |vm, (group, members)| {
+            let own = times.cells.take(vm, members)?;
+            let (own_codes, labels) = bins(vm, &own, step, &options)?;
+            for &at in sorted_positions(vm, &[SortKey::ascending(own)], members.len(), false)?
+                .iter()
+                .filter(|&&at| own_codes[at] != ABSENT)
+            {
+                rows.push(members[at])?;
+                codes.push(keys.len() + own_codes[at])?;
+            }
+            keys.grow_with(keys.len() + labels.len(), || group)?;
+            ends.push((rows.len(), keys.len()))?;
+            labels.with_names(std::slice::from_ref(&times.name))
+        },
+    )?;
     let labels = match grouped {
         Some(grouped) => grouped.labels.take(vm, &keys)?.beside(&Index::concat(vm, &parts)?)?,
         None => parts[0].clone(),
     };
-    Ok(Resampler { frame: frame.take_rows(vm, &rows)?, times: times.cells.take(vm, &rows)?, codes: Rc::new(codes), labels, ends: Rc::new(ends) })
+    Ok(Resampler {
+        frame: frame.take_rows(vm, &rows)?,
+        times: times.cells.take(vm, &rows)?,
+        codes: Rc::new(codes),
+        labels,
+        ends: Rc::new(ends),
+    })
 }
 
 impl Resampler {
@@ -157,7 +180,8 @@ impl Resampler {
         if wanted.kind.time().is_some_and(|kind| kind.frequency().is_some()) {
             return Err(refuse("filling in periods", "Use to_timestamp() first."));
         }
-        let (times, mut positions, mut first_row) = (self.times.cast(vm, &wanted.kind)?, Positions::with_capacity(wanted.len())?, 0);
+        let (times, mut positions, mut first_row) =
+            (self.times.cast(vm, &wanted.kind)?, Positions::with_capacity(wanted.len())?, 0);
         vm.charge(4 * wanted.len() + times.len())?;
         for &(last_row, last_bin) in self.ends.iter() {
             let ticks = &times.ints()[first_row..last_row];
@@ -192,16 +216,23 @@ fn candles(vm: &mut Vm, bins: &Resampler) -> Result<Value> {
         return Err(refuse("`ohlc` of several columns", "Select one."));
     }
     let named = [("open", "first"), ("high", "max"), ("low", "min"), ("close", "last")];
-    let (groups, keywords) = (bins.groups(vm)?, try_map(vm, named, |_, (column, summary)| Ok((column, Value::str(summary)?)))?);
+    let (groups, keywords) =
+        (bins.groups(vm)?, try_map(vm, named, |_, (column, summary)| Ok((column, Value::str(summary)?)))?);
     call_on(vm, &groups, "agg", &[], &keywords)
 }
 
 /// A frame's function gets each column if it can take one, and otherwise each bin whole.
 fn apply(vm: &mut Vm, bins: &Resampler, function: &Value, Rest(rest): Rest, keywords: Dict) -> Result<Value> {
-    let (groups, arguments) = (bins.groups(vm)?, try_map(vm, [function].into_iter().chain(rest), |_, argument| Ok(argument.clone()))?);
+    let (groups, arguments) =
+        (bins.groups(vm)?, try_map(vm, [function].into_iter().chain(rest), |_, argument| Ok(argument.clone()))?);
     let mut by = |name| vm.get_attr(&groups, name).and_then(|method| vm.call_spreading(&method, &arguments, keywords));
     match by("agg") {
-        Err(error) if !bins.frame.is_series && (error.is(&exceptions::KEY_ERROR) || error.is(&exceptions::ATTRIBUTE_ERROR)) => by("apply"),
+        Err(error)
+            if !bins.frame.is_series
+                && (error.is(&exceptions::KEY_ERROR) || error.is(&exceptions::ATTRIBUTE_ERROR)) =>
+        {
+            by("apply")
+        }
         result => result,
     }
 }
@@ -246,27 +277,54 @@ fn times_of(frame: &Frame, suits: fn(&TimeKind) -> bool) -> Result<Times> {
     times.ok_or_else(|| Error::type_error(format!("unsupported index of dtype {}", frame.index.kind())))
 }
 
-fn relabelled(vm: &mut Vm, frame: Frame, suits: fn(&TimeKind) -> bool, change: impl FnOnce(&mut Vm, Times) -> Result<Value>) -> Result<Frame> {
+fn relabelled(
+    vm: &mut Vm,
+    frame: Frame,
+    suits: fn(&TimeKind) -> bool,
+    change: impl FnOnce(&mut Vm, Times) -> Result<Value>,
+) -> Result<Frame> {
     let labels = change(vm, times_of(&frame, suits)?)?;
     frame.with_labels(Axis::Rows, Index::from_value(vm, &labels)?)
 }
 
-fn as_frequency(vm: &mut Vm, frame: Frame, step: &Value, method: Option<&str>, how: Option<&Value>, fill: Option<&Value>) -> Result<Frame> {
+fn as_frequency(
+    vm: &mut Vm,
+    frame: Frame,
+    step: &Value,
+    method: Option<&str>,
+    how: Option<&Value>,
+    fill: Option<&Value>,
+) -> Result<Frame> {
     let times = times_of(&frame, |kind| !kind.is_timedelta())?;
     if times.kind.frequency().is_some() && method.is_none() {
         let arguments = try_map(vm, [step].into_iter().chain(how), |_, argument| Ok(argument.clone()))?;
-        return relabelled(vm, frame.clone(), |_| true, |vm, _| frame.index.into_value(vm).and_then(|index| vm.call_method(&index, "asfreq", &arguments)));
+        return relabelled(
+            vm,
+            frame.clone(),
+            |_| true,
+            |vm, _| frame.index.into_value(vm).and_then(|index| vm.call_method(&index, "asfreq", &arguments)),
+        );
     }
-    let ways = [("", Sampling::Exact), ("ffill", Sampling::Earlier), ("pad", Sampling::Earlier), ("bfill", Sampling::Later), ("backfill", Sampling::Later)];
+    let ways = [
+        ("", Sampling::Exact),
+        ("ffill", Sampling::Earlier),
+        ("pad", Sampling::Earlier),
+        ("bfill", Sampling::Later),
+        ("backfill", Sampling::Later),
+    ];
     let sampling = choice("method", method.unwrap_or(""), &ways)?;
-    let step = Offset::from_arg(vm, step)?.filter(|step| step.n > 0).ok_or_else(|| Error::value_error("Invalid frequency"))?;
+    let step =
+        Offset::from_arg(vm, step)?.filter(|step| step.n > 0).ok_or_else(|| Error::value_error("Invalid frequency"))?;
     let kind = times.kind.at_least(step.unit());
     let mut order = frame.index.sorted_positions(vm)?;
     order.retain(|&at| !times.cells.is_missing(at));
     let times = times.cells.take(vm, &order)?.cast(vm, &Kind::Time(kind))?;
     let ends = times.ints().first().zip(times.ints().last());
-    let ticks = ends.map_or(Ok(MeteredVec::new()), |(&first, &last)| ranges::between(vm, kind, [first, last], &step))?;
-    let labels = Index::new(Cells::new(Kind::Time(kind), ticks, Origin::NONE), frame.index.name())?.with_freq(Some(step.value()?))?;
+    let ticks =
+        ends.map_or(Ok(MeteredVec::new()), |(&first, &last)| ranges::between(vm, kind, [first, last], &step))?;
+    let labels = Index::new(Cells::new(Kind::Time(kind), ticks, Origin::NONE), frame.index.name())?
+        .with_freq(Some(step.value()?))?;
     let ends = Rc::new(MeteredVec::from_slice(&[(times.len(), labels.len())])?);
-    Resampler { frame: frame.take_rows(vm, &order)?, times, codes: Rc::default(), labels, ends }.sampled(vm, sampling, fill)
+    Resampler { frame: frame.take_rows(vm, &order)?, times, codes: Rc::default(), labels, ends }
+        .sampled(vm, sampling, fill)
 }

@@ -33,7 +33,9 @@ pub(crate) fn is_nat(value: &Value) -> bool {
 pub(super) fn moment(kind: TimeKind, tick: i64, tzinfo: &crate::library::stdlib::dates::zones::Zone) -> Result<Moment> {
     use chrono::SubsecRound;
     let wall = kind.wall(tick)?;
-    let fold = kind.zone().is_some_and(|zone| matches!(zone.instants(wall), Instants::Two(_, second) if second == kind.nanos(tick)));
+    let fold = kind
+        .zone()
+        .is_some_and(|zone| matches!(zone.instants(wall), Instants::Two(_, second) if second == kind.nanos(tick)));
     Ok(Moment { local: wall.trunc_subsecs(6), zone: tzinfo.clone(), fold })
 }
 
@@ -42,7 +44,9 @@ pub(crate) fn scalar(vm: &mut Vm, &kind: &TimeKind, tick: i64) -> Result<Value> 
     vm.charge(if kind.has_zone() { 12 } else { 4 })?;
     let (class, base) = match kind {
         _ if tick == MISSING => return nat(vm),
-        TimeKind::Datetime { zone, .. } => (&types::TIMESTAMP, Some(Value::object(moment(kind, tick, &Zone::tzinfo(vm, zone)?)?)?)),
+        TimeKind::Datetime { zone, .. } => {
+            (&types::TIMESTAMP, Some(Value::object(moment(kind, tick, &Zone::tzinfo(vm, zone)?)?)?))
+        }
         TimeKind::Timedelta { .. } => (&types::TIMEDELTA, Some(Delta::value(kind.nanos(tick).div_euclid(1000))?)),
         TimeKind::Period(frequency) => frequency.last_day(tick).map(|_| (&types::PERIOD, None))?,
     };
@@ -56,7 +60,9 @@ pub(super) fn read(vm: &mut Vm, value: &Value) -> Hook<(TimeKind, i64)> {
     }
     let (kind, nanos) = match (value.downcast::<Moment>(), value.downcast::<Delta>()) {
         (Some(moment), _) if moment.zone.0.is_none() => (TimeKind::NAIVE, nanos_of(moment.local)),
-        (Some(moment), _) => (TimeKind::NAIVE.with_zone(Zone::of(vm, &moment.zone)?), i128::from(moment.instant(vm)?.0) * 1000),
+        (Some(moment), _) => {
+            (TimeKind::NAIVE.with_zone(Zone::of(vm, &moment.zone)?), i128::from(moment.instant(vm)?.0) * 1000)
+        }
         (_, Some(delta)) => (TimeKind::Timedelta { unit: Unit::Micro }, delta.0 * 1000),
         _ if let Some((count, length)) = value.downcast().map(Span::parts) => {
             (TimeKind::Timedelta { unit: Unit::holding(length.into()) }, i128::from(count) * i128::from(length))
@@ -101,11 +107,17 @@ pub(super) fn comparable(vm: &mut Vm, kind: TimeKind, value: &Value) -> Hook<(Ti
     }
     let found = match kind {
         TimeKind::Datetime { zone, .. } => Conversion::PLAIN.point(vm, value).and_then(|(own, nanos)| match zone {
-            Some(zone) if !own.has_zone() => Ok((own.with_zone(Some(zone)), zone.only_instant(super::kind::wall_of(nanos)?)?)),
+            Some(zone) if !own.has_zone() => {
+                Ok((own.with_zone(Some(zone)), zone.only_instant(super::kind::wall_of(nanos)?)?))
+            }
             _ => Ok((own, nanos)),
         }),
-        TimeKind::Timedelta { .. } => to_timedelta::amount(vm, value, None).map(|(unit, nanos)| (kind.with_unit(unit), nanos)),
-        TimeKind::Period(frequency) => super::periods::period_of(vm, value, Some(frequency)).map(|(_, ordinal)| (kind, kind.nanos(ordinal))),
+        TimeKind::Timedelta { .. } => {
+            to_timedelta::amount(vm, value, None).map(|(unit, nanos)| (kind.with_unit(unit), nanos))
+        }
+        TimeKind::Period(frequency) => {
+            super::periods::period_of(vm, value, Some(frequency)).map(|(_, ordinal)| (kind, kind.nanos(ordinal)))
+        }
     };
     super::to_datetime::coerced(found, true)
 }
@@ -114,13 +126,21 @@ pub(super) fn comparable(vm: &mut Vm, kind: TimeKind, value: &Value) -> Hook<(Ti
 pub(super) fn combine(vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
     let mut operand = |value: &Value| match read(vm, value)? {
         Some((kind, tick)) => Ok(Some(Times::single(kind, tick, Origin::NONE)?.cells)),
-        None if value.downcast::<Offset>().is_some() || matches!(plain(value), Value::Int(..) | Value::Float(..)) => Cells::single(vm, value).map(Some),
+        None if value.downcast::<Offset>().is_some() || matches!(plain(value), Value::Int(..) | Value::Float(..)) => {
+            Cells::single(vm, value).map(Some)
+        }
         None => Ok(None),
     };
     let Some((own, theirs)) = operand(this)?.zip(operand(other)?) else { return Ok(None) };
     let (a, b) = if side == Side::Right { (theirs, own) } else { (own, theirs) };
     if op == BinaryOp::DivMod {
-        let parts = combine(vm, this, BinaryOp::FloorDivide, other, side)?.zip(combine(vm, this, BinaryOp::Modulo, other, side)?);
+        let parts = combine(vm, this, BinaryOp::FloorDivide, other, side)?.zip(combine(
+            vm,
+            this,
+            BinaryOp::Modulo,
+            other,
+            side,
+        )?);
         return parts.map(|(quotient, remainder)| Value::pair(quotient, remainder)).transpose();
     }
     let divides = matches!(op, BinaryOp::Divide | BinaryOp::FloorDivide | BinaryOp::Modulo);
@@ -197,7 +217,9 @@ impl Object for Time {
             _ if self.tick == MISSING || tick == MISSING => None,
             _ if self.kind.is_comparable_with(kind) => Some(self.kind.nanos(self.tick).cmp(&kind.nanos(tick))),
             _ if op.is_equality() => None,
-            (TimeKind::Period(own), TimeKind::Period(theirs)) => return Err(arithmetic::different_frequency(own, theirs)),
+            (TimeKind::Period(own), TimeKind::Period(theirs)) => {
+                return Err(arithmetic::different_frequency(own, theirs));
+            }
             (TimeKind::Datetime { .. }, TimeKind::Datetime { .. }) => {
                 return Err(Error::type_error("Cannot compare tz-naive and tz-aware timestamps"));
             }

@@ -40,22 +40,36 @@ pub(super) static METHODS: &[Native] = natives! {
 fn create(vm: &mut Vm, value: Omittable<&Value>, unit: Option<&str>, keywords: Dict) -> Result<Value> {
     let (mut finest, mut total) = (Unit::Micro, 0_i128);
     let complaint = || {
-        Error::value_error(format!("cannot construct a Timedelta from the passed arguments, allowed keywords are [weeks, {}]", COMPONENTS.join(", ")))
+        Error::value_error(format!(
+            "cannot construct a Timedelta from the passed arguments, allowed keywords are [weeks, {}]",
+            COMPONENTS.join(", ")
+        ))
     };
     match value.0 {
         Some(_) if keywords.len() > 0 => return Err(complaint()),
         Some(value) if is_blank(value) => return scalar::nat(vm),
-        Some(value) => (finest, total) = to_timedelta::amount(vm, value, unit.map(to_timedelta::unit_length).transpose()?)?,
+        Some(value) => {
+            (finest, total) = to_timedelta::amount(vm, value, unit.map(to_timedelta::unit_length).transpose()?)?
+        }
         None if keywords.len() == 0 => return Err(complaint()),
         None => {
             let (names, amounts) = entries_of(vm, keywords)?;
             for (name, amount) in names.iter().filter_map(Value::as_str).zip(amounts.iter()) {
-                let length = to_timedelta::unit_length(Some(name).filter(|name| *name == "weeks" || COMPONENTS.contains(name)).ok_or_else(complaint)?)?;
+                let length = to_timedelta::unit_length(
+                    Some(name).filter(|name| *name == "weeks" || COMPONENTS.contains(name)).ok_or_else(complaint)?,
+                )?;
                 total = total.saturating_add(match *plain(amount) {
                     Value::Int(_, int) => i128::from(int) * length,
-                    Value::Float(_, float) if float.is_nan() => return Err(Error::value_error("cannot convert float NaN to integer")),
+                    Value::Float(_, float) if float.is_nan() => {
+                        return Err(Error::value_error("cannot convert float NaN to integer"));
+                    }
                     Value::Float(_, float) => (float * length as f64) as i128,
-                    _ => return Err(Error::type_error(format!("Invalid type <class '{}'>. Must be int or float.", amount.type_name()))),
+                    _ => {
+                        return Err(Error::type_error(format!(
+                            "Invalid type <class '{}'>. Must be int or float.",
+                            amount.type_name()
+                        )));
+                    }
                 });
             }
             finest = finest.max(Unit::holding(total));
@@ -79,7 +93,11 @@ fn all_components(vm: &mut Vm, times: Times) -> Result<Value> {
         Ok((Value::str(COMPONENTS[at])?, times.integers(vm, Kind::INT, |tick| Ok(all(tick)[at]))?))
     })?;
     if times.is_scalar() {
-        return NamedTuple::create(&COMPONENTS_TYPE, &COMPONENTS, std::array::from_fn(|at| columns[at].1.column.get(0)));
+        return NamedTuple::create(
+            &COMPONENTS_TYPE,
+            &COMPONENTS,
+            std::array::from_fn(|at| columns[at].1.column.get(0)),
+        );
     }
     let rows = times.holder.rows(vm)?;
     Frame::of_columns(vm, rows, &columns)?.into_value(vm)
@@ -97,6 +115,8 @@ fn total_seconds(vm: &mut Vm, times: Times) -> Result<Value> {
 
 fn to_plain(vm: &mut Vm, times: Times) -> Result<Value> {
     let nat = scalar::nat(vm)?;
-    let deltas = map_ticks(vm, &times.cells, nat, |vm, tick| vm.charge(2).and_then(|()| Delta::value(times.kind.nanos(tick).div_euclid(1000))))?;
+    let deltas = map_ticks(vm, &times.cells, nat, |vm, tick| {
+        vm.charge(2).and_then(|()| Delta::value(times.kind.nanos(tick).div_euclid(1000)))
+    })?;
     times.holder.wrap_objects(vm, Cells::of(deltas, times.cells.origins().clone()))
 }

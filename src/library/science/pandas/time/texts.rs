@@ -15,11 +15,21 @@ fn fraction(nanos: u32, digits: Option<usize>) -> String {
     }
 }
 
-pub(super) fn datetime(kind: TimeKind, tick: i64, separator: char, digits: Option<usize>, in_offset: &str) -> Result<String> {
+pub(super) fn datetime(
+    kind: TimeKind,
+    tick: i64,
+    separator: char,
+    digits: Option<usize>,
+    in_offset: &str,
+) -> Result<String> {
     let wall = kind.wall(tick)?;
     let offset = kind.zone().map(|_| offset_text(((nanos_of(wall) - kind.nanos(tick)) / SECOND) as i32, in_offset));
     let (date, hour, minute, second) = (wall.date(), wall.hour(), wall.minute(), wall.second());
-    Ok(format!("{date}{separator}{hour:02}:{minute:02}:{second:02}{}{}", fraction(wall.nanosecond(), digits), offset.unwrap_or_default()))
+    Ok(format!(
+        "{date}{separator}{hour:02}:{minute:02}:{second:02}{}{}",
+        fraction(wall.nanosecond(), digits),
+        offset.unwrap_or_default()
+    ))
 }
 
 /// Days, hours, minutes, seconds and nanoseconds. Only the days can be negative.
@@ -76,13 +86,18 @@ pub(super) fn is_midnight(wall: chrono::NaiveDateTime) -> bool {
 /// A date, a datetime or a span as `to_json` writes it: as ISO 8601 text, or as a count of `unit`.
 pub(crate) fn in_json(vm: &mut Vm, value: &Value, is_iso: bool, unit: Unit) -> Hook<Value> {
     let value = scalar::date_as_timestamp(vm, value)?;
-    let Some((kind, tick)) = scalar::read(vm, &value)?.filter(|(kind, _)| kind.frequency().is_none()) else { return Ok(None) };
+    let Some((kind, tick)) = scalar::read(vm, &value)?.filter(|(kind, _)| kind.frequency().is_none()) else {
+        return Ok(None);
+    };
     vm.charge(16)?;
     let (nanos, utc) = (kind.nanos(tick), kind.with_zone(None));
     Ok(Some(match kind {
         _ if tick == MISSING => Value::NONE,
         _ if !is_iso => Value::wide(nanos / unit.nanos())?,
         TimeKind::Timedelta { .. } => Value::str(&duration(nanos))?,
-        _ => Value::concatenated(&datetime(utc, tick, 'T', Some(3 * unit as usize), "")?, if kind.has_zone() { "Z" } else { "" })?,
+        _ => Value::concatenated(
+            &datetime(utc, tick, 'T', Some(3 * unit as usize), "")?,
+            if kind.has_zone() { "Z" } else { "" },
+        )?,
     }))
 }

@@ -42,7 +42,14 @@ pub(super) fn in_zone(kind: TimeKind, nanos: i128, zone: Option<Zone>) -> Result
     Ok((target, if kind.has_zone() { target.tick_of(nanos)? } else { target.tick_at(wall_of(nanos)?)? }))
 }
 
-fn create(vm: &mut Vm, first: Omittable<&Value>, Rest(fields): Rest, zone: Option<Zone>, unit: Option<&str>, keywords: Dict) -> Result<Value> {
+fn create(
+    vm: &mut Vm,
+    first: Omittable<&Value>,
+    Rest(fields): Rest,
+    zone: Option<Zone>,
+    unit: Option<&str>,
+    keywords: Dict,
+) -> Result<Value> {
     let (kind, nanos) = match first.0 {
         Some(only) if fields.is_empty() && keywords.len() == 0 => {
             if is_blank(only) {

@@ -56,7 +56,11 @@ pub(super) fn coerces(errors: &str) -> Result<bool> {
 
 /// A value that cannot be converted is `None` if it is to be coerced.
 pub(super) fn coerced<T>(converted: Result<T>, coerces: bool) -> Hook<T> {
-    let is_bad_value = |error: &Error| [&exceptions::VALUE_ERROR, &exceptions::TYPE_ERROR, &exceptions::OVERFLOW_ERROR].iter().any(|class| error.is(class));
+    let is_bad_value = |error: &Error| {
+        [&exceptions::VALUE_ERROR, &exceptions::TYPE_ERROR, &exceptions::OVERFLOW_ERROR]
+            .iter()
+            .any(|class| error.is(class))
+    };
     match converted {
         Err(error) if coerces && is_bad_value(&error) => Ok(None),
         converted => converted.map(Some),
@@ -72,7 +76,8 @@ impl Reading {
 
 impl Conversion<'_> {
     /// What constructors and `astype` do.
-    pub(crate) const PLAIN: Self = Self { format: Format::Mixed, day_first: false, coerces: false, is_utc: false, numbers: (1, 0) };
+    pub(crate) const PLAIN: Self =
+        Self { format: Format::Mixed, day_first: false, coerces: false, is_utc: false, numbers: (1, 0) };
 
     /// `value` is not blank.
     pub(super) fn point(&self, vm: &mut Vm, value: &Value) -> Result<Point> {
@@ -95,15 +100,20 @@ impl Conversion<'_> {
             (None, ..) if let Some((unit, nanos)) = to_timedelta::of_number(value, self.numbers.0)? => {
                 Ok((TimeKind::NAIVE.with_unit(unit), nanos + self.numbers.1))
             }
-            _ if let Some(date) = value.downcast::<Date>() => Ok((KIND_OF_NAT, nanos_of(date.0.and_time(NaiveTime::MIN)))),
+            _ if let Some(date) = value.downcast::<Date>() => {
+                Ok((KIND_OF_NAT, nanos_of(date.0.and_time(NaiveTime::MIN))))
+            }
             _ => Err(Error::type_error(format!("<class '{}'> is not convertible to datetime", value.type_name()))),
         }
     }
 
     /// The format that the first value sets for all, if it sets one.
     fn guessed_format(&self, vm: &mut Vm, cells: &Cells) -> Hook<String> {
-        let first = cells.values().iter().find(|value| !is_blank(value) && !matches!(value.as_str(), Some("now" | "today")));
-        let Some(text) = first.and_then(Value::as_str).filter(|_| self.format == Format::Guessed) else { return Ok(None) };
+        let first =
+            cells.values().iter().find(|value| !is_blank(value) && !matches!(value.as_str(), Some("now" | "today")));
+        let Some(text) = first.and_then(Value::as_str).filter(|_| self.format == Format::Guessed) else {
+            return Ok(None);
+        };
         let found = coerced(layouts::read(vm, text, self.day_first), true)?;
         Ok(found.map(|(_, layout)| layout).filter(|layout| layout.binds).map(|layout| layout.format))
     }
@@ -116,7 +126,9 @@ impl Conversion<'_> {
             }
             Kind::Time(TimeKind::Datetime { .. }) => return Ok(cells.clone()),
             Kind::Time(TimeKind::Period(_)) => {
-                return Err(Error::type_error("Passing PeriodDtype data is invalid. Use `data.to_timestamp()` instead"));
+                return Err(Error::type_error(
+                    "Passing PeriodDtype data is invalid. Use `data.to_timestamp()` instead",
+                ));
             }
             Kind::Time(_) | Kind::Bool if !self.coerces => {
                 return Err(Error::type_error(format!("dtype {} cannot be converted to datetime64[ns]", cells.kind)));
@@ -134,7 +146,9 @@ impl Conversion<'_> {
             let is_number = matches!(value, Value::Int(..) | Value::Float(..));
             let point = if is_number { self } else { &each }.point(vm, &value);
             let point = point.and_then(|(kind, nanos)| kind.tick_of(nanos).map(|_| (kind, nanos)));
-            let Some((kind, nanos)) = coerced(point.map_err(|error| each.advising(error)), self.coerces)? else { return Ok(None) };
+            let Some((kind, nanos)) = coerced(point.map_err(|error| each.advising(error)), self.coerces)? else {
+                return Ok(None);
+            };
             if *zones.get_or_insert(kind.zone()) != kind.zone() && !self.is_utc {
                 return Err(Error::value_error(
                     "Mixed timezones detected. Pass utc=True in to_datetime or tz='UTC' in DatetimeIndex to convert to a common timezone.",
@@ -149,8 +163,13 @@ impl Conversion<'_> {
     }
 
     fn advising(&self, error: Error) -> Error {
-        let advice = "Pass format='ISO8601' or format='mixed' if the layouts differ, or errors='coerce' to make bad values NaT.";
-        if matches!(self.format, Format::Given(_)) && error.is(&exceptions::VALUE_ERROR) { error.with_hint(Some(advice.into())) } else { error }
+        let advice =
+            "Pass format='ISO8601' or format='mixed' if the layouts differ, or errors='coerce' to make bad values NaT.";
+        if matches!(self.format, Format::Given(_)) && error.is(&exceptions::VALUE_ERROR) {
+            error.with_hint(Some(advice.into()))
+        } else {
+            error
+        }
     }
 }
 
@@ -182,7 +201,11 @@ fn to_datetime(
     };
     let numbers = (unit.map_or(Ok(1), to_timedelta::unit_length)?, start);
     let conversion = Conversion { format, day_first, coerces: coerces(errors)?, is_utc, numbers };
-    let table = if values.as_dict().is_some() { call_pandas(vm, "DataFrame", std::slice::from_ref(values), &[])? } else { values.clone() };
+    let table = if values.as_dict().is_some() {
+        call_pandas(vm, "DataFrame", std::slice::from_ref(values), &[])?
+    } else {
+        values.clone()
+    };
     if let Some(frame) = Frame::of(&table).filter(|frame| !frame.is_series) {
         let assembled = assembled(vm, &frame, conversion.coerces)?;
         return Series::new(frame.index, conversion.column(vm, &assembled)?, Value::NONE).into_value(vm);
@@ -198,8 +221,12 @@ fn assembled(vm: &mut Vm, frame: &Frame, coerces: bool) -> Result<Cells> {
     let (mut fields, mut origins) = ([const { None }; 6], Origins::from(Origin::NONE));
     for (label, cells) in frame.columns.labels(vm)?.iter().zip(frame.cells.iter()) {
         let name = label.as_str().unwrap_or("");
-        let Some(at) = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name.strip_suffix('s').unwrap_or(name))) else {
-            return Err(Error::value_error(format!("extra keys have been passed to the datetime assemblage: [{name:.40}]")));
+        let Some(at) =
+            NAMES.iter().position(|known| known.eq_ignore_ascii_case(name.strip_suffix('s').unwrap_or(name)))
+        else {
+            return Err(Error::value_error(format!(
+                "extra keys have been passed to the datetime assemblage: [{name:.40}]"
+            )));
         };
         fields[at] = Some(cells.cast(vm, &Kind::Float)?.floats(vm)?);
         origins = origins.join(vm, cells.origins(), frame.len())?;
@@ -213,16 +240,21 @@ fn assembled(vm: &mut Vm, frame: &Frame, coerces: bool) -> Result<Cells> {
     vm.charge(4 * frame.len())?;
     let rows = Cells::collect(vm, (0..frame.len()).map(|row| row as i64), origins)?;
     converted(vm, &rows, TimeKind::NAIVE, |row| {
-        let [year, month, day, hour, minute, second] = fields.each_ref().map(|field| field.as_ref().map_or(0.0, |field| field[row as usize]));
+        let [year, month, day, hour, minute, second] =
+            fields.each_ref().map(|field| field.as_ref().map_or(0.0, |field| field[row as usize]));
         let clock = hour * HOUR as f64 + minute * MINUTE as f64 + second * SECOND as f64;
         if (year + month + day + clock).is_nan() {
             return Ok(MISSING);
         }
         let date = NaiveDate::from_ymd_opt(year as i32, month as u32, day as u32);
-        let tick = date.ok_or_else(|| Error::value_error("cannot assemble the datetimes: a field is out of range")).and_then(|date| {
-            let clock = Some(clock as i128).filter(|clock| clock.unsigned_abs() < (1 << 30) * DAY as u128).ok_or_else(out_of_bounds)?;
-            TimeKind::NAIVE.tick_of(nanos_of(date.and_time(NaiveTime::MIN)) + clock)
-        });
+        let tick = date
+            .ok_or_else(|| Error::value_error("cannot assemble the datetimes: a field is out of range"))
+            .and_then(|date| {
+                let clock = Some(clock as i128)
+                    .filter(|clock| clock.unsigned_abs() < (1 << 30) * DAY as u128)
+                    .ok_or_else(out_of_bounds)?;
+                TimeKind::NAIVE.tick_of(nanos_of(date.and_time(NaiveTime::MIN)) + clock)
+            });
         Ok(coerced(tick, coerces)?.unwrap_or(MISSING))
     })
 }

@@ -67,9 +67,11 @@ fn of_text(text: &str) -> Result<Amount> {
     let (mut total, mut unit, mut is_first) = (0_i128, Unit::Micro, true);
     loop {
         rest = rest.trim_start_matches([' ', ',', '+', 'T']);
-        let (number, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.' && c != ':').unwrap_or(rest.len()));
+        let (number, after) =
+            rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.' && c != ':').unwrap_or(rest.len()));
         let after = after.trim_start();
-        let (name, after) = after.split_at(after.find(|c: char| !c.is_ascii_alphabetic() || is_iso && c == 'T').unwrap_or(after.len()));
+        let (name, after) =
+            after.split_at(after.find(|c: char| !c.is_ascii_alphabetic() || is_iso && c == 'T').unwrap_or(after.len()));
         let amount = |number: &str, length| scaled(number.parse().map_err(|_| invalid())?, length);
         let nanos = match number.splitn(4, ':').collect::<Vec<_>>()[..] {
             [hours, minutes, seconds] if name.is_empty() => {
@@ -96,7 +98,9 @@ fn of_text(text: &str) -> Result<Amount> {
 /// A value that is not blank as a span. A number counts `length`s, which is nanoseconds by default.
 pub(super) fn amount(vm: &mut Vm, value: &Value, length: Option<i128>) -> Result<Amount> {
     match (value.as_str(), scalar::read(vm, value)?, value.downcast::<Offset>()) {
-        (Some(_), ..) if length.is_some() => Err(Error::value_error("unit must not be specified if the input contains a str")),
+        (Some(_), ..) if length.is_some() => {
+            Err(Error::value_error("unit must not be specified if the input contains a str"))
+        }
         (Some(text), ..) => vm.charge(8 + 2 * text.len()).and_then(|()| of_text(text)),
         (_, Some((kind @ TimeKind::Timedelta { unit }, tick)), _) => Ok((unit, kind.nanos(tick))),
         (.., Some(offset @ Offset { rule: Rule::Fixed(_), .. })) => Ok((offset.unit(), offset.fixed_length()?)),
@@ -117,7 +121,8 @@ pub(super) fn column(vm: &mut Vm, cells: &Cells, length: Option<i128>, coerces: 
         let value = vm.charge(2).and_then(|()| cells.get(vm, at))?;
         if is_blank(&value) { Ok(None) } else { coerced(amount(vm, &value, length), coerces) }
     })?;
-    let kind = TimeKind::Timedelta { unit: amounts.iter().flatten().map(|amount| amount.0).max().unwrap_or(Unit::Second) };
+    let kind =
+        TimeKind::Timedelta { unit: amounts.iter().flatten().map(|amount| amount.0).max().unwrap_or(Unit::Second) };
     let ticks = try_map(vm, amounts.iter(), |_, amount| amount.map_or(Ok(MISSING), |amount| kind.tick_of(amount.1)))?;
     Ok(Cells::new(Kind::Time(kind), ticks, cells.origins().clone()))
 }

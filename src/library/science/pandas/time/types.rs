@@ -16,69 +16,103 @@ static VALUE: &[Native] = natives! {
     Getter "value(self)" => |_: &mut Vm, time: &Time| Value::wide(if time.tick == MISSING { MISSING.into() } else { time.kind.nanos(time.tick) });
 };
 
-pub(super) static TIMESTAMP: NativeType = NativeType::new("pandas", "Timestamp", &table(
-    &[
-        timestamp::METHODS,
-        VALUE,
-        fields::OF_DATETIMES_AND_PERIODS,
-        fields::OF_DATETIMES,
-        fields::WEEK,
-        fields::NAMES,
-        fields::TO_PYDATETIME,
-        moving::OF_DATETIMES_AND_SPANS,
-        moving::OF_DATETIMES,
-        periods::TO_PERIOD,
-    ],
-    "",
-    "asm8 to_datetime64 to_julian_date to_numpy",
-)).extending(&moment::DATETIME);
+pub(super) static TIMESTAMP: NativeType = NativeType::new(
+    "pandas",
+    "Timestamp",
+    &table(
+        &[
+            timestamp::METHODS,
+            VALUE,
+            fields::OF_DATETIMES_AND_PERIODS,
+            fields::OF_DATETIMES,
+            fields::WEEK,
+            fields::NAMES,
+            fields::TO_PYDATETIME,
+            moving::OF_DATETIMES_AND_SPANS,
+            moving::OF_DATETIMES,
+            periods::TO_PERIOD,
+        ],
+        "",
+        "asm8 to_datetime64 to_julian_date to_numpy",
+    ),
+)
+.extending(&moment::DATETIME);
 
-pub(super) static TIMEDELTA: NativeType = NativeType::new("pandas", "Timedelta", &table(
-    &[spans::CONSTRUCTOR, VALUE, spans::METHODS, moving::OF_DATETIMES_AND_SPANS, natives! {
-        /// The span as ISO 8601 text.
-        Def "isoformat(self)" => |_: &mut Vm, time: &Time| Ok(texts::duration(time.kind.nanos(time.tick)));
-    }],
-    "",
-    "asm8 max min resolution resolution_string to_numpy to_timedelta64 view",
-)).extending(&delta::TIMEDELTA);
+pub(super) static TIMEDELTA: NativeType = NativeType::new(
+    "pandas",
+    "Timedelta",
+    &table(
+        &[
+            spans::CONSTRUCTOR,
+            VALUE,
+            spans::METHODS,
+            moving::OF_DATETIMES_AND_SPANS,
+            natives! {
+                /// The span as ISO 8601 text.
+                Def "isoformat(self)" => |_: &mut Vm, time: &Time| Ok(texts::duration(time.kind.nanos(time.tick)));
+            },
+        ],
+        "",
+        "asm8 max min resolution resolution_string to_numpy to_timedelta64 view",
+    ),
+)
+.extending(&delta::TIMEDELTA);
 
-pub(super) static PERIOD: NativeType = NativeType::new("pandas", "Period", &table(
-    &[periods::CONSTRUCTOR, periods::METHODS, fields::OF_DATETIMES_AND_PERIODS, fields::WEEK, fields::WEEKDAY, fields::STRFTIME, ranges::FREQ, natives! {
-        /// How many such periods it comes after 1970.
-        Getter "ordinal(self)" => |_: &mut Vm, time: &Time| Ok(time.tick);
-    }],
-    "add radd sub rsub",
-    "now",
-));
+pub(super) static PERIOD: NativeType = NativeType::new(
+    "pandas",
+    "Period",
+    &table(
+        &[
+            periods::CONSTRUCTOR,
+            periods::METHODS,
+            fields::OF_DATETIMES_AND_PERIODS,
+            fields::WEEK,
+            fields::WEEKDAY,
+            fields::STRFTIME,
+            ranges::FREQ,
+            natives! {
+                /// How many such periods it comes after 1970.
+                Getter "ordinal(self)" => |_: &mut Vm, time: &Time| Ok(time.tick);
+            },
+        ],
+        "add radd sub rsub",
+        "now",
+    ),
+);
 
-pub(super) static NAT: NativeType = NativeType::new("pandas.api.typing", "NaTType", &table(
-    &[
-        VALUE,
-        fields::OF_DATETIMES_AND_PERIODS,
-        fields::OF_DATETIMES,
-        fields::WEEK,
-        fields::NAMES,
-        fields::STRFTIME,
-        fields::TO_PYDATETIME,
-        moving::OF_DATETIMES_AND_SPANS,
-        moving::OF_DATETIMES,
-        spans::METHODS,
-        natives! {
-            /// `NaT`.
-            Def "date(self)" => |_: &mut Vm, (_, this): (&Time, &Value)| Ok(this.clone());
-            /// `NaT`.
-            Def "replace(self, **kwargs)" => |_: &mut Vm, (_, this): (&Time, &Value), _: Dict| Ok(this.clone());
-            /// NaN.
-            Def "weekday(self)" => |_: &mut Vm, _: &Time| Ok(f64::NAN);
-            /// The text `NaT`.
-            Def "isoformat(self)" => |_: &mut Vm, _: &Time| Ok("NaT");
-            /// `None`.
-            Getter "tzinfo(self)" => |_: &mut Vm, _: &Time| Ok(());
-        },
-    ],
-    "",
-    "",
-)).extending(&moment::DATETIME);
+pub(super) static NAT: NativeType = NativeType::new(
+    "pandas.api.typing",
+    "NaTType",
+    &table(
+        &[
+            VALUE,
+            fields::OF_DATETIMES_AND_PERIODS,
+            fields::OF_DATETIMES,
+            fields::WEEK,
+            fields::NAMES,
+            fields::STRFTIME,
+            fields::TO_PYDATETIME,
+            moving::OF_DATETIMES_AND_SPANS,
+            moving::OF_DATETIMES,
+            spans::METHODS,
+            natives! {
+                /// `NaT`.
+                Def "date(self)" => |_: &mut Vm, (_, this): (&Time, &Value)| Ok(this.clone());
+                /// `NaT`.
+                Def "replace(self, **kwargs)" => |_: &mut Vm, (_, this): (&Time, &Value), _: Dict| Ok(this.clone());
+                /// NaN.
+                Def "weekday(self)" => |_: &mut Vm, _: &Time| Ok(f64::NAN);
+                /// The text `NaT`.
+                Def "isoformat(self)" => |_: &mut Vm, _: &Time| Ok("NaT");
+                /// `None`.
+                Getter "tzinfo(self)" => |_: &mut Vm, _: &Time| Ok(());
+            },
+        ],
+        "",
+        "",
+    ),
+)
+.extending(&moment::DATETIME);
 
 /// Declares the index and the `.dt` of a family of times, which have the same members but for the index's own.
 macro_rules! families {
@@ -104,10 +138,12 @@ families! {
     ], "asi8 from_fields from_ordinals is_full resolution";
 }
 
-pub(crate) static TYPES: &[&NativeType] = &[&TIMESTAMP, &TIMEDELTA, &PERIOD, &DATETIME_INDEX, &TIMEDELTA_INDEX, &PERIOD_INDEX];
+pub(crate) static TYPES: &[&NativeType] =
+    &[&TIMESTAMP, &TIMEDELTA, &PERIOD, &DATETIME_INDEX, &TIMEDELTA_INDEX, &PERIOD_INDEX];
 
 /// Those that scripts meet but do not name.
-pub(crate) static UNNAMED_TYPES: &[&NativeType] = &[&NAT, &super::resample::RESAMPLER, &DATETIME_PROPERTIES, &TIMEDELTA_PROPERTIES, &PERIOD_PROPERTIES];
+pub(crate) static UNNAMED_TYPES: &[&NativeType] =
+    &[&NAT, &super::resample::RESAMPLER, &DATETIME_PROPERTIES, &TIMEDELTA_PROPERTIES, &PERIOD_PROPERTIES];
 
 /// The Python type of an index of these.
 pub(crate) fn index_class(kind: &TimeKind) -> &'static NativeType {

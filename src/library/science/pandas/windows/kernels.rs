@@ -195,7 +195,8 @@ pub(super) fn fold<T: Copy>(
         if window.start >= pivot {
             (pivot, prefix, end) = (window.end, nothing, window.end);
             let mut suffix = nothing;
-            suffixes = try_map(vm, window.clone().rev(), |vm, row| Ok((suffix = join(vm, item(row), suffix), suffix).1))?;
+            suffixes =
+                try_map(vm, window.clone().rev(), |vm, row| Ok((suffix = join(vm, item(row), suffix), suffix).1))?;
         }
         vm.charge(1 + window.end - end)?;
         prefix = (end..window.end).fold(prefix, |prefix, row| join(vm, prefix, item(row)));
@@ -231,7 +232,8 @@ impl Weighted {
             return;
         }
         let factor = if number.is_nan() && decay.ignores_missing { 1.0 } else { 1.0 - decay.alpha };
-        (self.weight, self.squared_weight, self.sum) = (self.weight * factor, self.squared_weight * (factor * factor), self.sum * factor);
+        (self.weight, self.squared_weight, self.sum) =
+            (self.weight * factor, self.squared_weight * (factor * factor), self.sum * factor);
         if number.is_nan() {
             return;
         }
@@ -240,8 +242,10 @@ impl Weighted {
         if before != number {
             self.mean = (self.weight * before + new * number) / total;
         }
-        self.spread = (self.weight * (self.spread + (before - self.mean).powi(2)) + new * (number - self.mean).powi(2)) / total;
-        (self.count, self.sum, self.weight, self.squared_weight) = (self.count + 1, self.sum + number, total, self.squared_weight + new * new);
+        self.spread =
+            (self.weight * (self.spread + (before - self.mean).powi(2)) + new * (number - self.mean).powi(2)) / total;
+        (self.count, self.sum, self.weight, self.squared_weight) =
+            (self.count + 1, self.sum + number, total, self.squared_weight + new * new);
         if !decay.adjusts {
             (self.weight, self.squared_weight) = (1.0, self.squared_weight / (total * total));
         }
@@ -250,7 +254,9 @@ impl Weighted {
     pub(super) fn variance(&self, is_biased: bool) -> f64 {
         match self.weight * self.weight {
             _ if is_biased => self.spread,
-            whole if self.count > 1 && whole > self.squared_weight => whole / (whole - self.squared_weight) * self.spread,
+            whole if self.count > 1 && whole > self.squared_weight => {
+                whole / (whole - self.squared_weight) * self.spread
+            }
             _ => f64::NAN,
         }
     }

@@ -34,7 +34,11 @@ static EXPANDING: NativeType = NativeType::new("pandas.api.typing", "Expanding",
 static DECAYING: NativeType = NativeType::new(
     "pandas.api.typing",
     "ExponentialMovingWindow",
-    &Table { natives: &[summaries::OF_DECAYING_WEIGHTS, summaries::AGGREGATE], operators: "getitem", lacks: "corr cov online" },
+    &Table {
+        natives: &[summaries::OF_DECAYING_WEIGHTS, summaries::AGGREGATE],
+        operators: "getitem",
+        lacks: "corr cov online",
+    },
 );
 pub(super) static TYPES: &[&NativeType] = &[&ROLLING, &EXPANDING, &DECAYING];
 
@@ -82,7 +86,8 @@ impl FromArg<'_> for Source {
             codes.grow_with(end, || group)?;
             Ok(end - rows.len()..end)
         })?;
-        let (frame, whole) = (grouped.frame.take_rows(vm, &grouped.groups.rows)?, grouped.whole.take_rows(vm, &grouped.groups.rows)?);
+        let (frame, whole) =
+            (grouped.frame.take_rows(vm, &grouped.groups.rows)?, grouped.whole.take_rows(vm, &grouped.groups.rows)?);
         Ok(Some(Self { frame, runs, keys: Some(grouped.labels.take(vm, &codes)?), whole }))
     }
 }
@@ -101,7 +106,15 @@ impl Window {
         let times = source.frame.index.clone();
         let index = source.keys.as_ref().map_or(Ok(times.clone()), |keys| keys.beside(&times))?;
         let frame = source.frame.with_labels(Axis::Rows, index)?;
-        Ok(Self { frame, bounds, fewest, times, on: None, decay: None, key_levels: source.keys.map_or(0, |keys| keys.levels.len()) })
+        Ok(Self {
+            frame,
+            bounds,
+            fewest,
+            times,
+            on: None,
+            decay: None,
+            key_levels: source.keys.map_or(0, |keys| keys.levels.len()),
+        })
     }
 
     fn growing(vm: &mut Vm, source: Source, fewest: i64) -> Result<Self> {
@@ -119,9 +132,15 @@ impl Window {
         numeric_only: bool,
         mut kernel: impl FnMut(&mut Vm, &[f64], &Origins) -> Result<MeteredVec<f64>>,
     ) -> Result<Frame> {
-        let mut is_on = |at| self.on.as_ref().map_or(Ok(false), |on| self.frame.columns.label(vm, at).and_then(|label| same_label(vm, &label, on)));
+        let mut is_on = |at| {
+            self.on
+                .as_ref()
+                .map_or(Ok(false), |on| self.frame.columns.label(vm, at).and_then(|label| same_label(vm, &label, on)))
+        };
         let are_on = (0..self.frame.width()).map(&mut is_on).collect::<Result<Vec<_>>>()?;
-        let kept = positions_where(vm, are_on.len(), |at| are_on[at] || !numeric_only || self.frame.cells[at].kind.is_numeric())?;
+        let kept = positions_where(vm, are_on.len(), |at| {
+            are_on[at] || !numeric_only || self.frame.cells[at].kind.is_numeric()
+        })?;
         let frame = if self.frame.is_series { self.frame.clone() } else { self.frame.take_columns(vm, &kept)? };
         frame.map_numbered(vm, |vm, at, cells| {
             if !frame.is_series && are_on[kept[at]] {
@@ -129,24 +148,39 @@ impl Window {
             }
             let floats = match cells.kind {
                 Kind::Time(_) | Kind::Str | Kind::MaskedStr | Kind::Category(_) => {
-                    return Err(Error::new(&errors::DATA, format!("Cannot aggregate non-numeric type: {}", cells.kind)));
+                    return Err(Error::new(
+                        &errors::DATA,
+                        format!("Cannot aggregate non-numeric type: {}", cells.kind),
+                    ));
                 }
                 _ => cells.cast(vm, &Kind::Float)?.floats(vm)?,
             };
             let numbers = gather(vm, floats.iter().map(|&float| if float.is_finite() { float } else { f64::NAN }))?;
             let origins = match cells.origins() {
                 same @ Origins::Same(_) => same.clone(),
-                each => kernels::fold(vm, &self.bounds, Origin::NONE, |row| each.at(row), |vm, a, b| vm.join(a, b))?.into(),
+                each => {
+                    kernels::fold(vm, &self.bounds, Origin::NONE, |row| each.at(row), |vm, a, b| vm.join(a, b))?.into()
+                }
             };
             Ok(Cells::of(kernel(vm, &numbers, cells.origins())?, origins))
         })
     }
 }
 
-fn rolling(vm: &mut Vm, source: Source, size: &Value, fewest: Option<i64>, is_centred: bool, on: Option<&Value>, closed: Option<&str>) -> Result<Value> {
-    let sides = [("right", (false, true)), ("left", (true, false)), ("both", (true, true)), ("neither", (false, false))];
+fn rolling(
+    vm: &mut Vm,
+    source: Source,
+    size: &Value,
+    fewest: Option<i64>,
+    is_centred: bool,
+    on: Option<&Value>,
+    closed: Option<&str>,
+) -> Result<Value> {
+    let sides =
+        [("right", (false, true)), ("left", (true, false)), ("both", (true, true)), ("neither", (false, false))];
     let (has_start, has_end) = choice("closed", closed.unwrap_or("right"), &sides)?;
-    let times = on.map_or(Ok(source.frame.index.clone()), |on| Index::new(source.whole.column_or_level(vm, on)?, on.clone()))?;
+    let times =
+        on.map_or(Ok(source.frame.index.clone()), |on| Index::new(source.whole.column_or_level(vm, on)?, on.clone()))?;
     let not_a_size = || Error::value_error("window must be an integer 0 or greater");
     let window = match vm.try_index(size)? {
         Some(size @ 0..) if fewest.is_some_and(|fewest| fewest > size) => {
@@ -167,12 +201,18 @@ fn rolling(vm: &mut Vm, source: Source, size: &Value, fewest: Option<i64>, is_ce
             crate::library::science::columns::order::charge_sort(vm, amounts.len())?;
             let (back, ahead) = if is_centred { (length.max(0) / 2, length.max(0) / 2) } else { (length.max(0), 0) };
             Window::new(vm, source, fewest.unwrap_or(1), |row, run| {
-                let first_beyond = |limit, passes| run.start + amounts[run.clone()].partition_point(|&own| own < limit || passes && own == limit);
+                let first_beyond = |limit, passes| {
+                    run.start + amounts[run.clone()].partition_point(|&own| own < limit || passes && own == limit)
+                };
                 let end = if has_end && !is_centred { row + 1 } else { first_beyond(amounts[row] + ahead, has_end) };
                 first_beyond(amounts[row] - back, !has_start).min(end)..end
             })?
         }
-        _ => return Err(not_a_size().with_hint(Some("For a window of time, give `on` a column of datetimes, or set one as the index.".into()))),
+        _ => {
+            return Err(not_a_size().with_hint(Some(
+                "For a window of time, give `on` a column of datetimes, or set one as the index.".into(),
+            )));
+        }
     };
     Window { times, on: on.cloned(), ..window }.value(&ROLLING)
 }
@@ -194,7 +234,11 @@ fn decaying(
         (None, Some(span @ 1.0..), None, None) => (span - 1.0) / 2.0,
         (None, None, Some(half_life), None) if half_life > 0.0 => 1.0 / (1.0 - (0.5_f64.ln() / half_life).exp()) - 1.0,
         (None, None, None, Some(alpha)) if alpha > 0.0 && alpha <= 1.0 => (1.0 - alpha) / alpha,
-        _ => return Err(Error::value_error("Must pass exactly one of com >= 0, span >= 1, halflife > 0, or 0 < alpha <= 1")),
+        _ => {
+            return Err(Error::value_error(
+                "Must pass exactly one of com >= 0, span >= 1, halflife > 0, or 0 < alpha <= 1",
+            ));
+        }
     };
     let decay = Decay { alpha: 1.0 / (1.0 + centre_of_mass), adjusts, ignores_missing };
     Window { decay: Some(decay), ..Window::growing(vm, source, fewest)? }.value(&DECAYING)
@@ -253,7 +297,8 @@ impl Frame {
     /// `this.name` as `this[name]`, if a column has that name and no method does.
     pub(super) fn column_attribute(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
         let label = Value::str(name)?;
-        let is_column = !self.is_series && !super::objects::is_member(vm, this, name) && self.columns.find(vm, &label)?.is_some();
+        let is_column =
+            !self.is_series && !super::objects::is_member(vm, this, name) && self.columns.find(vm, &label)?.is_some();
         is_column.then(|| vm.get_item(this, &label)).transpose()
     }
 }

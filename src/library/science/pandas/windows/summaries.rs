@@ -1,7 +1,7 @@
 //! The methods of a window.
 
-use super::kernels::{Sorted, Spread, Total, Weighted, fold, slide};
 use super::Window;
+use super::kernels::{Sorted, Spread, Total, Weighted, fold, slide};
 use crate::library::science::pandas::prelude::*;
 
 pub(super) static OF_EQUAL_WEIGHTS: &[Native] = array_natives! {
@@ -69,7 +69,12 @@ pub(super) static AGGREGATE: &[Native] = array_natives! {
 };
 
 impl Window {
-    fn slid<R: super::kernels::Running>(&self, vm: &mut Vm, numeric_only: bool, read: impl Fn(&R, usize, usize) -> f64) -> Result<Frame> {
+    fn slid<R: super::kernels::Running>(
+        &self,
+        vm: &mut Vm,
+        numeric_only: bool,
+        read: impl Fn(&R, usize, usize) -> f64,
+    ) -> Result<Frame> {
         self.summarised(vm, numeric_only, |vm, numbers, _| slide(vm, numbers, &self.bounds, self.fewest, &read))
     }
 
@@ -105,13 +110,24 @@ fn quantile(vm: &mut Vm, window: &Window, share: f64, interpolation: &str, numer
     })
 }
 
-fn rank(vm: &mut Vm, window: &Window, method: &str, ascends: bool, is_share: bool, numeric_only: bool) -> Result<Frame> {
+fn rank(
+    vm: &mut Vm,
+    window: &Window,
+    method: &str,
+    ascends: bool,
+    is_share: bool,
+    numeric_only: bool,
+) -> Result<Frame> {
     let weight_of_ties = choice("method", method, &[("average", 0.5), ("min", 0.0), ("max", 1.0)])?;
     window.summarised(vm, numeric_only, |vm, numbers, _| {
         slide(vm, numbers, &window.bounds, window.fewest, |Sorted(sorted): &Sorted, count, row| {
-            let Some(&last) = numbers[window.bounds[row].clone()].last().filter(|last| !last.is_nan()) else { return f64::NAN };
-            let (below, up_to) = (sorted.partition_point(|&own| own < last), sorted.partition_point(|&own| own <= last));
-            let rank = (1 + if ascends { below } else { count - up_to }) as f64 + weight_of_ties * (up_to - below - 1) as f64;
+            let Some(&last) = numbers[window.bounds[row].clone()].last().filter(|last| !last.is_nan()) else {
+                return f64::NAN;
+            };
+            let (below, up_to) =
+                (sorted.partition_point(|&own| own < last), sorted.partition_point(|&own| own <= last));
+            let rank =
+                (1 + if ascends { below } else { count - up_to }) as f64 + weight_of_ties * (up_to - below - 1) as f64;
             if is_share { rank / count as f64 } else { rank }
         })
     })
@@ -133,12 +149,16 @@ fn moment(vm: &mut Vm, window: &Window, numeric_only: bool, order: i32) -> Resul
             let present = || numbers[rows.clone()].iter().filter(|number| !number.is_nan());
             let count = present().count() as f64;
             let mean = present().sum::<f64>() / count;
-            let [second, higher] = [2, order].map(|power| present().map(|number| (number - mean).powi(power)).sum::<f64>() / count);
+            let [second, higher] =
+                [2, order].map(|power| present().map(|number| (number - mean).powi(power)).sum::<f64>() / count);
             Ok(match order {
                 _ if count < f64::from(order) || count < window.fewest as f64 => f64::NAN,
                 _ if present().all(|number| Some(number) == present().next()) => f64::NAN,
                 3 => (count * (count - 1.0)).sqrt() * higher / ((count - 2.0) * second.powf(1.5)),
-                _ => ((count * count - 1.0) * higher / (second * second) - 3.0 * (count - 1.0).powi(2)) / ((count - 2.0) * (count - 3.0)),
+                _ => {
+                    ((count * count - 1.0) * higher / (second * second) - 3.0 * (count - 1.0).powi(2))
+                        / ((count - 2.0) * (count - 3.0))
+                }
             })
         })
     })
@@ -146,16 +166,25 @@ fn moment(vm: &mut Vm, window: &Window, numeric_only: bool, order: i32) -> Resul
 
 fn related(vm: &mut Vm, window: &Window, other: Series, lost: i64, is_scaled: bool) -> Result<Frame> {
     if window.key_levels > 0 || !other.index.equals(vm, &window.frame.index)? {
-        return Err(refuse("relating windows by group, or to a series with other labels,", "Take both from one frame."));
+        return Err(refuse(
+            "relating windows by group, or to a series with other labels,",
+            "Take both from one frame.",
+        ));
     }
     let theirs = other.cells.floats(vm)?;
-    let frame = window.frame.map(vm, |vm, cells| Ok(cells.clone().citing(cells.origins().join(vm, other.cells.origins(), cells.len())?)))?;
+    let frame = window.frame.map(vm, |vm, cells| {
+        Ok(cells.clone().citing(cells.origins().join(vm, other.cells.origins(), cells.len())?))
+    })?;
     let result = Window { frame, ..window.clone() }.summarised(vm, false, |vm, own, _| {
-        let mut paired = |make: fn(f64, f64) -> f64| gather(vm, own.iter().zip(theirs.iter()).map(|(&x, &y)| make(x, y)));
+        let mut paired =
+            |make: fn(f64, f64) -> f64| gather(vm, own.iter().zip(theirs.iter()).map(|(&x, &y)| make(x, y)));
         let (xs, ys, products) = (paired(|x, y| x + 0.0 * y)?, paired(|x, y| y + 0.0 * x)?, paired(|x, y| x * y)?);
         let (bounds, fewest) = (&window.bounds, window.fewest);
-        let [x, y] = [&xs, &ys].map(|numbers| slide(vm, numbers, bounds, fewest, |total: &Total, count, _| total.mean(count)));
-        let [x_spread, y_spread] = [&xs, &ys].map(|numbers| slide(vm, numbers, bounds, fewest, |spread: &Spread, count, _| spread.variance(count, lost)));
+        let [x, y] =
+            [&xs, &ys].map(|numbers| slide(vm, numbers, bounds, fewest, |total: &Total, count, _| total.mean(count)));
+        let [x_spread, y_spread] = [&xs, &ys].map(|numbers| {
+            slide(vm, numbers, bounds, fewest, |spread: &Spread, count, _| spread.variance(count, lost))
+        });
         let (x, y, x_spread, y_spread) = (x?, y?, x_spread?, y_spread?);
         slide(vm, &products, bounds, fewest, |total: &Total, count, row| {
             let covariance = (total.mean(count) - x[row] * y[row]) * (count as f64 / (count as f64 - lost as f64));
@@ -202,7 +231,8 @@ fn weighted(vm: &mut Vm, window: &Window, numeric_only: bool, read: impl Fn(&Wei
 }
 
 fn aggregate(vm: &mut Vm, (window, this): (&Window, &Value), how: &Value) -> Result<Value> {
-    let name_of = |vm: &mut Vm, how: &Value| if how.as_str().is_some() { Ok(how.clone()) } else { vm.get_attr(how, "__name__") };
+    let name_of =
+        |vm: &mut Vm, how: &Value| if how.as_str().is_some() { Ok(how.clone()) } else { vm.get_attr(how, "__name__") };
     if let Some(name) = how.as_str() {
         return vm.call_method(this, name, &[]);
     }
@@ -219,7 +249,10 @@ fn aggregate(vm: &mut Vm, (window, this): (&Window, &Value), how: &Value) -> Res
         }
         None if window.frame.is_series => {
             let hows = vm.collect(how)?;
-            (try_map(vm, hows.iter(), name_of)?, try_map(vm, hows.iter(), |vm, how| vm.nested(|vm| aggregate(vm, (window, this), how)))?)
+            (
+                try_map(vm, hows.iter(), name_of)?,
+                try_map(vm, hows.iter(), |vm, how| vm.nested(|vm| aggregate(vm, (window, this), how)))?,
+            )
         }
         None => {
             let columns = window.frame.columns.labels(vm)?;
