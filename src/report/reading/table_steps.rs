@@ -307,7 +307,7 @@ impl<'a> Reader<'a> {
         } else {
             None
         };
-        let is_single = table.cell.is_some() || wanted[0].0 == "size";
+        let is_single = table.cell.is_some() || wanted.first().is_some_and(|first| first.0 == "size");
         match (result.filter(|_| is_single), &table.key) {
             (Some(result), None) => Some(result),
             (cell, key) => {

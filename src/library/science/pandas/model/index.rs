@@ -125,10 +125,6 @@ impl Index {
         Self::from_levels(levels.iter().cloned())
     }
 
-    pub(crate) fn of_texts<'a>(vm: &mut Vm, texts: impl IntoIterator<Item = &'a str>) -> Result<Self> {
-        Self::unnamed(Cells::texts(vm, texts)?)
-    }
-
     pub(crate) fn with_freq(&self, freq: Option<Value>) -> Result<Self> {
         Ok(Self::build(MeteredVec::from_slice(&self.levels)?, self.step, freq))
     }
