@@ -37,7 +37,7 @@ fn seconds_a_run(interpreter: &Interpreter, script: &str, threads: usize, runs: 
 
 fn main() {
     let (small, large) = (with_accounts(1), with_accounts(1000));
-    let start = |interpreter| seconds_a_run(interpreter, "1 + 1", 1, 2000);
+    let start = |interpreter: &Interpreter| seconds_a_run(interpreter, "1 + 1", 1, 2000);
     println!("compiling and running `1 + 1`: {:.1} microseconds", start(&Interpreter::new()) * 1e6);
     println!("the same with an input 1,000 times larger: {:.2}x the time", start(&large) / start(&small));
     let medium = with_accounts(25);

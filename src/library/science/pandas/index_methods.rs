@@ -86,7 +86,7 @@ pub(super) static METHODS: &[Native] = natives! {
     /// The labels of either.
     Subset "union(self, other, sort=None)" => |vm: &mut Vm, index: Index, other: Index, sorts: Option<bool>| {
         let is_trivial = index.len() == 0 || other.len() == 0 || index.equals(vm, &other)?;
-        if !is_trivial && !(index.is_unique(vm)? && other.is_unique(vm)?) {
+        if !(is_trivial || index.is_unique(vm)? && other.is_unique(vm)?) {
             return Err(refuse("`union` of labels that repeat", "Call `unique()` first."));
         }
         index.union(vm, &other, sorts.unwrap_or(!is_trivial))

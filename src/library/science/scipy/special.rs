@@ -11,7 +11,7 @@ macro_rules! elementwise {
     ($($(#[doc = $doc:literal])+ $signature:literal |$steps:pat_param, $($x:ident),+| $body:expr;)*) => {
         array_natives! {$(
             $(#[doc = $doc])+
-            $signature => |vm: &mut Vm, $($x: &Value),+| labelled_map(vm, &[$($x.clone()),+], &|$steps, values| {
+            $signature => |vm: &mut Vm, $($x: &Value),+| labelled_map(vm, &[$($x),+].map(Value::clone), &|$steps, values| {
                 let &[$($x),+] = values else { return Ok(f64::NAN) };
                 Ok($body)
             });

@@ -93,7 +93,7 @@ impl Cells {
             let Some(tick) = tick else { return Ok(None) };
             ticks.push(tick)?;
         }
-        Ok(Some(Self::new(Kind::Time(kind.clone()), ticks, self.origins().clone())))
+        Ok(Some(Self::new(Kind::Time(*kind), ticks, self.origins().clone())))
     }
 
     /// The cells in another kind, if that loses nothing.

@@ -77,6 +77,7 @@ fn contains(
     strings.finished(vm, Output::Flag, found, fill.0)
 }
 
+#[allow(clippy::too_many_arguments, reason = "pandas' signature")]
 fn replace(
     vm: &mut Vm,
     strings: &Strings,

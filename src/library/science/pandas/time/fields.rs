@@ -11,6 +11,8 @@ use crate::library::stdlib::dates::date::Date;
 use crate::library::stdlib::dates::moment::Moment;
 use crate::library::stdlib::dates::{DAY_NAMES, MONTH_NAMES, strftime};
 
+type Field = fn(NaiveDateTime) -> u32;
+
 /// Declares properties that are worked out from the clock's reading, by `number` or by `flag`.
 macro_rules! properties {
     ($($(#[doc = $doc:literal])+ $name:literal => $method:ident $body:expr;)*) => {
@@ -131,7 +133,7 @@ impl Times {
         Ok(Cells::new(if is_period { Kind::INT } else { kind }, ints, origins))
     }
 
-    fn number(&self, vm: &mut Vm, field: fn(NaiveDateTime) -> u32) -> Result<Value> {
+    fn number(&self, vm: &mut Vm, field: Field) -> Result<Value> {
         let numbers = self.integers(vm, Kind::Int(32), |tick| Ok(field(self.kind.wall(tick)?).into()))?;
         self.holder.wrap(vm, numbers)
     }
@@ -146,7 +148,7 @@ impl Times {
         self.holder.wrap(vm, Cells::new(Kind::Str, texts, self.cells.origins().clone()))
     }
 
-    fn name(&self, vm: &mut Vm, names: &[&str], field: fn(NaiveDateTime) -> u32) -> Result<Value> {
+    fn name(&self, vm: &mut Vm, names: &[&str], field: Field) -> Result<Value> {
         let names = try_map(vm, names, |_, name| Value::str(name))?;
         self.texts(vm, |_, tick| Ok(names[field(self.kind.wall(tick)?) as usize].clone()))
     }
@@ -190,7 +192,7 @@ fn formatted(vm: &mut Vm, times: Times, format: &str) -> Result<Value> {
 }
 
 fn iso_calendar(vm: &mut Vm, times: Times) -> Result<Frame> {
-    let fields: [(_, _, fn(NaiveDateTime) -> u32); 3] = [
+    let fields: [(_, _, Field); 3] = [
         ("year", "Int32", |wall| wall.iso_week().year() as u32),
         ("week", "UInt32", |wall| wall.iso_week().week()),
         ("day", "UInt32", |wall| weekday(wall) + 1),

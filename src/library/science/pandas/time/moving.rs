@@ -98,7 +98,7 @@ pub(super) fn localize(
 }
 
 pub(super) fn convert(vm: &mut Vm, times: Times, zone: Option<Zone>) -> Result<Value> {
-    if !times.kind.has_zone() && !(times.is_scalar() && times.cells.has_missing()) {
+    if !(times.kind.has_zone() || times.is_scalar() && times.cells.has_missing()) {
         return Err(Error::type_error("Cannot convert tz-naive timestamps, use tz_localize to localize"));
     }
     let cells = times.cells.clone().with_kind(Kind::Time(times.kind.with_zone(zone)));

@@ -9,7 +9,7 @@ use crate::library::science::pandas::prelude::*;
 
 /// A fraction of a second to so many digits. By default, that is none, six or nine.
 fn fraction(nanos: u32, digits: Option<usize>) -> String {
-    match digits.unwrap_or(if nanos % 1000 != 0 { 9 } else { 6 * usize::from(nanos != 0) }) {
+    match digits.unwrap_or(if !nanos.is_multiple_of(1000) { 9 } else { 6 * usize::from(nanos != 0) }) {
         0 => String::new(),
         digits => format!(".{nanos:09}")[..=digits].into(),
     }

@@ -95,7 +95,8 @@ fn quantile(vm: &mut Vm, window: &Window, share: f64, interpolation: &str, numer
     if !(0.0..=1.0).contains(&share) {
         return Err(Error::value_error(format!("quantile value {share} not in [0, 1]")));
     }
-    let ways: [(_, fn(f64, f64, f64) -> f64); 5] = [
+    type Between = fn(f64, f64, f64) -> f64;
+    let ways: [(_, Between); 5] = [
         ("linear", |low, high, place| low + (high - low) * place.fract()),
         ("lower", |low, _, _| low),
         ("higher", |_, high, _| high),
