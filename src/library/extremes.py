@@ -28,7 +28,7 @@ else:
         ),
         (
             table.a, table.b, table["é"], table.a > 1, table.a[:0], deep.b, coded, table.a.astype("Int64").shift(), pd.Series([[1], None, (1, 2)], index=["a"] * 3),
-            table.groupby("a").b, table.index, table.columns, deep.index, coded.values, coded.cat, table["é"].unique(), table.b.loc, pd.NA, pd.Interval(0, inf),
+            table.groupby("a").b, table.index, table.columns, deep.index, coded.values, coded.cat, table["é"].unique(), table.b.loc, pd.NA, pd.Interval(0, inf), pd.cut([1, 5], 2).categories,
             "a", "b", ["a", "b"], {"a": "sum"}, "sum", "index", "outer",
         ),
         (

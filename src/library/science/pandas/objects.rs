@@ -258,7 +258,7 @@ pub(crate) fn cited_by_columns<'a>(unions: &mut Unions, columns: impl Iterator<I
 
 pub(crate) fn ambiguous_truth(type_name: &str) -> Error {
     Error::value_error(format!(
-        "The truth value of a {type_name} is ambiguous. Use a.empty, a.bool(), a.item(), a.any() or a.all()."
+        "The truth value of a {type_name} is ambiguous. Use a.empty, a.item(), a.any() or a.all()."
     ))
 }
 

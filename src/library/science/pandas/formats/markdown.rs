@@ -6,11 +6,8 @@ use crate::library::science::pandas::prelude::*;
 pub(crate) static METHODS: &[Native] = array_natives! {
     /// A Markdown table, in the `pipe` or the `github` format. Text that looks like a number is laid out as one.
     ///
-    /// >>> print(pandas.DataFrame({"a": [1.5, 20]}).to_markdown(index=False))
-    /// |    a |
-    /// |-----:|
-    /// |  1.5 |
-    /// | 20   |
+    /// >>> pandas.DataFrame({"a": [1.5, 20]}).to_markdown(index=False).splitlines()
+    /// ['|    a |', '|-----:|', '|  1.5 |', '| 20   |']
     "to_markdown(self, buf=None, *, index=True, tablefmt='pipe', floatfmt='g', intfmt='', missingval='', headers='keys')" => to_markdown;
 };
 

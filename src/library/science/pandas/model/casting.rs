@@ -55,8 +55,8 @@ impl Cells {
             (_, Kind::Bool) => Ok(Self::from_column(self.column.cast(vm, DType::Bool)?)),
             (_, Kind::Int(bits)) => {
                 if self.kind.is_float() && !self.floats(vm)?.iter().all(|float| float.is_finite()) {
-                    let message = "Cannot convert non-finite values (NA or inf) to integer.Replace or remove non-finite \
-                        values or cast to an integer typethat supports these values (e.g. 'Int64')";
+                    let message = "Cannot convert non-finite values (NA or inf) to integer. Replace or remove non-finite \
+                        values or cast to an integer type that supports these values (e.g. 'Int64')";
                     return Err(Error::new(&errors::INT_CASTING, message));
                 }
                 let (ints, spare) = (self.column.to::<i64>(vm)?, 64 - bits);

@@ -117,7 +117,8 @@ pub(crate) fn write_index(vm: &mut Vm, index: &Index, out: &mut TextBuffer) -> R
     for (at, attribute) in attributes.iter().enumerate() {
         out.push_str(if at > 0 { ", " } else { "" })?;
         let line = out[start..].rsplit('\n').next().unwrap_or_default();
-        if line.ends_with(", ") && line.chars().count() + width(attribute) > limit {
+        let comma = usize::from(at + 1 < attributes.len());
+        if line.ends_with(", ") && line.chars().count() + width(attribute) + comma > limit {
             out.truncate(out.len() - 1);
             out.push('\n')?;
             out.push_fill(' ', class.len() + 1)?;
