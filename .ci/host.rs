@@ -5,7 +5,8 @@ use serde_json::json;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let deals: Response = json!([{"won": true, "amount": 0.1}, {"won": false, "amount": 7}]).to_string().parse()?;
-    let report = Interpreter::new().input("deals", deals).run("{'z': deals[0]['amount'] + 0.2, 'a': [deals[1]['amount']]}");
+    let report =
+        Interpreter::new().input("deals", deals).run("{'z': deals[0]['amount'] + 0.2, 'a': [deals[1]['amount']]}");
 
     let expected = json!({"z": 0.30000000000000004, "a": [7]});
     assert_eq!(report.deserialize::<serde_json::Value>()?, expected);
