@@ -24,16 +24,33 @@ pub(crate) fn with_margin<T>(level: impl FnOnce() -> T) -> T {
 
 /// Tells when the stack that [`with_room`] secured is nearly used up.
 pub(crate) struct Guard {
+    /// How much stack must remain.
     floor: usize,
+    /// The address at which that much remains. The stack grows downwards.
+    floor_address: usize,
+}
+
+#[inline(always)]
+fn address_on_stack() -> usize {
+    let local = 0_u8;
+    std::ptr::from_ref(&local).addr()
 }
 
 impl Guard {
     pub(crate) fn new() -> Self {
-        Self { floor: stacker::remaining_stack().unwrap_or(0).saturating_sub(SIZE - RESERVE).max(RESERVE) }
+        let remaining = stacker::remaining_stack().unwrap_or(0);
+        let floor = remaining.saturating_sub(SIZE - RESERVE).max(RESERVE);
+        Self { floor, floor_address: address_on_stack().saturating_sub(remaining.saturating_sub(floor)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_spent(&self) -> bool {
+        address_on_stack() < self.floor_address && self.is_really_spent()
+    }
+
+    /// A sanitizer may keep locals somewhere else, so their addresses only tell when to look.
+    #[cold]
+    fn is_really_spent(&self) -> bool {
         stacker::remaining_stack().is_some_and(|remaining| remaining < self.floor)
     }
 }

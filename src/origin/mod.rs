@@ -92,53 +92,38 @@ impl Unions {
         }
     }
 
-    /// Adding one more record to a running total is by far the commonest union.
     #[inline(never)]
     fn join_distinct(&mut self, a: Origin, b: Origin) -> Origin {
-        let count = self.pairs.len();
-        if b.0 < UNION_BIT
-            && a.0.wrapping_add(1) == UNION_BIT | count as u32
-            && count < self.pairs.capacity()
-            && let Some(last) = self.pairs.last()
-        {
-            if last[1] == b || last[0] == b {
-                return a;
-            }
-            self.pairs.push([a, b]);
-            return Origin(a.0 + 1);
-        }
-        self.join_any(a, b)
-    }
-
-    #[inline(never)]
-    fn join_any(&mut self, a: Origin, b: Origin) -> Origin {
         // Numeric loops combine the same few origins over and over. One level of lookup absorbs most of that.
+        // For an origin that is no union, the index is past the arena's end.
         let holds = |union: Origin, member| {
-            union
-                .union_index()
-                .and_then(|index| self.pairs.get(index))
-                .is_some_and(|&[x, y]| x == member || y == member)
+            self.pairs.get((union.0 ^ UNION_BIT) as usize).is_some_and(|&[x, y]| x == member || y == member)
         };
-        if holds(a, b) {
+        if holds(a, b) || a == Origin::EVERYTHING {
             return a;
         }
-        if holds(b, a) {
+        if holds(b, a) || b == Origin::EVERYTHING {
             return b;
         }
-        if a == Origin::EVERYTHING || b == Origin::EVERYTHING {
-            return Origin::EVERYTHING;
-        }
         let count = self.pairs.len();
-        if self.pairs.last() == Some(&[a, b]) {
+        if self.pairs.last().is_some_and(|&[x, y]| y == b && x == a) {
             return Origin(UNION_BIT | (count - 1) as u32);
         }
         if count == self.pairs.capacity() {
-            if count >= self.capacity {
-                return Origin::EVERYTHING;
-            }
-            self.pairs.reserve_exact(count.max(256).min(self.capacity - count));
+            return self.grow_and_join(a, b);
         }
         self.pairs.push([a, b]);
         Origin(UNION_BIT | count as u32)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_and_join(&mut self, a: Origin, b: Origin) -> Origin {
+        let count = self.pairs.len();
+        if count >= self.capacity {
+            return Origin::EVERYTHING;
+        }
+        self.pairs.reserve_exact(count.max(256).min(self.capacity - count));
+        self.join_distinct(a, b)
     }
 }

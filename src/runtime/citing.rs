@@ -49,7 +49,7 @@ pub(crate) struct Counted {
 impl Value {
     /// All that the value cites, unless that takes a look at its contents.
     #[inline(always)]
-    fn whole_origin(&self) -> Option<Origin> {
+    pub(super) fn whole_origin(&self) -> Option<Origin> {
         match self {
             Self::Record(_, origin, page) if !page.has_edits() => Some(*origin),
             _ => (!self.can_hold_values()).then(|| self.origin()),
@@ -99,7 +99,7 @@ impl Vm {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cited_by_all(&mut self, values: &[Value]) -> Origin {
         let mut all = Origin::NONE;
         for value in values {

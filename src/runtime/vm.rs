@@ -38,6 +38,8 @@ pub(crate) struct Settings {
 pub(crate) struct Vm {
     /// The program's statics, then one frame for each active call.
     pub(super) stack: MeteredVec<Value>,
+    /// Where the next frame goes.
+    pub(super) top: usize,
     pub(super) frame_base: u32,
     pub(super) focus: Focus,
     pub(crate) steps: Steps,
@@ -97,6 +99,7 @@ impl Vm {
         artifacts.renew(settings.artifact_bytes, settings.prefers_png);
         Self {
             stack: MeteredVec::new(),
+            top: 0,
             frame_base: 0,
             focus: Focus::default(),
             steps: Steps::new(settings.steps, settings.timeout, settings.cancel),
@@ -147,12 +150,13 @@ impl Vm {
 
     /// How many statics have been loaded, while no program is running.
     pub(crate) fn loaded_statics(&self) -> usize {
-        self.stack.len()
+        self.top
     }
 
     /// Frees the constants and the sites past those given, which no code may refer to any longer.
     pub(crate) fn unload(&mut self, kept: &Occupied) {
         drop(self.stack.drain_from(kept.statics.len()));
+        self.top = self.stack.len();
         self.sites.truncate(kept.sites as usize);
     }
 

@@ -1,6 +1,8 @@
 //! The built-ins that count, add up or choose among items.
 
+use crate::runtime::ops::order_of_numbers;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Number;
 
 /// `len` comes first, because the evaluator is told where to find it.
 pub(super) static FUNCTIONS: &[Native] = natives! {
@@ -138,21 +140,30 @@ fn extreme(
     key: Option<&Value>,
     default: Option<&Value>,
 ) -> Result<Value> {
-    if let ([first, others @ ..], None, None) = (args, key, default)
-        && !others.is_empty()
-    {
-        vm.charge(others.len())?;
-        let mut best = first;
-        for item in others {
-            if vm.holds(item, beats, best)? {
-                best = item;
-            }
-        }
-        // A constant that won, as in `max(x, 0)`, was chosen by comparing the others.
-        let is_chosen_constant = best.origin().is_none() && !best.can_hold_values() && !vm.is_in_loop();
-        return Ok(if is_chosen_constant { best.clone().with_origin(vm.cited_by_all(args)) } else { best.clone() });
+    let ([first, others @ ..], 2..=3, None, None) = (args, args.len(), key, default) else {
+        return search(vm, beats, args, key, default);
+    };
+    let better = |best: Number, item: &Value| {
+        let item = item.as_number()?;
+        Some(if beats.holds_for(Some(order_of_numbers(item, best)?)) { item } else { best })
+    };
+    match first.as_number().and_then(|first| others.iter().try_fold(first, better)) {
+        Some(best) if vm.is_in_loop() || !best.origin.is_none() => Ok(best.to_value()),
+        _ => search(vm, beats, args, key, default),
     }
-    search(vm, beats, args, key, default)
+}
+
+fn among(vm: &mut Vm, beats: Comparison, args: &[Value]) -> Result<Value> {
+    vm.charge(args.len())?;
+    let mut best = &args[0];
+    for item in &args[1..] {
+        if vm.holds(item, beats, best)? {
+            best = item;
+        }
+    }
+    // A constant that won, as in `max(x, 0)`, was chosen by comparing the others.
+    let is_chosen_constant = best.origin().is_none() && !best.can_hold_values() && !vm.is_in_loop();
+    Ok(if is_chosen_constant { best.clone().with_origin(vm.cited_by_all(args)) } else { best.clone() })
 }
 
 #[inline(never)]
@@ -186,6 +197,7 @@ fn search(
                 "Cannot specify a default for {name}() with multiple positional arguments"
             )));
         }
+        _ if key.is_none() => return among(vm, beats, args),
         _ => args.iter().try_for_each(|item| consider(vm, item.clone()))?,
     }
     match best {

@@ -1,18 +1,18 @@
-//! Calls of natives, script functions, types and methods.
+//! Calls of natives, script functions and types.
 
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::tables::rows_of;
 use super::{Flow, Generator};
 use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
 use crate::runtime::native::{Parameters, bind};
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Function, Scratch, Variable};
-use crate::syntax::tree::{
-    Arguments, Arity, Call, Expr, FrameLayout, FunctionDef, MethodCall, Shortcut, Stmt, StmtKind,
-};
+use crate::runtime::value::{Function, Scratch};
+use crate::syntax::tree::{Arguments, Arity, Call, FunctionDef, Stmt, StmtKind};
+
+/// So many arguments need no allocation.
+pub(super) type FewValues = [Value; 3];
 
 impl Parameters for Function {
     fn display_name(&self) -> &str {
@@ -84,6 +84,12 @@ impl Vm {
 
     /// Calls `function` with `receiver` before the arguments.
     pub(crate) fn call_with_receiver(&mut self, function: &Value, receiver: &Value, args: Args) -> Result<Value> {
+        let few: &mut FewValues = &mut Scratch::new();
+        if let Some(positional @ [_, ..]) = few.get_mut(..=args.positional.len()) {
+            positional[0].put_copy(receiver);
+            positional[1..].iter_mut().zip(args.positional).for_each(|(place, argument)| place.put_copy(argument));
+            return self.call(function, Args { positional, ..args });
+        }
         let _held = Held::items::<Value>(args.positional.len())?;
         self.charge(args.positional.len() / 4)?;
         let positional: SmallVec<[Value; 4]> = [receiver].into_iter().chain(args.positional).cloned().collect();
@@ -118,33 +124,29 @@ impl Vm {
         }
     }
 
-    fn call_function(&mut self, function: &Rc<Function>, args: Args, out: &mut Value) -> Result<()> {
-        let base = self.stack.len();
-        if args.keywords.is_empty() && function.takes(args.positional.len()) {
-            self.reserve_frame(function)?;
+    #[inline(never)]
+    fn call_function(&mut self, function: &Function, args: Args, out: &mut Value) -> Result<()> {
+        let base = if args.keywords.is_empty() && function.takes(args.positional.len()) {
+            let base = self.push_slots(function.code.frame.size as usize)?;
             self.stack[base..].iter_mut().zip(args.positional).for_each(|(slot, argument)| slot.put_copy(argument));
             self.fill_defaults(function, base, args.positional.len());
+            base
         } else {
-            self.push_bound(function, args)?;
-        }
+            self.push_bound(function, args)?
+        };
         self.enter(function, base, out)
-    }
-
-    /// Puts an empty frame for `function` on the stack.
-    #[inline(always)]
-    fn reserve_frame(&mut self, function: &Function) -> Result<()> {
-        self.grow_stack_to(self.stack.len() + function.code.frame.size as usize)
     }
 
     #[inline(always)]
     fn fill_defaults(&mut self, function: &Function, base: usize, given: usize) {
-        for (index, default) in function.defaults.iter().enumerate().skip(given) {
-            self.stack[base + index].put_copy(default);
+        for index in given..function.defaults.len() {
+            self.stack[base + index].put_copy(&function.defaults[index]);
         }
     }
 
+    /// Puts a frame with the bound arguments on the stack, and tells where it starts.
     #[inline(never)]
-    fn push_bound(&mut self, function: &Function, args: Args) -> Result<()> {
+    fn push_bound(&mut self, function: &Function, args: Args) -> Result<usize> {
         let mut slots: SmallVec<[Value; 8]> = smallvec::smallvec![Value::UNBOUND; function.code.arity.named];
         let extra = bind(self, function, args, &mut slots)?;
         if function.code.arity.rest {
@@ -152,18 +154,19 @@ impl Vm {
             slots.push(Value::tuple(extra.positional.iter().cloned())?);
         }
         slots.extend(extra.keywords);
-        self.stack.reserve(slots.len())?;
-        Ok(slots.into_iter().try_for_each(|value| self.stack.push(value))?)
+        let base = self.push_slots(function.code.frame.size as usize)?;
+        self.stack[base..base + slots.len()].swap_with_slice(&mut slots);
+        Ok(base)
     }
 
     /// Runs a function whose arguments are on the stack from `base` up.
-    #[inline(never)]
-    fn enter(&mut self, function: &Rc<Function>, base: usize, out: &mut Value) -> Result<()> {
+    #[inline(always)]
+    fn enter(&mut self, function: &Function, base: usize, out: &mut Value) -> Result<()> {
         let code = &*function.code;
         self.in_frame(base, &code.name, &code.source, |vm| {
             vm.open_frame(&code.frame, &function.captures)?;
             if code.is_generator {
-                return Generator::create(vm, function.code.clone(), base).map(|generator| out.put(generator));
+                return Generator::create(vm, &function.code, out);
             }
             vm.counted_call(|vm| {
                 if let [Stmt { kind: StmtKind::Return(value), cost, .. }] = &*code.body {
@@ -171,49 +174,13 @@ impl Vm {
                     vm.eval_into(value, out)?;
                     vm.adopt_in_place(out);
                 } else if vm.block::<false>(&code.body)? == Flow::Return {
-                    out.set_from(&mut vm.passed);
+                    out.put(vm.passed.take());
                 } else {
                     out.put(Value::NONE);
                 }
                 Ok(())
             })
         })
-    }
-
-    /// Runs `work` one level deeper against the call depth limit.
-    #[inline(always)]
-    pub(super) fn counted_call<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.calls_left == 0 || self.stack_guard.is_spent() {
-            return Err(Self::recursion_error());
-        }
-        self.calls_left -= 1;
-        let result = work(self);
-        self.calls_left += 1;
-        result
-    }
-
-    /// Completes the current frame: its other locals, its cells, and the cells that it captured.
-    #[inline(always)]
-    pub(super) fn open_frame(&mut self, layout: &FrameLayout, captures: &[Value]) -> Result<()> {
-        let base = self.frame_base as usize;
-        self.charge(1 + layout.size as usize / 4)?;
-        self.grow_stack_to(base + layout.size as usize)?;
-        for &cell in &layout.cells {
-            let initial = std::mem::replace(&mut self.stack[base + cell as usize], Value::UNBOUND);
-            self.stack[base + cell as usize] = Variable::create(initial)?;
-        }
-        for (capture, cell) in layout.captures.iter().zip(captures) {
-            self.stack[base + capture.inner as usize].put_copy(cell);
-        }
-        Ok(())
-    }
-
-    /// The cells of the current frame that an inner function with this layout captures.
-    pub(super) fn captured_cells(&mut self, layout: &FrameLayout) -> Result<Items> {
-        self.charge(layout.captures.len() / 2)?;
-        Ok(Items::from_exact(
-            layout.captures.iter().map(|capture| self.stack[(self.frame_base + capture.outer) as usize].clone()),
-        )?)
     }
 
     pub(super) fn eval_function(&mut self, definition: &FunctionDef) -> Result<Value> {
@@ -233,9 +200,10 @@ impl Vm {
     #[inline(never)]
     pub(super) fn eval_call(&mut self, call: &Call, out: &mut Value) -> Result<()> {
         match self.peek(&call.callee) {
-            Some(&Value::Native(_, native)) => self.call_native_with(native, None, &call.arguments, out),
-            Some(Value::Type(_, class)) if let Some(constructor) = self.find_constructor(class) => {
-                self.call_native_with(constructor, None, &call.arguments, out)
+            Some(&Value::Native(_, native)) => self.call_native_with(native, &call.arguments, out),
+            Some(Value::Function(_, function)) => self.call_function_with(function.clone(), None, &call.arguments, out),
+            Some(Value::Type(_, class)) if let Some(constructor) = class.known_constructor() => {
+                self.call_native_with(constructor, &call.arguments, out)
             }
             _ => self.eval_any_call(call, out),
         }
@@ -245,6 +213,11 @@ impl Vm {
     fn eval_any_call(&mut self, call: &Call, out: &mut Value) -> Result<()> {
         let [callee] = &mut *Scratch::new();
         self.eval_into(&call.callee, callee)?;
+        if let Value::Type(_, class) = callee
+            && let Some(constructor) = self.find_constructor(class)
+        {
+            return self.call_native_with(constructor, &call.arguments, out);
+        }
         self.eval_call_of(callee, None, &call.arguments, out)
     }
 
@@ -257,48 +230,70 @@ impl Vm {
         arguments: &Arguments,
         out: &mut Value,
     ) -> Result<()> {
-        match callee {
-            Value::Function(_, function)
-                if arguments.plain && function.takes(arguments.positional.len() + usize::from(receiver.is_some())) =>
-            {
-                let base = self.stack.len();
-                if let Err(error) = self.push_arguments(function, receiver, &arguments.positional) {
-                    self.shrink_stack_to(base);
-                    return Err(error);
-                }
-                self.enter(function, base, out)
+        match (callee, receiver) {
+            (Value::Function(_, function), receiver) => {
+                self.call_function_with(function.clone(), receiver, arguments, out)
             }
-            Value::Native(_, native) => self.call_native_with(native, receiver, arguments, out),
-            _ => self.call_other_with(callee, receiver, arguments, out),
+            (Value::Native(_, native), None) => self.call_native_with(native, arguments, out),
+            (Value::Native(_, native), Some(receiver)) => {
+                let values: &mut FewValues = &mut Scratch::new();
+                values[0].put(receiver.take());
+                self.call_native_after(native, values, 1, arguments, out)
+            }
+            (_, receiver) => self.call_other_with(callee, receiver, arguments, out),
         }
-    }
-
-    #[inline(always)]
-    fn push_arguments(&mut self, function: &Function, receiver: Option<&mut Value>, arguments: &[Expr]) -> Result<()> {
-        let base = self.stack.len();
-        self.reserve_frame(function)?;
-        let first = receiver.map(|receiver| self.stack[base].set_from(receiver)).map_or(0, |()| 1);
-        let [value] = &mut *Scratch::new();
-        for (index, argument) in (base + first..).zip(arguments) {
-            self.eval_into(argument, value)?;
-            self.stack[index].set_from(value);
-        }
-        self.fill_defaults(function, base, first + arguments.len());
-        Ok(())
     }
 
     #[inline(never)]
-    fn call_native_with(
+    fn call_function_with(
         &mut self,
-        native: &'static Native,
+        function: Rc<Function>,
         receiver: Option<&mut Value>,
         arguments: &Arguments,
         out: &mut Value,
     ) -> Result<()> {
-        let values = &mut *Scratch::new();
-        match self.eval_few_arguments(receiver, arguments, values)? {
-            Ok(count) => self.call_native_in_line(native, Args::of(&values[..count]), out),
-            Err(receiver) => self.call_with_any(&Value::Native(Origin::NONE, native), receiver, arguments, out),
+        let first = usize::from(receiver.is_some());
+        if !arguments.plain || !function.takes(first + arguments.positional.len()) {
+            return self.call_other_with(&Value::Function(Origin::NONE, function), receiver, arguments, out);
+        }
+        let base = self.push_slots(function.code.frame.size as usize)?;
+        if let Some(receiver) = receiver {
+            self.stack[base].put(receiver.take());
+        }
+        for (index, argument) in (base + first..).zip(&arguments.positional) {
+            if let Err(error) = self.eval_into(argument, out) {
+                self.pop_slots(base);
+                return Err(error);
+            }
+            self.stack[index].put(out.take());
+        }
+        self.fill_defaults(&function, base, first + arguments.positional.len());
+        self.enter(&function, base, out)
+    }
+
+    #[inline(never)]
+    pub(super) fn call_native_with(
+        &mut self,
+        native: &'static Native,
+        arguments: &Arguments,
+        out: &mut Value,
+    ) -> Result<()> {
+        self.call_native_after(native, &mut Scratch::new(), 0, arguments, out)
+    }
+
+    /// Calls a native on the `given` values, which are its receiver or none, and on the arguments.
+    #[inline(always)]
+    pub(super) fn call_native_after(
+        &mut self,
+        native: &'static Native,
+        values: &mut FewValues,
+        given: usize,
+        arguments: &Arguments,
+        out: &mut Value,
+    ) -> Result<()> {
+        match self.eval_few_arguments(values, given, arguments)? {
+            Some(count) => self.call_native_in_line(native, Args::of(&values[..count]), out),
+            None => self.call_with_any(&Value::Native(Origin::NONE, native), &mut values[..given], arguments, out),
         }
     }
 
@@ -310,45 +305,37 @@ impl Vm {
         arguments: &Arguments,
         out: &mut Value,
     ) -> Result<()> {
-        let values = &mut *Scratch::new();
-        match self.eval_few_arguments(receiver, arguments, values)? {
-            Ok(count) => self.call_into(callee, Args::of(&values[..count]), out),
-            Err(receiver) => self.call_with_any(callee, receiver, arguments, out),
+        let values: &mut FewValues = &mut Scratch::new();
+        let given = receiver.map(|receiver| values[0].put(receiver.take())).map_or(0, |()| 1);
+        match self.eval_few_arguments(values, given, arguments)? {
+            Some(count) => self.call_into(callee, Args::of(&values[..count]), out),
+            None => self.call_with_any(callee, &mut values[..given], arguments, out),
         }
     }
 
-    /// Evaluates a few plain arguments, which needs no allocation, and counts them. With any others it gives back the receiver.
+    /// Evaluates plain arguments to follow the `given` values, and counts them all. `None`, with nothing done, if they do not fit.
     #[inline(always)]
-    fn eval_few_arguments<'a>(
-        &mut self,
-        receiver: Option<&'a mut Value>,
-        arguments: &Arguments,
-        values: &mut [Value; 3],
-    ) -> Result<std::result::Result<usize, Option<&'a mut Value>>> {
-        let first = usize::from(receiver.is_some());
-        let count = first + arguments.positional.len();
+    fn eval_few_arguments(&mut self, values: &mut FewValues, given: usize, arguments: &Arguments) -> Hook<usize> {
+        let count = given + arguments.positional.len();
         if !arguments.plain || count > values.len() {
-            return Ok(Err(receiver));
+            return Ok(None);
         }
-        if let Some(receiver) = receiver {
-            values[0].put(receiver.take());
-        }
-        for (argument, value) in arguments.positional.iter().zip(&mut values[first..]) {
+        for (argument, value) in arguments.positional.iter().zip(&mut values[given..]) {
             self.eval_into(argument, value)?;
         }
-        Ok(Ok(count))
+        Ok(Some(count))
     }
 
     #[inline(never)]
     fn call_with_any(
         &mut self,
         callee: &Value,
-        receiver: Option<&mut Value>,
+        given: &mut [Value],
         arguments: &Arguments,
         out: &mut Value,
     ) -> Result<()> {
         let mut positional = self.eval_items(&arguments.positional)?;
-        receiver.map(|receiver| positional.insert(0, receiver.take())).transpose()?;
+        given.iter_mut().try_for_each(|receiver| positional.insert(0, receiver.take()))?;
         let keywords = self.eval_keywords(arguments)?;
         self.call_into(callee, Args { positional: &positional, keywords: &keywords }, out)
     }
@@ -397,87 +384,5 @@ impl Vm {
             }
             _ => self.eval_call(call, out),
         }
-    }
-
-    #[inline(never)]
-    pub(super) fn eval_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
-        if let Shortcut::GetField(_) = call.shortcut
-            && !matches!(&*call.arguments.positional, [_, default] if self.peek(default).is_none())
-            && self.peek_field(&call.receiver, call.site, out)
-        {
-            self.tally(call.site, true);
-            return Ok(());
-        }
-        self.eval_any_method_call(call, out)
-    }
-
-    #[inline(never)]
-    fn eval_any_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
-        let [receiver, method] = &mut *Scratch::new();
-        self.eval_into(&call.receiver, receiver)?;
-        match (call.shortcut, &*receiver) {
-            (Shortcut::Append, Value::List(_, list)) => {
-                self.eval_into(&call.arguments.positional[0], out)?;
-                self.adopt_in_place(out);
-                list.push(std::mem::replace(out, Value::NONE))
-            }
-            (Shortcut::Get | Shortcut::GetTotal | Shortcut::GetField(_), Value::Dict(..) | Value::Record(..)) => {
-                self.eval_get(call, receiver, out)
-            }
-            _ => {
-                if let Some((class, native)) = self.sites[call.site as usize].member
-                    && receiver.as_object().is_none()
-                    && class.is(receiver.native_type())
-                    && native.is_method()
-                {
-                    return self.call_native_with(native, Some(receiver), &call.arguments, out);
-                }
-                let takes_receiver = self.find_method(call, receiver, method)?;
-                match rows_of(receiver) {
-                    None => self.eval_call_of(method, takes_receiver.then_some(receiver), &call.arguments, out),
-                    Some(rows) => self.eval_on_table(call, rows, |vm| {
-                        vm.eval_call_of(method, takes_receiver.then_some(receiver), &call.arguments, out)?;
-                        Ok(rows_of(out).or_else(|| rows_of(receiver).filter(|_| out.is_none())))
-                    }),
-                }
-            }
-        }
-    }
-
-    /// Writes what a method call is to call, and tells whether it still needs the receiver as its first argument.
-    #[inline]
-    fn find_method(
-        &mut self,
-        MethodCall { name, site, .. }: &MethodCall,
-        receiver: &Value,
-        out: &mut Value,
-    ) -> Result<bool> {
-        if let Some((_, function)) =
-            self.sites[*site as usize].module_function.filter(|&(module, _)| module == receiver.address())
-        {
-            out.put(Value::Native(Origin::NONE, function));
-            return Ok(false);
-        }
-        if let Some(instance) = receiver.as_instance()
-            && let Some(function) = instance.plain_method(self, name)?
-        {
-            out.put(function);
-            return Ok(true);
-        }
-        if receiver.as_object().is_some()
-            && let Some(method) = self.own_attr(receiver, name)?
-        {
-            if let (Value::Native(_, function), true) = (&method, receiver.native_type().is(&types::MODULE)) {
-                self.sites[*site as usize].module_function = Some((receiver.address(), function));
-            }
-            out.put(method);
-            return Ok(false);
-        }
-        let native = self.cached_member(*site, receiver, name).filter(|native| native.is_method());
-        match native {
-            Some(native) => out.put(Value::Native(Origin::NONE, native)),
-            None => out.put(self.type_attr(receiver, name)?.ok_or_else(|| self.no_such_attribute(receiver, name))?),
-        }
-        Ok(native.is_some())
     }
 }

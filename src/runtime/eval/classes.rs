@@ -14,7 +14,8 @@ impl Vm {
         let bases = self.eval_items(&node.arguments.positional)?;
         let keywords = self.eval_keywords(&node.arguments)?;
         let (code, captures) = (&node.code, self.captured_cells(&node.code.frame)?);
-        let (entries, cell) = self.in_frame(self.stack.len(), &code.name, &code.source, |vm| {
+        let base = self.push_slots(code.frame.size as usize)?;
+        let (entries, cell) = self.in_frame(base, &code.name, &code.source, |vm| {
             vm.open_frame(&code.frame, &captures)?;
             vm.counted_call(|vm| vm.class_body(node, &bases))?;
             Ok((vm.class_entries(node)?, vm.slot(node.class_cell).clone()))

@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 use super::generators::{already_executing, leaked_stop};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Scratch, Variable};
-use crate::syntax::Source;
 use crate::syntax::tree::{Clause, Comprehension, Expr, GeneratorExpr, Output};
 
 /// A clause that is being iterated, and the record of the clause around it.
@@ -40,7 +39,7 @@ impl Vm {
             while let (Some(level), Some(clause)) = (levels.last(), clauses.get(levels.len().wrapping_sub(1))) {
                 let enclosing = level.enclosing.or(outer.enclosing_record());
                 'items: loop {
-                    let found = vm.next_pass(&level.iter, &clause.target, outer, enclosing);
+                    let found = vm.next_pass(&level.iter, &clause.target, &outer, enclosing);
                     if !vm.located(found, clause.span)? {
                         levels.pop();
                         break;
@@ -72,7 +71,6 @@ impl Vm {
         for &cell in &node.cells {
             self.stack[(self.frame_base + cell) as usize] = Variable::create(Value::UNBOUND)?;
         }
-        let element = |vm: &mut Self, branch| vm.eval_branch(branch).map(|value| vm.adopt(value));
         match &node.output {
             Output::List(item) => {
                 let mut items = Items::new();
@@ -88,7 +86,10 @@ impl Vm {
             Output::Set(member) => {
                 let set = Set::new(false)?;
                 self.run_clauses(&node.clauses, &mut levels, |vm| {
-                    element(vm, member).and_then(|member| set.add(vm, member)).map(|()| true)
+                    let [value] = &mut *Scratch::new();
+                    vm.eval_branch_into(member, value)?;
+                    vm.adopt_in_place(value);
+                    set.add_from(vm, value).map(|()| true)
                 })?;
                 Ok(set.into_value())
             }
@@ -98,7 +99,7 @@ impl Vm {
                     vm.eval_branch_into(key, own_key)?;
                     vm.eval_branch_into(value, own_value)?;
                     vm.adopt_in_place(own_value);
-                    dict.insert(vm, own_key, own_value.take()).map(|()| true)
+                    dict.insert_from(vm, own_key, own_value).map(|()| true)
                 })
             }),
         }
@@ -107,34 +108,14 @@ impl Vm {
     pub(super) fn eval_generator(&mut self, iterable: &Expr, code: &Arc<GeneratorExpr>) -> Result<Value> {
         let levels = self.outermost_level(iterable, &code.clauses)?;
         let captures = self.captured_cells(&code.frame)?;
-        let base = self.stack.len();
+        let base = self.push_slots(code.frame.size as usize)?;
         let frame = self.in_frame(base, NAME, &code.source, |vm| {
             vm.open_frame(&code.frame, &captures)?;
-            Ok(Items::from_exact(vm.stack.drain_from(base))?)
+            vm.suspend_frame()
         })?;
         let held = Held::items::<Level>(if code.clauses.len() > 1 { 2 * code.clauses.len() } else { 0 })?;
         let state = RefCell::new(Some(Suspended { frame, levels }));
         Value::object(GeneratorExpression { code: code.clone(), state, is_running: Cell::new(false), _held: held })
-    }
-
-    /// Puts a suspended frame on top of the stack while `work` runs.
-    #[inline(always)]
-    pub(super) fn in_suspended_frame<T>(
-        &mut self,
-        frame: &mut Items,
-        name: &str,
-        source: &Arc<Source>,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let base = self.stack.len();
-        self.charge(frame.len() / 4)?;
-        self.grow_stack_to(base + frame.len())?;
-        self.in_frame(base, name, source, |vm| {
-            vm.stack[base..].swap_with_slice(frame);
-            let result = vm.counted_call(work);
-            vm.stack[base..base + frame.len()].swap_with_slice(frame);
-            result
-        })
     }
 }
 

@@ -2,8 +2,7 @@
 //!
 //! Inside a loop a condition cites nothing, so [`Vm::test`] answers it without making a value.
 
-use crate::response::same_text;
-use crate::runtime::ops::{QUICK_TEXT_BYTES, quick_equal, quick_order};
+use crate::runtime::ops::{order_of_numbers, order_of_short_texts, quick_equal, quick_order, same_short_text};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Glimpse, Scratch};
 use crate::syntax::Span;
@@ -19,13 +18,29 @@ fn quick_comparison(a: &Value, op: CompareOp, b: &Value) -> Option<bool> {
         CompareOp::Rich(op) => Some(op.holds_for(Some(quick_order(a, b)?))),
         CompareOp::Is => Some(a.is(b)),
         CompareOp::IsNot => Some(!a.is(b)),
-        CompareOp::In | CompareOp::NotIn => None,
+        CompareOp::In | CompareOp::NotIn => {
+            let Value::Dict(_, dict) = b else { return None };
+            Some(dict.locate_quickly(a)?.1.is_some() == (op == CompareOp::In))
+        }
     }
 }
 
-#[inline(always)]
-fn is_simple(test: &Expr) -> bool {
-    matches!(test.kind, ExprKind::Compare(..) | ExprKind::Field(_) | ExprKind::Load(_))
+/// A `bool` as wide as an error's pointer, so that a `Result` of it comes back in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Truth(usize);
+
+impl From<bool> for Truth {
+    #[inline(always)]
+    fn from(truth: bool) -> Self {
+        Self(truth.into())
+    }
+}
+
+impl From<Truth> for bool {
+    #[inline(always)]
+    fn from(Truth(word): Truth) -> Self {
+        word != 0
+    }
 }
 
 impl Vm {
@@ -67,44 +82,38 @@ impl Vm {
     #[inline(always)]
     fn glimpse(&self, expr: &Expr) -> Option<Glimpse<'_>> {
         if let ExprKind::Field(field) = &expr.kind {
-            return self.peek_record(&field.container)?.glimpse_cached(self.sites[field.site as usize].field);
+            return self.peek_record(&field.container)?.glimpse_cached(&self.sites.get(field.site as usize)?.field);
         }
-        match *self.peek(expr)? {
+        match self.peek(expr)? {
             Value::None(_) => Some(Glimpse::None),
-            Value::Bool(_, flag) => Some(Glimpse::Bool(flag)),
-            Value::Int(_, int) => i32::try_from(int).ok().map(|int| Glimpse::Number(int.into())),
-            Value::Float(_, float) => Some(Glimpse::Number(float)),
-            ref other => other.text_bytes().map(Glimpse::Text),
+            Value::Bool(_, flag) => Some(Glimpse::Bool(*flag)),
+            value => match value.as_number() {
+                Some(number) => Some(Glimpse::Number(number)),
+                None => value.text_bytes().map(Glimpse::Text),
+            },
         }
     }
 
-    /// The answer of a test that only looks at scalars, which most filters do.
+    /// The answer of a comparison that only looks at scalars, which most filters do.
     #[inline(always)]
-    fn quick_test(&self, expr: &Expr) -> Option<bool> {
-        let ExprKind::Compare(op, operands, _) = &expr.kind else {
-            return Some(match self.glimpse(expr)? {
-                Glimpse::None => false,
-                Glimpse::Bool(flag) => flag,
-                Glimpse::Number(number) => number != 0.0,
-                Glimpse::Text(text) => !text.is_empty(),
-            });
+    fn quick_test(&self, op: CompareOp, [left, right]: &[Expr; 2]) -> Option<bool> {
+        let op = match op {
+            CompareOp::Rich(op) => op,
+            CompareOp::In | CompareOp::NotIn => return None,
+            CompareOp::Is | CompareOp::IsNot => {
+                self.peek(right).filter(|right| right.is_none())?;
+                return Some(matches!(self.glimpse(left)?, Glimpse::None) == matches!(op, CompareOp::Is));
+            }
         };
-        let right = self.peek(&operands[1]).filter(|_| !matches!(op, CompareOp::In | CompareOp::NotIn))?;
-        match (self.glimpse(&operands[0])?, *op, right) {
-            (Glimpse::Text(a), CompareOp::Rich(op), _) => {
-                let b = right.text_bytes().filter(|b| b.len() <= QUICK_TEXT_BYTES)?;
+        match self.glimpse(left)? {
+            Glimpse::Number(a) => Some(op.holds_for(Some(order_of_numbers(a, self.peek(right)?.as_number()?)?))),
+            Glimpse::Text(a) => {
+                let b = self.peek(right)?.text_bytes()?;
                 Some(match op {
-                    Comparison::Equal => same_text(a, b),
-                    Comparison::NotEqual => !same_text(a, b),
-                    _ => op.holds_for(Some(a.cmp(b))),
+                    Comparison::Equal => same_short_text(a, b)?,
+                    Comparison::NotEqual => !same_short_text(a, b)?,
+                    _ => op.holds_for(Some(order_of_short_texts(a, b)?)),
                 })
-            }
-            (Glimpse::Number(a), CompareOp::Rich(op), &Value::Int(_, b)) => {
-                Some(op.holds_for(a.partial_cmp(&i32::try_from(b).ok()?.into())))
-            }
-            (Glimpse::Number(a), CompareOp::Rich(op), Value::Float(_, b)) => Some(op.holds_for(a.partial_cmp(b))),
-            (a, CompareOp::Is | CompareOp::IsNot, Value::None(_)) => {
-                Some(matches!(a, Glimpse::None) == (*op == CompareOp::Is))
             }
             _ => None,
         }
@@ -113,61 +122,76 @@ impl Vm {
     /// The truth of an expression.
     #[inline(always)]
     pub(super) fn test(&mut self, expr: &Expr) -> Result<bool> {
-        if is_simple(expr) { self.test_simple(expr) } else { self.test_any(expr) }
-    }
-
-    #[inline(never)]
-    fn test_simple(&mut self, expr: &Expr) -> Result<bool> {
-        match (self.quick_test(expr), &expr.kind) {
-            (Some(truth), _) => Ok(truth),
-            (None, ExprKind::Compare(op, operands, _)) => self.test_comparison(*op, operands, expr.span),
-            _ => self.test_any(expr),
-        }
-    }
-
-    #[inline(never)]
-    fn test_any(&mut self, expr: &Expr) -> Result<bool> {
-        let truth = match &expr.kind {
-            ExprKind::Not(operand) => return self.test(operand).map(|truth| !truth),
-            ExprKind::And(operands) | ExprKind::Or(operands) => {
-                let stops_at = matches!(expr.kind, ExprKind::Or(_));
-                for operand in operands {
-                    if self.test_branch(operand)? == stops_at {
-                        return Ok(stops_at);
-                    }
-                }
-                return Ok(!stops_at);
-            }
-            _ => {
-                let [value] = &mut *Scratch::new();
-                self.eval_into(expr, value)?;
-                self.truth(value)
-            }
+        let truth = match expr.kind {
+            ExprKind::Compare(..) => self.test_comparison(expr),
+            _ => self.test_other(expr),
         };
+        truth.map(bool::from)
+    }
+
+    #[inline(never)]
+    fn test_other(&mut self, expr: &Expr) -> Result<Truth> {
+        let truth = match (&expr.kind, self.glimpse(expr)) {
+            (_, Some(Glimpse::None)) => false,
+            (_, Some(Glimpse::Bool(flag))) => flag,
+            (_, Some(Glimpse::Number(number))) => !number.is_zero(),
+            (_, Some(Glimpse::Text(text))) => !text.is_empty(),
+            (ExprKind::Not(operand), _) => return self.test_not(operand),
+            (ExprKind::And(operands), _) => return self.test_each(operands, false),
+            (ExprKind::Or(operands), _) => return self.test_each(operands, true),
+            _ => return self.test_value(expr),
+        };
+        Ok(truth.into())
+    }
+
+    #[inline(never)]
+    fn test_not(&mut self, operand: &Expr) -> Result<Truth> {
+        self.test(operand).map(|truth| Truth::from(!truth))
+    }
+
+    #[inline(never)]
+    fn test_each(&mut self, operands: &[Branch], stops_at: bool) -> Result<Truth> {
+        for operand in operands {
+            if self.test_branch(operand)? == stops_at {
+                return Ok(stops_at.into());
+            }
+        }
+        Ok(Truth::from(!stops_at))
+    }
+
+    #[inline(never)]
+    fn test_value(&mut self, expr: &Expr) -> Result<Truth> {
+        let [value] = &mut *Scratch::new();
+        self.eval_into(expr, value)?;
+        let truth = self.truth(value).map(Truth::from);
         self.located(truth, expr.span)
     }
 
     #[inline(never)]
-    fn test_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2], span: Span) -> Result<bool> {
-        let [a] = &mut *Scratch::new();
-        self.eval_into(left, a)?;
-        if let Some(b) = self.peek(right)
-            && let Some(truth) = quick_comparison(a, op, b)
-        {
-            return Ok(truth);
+    fn test_comparison(&mut self, expr: &Expr) -> Result<Truth> {
+        match &expr.kind {
+            ExprKind::Compare(op, operands, _) => match self.quick_test(*op, operands) {
+                Some(truth) => Ok(truth.into()),
+                None => self.test_any_comparison(*op, operands, expr.span),
+            },
+            _ => self.test_value(expr),
         }
-        self.test_against(a, op, right).map_err(|error| self.locate(error, span))
     }
 
     #[inline(never)]
-    fn test_against(&mut self, a: &Value, op: CompareOp, right: &Expr) -> Result<bool> {
-        let [b, answer] = &mut *Scratch::new();
-        self.eval_into(right, b)?;
-        if let CompareOp::In | CompareOp::NotIn = op {
-            return Ok(self.contains(b, a)? == (op == CompareOp::In));
+    fn test_any_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2], span: Span) -> Result<Truth> {
+        let [a, b] = &mut *Scratch::new();
+        self.eval_into(left, a)?;
+        if let Some(truth) = self.peek(right).and_then(|b| quick_comparison(a, op, b)) {
+            return Ok(truth.into());
         }
-        self.apply_comparison(a, op, b, answer)?;
-        self.truth(answer)
+        self.eval_into(right, b)?;
+        let truth = match (quick_comparison(a, op, b), op) {
+            (Some(truth), _) => Ok(truth),
+            (None, CompareOp::Rich(op)) => self.compare(a, op, b).and_then(|answer| self.truth(&answer)),
+            (None, _) => self.contains(b, a).map(|found| found == (op == CompareOp::In)),
+        };
+        self.located(truth.map(Truth::from), span)
     }
 
     #[inline(always)]
@@ -198,17 +222,23 @@ impl Vm {
         site: Site,
         out: &mut Value,
     ) -> Result<()> {
-        let [a, b] = &mut *Scratch::new();
-        self.eval_into(left, a)?;
-        if let Some(b) = self.peek(right)
-            && let Some(truth) = quick_comparison(a, op, b)
-            && !a.can_hold_values()
-            && !b.can_hold_values()
+        self.eval_into(left, out)?;
+        if let Some(b) = self.peek(right).filter(|b| !b.can_hold_values() && !out.can_hold_values())
+            && let Some(truth) = quick_comparison(out, op, b)
         {
-            let origin = self.join(a.origin(), b.origin());
+            let origin = self.join(out.origin(), b.origin());
+            out.vacate();
             out.put(Value::Bool(origin, self.tally(site, truth)));
             return Ok(());
         }
+        self.compare_with(op, right, site, out)
+    }
+
+    /// Replaces `out` with `out <op> right`.
+    #[inline(never)]
+    fn compare_with(&mut self, op: CompareOp, right: &Expr, site: Site, out: &mut Value) -> Result<()> {
+        let [a, b] = &mut *Scratch::new();
+        a.put(out.take());
         self.eval_into(right, b)?;
         self.apply_comparison(a, op, b, out)?;
         if let Value::Bool(_, truth) = *out {
@@ -246,7 +276,7 @@ impl Vm {
                 break;
             }
             passed_over = self.join(passed_over, out.origin());
-            out.set(Value::UNBOUND);
+            out.vacate();
         }
         // A truth value was computed from all the operands so far. Any other value was chosen by them.
         match out {

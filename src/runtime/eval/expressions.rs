@@ -1,10 +1,9 @@
-//! Evaluates expressions: the dispatch, variables, arithmetic and attributes.
+//! Evaluates expressions: the dispatch, variables and attributes.
 //!
 //! The common nodes write their result to `out`, which owns nothing when they are called.
 
-use crate::runtime::ops::quick_arithmetic;
 use crate::runtime::prelude::*;
-use crate::runtime::value::Scratch;
+use crate::runtime::value::{Number, Scratch};
 use crate::syntax::tree::{Branch, Expr, ExprKind, Site, Target, Variable};
 
 impl Vm {
@@ -44,10 +43,20 @@ impl Vm {
         }
     }
 
+    /// The same, or else a field that a site has cached, which is read into `spare`. It has no side effect.
+    #[inline(always)]
+    pub(super) fn glance<'a>(&'a self, expr: &Expr, spare: &'a mut Value) -> Option<&'a Value> {
+        match &expr.kind {
+            ExprKind::Field(field) => self.peek_any_field(&field.container, field.site, spare).then_some(spare),
+            _ => self.peek(expr),
+        }
+    }
+
     /// Every arm is a tail call, so this needs no frame of its own.
     #[inline(never)]
-    fn eval_node(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+    pub(super) fn eval_node(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         match &expr.kind {
+            ExprKind::Load(variable) => self.load_variable(variable, out),
             ExprKind::Field(field) => self.eval_field(field, out),
             ExprKind::Binary(op, operands) => self.eval_binary(*op, operands, out),
             ExprKind::Item(operands) => self.eval_item(operands, out),
@@ -61,6 +70,8 @@ impl Vm {
             ExprKind::Tuple(items) => self.eval_tuple(items, out),
             ExprKind::Attribute(site, owner, name) => self.eval_attribute(*site, owner, name, out),
             ExprKind::UncitedLen(call) => self.eval_uncited_len(call, out),
+            ExprKind::Unary(op, operand) => self.eval_unary(*op, operand, out),
+            ExprKind::Walrus(parts) => self.eval_walrus(parts, out),
             kind => self.eval_rarer(kind, out),
         }
     }
@@ -68,14 +79,11 @@ impl Vm {
     #[inline(never)]
     fn eval_rarer(&mut self, kind: &ExprKind, out: &mut Value) -> Result<()> {
         let value = match kind {
-            ExprKind::Load(variable) => self.load_from_empty_slot(variable),
-            ExprKind::Unary(op, operand) => self.eval(operand).and_then(|operand| self.unary(*op, &operand)),
             ExprKind::Not(operand) => {
                 let operand = self.eval(operand)?;
                 Ok(Value::Bool(self.cited_by_test(&operand), !self.truth(&operand)?))
             }
             ExprKind::CompareChain(first, links) => self.eval_chain(first, links),
-            ExprKind::Walrus(parts) => self.eval_walrus(&parts.0, &parts.1),
             ExprKind::Slice(bounds) => Value::object(self.eval_slice(bounds)?),
             ExprKind::List(items) => Value::list(self.eval_items(items)?),
             ExprKind::Set { items, constant } => self.eval_set(items, *constant),
@@ -92,7 +100,34 @@ impl Vm {
     }
 
     #[inline(never)]
+    fn load_variable(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
+        match self.slot(variable.slot) {
+            Value::Unbound(_) => self.load_from_empty_slot(variable, out),
+            value => {
+                out.put_copy(value);
+                Ok(())
+            }
+        }
+    }
+
+    #[inline(never)]
     pub(super) fn load_cell(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
+        match self.cell_number(variable) {
+            Some(number) => {
+                out.put(number.to_value());
+                Ok(())
+            }
+            None => self.load_any_cell(variable, out),
+        }
+    }
+
+    #[inline(always)]
+    fn cell_number(&self, variable: &Variable) -> Option<Number> {
+        if let Value::Cell(_, cell) = self.slot(variable.slot) { cell.number() } else { None }
+    }
+
+    #[inline(never)]
+    fn load_any_cell(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
         if let Value::Cell(_, cell) = self.slot(variable.slot) {
             cell.read(out);
         }
@@ -111,50 +146,13 @@ impl Vm {
         self.unbound(variable)
     }
 
-    fn eval_walrus(&mut self, target: &Target, value: &Expr) -> Result<Value> {
-        let value = self.eval(value)?;
-        self.assign(target, &mut self.adopt(value.clone()))?;
-        Ok(value)
-    }
-
     #[inline(never)]
-    fn eval_binary(&mut self, op: BinaryOp, [left, right]: &[Expr; 2], out: &mut Value) -> Result<()> {
-        self.eval_into(left, out)?;
-        match self.peek(right) {
-            Some(&Value::Int(origin, int)) => self.combine(op, out, &Value::Int(origin, int)),
-            Some(&Value::Float(origin, float)) => self.combine(op, out, &Value::Float(origin, float)),
-            _ => {
-                let [operand] = &mut *Scratch::new();
-                self.eval_into(right, operand)?;
-                self.combine(op, out, operand)
-            }
-        }
-    }
-
-    /// Replaces `left` with `left <op> right`.
-    #[inline(always)]
-    fn combine(&mut self, op: BinaryOp, left: &mut Value, right: &Value) -> Result<()> {
-        let is_done = match *left {
-            Value::Int(origin, int) => self.quick_binary(op, &Value::Int(origin, int), right, left),
-            Value::Float(origin, float) => self.quick_binary(op, &Value::Float(origin, float), right, left),
-            _ => false,
-        };
-        if is_done { Ok(()) } else { self.combine_any(op, left, right) }
-    }
-
-    /// Does arithmetic on machine numbers. False if it takes more than that.
-    #[inline(always)]
-    pub(in crate::runtime) fn quick_binary(&mut self, op: BinaryOp, a: &Value, b: &Value, out: &mut Value) -> bool {
-        let done = quick_arithmetic(op, a, b, out);
-        if done {
-            out.set_origin(self.cited_by_operands(op, a, b));
-        }
-        done
-    }
-
-    #[inline(never)]
-    fn combine_any(&mut self, op: BinaryOp, left: &mut Value, right: &Value) -> Result<()> {
-        self.binary(op, left, right).map(|result| left.set(result))
+    fn eval_walrus(&mut self, (target, value): &(Target, Expr), out: &mut Value) -> Result<()> {
+        let [copy] = &mut *Scratch::new();
+        self.eval_into(value, out)?;
+        copy.put_copy(out);
+        self.adopt_in_place(copy);
+        self.assign(target, copy)
     }
 
     /// The member of the value's type with this name, if the value is an instance and the type has one.

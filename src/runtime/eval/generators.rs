@@ -61,14 +61,13 @@ pub(super) fn leaked_stop(error: Error) -> Error {
 }
 
 impl Generator {
-    /// Takes the frame that is on the stack from `base` up.
-    pub(super) fn create(vm: &mut Vm, code: Arc<Code>, base: usize) -> Result<Value> {
-        let state = Suspended {
-            frame: Items::from_exact(vm.stack.drain_from(base))?,
-            positions: Vec::new(),
-            held: Held::default(),
-        };
-        Value::object(Self { code, state: RefCell::new(Some(state)), is_running: Cell::new(false) })
+    /// Takes the current frame.
+    #[inline(never)]
+    pub(super) fn create(vm: &mut Vm, code: &Arc<Code>, out: &mut Value) -> Result<()> {
+        let state =
+            RefCell::new(Some(Suspended { frame: vm.suspend_frame()?, positions: Vec::new(), held: Held::default() }));
+        Value::object(Self { code: code.clone(), state, is_running: Cell::new(false) })
+            .map(|generator| out.put(generator))
     }
 
     /// Runs to the next `yield`, which gets the value that is sent, or raises the error.

@@ -3,6 +3,7 @@
 //! Loads are done in place and every other node is one call deep, which keeps frames small.
 //! Each node locates the errors that pass through it; the innermost one wins.
 
+mod arithmetic;
 mod assign;
 mod calls;
 mod classes;
@@ -10,21 +11,24 @@ mod comprehensions;
 mod conditions;
 mod displays;
 mod expressions;
+mod frames;
 mod generators;
 mod handlers;
 mod imports;
+mod loops;
+mod methods;
 mod patterns;
 mod statements;
 mod subscripts;
 mod tables;
 mod trace;
-
-use std::sync::Arc;
+mod updates;
 
 use super::prelude::*;
 use super::text::suggest;
+use super::value::FieldCache;
+use crate::syntax::Span;
 use crate::syntax::tree::{Program, Site, Slot, Static, StmtKind, Variable};
-use crate::syntax::{Source, Span};
 pub(super) use comprehensions::GeneratorExpression;
 pub(crate) use generators::Generator;
 pub(super) use generators::Position;
@@ -36,8 +40,7 @@ pub(crate) use trace::Traced;
 /// What a node remembers from the last time it ran.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SiteCache {
-    /// The shape of the last record that a constant key was looked up in, and the key's position.
-    pub(super) field: [u32; 2],
+    pub(super) field: FieldCache,
     member: Option<(&'static NativeType, &'static Native)>,
     /// The address of a module's object, which lives as long as the run, and its function.
     module_function: Option<(usize, &'static Native)>,
@@ -50,7 +53,9 @@ pub(super) struct SiteCache {
 pub(crate) type Tally = [u64; 2];
 
 /// How a statement ended. A returned or yielded value is in `Vm::passed`.
+/// As wide as an error's pointer, so that a `Result` of it comes back in registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(usize)]
 pub(super) enum Flow {
     Next,
     Break,
@@ -63,6 +68,7 @@ impl Vm {
     /// Makes room for a program's globals and constants. Those of earlier programs stay as they are.
     pub(crate) fn load(&mut self, program: &Program) -> Result<()> {
         self.sites.resize(program.sites as usize, SiteCache::default());
+        drop(self.stack.drain_from(self.top));
         self.stack.reserve(program.statics.len() - self.stack.len() + program.frame.size as usize + 16)?;
         for (slot, item) in (0..).zip(&program.statics).skip(self.stack.len()) {
             let value = match item {
@@ -82,6 +88,7 @@ impl Vm {
                 Static::Tuple(slots) => Value::tuple(slots.iter().map(|&slot| self.stack[slot as usize].clone()))?,
             };
             self.stack.push(value)?;
+            self.top += 1;
         }
         Ok(())
     }
@@ -133,9 +140,8 @@ impl Vm {
     /// Take the result, and then call [`finish_trace`](Self::finish_trace).
     pub(crate) fn run(&mut self, program: &Program) -> Result<Option<Value>> {
         self.start_trace(program.outline.len());
-        let base = self.stack.len();
-        self.in_frame(base, "<module>", &program.source, |vm| {
-            vm.grow_stack_to(base + program.frame.size as usize)?;
+        self.in_frame(self.top, "<module>", &program.source, |vm| {
+            vm.push_slots(program.frame.size as usize)?;
             for (statement, outline) in program.body.iter().zip(&program.outline) {
                 vm.traced(outline, |vm| match &statement.kind {
                     StmtKind::Expr(expr) => {
@@ -152,42 +158,6 @@ impl Vm {
             }
             Ok(value)
         })
-    }
-
-    /// Runs `work` with the slots from `base` up as the frame, and removes them afterwards.
-    #[inline(always)]
-    fn in_frame<T>(
-        &mut self,
-        base: usize,
-        name: &str,
-        source: &Arc<Source>,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let (outer_base, outer_focus) = (std::mem::replace(&mut self.frame_base, base as u32), self.focus);
-        let mut result = work(self);
-        if let Err(error) = &mut result {
-            error.leave_function(name, source);
-        }
-        // A record that the callee indexed is the record of the caller's pass too.
-        if !outer_focus.awaits_index || result.is_err() {
-            self.focus = outer_focus;
-        }
-        self.frame_base = outer_base;
-        self.shrink_stack_to(base);
-        result
-    }
-
-    #[inline(always)]
-    fn grow_stack_to(&mut self, len: usize) -> Result<()> {
-        Ok(self.stack.grow_with(len, || Value::UNBOUND)?)
-    }
-
-    #[inline(always)]
-    fn shrink_stack_to(&mut self, len: usize) {
-        while self.stack.len() > len {
-            self.stack.last_mut().into_iter().for_each(Value::vacate);
-            std::mem::forget(self.stack.pop());
-        }
     }
 
     #[inline(always)]
@@ -213,11 +183,12 @@ impl Vm {
         error
     }
 
-    /// The value of a variable whose slot is empty, which may be a global that the trace has put aside.
+    /// Loads a variable whose slot is empty, which may be a global that the trace has put aside.
     #[cold]
-    fn load_from_empty_slot(&mut self, variable: &Variable) -> Result<Value> {
+    fn load_from_empty_slot(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
         self.recall(variable.slot);
-        Some(self.slot(variable.slot).clone()).filter(|value| !value.is_unbound()).ok_or_else(|| self.unbound(variable))
+        out.put_copy(self.slot(variable.slot));
+        if out.is_unbound() { Err(self.unbound(variable)) } else { Ok(()) }
     }
 
     #[cold]

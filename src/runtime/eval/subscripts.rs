@@ -1,17 +1,20 @@
-//! Evaluates subscripts, slices and `dict.get`.
+//! Evaluates subscripts and slices.
 
 use super::tables::rows_of;
 use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Record, Scratch, Slice};
-use crate::syntax::tree::{Expr, ExprKind, Field, MethodCall, Shortcut, Site, Slot};
-
-/// A peek that fails is repeated at each level of a chain of fields, so it goes only so deep.
-const PEEKED_FIELDS: u8 = 3;
+use crate::runtime::value::{FieldCache, Record, Scratch, Slice};
+use crate::syntax::tree::{Expr, ExprKind, Field, Site, Slot};
 
 /// Looks up a constant key in a dict of either kind. False if it is not there, or `container` is no dict.
 #[inline(always)]
-fn read_field(stack: &[Value], cache: &mut [u32; 2], container: &Value, key: Slot, out: &mut Value) -> Result<bool> {
+pub(super) fn read_field(
+    stack: &[Value],
+    cache: &mut FieldCache,
+    container: &Value,
+    key: Slot,
+    out: &mut Value,
+) -> Result<bool> {
     let key = || stack[key.index as usize].as_exact_str().unwrap_or_default();
     match (container.as_record(), container) {
         (Some(record), _) => record.read_cached(cache, key, out),
@@ -42,29 +45,30 @@ fn read_item(sequence: &Value, handle: Origin, (cited, index): (Origin, i64), ou
 }
 
 impl Vm {
-    /// A record in a variable or a few fields below one, without a handle to it.
+    /// A record in a variable, or in a field of one, without a handle to it.
     #[inline(always)]
     pub(super) fn peek_record(&self, expr: &Expr) -> Option<Record<'_>> {
         match &expr.kind {
-            ExprKind::Load(variable) => self.slot(variable.slot).as_record(),
-            ExprKind::Field(field) => self.peek_inner_record(field, PEEKED_FIELDS),
-            _ => None,
+            ExprKind::Field(field) => {
+                self.peek(&field.container)?.as_record()?.inner_cached(&self.sites.get(field.site as usize)?.field)
+            }
+            _ => self.peek(expr)?.as_record(),
         }
-    }
-
-    fn peek_inner_record(&self, field: &Field, depth: u8) -> Option<Record<'_>> {
-        let outer = match &field.container.kind {
-            ExprKind::Field(outer) => self.peek_inner_record(outer, depth.checked_sub(1)?),
-            _ => self.peek(&field.container)?.as_record(),
-        };
-        outer?.inner_cached(self.sites[field.site as usize].field)
     }
 
     /// Reads a field of a record where that has no side effect. False if it takes more.
     #[inline(always)]
     pub(super) fn peek_field(&self, container: &Expr, site: Site, out: &mut Value) -> bool {
-        let Some(record) = self.peek_record(container) else { return false };
-        record.read_quickly(self.sites[site as usize].field, out)
+        let (Some(record), Some(site)) = (self.peek_record(container), self.sites.get(site as usize)) else {
+            return false;
+        };
+        record.read_quickly(&site.field, out)
+    }
+
+    /// The same, for callers that would grow too large with it.
+    #[inline(never)]
+    pub(super) fn peek_any_field(&self, container: &Expr, site: Site, out: &mut Value) -> bool {
+        self.peek_field(container, site, out)
     }
 
     #[inline(never)]
@@ -106,28 +110,51 @@ impl Vm {
         }
     }
 
-    /// Reads `items[i]` or `rows[i][j]` without taking a handle to either list.
+    /// Reads `rows[i][j]` without taking a handle to either list.
     #[inline(always)]
-    fn peek_item(&self, [container, index]: &[Expr; 2], out: &mut Value) -> Option<bool> {
-        let ExprKind::Item(outer) = &container.kind else {
-            let sequence = self.peek(container)?;
-            return Some(read_item(sequence, sequence.origin(), self.peek_index(index)?, out));
-        };
-        let Value::List(table_origin, rows) = self.peek(&outer[0])? else { return None };
-        let (rows, (cited, row)) = (rows.items(), self.peek_index(&outer[1])?);
+    fn peek_cell(&self, [table, row]: &[Expr; 2], column: &Expr, out: &mut Value) -> Option<bool> {
+        let Value::List(table_origin, rows) = self.peek(table)? else { return None };
+        let (rows, (cited, row)) = (rows.items(), self.peek_index(row)?);
         let row @ Value::List(..) = &rows[position_of(row, rows.len())?] else { return None };
-        Some(read_item(row, row.origin().or(cited).or(*table_origin), self.peek_index(index)?, out))
+        Some(read_item(row, row.origin().or(cited).or(*table_origin), self.peek_index(column)?, out))
     }
 
     #[inline(never)]
     pub(super) fn eval_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        if self.peek_item(operands, out) != Some(true) {
-            self.eval_any_item(operands, out)?;
+        let [container, index] = operands;
+        let is_read = match (&container.kind, self.peek(container)) {
+            (ExprKind::Item(outer), _) => self.peek_cell(outer, index, out),
+            (_, Some(Value::Dict(..))) => return self.eval_entry(operands, out),
+            (_, sequence) => {
+                sequence.and_then(|sequence| Some(read_item(sequence, sequence.origin(), self.peek_index(index)?, out)))
+            }
+        };
+        if is_read == Some(true) { self.after_indexing(index, out) } else { self.eval_any_item(operands, out) }
+    }
+
+    /// `own[key]` for a dict in a variable, without a handle to it.
+    #[inline(never)]
+    fn eval_entry(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+        let [spare] = &mut *Scratch::new();
+        if let Some(Value::Dict(origin, dict)) = self.peek(&operands[0])
+            && let Some(key) = self.glance(&operands[1], spare)
+            && dict.locate_quickly(key).is_some_and(|place| dict.read_at(place, out))
+        {
+            out.mark_selected(*origin, key.origin());
+            return self.after_indexing(&operands[1], out);
         }
+        self.eval_any_item(operands, out)
+    }
+
+    #[inline(always)]
+    fn after_indexing(&mut self, index: &Expr, item: &Value) -> Result<()> {
+        let may_be_counter = self.focus.counter.is_some() && matches!(index.kind, ExprKind::Load(_));
         // A list that is indexed is a row of a table, about to be indexed in its turn.
-        let is_awaited = self.focus.awaits_index || self.focus.counter.is_some();
-        if is_awaited && !matches!(out, Value::List(..)) && (out.can_hold_values() || !out.origin().is_none()) {
-            self.note_indexed(&operands[1], out);
+        if (self.focus.awaits_index || may_be_counter)
+            && !matches!(item, Value::List(..))
+            && (item.can_hold_values() || !item.origin().is_none())
+        {
+            self.note_indexed(index, item);
         }
         Ok(())
     }
@@ -159,14 +186,15 @@ impl Vm {
         let [container, key] = &mut *Scratch::new();
         self.eval_into(&operands[0], container)?;
         if let ExprKind::Slice(bounds) = &operands[1].kind {
-            return self.eval_sliced(container, bounds).map(|part| out.put(part));
+            out.put(self.eval_sliced(container, bounds)?);
+            return self.after_indexing(&operands[1], out);
         }
         self.eval_into(&operands[1], key)?;
         self.read_any_item(container, key, out)?;
         if let Some(rows) = rows_of(container) {
             self.note_rows(operands, rows, rows_of(out));
         }
-        Ok(())
+        self.after_indexing(&operands[1], out)
     }
 
     /// `container[key]`
@@ -179,6 +207,12 @@ impl Vm {
                 out.mark_selected(container.origin(), key.origin())
             }
             (_, Value::Int(cited, index)) if read_item(container, container.origin(), (*cited, *index), out) => {}
+            (_, Value::Str(..) | Value::InputStr(..))
+                if let Some(record) = container.as_record()
+                    && record.read(self, key, out)? =>
+            {
+                out.mark_selected(container.origin(), key.origin())
+            }
             _ => out.put(self.get_item(container, key)?),
         }
         Ok(())
@@ -198,36 +232,5 @@ impl Vm {
             return Ok(part);
         }
         self.get_item(container, &Value::object(slice)?)
-    }
-
-    /// `dict.get(key)` and `dict.get(key, default)`, where `dict` is exactly a dict.
-    #[inline(always)]
-    pub(super) fn eval_get(&mut self, call: &MethodCall, dict: &Value, out: &mut Value) -> Result<()> {
-        let [key, default] = &mut *Scratch::new();
-        let arguments = &call.arguments.positional;
-        if !matches!(call.shortcut, Shortcut::GetField(_)) {
-            self.eval_into(&arguments[0], key)?;
-        }
-        match arguments.get(1) {
-            Some(given) => self.eval_into(given, default)?,
-            None => default.put(Value::NONE),
-        }
-        let cache = &mut self.sites[call.site as usize].field;
-        let found = match (call.shortcut, dict, dict.as_record(), key.as_exact_str()) {
-            (Shortcut::GetField(key), ..) => read_field(&self.stack, cache, dict, key, out)?,
-            (_, Value::Dict(_, own), ..) => own.read(self, key, out)?,
-            (.., Some(record), Some(key)) => self.charge_bytes(key.len()).and_then(|()| record.read_text(key, out))?,
-            (.., record, _) => record
-                .map_or(Ok(None), |record| Dict::Record(record).get(self, key))?
-                .map(|value| out.put(value))
-                .is_some(),
-        };
-        if !self.tally(call.site, found) {
-            out.set_from(default);
-        }
-        if call.shortcut != Shortcut::GetTotal || !out.is_zero() {
-            out.mark_selected(dict.origin(), key.origin());
-        }
-        Ok(())
     }
 }

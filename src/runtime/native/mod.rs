@@ -102,8 +102,8 @@ pub(crate) struct Native {
     pub(crate) arity: Arity,
     pub(crate) parameters: &'static [Parameter],
     pub(crate) receiver: Receiver,
-    /// How many arguments a call with no keywords needs, if the rest are to have ready-made defaults.
-    fewest_positional: usize,
+    /// With so many arguments and no keywords, a call needs no binding: the rest have ready-made defaults.
+    unbound_counts: std::ops::Range<usize>,
 }
 
 impl Native {
@@ -218,9 +218,9 @@ impl Vm {
 
     #[inline(always)]
     fn bind_and_call(&mut self, native: &'static Native, args: Args, out: &mut Value) -> Result<()> {
-        let (Arity { positional, rest, keywords, .. }, given) = (native.arity, args.positional.len());
-        if args.keywords.is_empty() && !keywords && given >= native.fewest_positional && (rest || given <= positional) {
-            let (named, rest) = args.positional.split_at(given.min(positional));
+        let given = args.positional.len();
+        if args.keywords.is_empty() && native.unbound_counts.contains(&given) {
+            let (named, rest) = args.positional.split_at(given.min(native.arity.positional));
             return (native.call)(self, &mut Slots::new(native, named, rest), out);
         }
         self.bind_slowly_and_call(native, args, out)

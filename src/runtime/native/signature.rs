@@ -149,10 +149,11 @@ impl Native {
         {
             fewest_positional -= 1;
         }
-        if fewest_positional > arity.positional {
+        if fewest_positional > arity.positional || arity.keywords {
             fewest_positional = usize::MAX;
         }
+        let unbound_counts = fewest_positional..if arity.rest { usize::MAX } else { arity.positional + 1 };
         let name = declaration.signature.split_at(find(declaration.signature, b'(')).0;
-        Self { name, declaration, arity, parameters, receiver, fewest_positional }
+        Self { name, declaration, arity, parameters, receiver, unbound_counts }
     }
 }

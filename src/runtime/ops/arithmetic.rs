@@ -2,8 +2,8 @@
 
 use super::{floats, integers};
 use crate::runtime::prelude::*;
-use crate::runtime::value::Side;
 use crate::runtime::value::types::TypeUnion;
+use crate::runtime::value::{Number, Side};
 
 impl BinaryOp {
     pub(crate) fn symbol(self) -> &'static str {
@@ -26,40 +26,34 @@ impl BinaryOp {
     }
 }
 
-/// Writes the result of arithmetic on two machine numbers, with no origin yet. False where anything can go wrong.
+/// The result of arithmetic on two machine numbers, with no origin yet. `None` where anything can go wrong.
 #[inline(always)]
-pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: &Value, b: &Value, out: &mut Value) -> bool {
-    #[inline(always)]
-    fn on_ints(op: BinaryOp, a: i64, b: i64, out: &mut Value) -> bool {
-        let Some(result) = integers::small(op, a, b) else { return false };
-        out.put(Value::int(result));
-        true
-    }
-    let (a, b) = match (a, b) {
-        (Value::Int(_, a), Value::Int(_, b)) if op != BinaryOp::Divide => return on_ints(op, *a, *b, out),
-        (Value::Float(_, a), Value::Float(_, b)) => (*a, *b),
-        (Value::Int(_, a), Value::Int(_, b)) if (a.unsigned_abs() | b.unsigned_abs()) < 1 << 53 => {
-            (*a as f64, *b as f64)
-        }
-        (Value::Float(_, a), Value::Int(_, b)) => (*a, *b as f64),
-        (Value::Int(_, a), Value::Float(_, b)) => (*a as f64, *b),
-        (Value::Int(_, a), Value::Bool(_, b)) if op == BinaryOp::Add => return on_ints(op, *a, i64::from(*b), out),
-        _ => return false,
+fn quick_arithmetic(op: BinaryOp, a: Number, b: Number) -> Option<Number> {
+    let (a, b) = match (a.as_int(), b.as_int()) {
+        (Some(a), Some(b)) if op != BinaryOp::Divide => return integers::small(op, a, b).map(Number::int),
+        (Some(_), Some(_)) => (a.to_exact_float()?, b.to_exact_float()?),
+        _ => (a.to_float(), b.to_float()),
     };
-    out.put(Value::float(match op {
+    Some(Number::float(match op {
         BinaryOp::Add => a + b,
         BinaryOp::Subtract => a - b,
         BinaryOp::Multiply => a * b,
         BinaryOp::Divide if b != 0.0 => a / b,
-        BinaryOp::Power
-            if let power = a.powf(b)
-                && power.is_finite() =>
-        {
-            power
-        }
-        _ => return false,
-    }));
-    true
+        BinaryOp::Power => Some(a.powf(b)).filter(|power| power.is_finite())?,
+        _ => return None,
+    }))
+}
+
+impl Value {
+    /// The machine number that this is as the right operand of `op`. Scripts count by adding truth values.
+    #[inline(always)]
+    pub(in crate::runtime) fn as_operand(&self, op: BinaryOp) -> Option<Number> {
+        self.as_number().or_else(|| match (self, op) {
+            (Self::Bool(origin, true), BinaryOp::Add) => Some(Number::int(1).with_origin(*origin)),
+            (Self::Bool(_, false), BinaryOp::Add) => Some(Number::int(0)),
+            _ => None,
+        })
+    }
 }
 
 impl Vm {
@@ -73,13 +67,24 @@ impl Vm {
         }
     }
 
+    /// Does arithmetic on machine numbers. `None` if it takes more than that.
+    #[inline(always)]
+    pub(in crate::runtime) fn quick_binary(&mut self, op: BinaryOp, a: Number, b: Number) -> Option<Number> {
+        let result = quick_arithmetic(op, a, b)?;
+        let cited = |operand: Number| match op {
+            BinaryOp::Add | BinaryOp::Subtract if operand.origin.is_none() && !operand.is_zero() => self.focus.record,
+            _ => operand.origin,
+        };
+        let (a, b) = (cited(a), cited(b));
+        Some(result.with_origin(self.join(a, b)))
+    }
+
     /// `a <op> b`
     pub(crate) fn binary(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
-        let mut result = Value::UNBOUND;
-        if !quick_arithmetic(op, a, b, &mut result) {
-            return self.binary_or_refuse(op, a, b, "");
+        match a.as_number().zip(b.as_operand(op)).and_then(|(a, b)| self.quick_binary(op, a, b)) {
+            Some(result) => Ok(result.to_value()),
+            None => self.binary_or_refuse(op, a, b, ""),
         }
-        Ok(result.with_origin(self.cited_by_operands(op, a, b)))
     }
 
     /// `a <op>= b`, which changes `a` if it is mutable.
@@ -237,7 +242,19 @@ impl Vm {
     }
 
     /// `<op> value`
+    #[inline]
     pub(crate) fn unary(&mut self, op: UnaryOp, value: &Value) -> Result<Value> {
+        match (op, value) {
+            (UnaryOp::Negate, &Value::Float(origin, float)) => Ok(Value::Float(origin, -float)),
+            (UnaryOp::Abs, &Value::Float(origin, float)) => Ok(Value::Float(origin, float.abs())),
+            (UnaryOp::Negate, &Value::Int(origin, int)) if int > i64::MIN => Ok(Value::Int(origin, -int)),
+            (UnaryOp::Abs, &Value::Int(origin, int)) if int > i64::MIN => Ok(Value::Int(origin, int.abs())),
+            _ => self.any_unary(op, value),
+        }
+    }
+
+    #[inline(never)]
+    fn any_unary(&mut self, op: UnaryOp, value: &Value) -> Result<Value> {
         let result =
             match (self.ask(value, |vm, object| object.unary(vm, value, op))?, value.as_float(), value.as_int()) {
                 (Some(result), ..) => result,

@@ -1,7 +1,6 @@
 //! Attributes. The ones that exist are those in the tables and the few named here, so nothing leads
 //! from a value to the interpreter's insides.
 
-use crate::response::same_text;
 use crate::runtime::hints::hint_for_attribute;
 use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
@@ -44,12 +43,7 @@ impl Vm {
     /// The constructor of a native type, if scripts can make one.
     #[inline]
     pub(crate) fn find_constructor(&self, class: &'static NativeType) -> Option<&'static Native> {
-        class
-            .table(self.library)
-            .natives
-            .first()?
-            .first()
-            .filter(|native| same_text(native.name.as_bytes(), class.name.as_bytes()))
+        class.constructor(self.library)
     }
 
     /// A member of a type as it is read from `owner`, which is an instance or the type itself.

@@ -8,9 +8,10 @@ use num_traits::FromPrimitive;
 use crate::budget::BYTES_PER_STEP;
 use crate::response::same_text;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Number;
 
 /// Longer strings are not compared without a charge.
-pub(crate) const QUICK_TEXT_BYTES: usize = 4 * BYTES_PER_STEP;
+pub(super) const QUICK_TEXT_BYTES: usize = 4 * BYTES_PER_STEP;
 
 impl Comparison {
     pub(crate) fn symbol(self) -> &'static str {
@@ -68,27 +69,64 @@ pub(crate) fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
         (Value::Bool(_, a), Value::Bool(_, b)) => Some(a == b),
         (Value::None(_), Value::None(_)) => Some(true),
         (Value::None(_), other) | (other, Value::None(_)) => other.as_object().is_none().then_some(false),
-        _ => {
-            let (a, b) = (a.text_bytes()?, b.text_bytes()?);
-            if a.len() != b.len() || a.len() <= QUICK_TEXT_BYTES { Some(same_text(a, b)) } else { None }
-        }
+        _ => same_short_text(a.text_bytes()?, b.text_bytes()?),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn same_short_text(a: &[u8], b: &[u8]) -> Option<bool> {
+    (a.len() != b.len() || a.len() <= QUICK_TEXT_BYTES).then(|| same_text(a, b))
+}
+
+#[inline(always)]
+pub(crate) fn order_of_short_texts(a: &[u8], b: &[u8]) -> Option<Ordering> {
+    // Dates and names mostly differ in their first eight bytes, which takes no call to find out.
+    match (a.first_chunk(), b.first_chunk()) {
+        (Some(&a), Some(&b)) if a != b => Some(u64::from_be_bytes(a).cmp(&u64::from_be_bytes(b))),
+        _ => (a.len() <= QUICK_TEXT_BYTES).then(|| a.cmp(b)),
+    }
+}
+
+/// Whether two keys can be seen to be equal at once. Scripts often group by a pair or a triple.
+#[inline(always)]
+pub(crate) fn is_plainly_same(a: &Value, b: &Value) -> bool {
+    #[inline(never)]
+    fn are_plainly_same(a: &[Value], b: &[Value]) -> bool {
+        a.len() == b.len() && a.len() <= 4 && a.iter().zip(b).all(|(a, b)| quick_equal(a, b) == Some(true))
+    }
+    match (a, b) {
+        (Value::Tuple(_, a), Value::Tuple(_, b)) => are_plainly_same(a, b),
+        (Value::Object(..), _) => a.is(b),
+        _ => quick_equal(a, b) == Some(true),
+    }
+}
+
+/// `None` for NaN, and for a float beside an integer that no float holds.
+#[inline(always)]
+pub(crate) fn order_of_numbers(a: Number, b: Number) -> Option<Ordering> {
+    match (a.as_int(), b.as_int()) {
+        (Some(a), Some(b)) => Some(a.cmp(&b)),
+        _ => a.to_exact_float()?.partial_cmp(&b.to_exact_float()?),
     }
 }
 
 /// The order of two numbers or two short strings. `None` for anything else, NaN included.
 #[inline(always)]
 pub(crate) fn quick_order(a: &Value, b: &Value) -> Option<Ordering> {
-    let exactly = |int: i64| (int.unsigned_abs() <= 1 << 53).then_some(int as f64);
-    match (a, b) {
-        (Value::Int(_, a), Value::Int(_, b)) => Some(a.cmp(b)),
-        (Value::Float(_, a), Value::Float(_, b)) => a.partial_cmp(b),
-        (Value::Float(_, a), Value::Int(_, b)) => a.partial_cmp(&exactly(*b)?),
-        (Value::Int(_, a), Value::Float(_, b)) => exactly(*a)?.partial_cmp(b),
-        _ => {
-            let (a, b) = (a.text_bytes()?, b.text_bytes()?);
-            (a.len() <= QUICK_TEXT_BYTES).then(|| a.cmp(b))
+    if let Some(a) = a.as_number() {
+        return order_of_numbers(a, b.as_number()?);
+    }
+    order_of_short_texts(a.text_bytes()?, b.text_bytes()?)
+}
+
+/// Whether a few scalars include `item`, if that can be told at once.
+fn quick_contains(items: &[Value], item: &Value) -> Option<bool> {
+    for candidate in Some(items).filter(|items| items.len() <= 16)? {
+        if quick_equal(candidate, item)? {
+            return Some(true);
         }
     }
+    Some(false)
 }
 
 fn order_int_and_float(int: Int, float: f64) -> Option<Ordering> {
@@ -241,6 +279,9 @@ impl Vm {
         match container {
             Value::Dict(_, dict) => Ok(dict.locate(self, item)?.1.is_some()),
             Value::Set(_, set) => set.contains(self, item),
+            Value::Tuple(_, items) if let Some(found) = quick_contains(items, item) => {
+                self.charge(items.len()).map(|()| found)
+            }
             _ => self.any_contains(container, item),
         }
     }

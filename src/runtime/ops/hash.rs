@@ -23,7 +23,7 @@ fn signed(residue: u64, negative: bool) -> i64 {
 }
 
 #[inline(always)]
-fn hash_small(int: i64) -> i64 {
+pub(in crate::runtime) fn hash_small(int: i64) -> i64 {
     if (0..MODULUS as i64).contains(&int) { int } else { signed(int.unsigned_abs() % MODULUS, int < 0) }
 }
 

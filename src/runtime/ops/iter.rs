@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::runtime::eval::GeneratorExpression;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{DictPart, Stride};
+use crate::runtime::value::{DictPart, Number, Stride};
 
 /// A position in an iterable. It advances through `&self`, so that it can be re-entered while it runs script code.
 pub(crate) struct Iter {
@@ -149,29 +149,29 @@ impl Iter {
         Ok(found.is_some())
     }
 
-    /// Replaces a loop's variable with the next item of a list or a range, if that cites only its own origin.
-    /// False, with nothing done, for any other item and at the end. The caller charges a step.
+    /// Replaces a loop's variable with the next item of a list or a range, if that cites only its own origin, and gives
+    /// that origin. `None`, with nothing done, for any other item and at the end. The caller charges a step.
     #[inline(always)]
-    pub(in crate::runtime) fn next_over(&self, variable: &mut Value) -> bool {
+    pub(in crate::runtime) fn next_over(&self, variable: &mut Value) -> Option<Origin> {
         let cursor = self.cursor.get();
         match &self.source {
             Source::List(list, origin) => {
                 let items = list.items();
-                match items.get(cursor) {
-                    Some(item) if variable.turn_to_record(item) => warm_ahead(&items, cursor),
-                    Some(item) if !item.can_hold_values() => {
+                match items.get(cursor)? {
+                    item if variable.turn_to_record(item) => warm_ahead(&items, cursor),
+                    item if item.whole_origin().is_some() => {
                         variable.vacate();
                         variable.put_copy(item);
                     }
-                    _ => return false,
+                    _ => return None,
                 }
                 variable.inherit(*origin);
             }
-            Source::Numbers(stride) if cursor < stride.len => variable.set(Value::int(stride.at(cursor))),
-            _ => return false,
+            Source::Numbers(stride) if cursor < stride.len => variable.set_number(Number::int(stride.at(cursor))),
+            _ => return None,
         }
         self.cursor.set(cursor + 1);
-        true
+        Some(variable.origin())
     }
 
     /// Writes the two halves of the next item, for an iterator that can spare making the pair. `None` for any other.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::compare::QUICK_TEXT_BYTES;
 use super::{merge_sort, quick_order};
 use crate::runtime::prelude::*;
 
@@ -56,7 +57,7 @@ impl Vm {
 fn is_row_like(key: &Value, model: &Value) -> bool {
     let (Value::Tuple(_, key), Value::Tuple(_, model)) = (key, model) else { return false };
     let is_alike = |(item, model): (&Value, &Value)| match item.as_exact_str() {
-        Some(_) => quick_order(item, model).is_some(),
+        Some(text) => text.len() <= QUICK_TEXT_BYTES && model.as_exact_str().is_some(),
         None => number_key(item).is_some() && number_key(model).is_some(),
     };
     key.len() == model.len() && key.len() <= 4 && key.iter().zip(model.iter()).all(is_alike)

@@ -3,18 +3,20 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use super::{Record, Scratch};
-
 use super::release::{self, Breakable};
 use super::table::DictTable;
+use super::{FieldCache, Number, Record};
 use crate::budget::{BYTES_PER_STEP, steps_to_look_up};
 use crate::response::same_text;
 use crate::runtime::citing::Counted;
-use crate::runtime::ops::{hash_bytes, hash_text, quick_equal};
+use crate::runtime::ops::{hash_bytes, hash_small, hash_text, is_plainly_same};
 use crate::runtime::prelude::*;
 
 /// Marking the members of a tuple key is not charged for, so it is done only for short ones.
 const MAX_LABEL_PARTS: usize = 16;
+
+/// The hash of a key, and the position of its entry if there is one.
+type Place = (i64, Option<usize>);
 
 pub(crate) struct OwnDict {
     pub(in crate::runtime) table: Stamped<DictTable>,
@@ -28,36 +30,54 @@ impl OwnDict {
         Ok(Rc::new(Self { table: Stamped::new(table), counted: Cell::default(), is_tracked: Cell::new(false) }))
     }
 
-    /// The hash of `key`, and the position of its entry if there is one.
     #[inline(always)]
-    pub(in crate::runtime) fn locate(&self, vm: &mut Vm, key: &Value) -> Result<(i64, Option<usize>)> {
-        if let steps @ 1.. = steps_to_look_up(self.table.borrow().len()) {
-            vm.charge(steps)?;
+    pub(in crate::runtime) fn locate(&self, vm: &mut Vm, key: &Value) -> Result<Place> {
+        match self.locate_quickly(key) {
+            Some(place) => Ok(place),
+            None => self.locate_any(vm, key),
         }
-        if let Some(text) = key.text_bytes()
-            && text.len() < BYTES_PER_STEP
-        {
-            let (hash, table) = (hash_bytes(text), self.table.borrow_unnoted());
-            let Some(position) = table.find(hash, |_| true) else { return Ok((hash, None)) };
-            let found = &table.entries[position].key;
-            if let Some(other) = found.text_bytes()
-                && same_text(other, text)
-            {
-                return Ok((hash, Some(position)));
-            }
+    }
+
+    /// The same where that needs no charge and runs no code, as for short text and integers in most dicts.
+    #[inline(always)]
+    pub(in crate::runtime) fn locate_quickly(&self, key: &Value) -> Option<Place> {
+        // Two plain words come back in registers.
+        const MISSING: usize = usize::MAX;
+        const UNKNOWN: usize = usize::MAX - 1;
+
+        #[inline(never)]
+        fn search(table: &DictTable, key: &Value) -> (i64, usize) {
+            let text = key.text_bytes().filter(|text| text.len() < BYTES_PER_STEP);
+            let hash = match (text, key) {
+                (Some(text), _) => hash_bytes(text),
+                (None, Value::Int(_, int)) => hash_small(*int),
+                _ => return (0, UNKNOWN),
+            };
+            let Some(position) = table.find(hash, |_| true) else { return (hash, MISSING) };
+            let is_key = match (text, key, &table.entries[position].key) {
+                (Some(text), _, found) => found.text_bytes().is_some_and(|found| same_text(found, text)),
+                (None, Value::Int(_, int), Value::Int(_, found)) => int == found,
+                _ => false,
+            };
+            (hash, if is_key { position } else { UNKNOWN })
         }
-        self.locate_any(vm, key)
+
+        let table = Some(self.table.borrow()).filter(|table| steps_to_look_up(table.len()) == 0)?;
+        match search(&table, key) {
+            (_, UNKNOWN) => None,
+            (hash, MISSING) => Some((hash, None)),
+            (hash, position) => Some((hash, Some(position))),
+        }
     }
 
     #[inline(never)]
-    fn locate_any(&self, vm: &mut Vm, key: &Value) -> Result<(i64, Option<usize>)> {
+    fn locate_any(&self, vm: &mut Vm, key: &Value) -> Result<Place> {
+        vm.charge(steps_to_look_up(self.table.borrow().len()))?;
         let hash = vm.hash(key)?;
         let table = self.table.borrow();
         match table.find(hash, |_| true) {
             None => Ok((hash, None)),
-            Some(position) if quick_equal(&table.entries[position].key, key) == Some(true) => {
-                Ok((hash, Some(position)))
-            }
+            Some(position) if is_plainly_same(&table.entries[position].key, key) => Ok((hash, Some(position))),
             Some(_) => {
                 drop(table);
                 Ok((hash, self.locate_by_comparing(vm, hash, key)?))
@@ -85,16 +105,48 @@ impl OwnDict {
     }
 
     /// Copies the value of `key` to `out`, and tells whether there is one.
-    #[inline]
+    #[inline(always)]
     pub(in crate::runtime) fn read(&self, vm: &mut Vm, key: &Value, out: &mut Value) -> Result<bool> {
-        Ok(self.locate(vm, key)?.1.map(|position| out.put_copy(&self.table.borrow().entries[position].value)).is_some())
+        Ok(self.read_at(self.locate(vm, key)?, out))
+    }
+
+    /// The same for what [`locate`](Self::locate) returned.
+    #[inline(always)]
+    pub(in crate::runtime) fn read_at(&self, (_, position): Place, out: &mut Value) -> bool {
+        position.map(|position| out.put_copy(&self.table.borrow_unnoted().entries[position].value)).is_some()
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn number_at(&self, (_, position): Place) -> Option<Number> {
+        self.table.borrow_unnoted().entries.get(position?)?.value.as_number()
+    }
+
+    /// Replaces the number that `key` had at `place`. False if script code has moved or removed the entry since.
+    #[inline(always)]
+    pub(in crate::runtime) fn replace_number(&self, (hash, position): Place, key: &Value, number: Number) -> bool {
+        let mut table = self.table.borrow_mut();
+        let entry = position.and_then(|position| table.entries.get_mut(position));
+        let entry = entry.filter(|entry| entry.hash == hash && is_plainly_same(&entry.key, key));
+        entry.map(|entry| entry.value.set_number(number)).is_some()
+    }
+
+    /// Replaces the number in an entry with what `change` makes of it. False if there is no such number or no result.
+    #[inline(always)]
+    pub(in crate::runtime) fn change_number(
+        &self,
+        (_, position): Place,
+        change: impl FnOnce(Number) -> Option<Number>,
+    ) -> bool {
+        let Some(position) = position else { return false };
+        let total = &mut self.table.borrow_mut().entries[position].value;
+        total.as_number().and_then(change).map(|changed| total.put(changed.to_value())).is_some()
     }
 
     /// Moves `value` to what [`locate`](Self::locate) returned, with no script code run in between.
-    #[inline]
+    #[inline(always)]
     pub(in crate::runtime) fn store(
         self: &Rc<Self>,
-        (hash, position): (i64, Option<usize>),
+        (hash, position): Place,
         key: &Value,
         value: &mut Value,
     ) -> Result<()> {
@@ -104,7 +156,7 @@ impl OwnDict {
         let mut table = self.table.borrow_mut();
         match position {
             Some(position) => table.entries[position].value.set_from(value),
-            None => table.push(hash, key.clone(), value.take())?,
+            None => table.push(hash, key, value)?,
         }
         Ok(())
     }
@@ -123,17 +175,17 @@ impl OwnDict {
 
     /// Looks up a constant key. Dicts built by one display keep it at one position, which `cache` remembers.
     #[inline(never)]
-    pub(in crate::runtime) fn read_cached(&self, cache: &mut [u32; 2], key: &str, out: &mut Value) -> bool {
+    pub(in crate::runtime) fn read_cached(&self, cache: &mut FieldCache, key: &str, out: &mut Value) -> bool {
         let table = self.table.borrow();
         if table
             .entries
-            .get(cache[1] as usize)
+            .get(cache.position as usize)
             .is_none_or(|entry| !entry.key.text_bytes().is_some_and(|other| same_text(other, key.as_bytes())))
         {
             let Some(position) = table.find(hash_text(key), |other| other.as_str() == Some(key)) else { return false };
-            *cache = [0, position as u32];
+            *cache = FieldCache::for_own_dict(position);
         }
-        out.put_copy(&table.entries[cache[1] as usize].value);
+        out.put_copy(&table.entries[cache.position as usize].value);
         true
     }
 
@@ -215,29 +267,27 @@ impl Dict<'_> {
         }
     }
 
-    #[inline]
     pub(crate) fn insert(self, vm: &mut Vm, key: &Value, mut value: Value) -> Result<()> {
+        self.insert_from(vm, key, &mut value)
+    }
+
+    /// The same, moving the value from where it lies.
+    #[inline(always)]
+    pub(in crate::runtime) fn insert_from(self, vm: &mut Vm, key: &Value, value: &mut Value) -> Result<()> {
         match self {
             Self::Own(own) => {
                 vm.charge(2)?;
-                let place = own.locate(vm, key)?;
-                own.store(place, key, &mut value)
+                own.store(own.locate(vm, key)?, key, value)
             }
-            Self::Record(record) => record.insert(vm, key, value),
+            Self::Record(record) => record.insert(vm, key, value.take()),
         }
     }
 
     /// `self[key] <op>= amount` with one lookup, if both are machine numbers. False, with nothing done, otherwise.
     #[inline(always)]
-    pub(crate) fn update_number(self, vm: &mut Vm, key: &Value, op: BinaryOp, amount: &Value) -> Result<bool> {
+    pub(crate) fn update_number(self, vm: &mut Vm, key: &Value, op: BinaryOp, amount: Number) -> Result<bool> {
         let (Self::Own(own), None) = (self, key.as_object()) else { return Ok(false) };
-        let Some(position) = own.locate(vm, key)?.1 else { return Ok(false) };
-        let ([result], total) = (&mut *Scratch::new(), &mut own.table.borrow_mut().entries[position].value);
-        let is_done = vm.quick_binary(op, total, amount, result);
-        if is_done {
-            total.set_from(result);
-        }
-        Ok(is_done)
+        Ok(own.change_number(own.locate(vm, key)?, |total| vm.quick_binary(op, total, amount)))
     }
 
     pub(crate) fn insert_text(self, vm: &mut Vm, key: &str, value: Value) -> Result<()> {

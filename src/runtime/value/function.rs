@@ -4,9 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Attributes;
-
 use super::release::{self, Breakable};
+use super::{Attributes, Number};
 use crate::runtime::prelude::*;
 use crate::syntax::tree::Code;
 
@@ -48,6 +47,11 @@ impl Variable {
     #[inline(always)]
     pub(in crate::runtime) fn read(&self, out: &mut Value) {
         out.put_copy(&self.value.borrow());
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn number(&self) -> Option<Number> {
+        self.value.borrow().as_number()
     }
 
     #[inline]

@@ -9,8 +9,8 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::OwnDict;
 use super::table::DictTable;
+use super::{Number, OwnDict};
 use crate::budget::Limit;
 use crate::response::{Document, Node, Response};
 use crate::runtime::prelude::*;
@@ -58,12 +58,35 @@ struct Edit {
     detached: bool,
 }
 
+/// Where a site last found its constant key.
+#[derive(Clone, Copy, Default)]
+pub(in crate::runtime) struct FieldCache {
+    /// The last record's shape, if it had the key. A document has no more shapes than containers, so counted from its
+    /// first record a shape is unique across inputs, and never zero.
+    shape: u32,
+    /// In that shape, or else in the entries of a dict of the script's own.
+    pub(super) position: u32,
+    /// The last shape that lacked the key.
+    lacking: u32,
+}
+
+impl FieldCache {
+    pub(super) fn for_own_dict(position: usize) -> Self {
+        Self { position: position as u32, ..Self::default() }
+    }
+}
+
+/// The `first_shape` of an input in which a script has replaced or removed a value. No cache then knows its shapes.
+const OVERWRITTEN: u64 = 1 << 32;
+
 /// What handles point to. It repeats what they need most from the input, to save them a step.
 pub(crate) struct Page {
     response: Response,
     base: u32,
     first_record: u32,
     has_edits: Cell<bool>,
+    /// Added to a shape, it gives the number by which sites know it. See [`FieldCache`].
+    first_shape: Cell<u64>,
     input: Rc<Input>,
 }
 
@@ -90,6 +113,7 @@ impl Input {
                 base: number << PAGE_BITS,
                 first_record,
                 has_edits: Cell::new(false),
+                first_shape: Cell::new(first_record.into()),
                 input: input.clone(),
             })
         };
@@ -221,15 +245,20 @@ impl Page {
             return Ok(list.clone());
         }
         let (children, origin) = (self.document().children(Node::Array(number)), self.origin_of(number));
-        let (mut items, first_record) = (Items::with_capacity(children.len())?, self.first_record);
-        for (child, node) in children.clone().zip(self.document().nodes(children)) {
-            items.push(match *node {
-                // An element of an array is a record of its own.
-                Node::Object(number) if self.holds(number) => {
-                    Value::Record(PageIndex::of(number), Origin::record(first_record + number), self.clone())
-                }
-                _ => self.read(child, origin)?,
-            })?;
+        let (first_record, base, mut has_others) = (self.first_record, self.base, false);
+        let mut items = Items::from_exact(self.document().nodes(children.clone()).iter().map(|node| match *node {
+            // An element of an array is a record of its own.
+            Node::Object(number) if (number ^ base) >> PAGE_BITS == 0 => {
+                Value::Record(PageIndex::of(number), Origin::record(first_record + number), self.clone())
+            }
+            _ => {
+                has_others = true;
+                Value::UNBOUND
+            }
+        }))?;
+        if has_others {
+            let mut others = children.zip(items.iter_mut()).filter(|(_, item)| item.is_unbound());
+            others.try_for_each(|(child, item)| self.read_into(child, origin, item))?;
         }
         let list = Value::list(items)?.with_origin(origin);
         self.input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
@@ -250,30 +279,29 @@ pub(crate) struct Record<'a> {
 pub(in crate::runtime) enum Glimpse<'a> {
     None,
     Bool(bool),
-    Number(f64),
+    Number(Number),
     Text(&'a [u8]),
 }
 
 impl<'a> Record<'a> {
-    /// The node of a constant key, if `cache` knows this record's shape to have it and nothing is edited.
+    /// The node of a constant key, if `cache` knows where this record has it.
     #[inline(always)]
-    fn cached_node(self, cache: [u32; 2]) -> Option<(u32, Origin)> {
+    fn cached_node(self, cache: &FieldCache) -> Option<(u32, Origin)> {
         let container = self.page.document().container(self.number);
-        if cache[0] != self.page.first_record + container.len_or_shape || cache[1] == u32::MAX || self.page.has_edits()
-        {
+        if u64::from(cache.shape) != self.page.first_shape.get() + u64::from(container.len_or_shape) {
             return None;
         }
-        Some((container.first.wrapping_add(cache[1]), Origin::record(self.page.first_record + container.owner)))
+        Some((container.first.wrapping_add(cache.position), Origin::record(self.page.first_record + container.owner)))
     }
 
     #[inline(always)]
-    pub(in crate::runtime) fn glimpse_cached(self, cache: [u32; 2]) -> Option<Glimpse<'a>> {
+    pub(in crate::runtime) fn glimpse_cached(self, cache: &FieldCache) -> Option<Glimpse<'a>> {
         let document = self.page.document();
         match document.node(self.cached_node(cache)?.0) {
             Node::Null => Some(Glimpse::None),
             Node::Bool(flag) => Some(Glimpse::Bool(flag)),
-            Node::Int(int) => Some(Glimpse::Number(int.into())),
-            Node::Float(word) => Some(Glimpse::Number(document.float(word))),
+            Node::Int(int) => Some(Glimpse::Number(Number::int(int.into()))),
+            Node::Float(word) => Some(Glimpse::Number(Number::float(document.float(word)))),
             node @ Node::Text { .. } => Some(Glimpse::Text(document.bytes_of(node))),
             _ => None,
         }
@@ -281,7 +309,7 @@ impl<'a> Record<'a> {
 
     /// The record under a constant key, where that takes no call.
     #[inline(always)]
-    pub(in crate::runtime) fn inner_cached(self, cache: [u32; 2]) -> Option<Self> {
+    pub(in crate::runtime) fn inner_cached(self, cache: &FieldCache) -> Option<Self> {
         match self.page.document().node(self.cached_node(cache)?.0) {
             Node::Object(number) if self.page.holds(number) => Some(Self { number, ..self }),
             _ => None,
@@ -290,7 +318,7 @@ impl<'a> Record<'a> {
 
     /// Reads a constant key where that takes no call. False if it does.
     #[inline(always)]
-    pub(in crate::runtime) fn read_quickly(self, cache: [u32; 2], out: &mut Value) -> bool {
+    pub(in crate::runtime) fn read_quickly(self, cache: &FieldCache, out: &mut Value) -> bool {
         let Some((index, holder)) = self.cached_node(cache) else { return false };
         self.page.read_quickly(index, holder, out)
     }
@@ -335,38 +363,47 @@ impl<'a> Record<'a> {
         })
     }
 
-    /// Looks up a constant key. `cache` holds the last shape seen at this site and the key's position in it.
+    /// Looks up a constant key, and keeps `cache` up to date.
     #[inline(always)]
     pub(in crate::runtime) fn read_cached<'k>(
         self,
-        cache: &mut [u32; 2],
+        cache: &mut FieldCache,
         key: impl FnOnce() -> &'k str,
         out: &mut Value,
     ) -> Result<bool> {
-        // A document has no more shapes than containers, so this is unique across inputs, and never zero.
-        let shape = self.page.first_record + self.shape();
-        if cache[0] == shape && !self.page.has_edits() {
-            return if cache[1] == u32::MAX { Ok(false) } else { self.read_at(cache[1], out) };
+        match self.cached_node(cache) {
+            Some((index, holder)) => self.page.read_into(index, holder, out).map(|()| true),
+            None => self.read_and_cache(cache, key(), out),
         }
-        self.read_and_cache(cache, shape, key(), out)
     }
 
     #[inline(never)]
-    fn read_and_cache(self, cache: &mut [u32; 2], shape: u32, key: &str, out: &mut Value) -> Result<bool> {
-        if cache[0] != shape {
-            *cache = [shape, self.position(key).unwrap_or(u32::MAX)];
+    fn read_and_cache(self, cache: &mut FieldCache, key: &str, out: &mut Value) -> Result<bool> {
+        let shape = self.page.first_record + self.shape();
+        if cache.shape != shape && cache.lacking != shape {
+            match self.position(key) {
+                Some(position) => (cache.shape, cache.position) = (shape, position),
+                None => cache.lacking = shape,
+            }
         }
-        self.read_with_edits(key, Some(cache[1]).filter(|&position| position != u32::MAX), out)
+        self.read_found(key, (cache.shape == shape).then_some(cache.position), out)
     }
 
-    pub(in crate::runtime) fn read_text(self, key: &str, out: &mut Value) -> Result<bool> {
-        match self.position(key) {
-            Some(position) if !self.page.has_edits() => self.read_at(position, out),
-            position => self.read_with_edits(key, position, out),
-        }
+    #[inline(always)]
+    fn read_text(self, key: &str, out: &mut Value) -> Result<bool> {
+        self.read_found(key, self.position(key), out)
     }
 
     /// `position` is where the document has the key.
+    #[inline(always)]
+    fn read_found(self, key: &str, position: Option<u32>, out: &mut Value) -> Result<bool> {
+        match position {
+            Some(position) if self.page.first_shape.get() != OVERWRITTEN => self.read_at(position, out),
+            None if !self.page.has_edits() => Ok(false),
+            _ => self.read_with_edits(key, position, out),
+        }
+    }
+
     #[inline(never)]
     fn read_with_edits(self, key: &str, position: Option<u32>, out: &mut Value) -> Result<bool> {
         let edit = self.edit().filter(|edit| edit.detached || edit.written.has_text(key));
@@ -379,6 +416,15 @@ impl<'a> Record<'a> {
     pub(super) fn get_text(self, key: &str) -> Result<Option<Value>> {
         let mut value = Value::UNBOUND;
         Ok(self.read_text(key, &mut value)?.then_some(value))
+    }
+
+    /// Copies the value of any key to `out`, and tells whether there is one.
+    #[inline(never)]
+    pub(in crate::runtime) fn read(self, vm: &mut Vm, key: &Value, out: &mut Value) -> Result<bool> {
+        match key.as_exact_str() {
+            Some(text) => vm.charge_bytes(text.len()).and_then(|()| self.read_text(text, out)),
+            None => Ok(self.get(vm, key)?.map(|value| out.put(value)).is_some()),
+        }
     }
 
     pub(super) fn get(self, vm: &mut Vm, key: &Value) -> Result<Option<Value>> {
@@ -405,8 +451,11 @@ impl<'a> Record<'a> {
         if self.edit().is_none() {
             input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
         }
-        if !self.page.has_edits() {
-            input.pages.borrow().iter().for_each(|page| page.has_edits.set(true));
+        // Scripts mostly add keys, which leaves the document true for all that it has.
+        let overwrites = edit.detached || Dict::Own(&edit.written).len() > edit.added as usize;
+        for page in input.pages.borrow().iter() {
+            page.has_edits.set(true);
+            page.first_shape.update(|first| if overwrites { OVERWRITTEN } else { first });
         }
         input.edits.borrow_mut().insert(self.number, edit);
         Ok(())
@@ -448,7 +497,7 @@ impl<'a> Record<'a> {
         if position < keys.len() {
             let key = self.page.read(keys.start + position as u32, self.page.origin_of(self.number))?;
             let mut value = Value::UNBOUND;
-            self.read_with_edits(key.as_str().unwrap_or_default(), Some(position as u32), &mut value)?;
+            self.read_found(key.as_str().unwrap_or_default(), Some(position as u32), &mut value)?;
             return Ok(Some((position, key, value)));
         }
         while let Some((found, key, value)) =

@@ -79,8 +79,11 @@ impl Breakable for List {
 impl Drop for List {
     fn drop(&mut self) {
         memory::refund(memory::shared::<Self>());
-        if self.items.get_mut().iter().any(Value::can_nest) {
-            release::drop_nested(std::mem::take(self.items.get_mut()));
+        let items = self.items.get_mut();
+        if items.iter().any(Value::can_nest) {
+            release::drop_nested(std::mem::take(items));
+        } else {
+            items.drain_from(0).for_each(Value::discard);
         }
     }
 }

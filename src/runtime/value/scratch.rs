@@ -7,7 +7,7 @@
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 
-use super::Value;
+use super::{Number, Value};
 use crate::origin::Origin;
 
 /// Places for intermediate values, which cost no call to drop while they hold numbers.
@@ -49,10 +49,25 @@ impl Value {
     pub(crate) fn vacate(&mut self) {
         #[inline(never)]
         fn unbind(place: &mut Value) {
-            *place = Value::UNBOUND;
+            std::mem::replace(place, Value::UNBOUND).discard();
         }
         if !self.owns_nothing() {
             unbind(self);
+        }
+    }
+
+    /// Drops the value without the call that the compiler would make.
+    #[inline(always)]
+    pub(super) fn discard(self) {
+        match self {
+            Self::InputStr(.., page) | Self::Record(.., page) => drop(page),
+            Self::Str(_, text) => drop(text),
+            Self::List(_, list) => drop(list),
+            Self::Tuple(_, tuple) => drop(tuple),
+            Self::Dict(_, dict) => drop(dict),
+            Self::Object(_, object) => drop(object),
+            other if other.owns_nothing() => std::mem::forget(other),
+            other => drop(other),
         }
     }
 
@@ -73,12 +88,17 @@ impl Value {
     /// Writes a copy of `source` to a place that owns nothing.
     #[inline(always)]
     pub(crate) fn put_copy(&mut self, source: &Self) {
-        match source {
-            Self::Int(origin, int) => self.put(Self::Int(*origin, *int)),
-            Self::Float(origin, float) => self.put(Self::Float(*origin, *float)),
-            Self::Record(index, origin, page) => self.put(Self::Record(*index, *origin, page.clone())),
-            _ => self.put_any_copy(source),
+        match source.as_number() {
+            Some(number) => self.put(number.to_value()),
+            None => self.put_any_copy(source),
         }
+    }
+
+    /// Stores a number here and drops what was here.
+    #[inline(always)]
+    pub(crate) fn set_number(&mut self, number: Number) {
+        self.vacate();
+        self.put(number.to_value());
     }
 
     #[inline(never)]
@@ -109,20 +129,15 @@ impl Value {
     #[inline(always)]
     pub(crate) fn set_from(&mut self, source: &mut Self) {
         self.vacate();
-        match *source {
-            Self::Int(origin, int) => self.put(Self::Int(origin, int)),
-            Self::Float(origin, float) => self.put(Self::Float(origin, float)),
-            _ => self.put(std::mem::replace(source, Self::UNBOUND)),
-        }
+        self.put(source.take());
     }
 
     /// Moves the value out, and leaves something that owns nothing.
     #[inline(always)]
     pub(crate) fn take(&mut self) -> Self {
-        match *self {
-            Self::Int(origin, int) => Self::Int(origin, int),
-            Self::Float(origin, float) => Self::Float(origin, float),
-            _ => std::mem::replace(self, Self::UNBOUND),
+        match self.as_number() {
+            Some(number) => number.to_value(),
+            None => std::mem::replace(self, Self::UNBOUND),
         }
     }
 

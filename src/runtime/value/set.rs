@@ -8,8 +8,9 @@ use std::cell::{Cell, Ref};
 use std::rc::Rc;
 
 use super::release::{self, Breakable};
+use crate::budget::steps_to_look_up;
 use crate::runtime::citing::Counted;
-use crate::runtime::ops::quick_equal;
+use crate::runtime::ops::is_plainly_same;
 use crate::runtime::prelude::*;
 
 const MIN_SLOTS: usize = 8;
@@ -155,14 +156,28 @@ impl Set {
         self.table.borrow()
     }
 
+    #[inline(always)]
     fn find(&self, vm: &mut Vm, hash: i64, key: &Value) -> Result<Found> {
+        let table = self.table.borrow();
+        let home = hash as usize & table.slots.len().wrapping_sub(1);
+        match table.slots.get(home).filter(|_| steps_to_look_up(table.slots.len() / 2) == 0) {
+            Some(slot) if slot.hash == hash && is_plainly_same(&slot.member, key) => Ok(Found::At(home)),
+            _ => {
+                drop(table);
+                self.probe(vm, hash, key)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn probe(&self, vm: &mut Vm, hash: i64, key: &Value) -> Result<Found> {
         'search: loop {
             let mut table = self.table.borrow();
             let slot_count = table.slots.len();
             if slot_count == 0 {
                 return Ok(Found::Vacancy(hash as usize & (MIN_SLOTS - 1)));
             }
-            vm.charge(crate::budget::steps_to_look_up(slot_count / 2))?;
+            vm.charge(steps_to_look_up(slot_count / 2))?;
             let (mut probes, mut reusable) = (Probes::new(hash, slot_count), None);
             loop {
                 let position = probes.next();
@@ -175,7 +190,7 @@ impl Set {
                     }
                     reusable = Some(position);
                 } else if slot.hash == hash {
-                    if quick_equal(&slot.member, key) == Some(true) {
+                    if is_plainly_same(&slot.member, key) {
                         return Ok(Found::At(position));
                     }
                     let candidate = slot.member.clone();
@@ -213,27 +228,40 @@ impl Set {
         Ok(matches!(self.find(vm, hash, key)?, Found::At(_)))
     }
 
-    pub(crate) fn add(self: &Rc<Self>, vm: &mut Vm, member: Value) -> Result<()> {
+    pub(crate) fn add(self: &Rc<Self>, vm: &mut Vm, mut member: Value) -> Result<()> {
+        self.add_from(vm, &mut member)
+    }
+
+    /// The same, moving the member from where it lies if it is new.
+    #[inline(always)]
+    pub(in crate::runtime) fn add_from(self: &Rc<Self>, vm: &mut Vm, member: &mut Value) -> Result<()> {
         vm.charge(1)?;
-        let hash = vm.hash(&member)?;
-        self.add_hashed(vm, hash, member)
+        let hash = vm.hash(member)?;
+        match self.find(vm, hash, member)? {
+            Found::At(_) => Ok(()),
+            Found::Vacancy(position) => self.fill(vm, position, Slot { hash, member: member.take() }),
+        }
     }
 
     pub(crate) fn add_hashed(self: &Rc<Self>, vm: &mut Vm, hash: i64, member: Value) -> Result<()> {
         let Found::Vacancy(position) = self.find(vm, hash, &member)? else { return Ok(()) };
-        if member.can_hold_values() {
+        self.fill(vm, position, Slot { hash, member })
+    }
+
+    fn fill(self: &Rc<Self>, vm: &mut Vm, position: usize, slot: Slot) -> Result<()> {
+        if slot.member.can_hold_values() {
             release::track_once(self, &self.is_tracked)?;
         }
         let counted = self.counted.get();
         if counted.len > 0 && counted.len as usize == self.len() {
-            let origin = vm.cited_by(&member);
+            let origin = vm.cited_by(&slot.member);
             self.counted.set(Counted { origin: vm.join(counted.origin, origin), len: counted.len + 1 });
         }
         let mut table = self.table.borrow_mut();
         if table.slots.is_empty() {
             table.resize(vm, 0)?;
         }
-        let was_empty = std::mem::replace(&mut table.slots[position], Slot { hash, member }).hash != REMOVED;
+        let was_empty = std::mem::replace(&mut table.slots[position], slot).hash != REMOVED;
         table.len += 1;
         table.filled += usize::from(was_empty);
         if was_empty && table.filled * 5 >= table.mask() * 3 {

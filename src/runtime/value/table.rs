@@ -92,8 +92,8 @@ impl DictTable {
         }
     }
 
-    /// Adds an entry for a key that is not in the table.
-    pub(super) fn push(&mut self, hash: i64, key: Value, value: Value) -> Result<()> {
+    /// Adds an entry for a key that is not in the table, and moves `value` there.
+    pub(super) fn push(&mut self, hash: i64, key: &Value, value: &mut Value) -> Result<()> {
         let is_full = match self.index.len() {
             0 => self.entries.len() >= UNINDEXED_ENTRIES,
             slots => self.filled as usize * 2 >= slots,
@@ -101,7 +101,7 @@ impl DictTable {
         if is_full {
             self.rebuild()?;
         }
-        self.entries.push(Entry { hash, key, value })?;
+        self.entries.push(Entry { hash, key: key.clone(), value: value.take() })?;
         self.len += 1;
         self.link(self.entries.len() - 1);
         Ok(())

@@ -13,6 +13,7 @@ pub(crate) struct NativeType {
     /// `None` for a core type, whose table the library supplies.
     table: Option<&'static Table>,
     supplied_table: OnceLock<&'static Table>,
+    constructor: OnceLock<Option<&'static Native>>,
 }
 
 impl NativeType {
@@ -25,6 +26,7 @@ impl NativeType {
             other_bases: &[],
             table: Some(table),
             supplied_table: OnceLock::new(),
+            constructor: OnceLock::new(),
         }
     }
 
@@ -51,6 +53,7 @@ impl NativeType {
             other_bases: &[],
             table: None,
             supplied_table: OnceLock::new(),
+            constructor: OnceLock::new(),
         }
     }
 
@@ -69,6 +72,19 @@ impl NativeType {
         self.lineage().any(|class| class.is(other) || class.other_bases.iter().any(|base| base.extends(other)))
     }
 
+    /// The constructor, if scripts can make the type.
+    #[inline]
+    pub(in crate::runtime) fn constructor(&'static self, library: &crate::runtime::Library) -> Option<&'static Native> {
+        let find = || self.table(library).natives.first()?.first().filter(|native| native.name == self.name);
+        *self.constructor.get_or_init(find)
+    }
+
+    /// The same if it has been asked for before, which takes no call.
+    #[inline(always)]
+    pub(in crate::runtime) fn known_constructor(&self) -> Option<&'static Native> {
+        *self.constructor.get()?
+    }
+
     pub(crate) fn table(&'static self, library: &crate::runtime::Library) -> &'static Table {
         self.table.unwrap_or_else(|| self.supplied_table.get_or_init(|| (library.core_table)(self)))
     }
@@ -81,6 +97,7 @@ pub(crate) static OBJECT: NativeType = NativeType {
     other_bases: &[],
     table: None,
     supplied_table: OnceLock::new(),
+    constructor: OnceLock::new(),
 };
 pub(crate) static BOOL: NativeType = NativeType::core("bool", &INT);
 
@@ -234,6 +251,7 @@ impl Vm {
     /// Python's `isinstance`.
     pub(crate) fn is_instance(&mut self, value: &Value, classes: &Value) -> Result<bool> {
         match classes {
+            Value::Type(_, class) if value.native_type().is(class) => Ok(true),
             Value::Type(_, class) if !matches!(value, Value::Object(..)) && !self.is_mixin(class) => {
                 Ok(value.native_type().extends(class))
             }

@@ -72,7 +72,9 @@ fn change(
 ) -> Result<()> {
     let is_subclass = this.as_instance().is_some();
     let apply = |vm: &mut Vm, key: &Value, amount: Value| {
-        if !is_subclass && counts.update_number(vm, key, op, &amount)? {
+        if let Some(amount) = amount.as_number().filter(|_| !is_subclass)
+            && counts.update_number(vm, key, op, amount)?
+        {
             return vm.charge(1);
         }
         vm.charge(3)?;

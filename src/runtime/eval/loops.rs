@@ -1,0 +1,131 @@
+//! `for` and `while`, and the passes that they share with comprehensions.
+
+use std::num::NonZeroU32;
+
+use super::conditions::Truth;
+use super::{Flow, Generator, Position};
+use crate::runtime::citing::Focus;
+use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
+use crate::syntax::tree::{For, Target, While};
+
+impl Vm {
+    #[inline(never)]
+    pub(super) fn for_loop<const RESUMABLE: bool>(&mut self, node: &For) -> Result<Flow> {
+        let (iter, mut resumed_focus) = match self.resumed::<RESUMABLE>() {
+            Some(Position::Loop(Some(iter), focus)) => (iter, Some(focus)),
+            Some(_) => return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0)),
+            None => {
+                self.tally(node.site, false);
+                let iter = self.eval(&node.iterable).and_then(|iterable| self.iterate(&iterable));
+                (self.located(iter, node.iterable.span)?, None)
+            }
+        };
+        let (outer, enclosing) = (self.focus, self.focus.enclosing_record());
+        let flow = loop {
+            if RESUMABLE && let Some(focus) = resumed_focus.take() {
+                self.focus = focus;
+            } else {
+                let found = self.next_pass(&iter, &node.target, &outer, enclosing);
+                if !self.located(found, node.iterable.span)? {
+                    return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0));
+                }
+                self.tally(node.site, true);
+            }
+            match self.statements::<RESUMABLE>(&node.body)? {
+                Flow::Next | Flow::Continue => {}
+                Flow::Break => break Flow::Next,
+                Flow::Return => break Flow::Return,
+                Flow::Yield => {
+                    self.positions.push(Position::Loop(Some(iter), self.focus));
+                    return Ok(Flow::Yield);
+                }
+            }
+        };
+        self.focus = outer;
+        Generator::close_if_abandoned(self, &iter)?;
+        Ok(flow)
+    }
+
+    #[inline(never)]
+    pub(super) fn while_loop<const RESUMABLE: bool>(&mut self, node: &While) -> Result<Flow> {
+        let mut resumed_focus = match self.resumed::<RESUMABLE>() {
+            Some(Position::Loop(_, focus)) => Some(focus),
+            Some(_) => return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0)),
+            None => None,
+        };
+        let outer = self.focus;
+        let flow = loop {
+            if RESUMABLE && let Some(focus) = resumed_focus.take() {
+                self.focus = focus;
+            } else {
+                self.begin_pass(Origin::NONE, outer.enclosing_record());
+                if !self.test_branch(&node.test)? {
+                    self.focus = outer;
+                    return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0));
+                }
+            }
+            match self.block::<RESUMABLE>(&node.body)? {
+                Flow::Next | Flow::Continue => {}
+                Flow::Break => break Flow::Next,
+                Flow::Return => break Flow::Return,
+                Flow::Yield => {
+                    self.positions.push(Position::Loop(None, self.focus));
+                    return Ok(Flow::Yield);
+                }
+            }
+        };
+        self.focus = outer;
+        Ok(flow)
+    }
+
+    /// Starts the next pass of a loop, with its item assigned to `target`. False if there is none.
+    #[inline(always)]
+    pub(super) fn next_pass(&mut self, iter: &Iter, target: &Target, outer: &Focus, enclosing: Origin) -> Result<bool> {
+        if let Target::Store(variable) = target {
+            let position = variable.slot.position(self.frame_base);
+            if let Some(origin) = iter.next_over(&mut self.stack[position]) {
+                self.begin_pass(origin, enclosing);
+                if origin.is_none() {
+                    self.focus.counter = NonZeroU32::new(position as u32 + 1);
+                }
+                return self.charge(1).map(|()| true);
+            }
+        }
+        self.next_pass_over_any(iter, target, outer, enclosing).map(bool::from)
+    }
+
+    /// `outer` is the focus around the loop, in which an iterator's own code runs.
+    #[inline(never)]
+    fn next_pass_over_any(&mut self, iter: &Iter, target: &Target, outer: &Focus, enclosing: Origin) -> Result<Truth> {
+        self.focus = *outer;
+        let items = &mut *Scratch::new();
+        if let Target::Unpack { targets, starred: None } = target
+            && let [first, second] = &**targets
+            && let Some(found) = iter.next_pair_into(self, items)?
+        {
+            if found {
+                let cited = [self.cited_by(&items[0]), self.cited_by(&items[1])];
+                let origin = self.join(cited[0], cited[1]);
+                self.begin_pass(origin, enclosing);
+                self.assign(first, &mut items[0])?;
+                self.assign(second, &mut items[1])?;
+            }
+            return Ok(found.into());
+        }
+        let item = &mut items[0];
+        let found = iter.next_into(self, item)?;
+        if found {
+            self.focus.in_loop = true;
+            let origin = self.cited_by(item);
+            self.begin_pass(origin, enclosing);
+            if origin.is_none()
+                && let Target::Store(variable) = target
+            {
+                self.focus.counter = NonZeroU32::new(variable.slot.position(self.frame_base) as u32 + 1);
+            }
+            self.assign(target, item)?;
+        }
+        Ok(found.into())
+    }
+}

@@ -1,0 +1,140 @@
+//! Augmented assignment, such as `total += amount`.
+
+use crate::runtime::prelude::*;
+use crate::runtime::value::{Number, Scratch};
+use crate::syntax::tree::{Expr, Target, Variable};
+
+impl Vm {
+    /// `target <op>= operand`
+    #[inline(always)]
+    pub(super) fn update(&mut self, target: &Target, op: BinaryOp, operand: &Expr) -> Result<()> {
+        match target {
+            Target::Store(variable) => self.update_variable(variable, op, operand),
+            Target::Item(operands) => self.update_item(operands, op, operand),
+            _ => self.update_other(target, op, operand),
+        }
+    }
+
+    /// Does what [`quick_binary`](Self::quick_binary) does, with the least delay for a sum.
+    #[inline(always)]
+    fn quick_update(&mut self, op: BinaryOp, current: Number, operand: &Value) -> Option<Number> {
+        match op {
+            BinaryOp::Add => self.quick_binary(BinaryOp::Add, current, operand.as_operand(BinaryOp::Add)?),
+            _ => self.quick_binary(op, current, operand.as_number()?),
+        }
+    }
+
+    #[inline(never)]
+    fn update_variable(&mut self, variable: &Variable, op: BinaryOp, operand: &Expr) -> Result<()> {
+        let Some(current) = self.slot(variable.slot).as_number() else {
+            return self.update_any_variable(variable, op, operand);
+        };
+        let [value] = &mut *Scratch::new();
+        self.eval_into(operand, value)?;
+        match self.quick_update(op, current, value) {
+            Some(result) => self.slot_mut(variable.slot).set_number(result),
+            None => *self.slot_mut(variable.slot) = self.in_place(op, &current.to_value(), value)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn update_any_variable(&mut self, variable: &Variable, op: BinaryOp, operand: &Expr) -> Result<()> {
+        let [current, result] = &mut *Scratch::new();
+        current.put_copy(self.slot(variable.slot));
+        if current.is_unbound() {
+            self.load_from_empty_slot(variable, current)?;
+        }
+        match current {
+            Value::Str(..) if op == BinaryOp::Add => return self.append_to_variable(variable, current, operand),
+            _ => self.updated(current, op, operand, result)?,
+        }
+        self.slot_mut(variable.slot).set_from(result);
+        Ok(())
+    }
+
+    /// `text += operand`, in place if nothing else refers to the text, which keeps a loop of them linear.
+    #[inline(never)]
+    fn append_to_variable(&mut self, variable: &Variable, current: &mut Value, operand: &Expr) -> Result<()> {
+        let operand = self.eval(operand)?;
+        if let Some(suffix) = operand.as_exact_str().filter(|_| self.slot(variable.slot).is(current)) {
+            let origin = self.cited_by_operands(BinaryOp::Add, current, &operand);
+            self.charge_bytes(suffix.len())?;
+            // With this handle gone, the variable's may be the only one.
+            current.vacate();
+            let text = self.slot_mut(variable.slot);
+            if text.append_in_place(suffix)? {
+                text.set_origin(origin);
+                return Ok(());
+            }
+            current.put_copy(text);
+        }
+        let result = self.in_place(BinaryOp::Add, current, &operand)?;
+        self.slot_mut(variable.slot).set(result);
+        Ok(())
+    }
+
+    fn updated(&mut self, current: &Value, op: BinaryOp, operand: &Expr, out: &mut Value) -> Result<()> {
+        let [value] = &mut *Scratch::new();
+        self.eval_into(operand, value)?;
+        match current.as_number().and_then(|current| self.quick_update(op, current, value)) {
+            Some(result) => out.put(result.to_value()),
+            None => out.put(self.in_place(op, current, value)?),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn update_item(&mut self, operands: &[Expr; 2], op: BinaryOp, operand: &Expr) -> Result<()> {
+        let [container, key, value] = &mut *Scratch::new();
+        self.eval_into(&operands[0], container)?;
+        self.eval_into(&operands[1], key)?;
+        let (dict, place) = match container.plain_entries(key) {
+            Some(dict) if let Some(place @ (_, Some(_))) = dict.locate_quickly(key) => (dict, place),
+            _ => return self.update_any_item(container, key, op, operand),
+        };
+        let Some(mut current) = dict.number_at(place) else { return self.update_any_item(container, key, op, operand) };
+        if !current.is_zero() {
+            current.origin = current.origin.or(container.origin());
+        }
+        self.eval_into(operand, value)?;
+        match self.quick_update(op, current, value) {
+            Some(result) if dict.replace_number(place, key, result) => Ok(()),
+            Some(result) => self.set_item(container, key, result.to_value()),
+            None => {
+                self.in_place(op, &current.to_value(), value).and_then(|result| self.set_item(container, key, result))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn update_any_item(&mut self, container: &Value, key: &mut Value, op: BinaryOp, operand: &Expr) -> Result<()> {
+        let [current, result] = &mut *Scratch::new();
+        // A running total does not take its key's citation: only what is added to it counts.
+        let key_origin = key.origin();
+        key.set_origin(Origin::NONE);
+        self.read_any_item(container, key, current)?;
+        self.updated(current, op, operand, result)?;
+        key.set_origin(key_origin);
+        self.move_to_item(container, key, result)
+    }
+
+    #[inline(never)]
+    fn update_other(&mut self, target: &Target, op: BinaryOp, operand: &Expr) -> Result<()> {
+        let [owner, current, result] = &mut *Scratch::new();
+        match target {
+            Target::Attribute(owner_expr, name) => {
+                self.eval_into(owner_expr, owner)?;
+                current.put(self.get_attr(owner, name)?);
+                self.updated(current, op, operand, result)?;
+                self.set_attr(owner, name, Some(result))
+            }
+            Target::StoreCell(variable) => {
+                self.load_cell(variable, current)?;
+                self.updated(current, op, operand, result)?;
+                self.set_variable(variable, result)
+            }
+            _ => Ok(()),
+        }
+    }
+}
