@@ -30,6 +30,7 @@ macro_rules! iterator_object {
 pub(crate) use iterator_object;
 
 /// A `StopIteration` from a callback ends the iterator that called it.
+#[inline(always)]
 pub(crate) fn stop_as_end(result: Result<Value>) -> Result<Option<Value>> {
     match result {
         Err(error) if error.is(&exceptions::STOP_ITERATION) => Ok(None),

@@ -34,6 +34,7 @@ impl Origin {
     }
 
     /// The record's number, if this is exactly one record.
+    #[inline(always)]
     pub(crate) fn as_record(self) -> Option<u32> {
         (1..UNION_BIT).contains(&self.0).then_some(self.0)
     }
@@ -89,6 +90,26 @@ impl Unions {
             b
         } else {
             self.join_distinct(a, b)
+        }
+    }
+
+    /// The same as [`join`](Self::join), and quicker in a loop that adds one record after another to a running total.
+    #[inline(always)]
+    pub(crate) fn accumulate(&mut self, total: Origin, more: Origin) -> Origin {
+        let count = self.pairs.len();
+        match self.pairs.last() {
+            Some(&[_, last])
+                if total.0.wrapping_add(1) == UNION_BIT | count as u32
+                    && more.as_record().is_some()
+                    && count < self.pairs.capacity() =>
+            {
+                if last == more {
+                    return total;
+                }
+                self.pairs.push([total, more]);
+                Origin(total.0 + 1)
+            }
+            _ => self.join(total, more),
         }
     }
 

@@ -66,7 +66,10 @@ impl Vm {
     /// Everything that `value` cites, its contents included.
     #[inline(always)]
     pub(crate) fn cited_by(&mut self, value: &Value) -> Origin {
-        value.whole_origin().unwrap_or_else(|| self.cited_by_container(value))
+        match value.whole_origin() {
+            Some(origin) => origin,
+            None => self.cited_by_container(value),
+        }
     }
 
     #[inline(never)]
@@ -218,6 +221,7 @@ impl Vm {
     }
 
     /// Runs `work` as one pass of a loop over `item`, for natives such as `map` that call back once an item.
+    #[inline(always)]
     pub(crate) fn as_pass(&mut self, item: &Value, work: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
         let outer = self.focus;
         self.focus.in_loop = true;
@@ -280,7 +284,7 @@ impl Walk<'_> {
     #[inline(always)]
     fn origin(&mut self, all: Origin, origin: Origin) -> Origin {
         self.vm.walked += 1;
-        self.vm.join(all, origin)
+        self.vm.unions.accumulate(all, origin)
     }
 
     fn is_spent(&self) -> bool {
@@ -288,10 +292,10 @@ impl Walk<'_> {
     }
 
     fn all<'v>(&mut self, mut all: Origin, values: impl IntoIterator<Item = &'v Value>) -> Origin {
+        if self.is_spent() {
+            return Origin::EVERYTHING;
+        }
         for value in values {
-            if self.is_spent() {
-                return Origin::EVERYTHING;
-            }
             let origin = self.value(value);
             all = self.origin(all, origin);
         }
@@ -312,9 +316,13 @@ impl Walk<'_> {
 
     #[inline(always)]
     fn value(&mut self, value: &Value) -> Origin {
-        value.whole_origin().unwrap_or_else(|| self.container(value))
+        match value.whole_origin() {
+            Some(origin) => origin,
+            None => self.container(value),
+        }
     }
 
+    #[inline(never)]
     fn container(&mut self, value: &Value) -> Origin {
         if self.depth > MAX_WALK_DEPTH || self.is_spent() {
             return Origin::EVERYTHING;

@@ -420,7 +420,7 @@ pub(crate) enum Target {
     StoreCell(Variable),
     /// The container, then the key.
     Item(Box<[Expr; 2]>),
-    Attribute(Box<Expr>, Name),
+    Attribute(Site, Box<Expr>, Name),
     /// `starred` is the position of the `*rest` target, if there is one.
     Unpack {
         targets: Box<[Target]>,

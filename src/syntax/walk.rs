@@ -178,7 +178,7 @@ impl<'a, F: FnMut(Part<'a>) -> bool> Walker<F> {
         match target {
             Target::Store(_) | Target::StoreCell(_) => {}
             Target::Item(pair) => self.exprs(&**pair),
-            Target::Attribute(owner, _) => self.expr(owner),
+            Target::Attribute(_, owner, _) => self.expr(owner),
             Target::Unpack { targets, .. } => self.targets(targets),
         }
     }

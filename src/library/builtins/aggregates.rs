@@ -84,7 +84,7 @@ fn sum_numbers(vm: &mut Vm, items: &[Value], handle: Origin, start: &Value) -> H
         } else if matches!(item, Value::Bool(..)) || !total.add_quickly(item) {
             return Ok(None);
         }
-        cited = vm.join(cited, if item.is_zero() { item.origin() } else { item.origin().or(handle) });
+        cited = vm.unions.accumulate(cited, if item.is_zero() { item.origin() } else { item.origin().or(handle) });
     }
     Ok(Some(total.to_value().with_origin(cited)))
 }
@@ -124,10 +124,12 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
     Ok(total.to_value().with_origin(cited))
 }
 
+#[inline(always)]
 fn min(vm: &mut Vm, Rest(args): Rest, key: Option<&Value>, Omittable(default): Omittable<&Value>) -> Result<Value> {
     extreme(vm, Comparison::Less, args, key, default)
 }
 
+#[inline(always)]
 fn max(vm: &mut Vm, Rest(args): Rest, key: Option<&Value>, Omittable(default): Omittable<&Value>) -> Result<Value> {
     extreme(vm, Comparison::Greater, args, key, default)
 }
@@ -143,14 +145,22 @@ fn extreme(
     let ([first, others @ ..], 2..=3, None, None) = (args, args.len(), key, default) else {
         return search(vm, beats, args, key, default);
     };
-    let better = |best: Number, item: &Value| {
-        let item = item.as_number()?;
-        Some(if beats.holds_for(Some(order_of_numbers(item, best)?)) { item } else { best })
-    };
-    match first.as_number().and_then(|first| others.iter().try_fold(first, better)) {
+    match best_number(first, others, beats) {
         Some(best) if vm.is_in_loop() || !best.origin.is_none() => Ok(best.to_value()),
         _ => search(vm, beats, args, key, default),
     }
+}
+
+#[inline(always)]
+fn best_number(first: &Value, others: &[Value], beats: Comparison) -> Option<Number> {
+    let mut best = first.as_number()?;
+    for item in others {
+        let item = item.as_number()?;
+        if beats.holds_for(Some(order_of_numbers(item, best)?)) {
+            best = item;
+        }
+    }
+    Some(best)
 }
 
 fn among(vm: &mut Vm, beats: Comparison, args: &[Value]) -> Result<Value> {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use crate::library::iterator::{iterate_each, iterator_object, stop_as_end};
 use crate::runtime::Generator;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 
 pub(super) static FUNCTIONS: &[Native] = natives! {
     /// An iterator over an iterable, or over what a function returns until it returns `sentinel`.
@@ -158,16 +159,18 @@ struct Filter {
 
 impl Filter {
     fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        while let Some(item) = self.items.next(vm)? {
+        let [item] = &mut *Scratch::new();
+        while self.items.next_into(vm, item)? {
             let verdict = if self.test.is_none() {
                 Ok(item.clone())
             } else {
-                vm.as_pass(&item, |vm| vm.call_with(&self.test, &item))
+                vm.as_pass(item, |vm| vm.call_with(&self.test, item))
             };
             let Some(verdict) = stop_as_end(verdict)? else { break };
             if vm.truth(&verdict)? {
-                return Ok(Some(item));
+                return Ok(Some(item.take()));
             }
+            item.vacate();
         }
         Ok(None)
     }
@@ -198,6 +201,15 @@ fn map(vm: &mut Vm, function: &Value, Rest(iterables): Rest) -> Result<Map> {
 
 impl Map {
     fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        if let [only] = &*self.sources {
+            let [item] = &mut *Scratch::new();
+            let has_item = only.next_into(vm, item)?;
+            return if has_item {
+                stop_as_end(vm.as_pass(item, |vm| vm.call_with(&self.function, item)))
+            } else {
+                Ok(None)
+            };
+        }
         match &*next_of_each(vm, &self.sources)? {
             items @ [first, ..] if items.len() == self.sources.len() => {
                 stop_as_end(vm.as_pass(first, |vm| vm.call(&self.function, Args::of(items))))

@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
                 let (container, key) = (self.read(&operands[0]), self.read(&operands[1]));
                 self.store(&container, key, value, span);
             }
-            Target::Attribute(owner, _) => {
+            Target::Attribute(_, owner, _) => {
                 if let Some(table) = self.read(owner).table() {
                     self.store_column(table, &Meaning::default(), &value, span);
                 }

@@ -47,8 +47,10 @@ pub(super) struct Cache {
 #[derive(Clone, Copy)]
 enum Place {
     Nowhere,
-    Own,
-    Ancestor(usize),
+    /// A position in the namespace.
+    Own(usize),
+    /// An ancestor's index, and a position in its namespace.
+    Ancestor(usize, usize),
     Mixin(&'static Native),
     Layout(&'static Native),
 }
@@ -75,6 +77,15 @@ impl Class {
     #[inline]
     pub(crate) fn own(&self, name: &str) -> Option<Value> {
         self.namespace.as_exact_dict()?.get_text(name).ok().flatten()
+    }
+
+    fn position_of(&self, name: &str) -> Option<usize> {
+        if let Value::Dict(_, namespace) = &self.namespace { namespace.position_of_text(name) } else { None }
+    }
+
+    #[inline]
+    fn own_at(&self, position: usize) -> Option<Value> {
+        if let Value::Dict(_, namespace) = &self.namespace { namespace.value_at(position) } else { None }
     }
 
     /// The names and values that the class itself defines.
@@ -113,14 +124,14 @@ impl Class {
     #[inline]
     pub(crate) fn member(&self, vm: &mut Vm, name: &str) -> Result<Member> {
         let place = self.with_place(vm, name, |place, _| place)?;
-        Ok(self.member_at(place, name))
+        Ok(self.member_at(place))
     }
 
     /// The member, and the name as a value that every instance can share as its key.
     #[inline]
     pub(super) fn member_and_key(&self, vm: &mut Vm, name: &str) -> Result<(Member, Value)> {
         let (place, key) = self.with_place(vm, name, |place, key| (place, key.clone()))?;
-        Ok((self.member_at(place, name), key))
+        Ok((self.member_at(place), key))
     }
 
     /// A member that a script or a mixin defines.
@@ -134,15 +145,17 @@ impl Class {
 
     /// The member among the ancestors from `start` on.
     pub(super) fn member_from(&self, vm: &mut Vm, start: usize, name: &str) -> Result<Member> {
-        Ok(self.member_at(self.search_ancestors(vm, start, name)?, name))
+        Ok(self.member_at(self.search_ancestors(vm, start, name)?))
     }
 
     #[inline]
-    fn member_at(&self, place: Place, name: &str) -> Member {
+    fn member_at(&self, place: Place) -> Member {
         let found = match place {
             Place::Nowhere => None,
-            Place::Own => self.own(name),
-            Place::Ancestor(index) => self.ancestors[index].as_class().and_then(|ancestor| ancestor.own(name)),
+            Place::Own(position) => self.own_at(position),
+            Place::Ancestor(index, position) => {
+                self.ancestors[index].as_class().and_then(|ancestor| ancestor.own_at(position))
+            }
             Place::Mixin(native) => Some(Value::Native(Origin::NONE, native)),
             Place::Layout(native) => return Member::Inherited(native),
         };
@@ -164,7 +177,10 @@ impl Class {
     #[inline(never)]
     fn search_and_cache(&self, vm: &mut Vm, name: &str) -> Result<(Place, Value)> {
         vm.charge(4 + name.len() / 16)?;
-        let place = if self.own(name).is_some() { Place::Own } else { self.search_ancestors(vm, 0, name)? };
+        let place = match self.position_of(name) {
+            Some(position) => Place::Own(position),
+            None => self.search_ancestors(vm, 0, name)?,
+        };
         let (key, mut cache) = (Value::str(name)?, self.cache.borrow_mut());
         if cache.version != vm.class_version {
             *cache = Cache { version: vm.class_version, ..Cache::default() };
@@ -180,8 +196,8 @@ impl Class {
         for (index, ancestor) in self.ancestors.iter().enumerate().skip(start) {
             vm.charge(1 + name.len() / 32)?;
             let Value::Type(_, class) = ancestor else {
-                if ancestor.as_class().is_some_and(|ancestor| ancestor.own(name).is_some()) {
-                    return Ok(Place::Ancestor(index));
+                if let Some(position) = ancestor.as_class().and_then(|ancestor| ancestor.position_of(name)) {
+                    return Ok(Place::Ancestor(index, position));
                 }
                 continue;
             };

@@ -51,6 +51,35 @@ impl Instance {
         Ok(attributes.read_cached(&mut vm.sites[site as usize].field, name, out))
     }
 
+    /// Moves `value` over an attribute that the instance has, by what a site has cached. False if it takes more than that.
+    #[inline(always)]
+    pub(in crate::runtime) fn replace_own(
+        &self,
+        vm: &mut Vm,
+        site: Site,
+        name: &str,
+        value: &mut Value,
+    ) -> Result<bool> {
+        let (Some(Value::Dict(_, attributes)), None) = (self.attributes.existing(), &self.base) else {
+            return Ok(false);
+        };
+        let class = (Rc::as_ptr(&self.info).addr(), vm.class_version);
+        if vm.sites[site as usize].writable_class != class {
+            let is_plain = matches!(self.info.member(vm, "__setattr__")?, Member::Missing | Member::Inherited(_))
+                && !name.starts_with("__")
+                && self.has_room_for(vm, name)?
+                && match self.info.member(vm, name)? {
+                    Member::Defined(member) => !vm.is_data_descriptor(&member)?,
+                    member => matches!(member, Member::Missing),
+                };
+            if !is_plain {
+                return Ok(false);
+            }
+            vm.sites[site as usize].writable_class = class;
+        }
+        attributes.replace_text(name, value)
+    }
+
     fn has_dict(&self) -> bool {
         self.info.lineage().any(|class| class.slots.get().is_none()) || self.info.layout.extends(&BASE_EXCEPTION)
     }

@@ -51,17 +51,17 @@ impl Vm {
     #[inline(always)]
     fn eval_operator(&mut self, op: BinaryOp, [left, right]: &[Expr; 2], out: &mut Value) -> Result<()> {
         let Some(a) = self.eval_number(left, out)? else { return self.combine_with(op, right, out) };
-        let b = self.eval_number(right, out)?;
-        match b.or_else(|| out.as_operand(op)).and_then(|b| self.quick_binary(op, a, b)) {
-            Some(result) => {
-                out.put(result.to_value());
-                Ok(())
-            }
-            None => {
-                b.into_iter().for_each(|b| out.put(b.to_value()));
-                self.combine_number(op, a, out)
-            }
-        }
+        let b = match self.eval_number(right, out)? {
+            Some(b) => b,
+            None if let Some(b) = out.as_operand(op) => b,
+            None => return self.combine_number(op, &a.to_value(), out),
+        };
+        let Some(result) = self.quick_binary(op, a, b) else {
+            out.put(b.to_value());
+            return self.combine_number(op, &a.to_value(), out);
+        };
+        out.put(result.to_value());
+        Ok(())
     }
 
     /// Replaces `left` with `left <op> right`.
@@ -73,9 +73,10 @@ impl Vm {
     }
 
     /// Replaces `right` with `left <op> right`.
+    #[cold]
     #[inline(never)]
-    fn combine_number(&mut self, op: BinaryOp, left: Number, right: &mut Value) -> Result<()> {
-        self.binary(op, &left.to_value(), right).map(|result| right.set(result))
+    fn combine_number(&mut self, op: BinaryOp, left: &Value, right: &mut Value) -> Result<()> {
+        self.binary(op, left, right).map(|result| right.set(result))
     }
 
     #[inline(never)]

@@ -3,7 +3,7 @@
 use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
-use crate::syntax::tree::{Expr, Target, Variable};
+use crate::syntax::tree::{Expr, Site, Target, Variable};
 
 impl Vm {
     /// Moves `value` to a target.
@@ -24,7 +24,7 @@ impl Vm {
         match target {
             Target::Store(variable) | Target::StoreCell(variable) => self.set_variable(variable, value),
             Target::Item(operands) => self.assign_item(operands, value),
-            Target::Attribute(owner, name) => self.assign_attribute(owner, name, value),
+            Target::Attribute(site, owner, name) => self.assign_attribute(*site, owner, name, value),
             Target::Unpack { targets, starred } => self.assign_each(targets, *starred, value),
         }
     }
@@ -53,27 +53,49 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn assign_attribute(&mut self, owner_expr: &Expr, name: &str, value: &mut Value) -> Result<()> {
+    fn assign_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, value: &mut Value) -> Result<()> {
         let [owner] = &mut *Scratch::new();
         self.eval_into(owner_expr, owner)?;
-        self.set_attr(owner, name, Some(value)).map(|()| value.vacate())
+        self.move_to_attribute(site, owner, name, value)
+    }
+
+    #[inline(always)]
+    pub(super) fn move_to_attribute(&mut self, site: Site, owner: &Value, name: &str, value: &mut Value) -> Result<()> {
+        match owner.as_instance() {
+            Some(instance) if instance.replace_own(self, site, name, value)? => self.charge(2),
+            _ => self.set_attr(owner, name, Some(value)).map(|()| value.vacate()),
+        }
     }
 
     #[inline(never)]
     fn assign_each(&mut self, targets: &[Target], starred: Option<u32>, value: &mut Value) -> Result<()> {
         match &*value {
             Value::Tuple(origin, items) if starred.is_none() && items.len() == targets.len() => {
-                self.charge(items.len() / 2)?;
-                let [copy] = &mut *Scratch::new();
-                for (target, item) in targets.iter().zip(items.iter()) {
-                    copy.put_copy(item);
-                    copy.inherit(*origin);
-                    self.assign(target, copy)?;
-                }
+                self.assign_copies(targets, items, *origin)?
+            }
+            // Storing in a variable runs no code, so the list can stay borrowed.
+            Value::List(origin, list)
+                if starred.is_none()
+                    && list.len() == targets.len()
+                    && targets.iter().all(|target| matches!(target, Target::Store(_))) =>
+            {
+                self.assign_copies(targets, &list.items(), *origin)?
             }
             _ => self.unpack(targets, starred.map(|position| position as usize), value)?,
         }
         value.vacate();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn assign_copies(&mut self, targets: &[Target], items: &[Value], handle: Origin) -> Result<()> {
+        self.charge(items.len() / 2)?;
+        let [copy] = &mut *Scratch::new();
+        for (target, item) in targets.iter().zip(items) {
+            copy.put_copy(item);
+            copy.inherit(handle);
+            self.assign(target, copy)?;
+        }
         Ok(())
     }
 
@@ -131,7 +153,7 @@ impl Vm {
                 let (container, key) = (self.eval(&operands[0])?, self.eval(&operands[1])?);
                 self.change_item(&container, &key, None)
             }
-            Target::Attribute(owner, name) => self.eval(owner).and_then(|owner| self.set_attr(&owner, name, None)),
+            Target::Attribute(_, owner, name) => self.eval(owner).and_then(|owner| self.set_attr(&owner, name, None)),
             Target::Unpack { targets, .. } => targets.iter().try_for_each(|target| self.delete(target)),
         }
     }

@@ -163,24 +163,33 @@ impl Vm {
     #[inline(always)]
     fn enter(&mut self, function: &Function, base: usize, out: &mut Value) -> Result<()> {
         let code = &*function.code;
-        self.in_frame(base, &code.name, &code.source, |vm| {
-            vm.open_frame(&code.frame, &function.captures)?;
-            if code.is_generator {
-                return Generator::create(vm, &function.code, out);
-            }
-            vm.counted_call(|vm| {
-                if let [Stmt { kind: StmtKind::Return(value), cost, .. }] = &*code.body {
-                    vm.charge(*cost as usize)?;
-                    vm.eval_into(value, out)?;
-                    vm.adopt_in_place(out);
-                } else if vm.block::<false>(&code.body)? == Flow::Return {
-                    out.put(vm.passed.take());
-                } else {
-                    out.put(Value::NONE);
+        self.in_frame(
+            base,
+            &code.name,
+            &code.source,
+            #[inline(always)]
+            |vm| {
+                vm.open_frame(&code.frame, &function.captures)?;
+                if code.is_generator {
+                    return Generator::create(vm, &function.code, out);
                 }
-                Ok(())
-            })
-        })
+                vm.counted_call(
+                    #[inline(always)]
+                    |vm| {
+                        if let [Stmt { kind: StmtKind::Return(value), cost, .. }] = &*code.body {
+                            vm.charge(*cost as usize)?;
+                            vm.eval_into(value, out)?;
+                            vm.adopt_in_place(out);
+                        } else if vm.block::<false>(&code.body)? == Flow::Return {
+                            out.put(vm.passed.take());
+                        } else {
+                            out.put(Value::NONE);
+                        }
+                        Ok(())
+                    },
+                )
+            },
+        )
     }
 
     pub(super) fn eval_function(&mut self, definition: &FunctionDef) -> Result<Value> {

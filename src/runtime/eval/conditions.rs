@@ -97,13 +97,10 @@ impl Vm {
     /// The answer of a comparison that only looks at scalars, which most filters do.
     #[inline(always)]
     fn quick_test(&self, op: CompareOp, [left, right]: &[Expr; 2]) -> Option<bool> {
-        let op = match op {
-            CompareOp::Rich(op) => op,
-            CompareOp::In | CompareOp::NotIn => return None,
-            CompareOp::Is | CompareOp::IsNot => {
-                self.peek(right).filter(|right| right.is_none())?;
-                return Some(matches!(self.glimpse(left)?, Glimpse::None) == matches!(op, CompareOp::Is));
-            }
+        let CompareOp::Rich(op) = op else {
+            let asks_if_none = matches!(op, CompareOp::Is | CompareOp::IsNot) && self.peek(right)?.is_none();
+            let left = if asks_if_none { self.glimpse(left)? } else { return None };
+            return Some(matches!(left, Glimpse::None) == matches!(op, CompareOp::Is));
         };
         match self.glimpse(left)? {
             Glimpse::Number(a) => Some(op.holds_for(Some(order_of_numbers(a, self.peek(right)?.as_number()?)?))),

@@ -1,15 +1,10 @@
 //! Builds lists, tuples, sets, dicts and f-strings from their displays.
 
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Expr, ExprKind, TextPart};
 
 impl Vm {
-    /// Evaluates an item of a display, which stores it.
-    #[inline(always)]
-    fn eval_member(&mut self, expr: &Expr) -> Result<Value> {
-        self.eval(expr).map(|value| self.adopt(value))
-    }
-
     fn eval_starred(&mut self, operand: &Expr) -> Result<Value> {
         let iterable = self.eval(operand)?;
         if iterable.as_object().is_none() && Self::iterate_core(&iterable).is_none() {
@@ -26,7 +21,11 @@ impl Vm {
                 ExprKind::Starred(operand) => self
                     .eval_starred(operand)
                     .and_then(|iterable| self.for_each(&iterable, |_, item| Ok(items.push(item)?)))?,
-                _ => items.push(self.eval(expr)?)?,
+                _ => {
+                    items.push(Value::UNBOUND)?;
+                    let last = items.len() - 1;
+                    self.eval_into(expr, &mut items[last])?;
+                }
             }
         }
         Ok(items)
@@ -34,15 +33,14 @@ impl Vm {
 
     #[inline(never)]
     pub(super) fn eval_tuple(&mut self, items: &[Expr], out: &mut Value) -> Result<()> {
-        let is_plain = !items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)));
-        let tuple = match items {
-            [first, second] if is_plain => Value::pair(self.eval(first)?, self.eval(second)?),
-            [first, second, third] if is_plain => {
-                Value::tuple([self.eval(first)?, self.eval(second)?, self.eval(third)?])
-            }
-            _ => Value::tuple_from(self.eval_items(items)?),
-        };
-        tuple.map(|tuple| out.put(tuple))
+        let values = &mut *Scratch::new();
+        if items.len() > values.len() || items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_))) {
+            return Value::tuple_from(self.eval_items(items)?).map(|tuple| out.put(tuple));
+        }
+        for (item, value) in items.iter().zip(&mut *values) {
+            self.eval_into(item, value)?;
+        }
+        Value::short_tuple(values, items.len()).map(|tuple| out.put(tuple))
     }
 
     pub(super) fn eval_set(&mut self, items: &[Expr], constant: bool) -> Result<Value> {
@@ -68,8 +66,11 @@ impl Vm {
         Value::dict(entries.len(), |dict| {
             for (key, value) in entries {
                 if let Some(key) = key {
-                    let (key, value) = (self.eval(key)?, self.eval_member(value)?);
-                    dict.insert(self, &key, value)?;
+                    let [own_key, own_value] = &mut *Scratch::new();
+                    self.eval_into(key, own_key)?;
+                    self.eval_into(value, own_value)?;
+                    self.adopt_in_place(own_value);
+                    dict.insert_from(self, own_key, own_value)?;
                     continue;
                 }
                 let mapping = self.eval(value)?;

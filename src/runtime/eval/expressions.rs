@@ -172,6 +172,11 @@ impl Vm {
     fn eval_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, out: &mut Value) -> Result<()> {
         let [owner] = &mut *Scratch::new();
         self.eval_into(owner_expr, owner)?;
+        self.read_attribute(site, owner, name, out)
+    }
+
+    #[inline(always)]
+    pub(super) fn read_attribute(&mut self, site: Site, owner: &Value, name: &str, out: &mut Value) -> Result<()> {
         if let Some(instance) = owner.as_instance()
             && instance.read_own(self, site, name, out)?
         {

@@ -46,6 +46,8 @@ pub(super) struct SiteCache {
     module_function: Option<(usize, &'static Native)>,
     /// The address and the version of a class whose instances' own attributes of the site's name come first.
     pub(super) plain_class: (usize, u64),
+    /// The same for writing them, which nothing in the class intercepts.
+    pub(super) writable_class: (usize, u64),
     tally: Tally,
 }
 

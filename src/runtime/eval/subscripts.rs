@@ -29,18 +29,21 @@ pub(super) fn read_field(
 /// Reads an item of a list or a tuple. False for anything else, or an index out of range.
 #[inline(always)]
 fn read_item(sequence: &Value, handle: Origin, (cited, index): (Origin, i64), out: &mut Value) -> bool {
-    let borrowed;
-    let items: &[Value] = match sequence {
-        Value::List(_, list) => {
-            borrowed = list.items();
-            &borrowed
-        }
-        Value::Tuple(_, tuple) => tuple,
-        _ => return false,
+    let is_read = match sequence {
+        Value::List(_, list) => copy_item(&list.items(), index, out),
+        Value::Tuple(_, tuple) => copy_item(tuple, index, out),
+        _ => false,
     };
+    if is_read {
+        out.mark_selected(handle, cited);
+    }
+    is_read
+}
+
+#[inline(always)]
+fn copy_item(items: &[Value], index: i64, out: &mut Value) -> bool {
     let Some(position) = position_of(index, items.len()) else { return false };
     out.put_copy(&items[position]);
-    out.mark_selected(handle, cited);
     true
 }
 
@@ -92,17 +95,17 @@ impl Vm {
         Ok(())
     }
 
+    #[inline(always)]
+    fn peek_int(&self, expr: &Expr) -> Option<(Origin, i64)> {
+        let ExprKind::Load(variable) = &expr.kind else { return None };
+        if let &Value::Int(origin, int) = self.slot(variable.slot) { Some((origin, int)) } else { None }
+    }
+
     /// An index such as `i` or `i - 1`, which can be worked out with no side effect, and what it cites.
     #[inline(always)]
     fn peek_index(&self, index: &Expr) -> Option<(Origin, i64)> {
-        let ExprKind::Binary(op, operands) = &index.kind else {
-            return if let Value::Int(origin, index) = self.peek(index)? { Some((*origin, *index)) } else { None };
-        };
-        let (&Value::Int(origin, base), &Value::Int(other, offset)) =
-            (self.peek(&operands[0])?, self.peek(&operands[1])?)
-        else {
-            return None;
-        };
+        let ExprKind::Binary(op, operands) = &index.kind else { return self.peek_int(index) };
+        let ((origin, base), (other, offset)) = (self.peek_int(&operands[0])?, self.peek_int(&operands[1])?);
         match op {
             BinaryOp::Add => Some((origin.or(other), base.checked_add(offset)?)),
             BinaryOp::Subtract => Some((origin.or(other), base.checked_sub(offset)?)),
@@ -112,24 +115,67 @@ impl Vm {
 
     /// Reads `rows[i][j]` without taking a handle to either list.
     #[inline(always)]
-    fn peek_cell(&self, [table, row]: &[Expr; 2], column: &Expr, out: &mut Value) -> Option<bool> {
+    fn peek_cell(&self, [table, row]: &[Expr; 2], column: &Expr, out: &mut Value) -> Option<()> {
+        let ((row_cited, row), (cited, column)) = (self.peek_index(row)?, self.peek_index(column)?);
         let Value::List(table_origin, rows) = self.peek(table)? else { return None };
-        let (rows, (cited, row)) = (rows.items(), self.peek_index(row)?);
-        let row @ Value::List(..) = &rows[position_of(row, rows.len())?] else { return None };
-        Some(read_item(row, row.origin().or(cited).or(*table_origin), self.peek_index(column)?, out))
+        let rows = rows.items();
+        let Value::List(row_origin, row) = &rows[position_of(row, rows.len())?] else { return None };
+        copy_item(&row.items(), column, out).then_some(())?;
+        out.mark_selected(row_origin.or(row_cited).or(*table_origin), cited);
+        Some(())
+    }
+
+    /// Every arm is a tail call.
+    #[inline(always)]
+    pub(super) fn eval_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+        match operands[0].kind {
+            ExprKind::Load(_) => self.eval_item_of_variable(operands, out),
+            ExprKind::Item(_) => self.eval_item_of_item(operands, out),
+            ExprKind::Field(_) => self.eval_item_of_field(operands, out),
+            _ => self.eval_any_item(operands, out),
+        }
     }
 
     #[inline(never)]
-    pub(super) fn eval_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        let [container, index] = operands;
-        let is_read = match (&container.kind, self.peek(container)) {
-            (ExprKind::Item(outer), _) => self.peek_cell(outer, index, out),
-            (_, Some(Value::Dict(..))) => return self.eval_entry(operands, out),
-            (_, sequence) => {
-                sequence.and_then(|sequence| Some(read_item(sequence, sequence.origin(), self.peek_index(index)?, out)))
+    fn eval_item_of_variable(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+        match self.peek(&operands[0]) {
+            Some(Value::Dict(..)) => self.eval_entry(operands, out),
+            Some(sequence)
+                if let Some(index) = self.peek_index(&operands[1])
+                    && read_item(sequence, sequence.origin(), index, out) =>
+            {
+                self.after_indexing(&operands[1], out)
             }
-        };
-        if is_read == Some(true) { self.after_indexing(index, out) } else { self.eval_any_item(operands, out) }
+            _ => self.eval_any_item(operands, out),
+        }
+    }
+
+    #[inline(never)]
+    fn eval_item_of_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+        match &operands[0].kind {
+            ExprKind::Item(outer) if self.peek_cell(outer, &operands[1], out).is_some() => {
+                self.after_indexing(&operands[1], out)
+            }
+            _ => self.eval_any_item(operands, out),
+        }
+    }
+
+    /// `record["key"][index]` takes one element of an input's array without making a list of them all.
+    #[inline(never)]
+    fn eval_item_of_field(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+        let ExprKind::Field(field) = &operands[0].kind else { return self.eval_any_item(operands, out) };
+        if let ExprKind::Load(variable) = &field.container.kind
+            && self.slot(variable.slot).is_unbound()
+        {
+            self.recall(variable.slot);
+        }
+        if let Some((_, index)) = self.peek_int(&operands[1])
+            && let Some(record) = self.peek_record(&field.container)
+            && record.read_element(self.slot(field.key).as_exact_str().unwrap_or_default(), index, out)?
+        {
+            return self.after_indexing(&operands[1], out);
+        }
+        self.eval_any_item(operands, out)
     }
 
     /// `own[key]` for a dict in a variable, without a handle to it.
@@ -138,7 +184,8 @@ impl Vm {
         let [spare] = &mut *Scratch::new();
         if let Some(Value::Dict(origin, dict)) = self.peek(&operands[0])
             && let Some(key) = self.glance(&operands[1], spare)
-            && dict.locate_quickly(key).is_some_and(|place| dict.read_at(place, out))
+            && let Some(place) = dict.locate_quickly(key)
+            && dict.read_at(place, out)
         {
             out.mark_selected(*origin, key.origin());
             return self.after_indexing(&operands[1], out);
@@ -148,35 +195,34 @@ impl Vm {
 
     #[inline(always)]
     fn after_indexing(&mut self, index: &Expr, item: &Value) -> Result<()> {
-        let may_be_counter = self.focus.counter.is_some() && matches!(index.kind, ExprKind::Load(_));
+        let is_counter = match (self.focus.counter, &index.kind) {
+            (Some(counter), ExprKind::Load(variable)) => {
+                counter.get() as usize == variable.slot.position(self.frame_base) + 1
+            }
+            _ => false,
+        };
         // A list that is indexed is a row of a table, about to be indexed in its turn.
-        if (self.focus.awaits_index || may_be_counter)
+        if (self.focus.awaits_index || is_counter)
             && !matches!(item, Value::List(..))
             && (item.can_hold_values() || !item.origin().is_none())
         {
-            self.note_indexed(index, item);
+            self.note_indexed(index, item, is_counter);
         }
         Ok(())
     }
 
     /// In an index loop, the current record is the item that the loop's variable indexes, or else the first one.
     #[inline(never)]
-    fn note_indexed(&mut self, index: &Expr, item: &Value) {
-        let position = match &index.kind {
-            ExprKind::Load(constant) if constant.name.is_empty() => return,
-            ExprKind::Load(variable) => Some(variable.slot.position(self.frame_base)),
-            _ => None,
-        };
-        let counter = position
-            .filter(|&position| self.focus.counter.is_some_and(|counter| counter.get() as usize == position + 1));
-        if (counter.is_some() || self.focus.awaits_index)
+    fn note_indexed(&mut self, index: &Expr, item: &Value, is_counter: bool) {
+        let is_constant = matches!(&index.kind, ExprKind::Load(variable) if variable.name.is_empty());
+        if !is_constant
             && self.focus_on(item)
-            && let Some(counter) = counter
+            && let Some(counter) = self.focus.counter.take_if(|_| is_counter)
         {
-            self.focus.counter = None;
             // Position 0 is no constant zero, and would be left out of a count of positions.
-            if self.stack[counter].is_zero() {
-                self.stack[counter].fill_origin(self.focus.record);
+            let position = &mut self.stack[counter.get() as usize - 1];
+            if position.is_zero() {
+                position.fill_origin(self.focus.record);
             }
         }
     }

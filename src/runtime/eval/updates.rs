@@ -77,9 +77,9 @@ impl Vm {
     fn updated(&mut self, current: &Value, op: BinaryOp, operand: &Expr, out: &mut Value) -> Result<()> {
         let [value] = &mut *Scratch::new();
         self.eval_into(operand, value)?;
-        match current.as_number().and_then(|current| self.quick_update(op, current, value)) {
-            Some(result) => out.put(result.to_value()),
-            None => out.put(self.in_place(op, current, value)?),
+        match current.as_number() {
+            Some(current) if let Some(result) = self.quick_update(op, current, value) => out.put(result.to_value()),
+            _ => out.put(self.in_place(op, current, value)?),
         }
         Ok(())
     }
@@ -123,11 +123,11 @@ impl Vm {
     fn update_other(&mut self, target: &Target, op: BinaryOp, operand: &Expr) -> Result<()> {
         let [owner, current, result] = &mut *Scratch::new();
         match target {
-            Target::Attribute(owner_expr, name) => {
+            Target::Attribute(site, owner_expr, name) => {
                 self.eval_into(owner_expr, owner)?;
-                current.put(self.get_attr(owner, name)?);
+                self.read_attribute(*site, owner, name, current)?;
                 self.updated(current, op, operand, result)?;
-                self.set_attr(owner, name, Some(result))
+                self.move_to_attribute(*site, owner, name, result)
             }
             Target::StoreCell(variable) => {
                 self.load_cell(variable, current)?;

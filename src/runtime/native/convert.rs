@@ -11,6 +11,7 @@ use super::Receiver;
 use crate::runtime::prelude::*;
 
 /// The bound arguments of one call, which the parameters of the Rust function take in turn.
+#[derive(Clone, Copy)]
 pub(crate) struct Slots<'a> {
     native: &'static Native,
     /// Parameters past its end have ready-made defaults.
@@ -27,31 +28,28 @@ impl<'a> Slots<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> &'a Value {
+        let position = self.taken;
         self.taken += 1;
-        self.named.get(self.taken - 1).unwrap_or_else(|| self.default())
-    }
-
-    #[inline]
-    fn default(&self) -> &'static Value {
-        self.native
-            .parameters
-            .get(self.taken - 1)
-            .and_then(|parameter| parameter.default)
-            .unwrap_or(super::Literal::Omitted)
-            .ready_made()
+        match (self.named.get(position), self.native.parameters.get(position)) {
+            (Some(argument), _) => argument,
+            (None, Some(parameter)) => parameter.ready_made(),
+            (None, None) => const { &Value::UNBOUND },
+        }
     }
 
     /// Each named parameter with its argument or its default.
     #[cfg(feature = "science")]
     pub(crate) fn arguments(&self) -> impl Iterator<Item = (&'static str, &'a Value)> {
-        self.native.parameters.iter().enumerate().map(|(index, parameter)| {
-            let default = || parameter.default.unwrap_or(super::Literal::Omitted).ready_made();
-            (parameter.name, self.named.get(index).unwrap_or_else(default))
-        })
+        self.native
+            .parameters
+            .iter()
+            .enumerate()
+            .map(|(index, parameter)| (parameter.name, self.named.get(index).unwrap_or(parameter.ready_made())))
     }
 
+    /// It takes a copy, so that the slots can stay in registers.
     #[cold]
-    fn mismatch(&self, expected: &str, value: &Value) -> Error {
+    fn mismatch(self, expected: &str, value: &Value) -> Error {
         let (native, index) = (self.native, self.taken - 1);
         let (name, skipped) = (native.name, usize::from(native.receiver != Receiver::None));
         if index < skipped {
@@ -81,7 +79,10 @@ pub(crate) trait FromArg<'a>: Sized {
     #[inline(always)]
     fn take(vm: &mut Vm, slots: &mut Slots<'a>) -> Result<Self> {
         let value = slots.next();
-        Self::from_arg(vm, value)?.ok_or_else(|| slots.mismatch(Self::expected(), value))
+        match Self::from_arg(vm, value)? {
+            Some(converted) => Ok(converted),
+            None => Err(slots.mismatch(Self::expected(), value)),
+        }
     }
 }
 
@@ -279,6 +280,7 @@ macro_rules! body_for_each_arity {
             #[inline(always)]
             #[allow(non_snake_case, unused_variables)]
             fn invoke(self, vm: &mut Vm, slots: &mut Slots<'a>, out: &mut Value) -> Result<()> {
+                let slots = &mut Slots { taken: 0, ..*slots };
                 $(let $argument = $argument::take(vm, slots)?;)*
                 self(vm, $($argument),*)?.into_value(vm).map(|result| out.put(result))
             }

@@ -8,6 +8,38 @@ use crate::syntax::tree::Arity;
 pub(crate) struct Parameter {
     pub(crate) name: &'static str,
     pub(crate) default: Option<Literal>,
+    /// Where [`READY_MADE`] has the default. Zero if it does not.
+    ready_made: u8,
+}
+
+/// The defaults that a call can leave out at no cost. Eight, so that a masked position needs no check.
+const READY_MADE: &[Value; 8] = &[
+    Value::UNBOUND,
+    Value::UNBOUND,
+    Value::NONE,
+    Value::bool(false),
+    Value::bool(true),
+    Value::int(-1),
+    Value::int(0),
+    Value::int(1),
+];
+
+impl Parameter {
+    const fn new(name: &'static str, default: Option<Literal>) -> Self {
+        let ready_made = match default {
+            Some(Literal::Omitted) => 1,
+            Some(Literal::None) => 2,
+            Some(Literal::Bool(flag)) => 3 + flag as u8,
+            Some(Literal::Int(int @ -1..=1)) => (6 + int) as u8,
+            _ => 0,
+        };
+        Self { name, default, ready_made }
+    }
+
+    #[inline(always)]
+    pub(super) fn ready_made(&self) -> &'static Value {
+        &READY_MADE[usize::from(self.ready_made & 7)]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -26,25 +58,9 @@ impl Literal {
             Self::Int(int) => Ok(Value::int(int)),
             Self::Float(digits) => Ok(Value::float(digits.parse().unwrap_or(f64::NAN))),
             Self::Text(text) => Value::str(text),
-            Self::Omitted | Self::None | Self::Bool(_) => Ok(self.ready_made().clone()),
-        }
-    }
-
-    /// Whether [`ready_made`](Self::ready_made) has it, so that a call can leave it out at no cost.
-    const fn is_ready_made(self) -> bool {
-        matches!(self, Self::Omitted | Self::None | Self::Bool(_) | Self::Int(-1..=1))
-    }
-
-    #[inline]
-    pub(super) fn ready_made(self) -> &'static Value {
-        match self {
-            Self::None => const { &Value::NONE },
-            Self::Bool(false) => const { &Value::bool(false) },
-            Self::Bool(true) => const { &Value::bool(true) },
-            Self::Int(-1) => const { &Value::int(-1) },
-            Self::Int(0) => const { &Value::int(0) },
-            Self::Int(1) => const { &Value::int(1) },
-            _ => const { &Value::UNBOUND },
+            Self::Bool(flag) => Ok(Value::bool(flag)),
+            Self::None => Ok(Value::NONE),
+            Self::Omitted => Ok(Value::UNBOUND),
         }
     }
 
@@ -118,13 +134,13 @@ pub(crate) const fn count_named(signature: &'static str) -> usize {
 }
 
 pub(crate) const fn parse_parameters<const N: usize>(signature: &'static str) -> [Parameter; N] {
-    let mut parameters = [Parameter { name: "", default: None }; N];
+    let mut parameters = [Parameter::new("", None); N];
     let (mut items, mut count) = (Items::of(signature), 0);
     while let Some(item) = items.next() {
         if !matches!(item.as_bytes(), [b'/' | b'*', ..]) {
             let (name, rest) = item.split_at(find(item, b'='));
             let default = if rest.is_empty() { None } else { Some(Literal::parse(rest.split_at(1).1)) };
-            parameters[count] = Parameter { name, default };
+            parameters[count] = Parameter::new(name, default);
             count += 1;
         }
     }
@@ -144,9 +160,7 @@ impl Native {
             _ => Receiver::None,
         };
         let mut fewest_positional = parameters.len();
-        while fewest_positional > 0
-            && matches!(parameters[fewest_positional - 1].default, Some(default) if default.is_ready_made())
-        {
+        while fewest_positional > 0 && parameters[fewest_positional - 1].ready_made > 0 {
             fewest_positional -= 1;
         }
         if fewest_positional > arity.positional || arity.keywords {

@@ -48,11 +48,11 @@ impl Value {
     /// The machine number that this is as the right operand of `op`. Scripts count by adding truth values.
     #[inline(always)]
     pub(in crate::runtime) fn as_operand(&self, op: BinaryOp) -> Option<Number> {
-        self.as_number().or_else(|| match (self, op) {
+        match (self, op) {
             (Self::Bool(origin, true), BinaryOp::Add) => Some(Number::int(1).with_origin(*origin)),
             (Self::Bool(_, false), BinaryOp::Add) => Some(Number::int(0)),
-            _ => None,
-        })
+            _ => self.as_number(),
+        }
     }
 }
 
@@ -81,10 +81,12 @@ impl Vm {
 
     /// `a <op> b`
     pub(crate) fn binary(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
-        match a.as_number().zip(b.as_operand(op)).and_then(|(a, b)| self.quick_binary(op, a, b)) {
-            Some(result) => Ok(result.to_value()),
-            None => self.binary_or_refuse(op, a, b, ""),
+        if let (Some(a), Some(b)) = (a.as_number(), b.as_operand(op))
+            && let Some(result) = self.quick_binary(op, a, b)
+        {
+            return Ok(result.to_value());
         }
+        self.binary_or_refuse(op, a, b, "")
     }
 
     /// `a <op>= b`, which changes `a` if it is mutable.

@@ -130,18 +130,6 @@ impl OwnDict {
         entry.map(|entry| entry.value.set_number(number)).is_some()
     }
 
-    /// Replaces the number in an entry with what `change` makes of it. False if there is no such number or no result.
-    #[inline(always)]
-    pub(in crate::runtime) fn change_number(
-        &self,
-        (_, position): Place,
-        change: impl FnOnce(Number) -> Option<Number>,
-    ) -> bool {
-        let Some(position) = position else { return false };
-        let total = &mut self.table.borrow_mut().entries[position].value;
-        total.as_number().and_then(change).map(|changed| total.put(changed.to_value())).is_some()
-    }
-
     /// Moves `value` to what [`locate`](Self::locate) returned, with no script code run in between.
     #[inline(always)]
     pub(in crate::runtime) fn store(
@@ -163,14 +151,27 @@ impl OwnDict {
 
     /// This is no use of the dict: a record's own fields do not depend on whoever wrote others into it.
     pub(super) fn has_text(&self, key: &str) -> bool {
-        self.table.borrow_unnoted().find(hash_text(key), |other| other.as_str() == Some(key)).is_some()
+        position_of_text(&self.table.borrow_unnoted(), key).is_some()
+    }
+
+    /// Where a key is among the entries. That holds until a key is added or removed.
+    pub(in crate::runtime) fn position_of_text(&self, key: &str) -> Option<usize> {
+        position_of_text(&self.table.borrow(), key)
+    }
+
+    #[inline]
+    pub(in crate::runtime) fn value_at(&self, position: usize) -> Option<Value> {
+        self.table.borrow().entries.get(position).map(|entry| entry.value.clone())
     }
 
     pub(super) fn get_text(&self, key: &str) -> Option<Value> {
-        let table = self.table.borrow();
-        table
-            .find(hash_text(key), |other| other.as_str() == Some(key))
-            .map(|position| table.entries[position].value.clone())
+        self.value_at(self.position_of_text(key)?)
+    }
+
+    /// Moves `value` over that of a key, and tells whether there was one.
+    pub(in crate::runtime) fn replace_text(self: &Rc<Self>, key: &str, value: &mut Value) -> Result<bool> {
+        let Some(position) = self.position_of_text(key) else { return Ok(false) };
+        self.store((0, Some(position)), &Value::NONE, value).map(|()| true)
     }
 
     /// Looks up a constant key. Dicts built by one display keep it at one position, which `cache` remembers.
@@ -182,7 +183,7 @@ impl OwnDict {
             .get(cache.position as usize)
             .is_none_or(|entry| !entry.key.text_bytes().is_some_and(|other| same_text(other, key.as_bytes())))
         {
-            let Some(position) = table.find(hash_text(key), |other| other.as_str() == Some(key)) else { return false };
+            let Some(position) = position_of_text(&table, key) else { return false };
             *cache = FieldCache::for_own_dict(position);
         }
         out.put_copy(&table.entries[cache.position as usize].value);
@@ -211,6 +212,13 @@ impl OwnDict {
         let position = table.entries[..end.min(table.end())].iter().rposition(|entry| !entry.key.is_unbound())?;
         Some((position, table.entries[position].key.clone(), table.entries[position].value.clone()))
     }
+}
+
+#[inline]
+fn position_of_text(table: &DictTable, key: &str) -> Option<usize> {
+    let is_key =
+        |other: &Value| other.base_or_self().text_bytes().is_some_and(|other| same_text(other, key.as_bytes()));
+    table.find(hash_text(key), is_key)
 }
 
 impl Breakable for OwnDict {
@@ -286,8 +294,16 @@ impl Dict<'_> {
     /// `self[key] <op>= amount` with one lookup, if both are machine numbers. False, with nothing done, otherwise.
     #[inline(always)]
     pub(crate) fn update_number(self, vm: &mut Vm, key: &Value, op: BinaryOp, amount: Number) -> Result<bool> {
-        let (Self::Own(own), None) = (self, key.as_object()) else { return Ok(false) };
-        Ok(own.change_number(own.locate(vm, key)?, |total| vm.quick_binary(op, total, amount)))
+        if let (Self::Own(own), None) = (self, key.as_object())
+            && let (_, Some(position)) = own.locate(vm, key)?
+            && let total = &mut own.table.borrow_mut().entries[position].value
+            && let Some(current) = total.as_number()
+            && let Some(result) = vm.quick_binary(op, current, amount)
+        {
+            total.put(result.to_value());
+            return Ok(true);
+        }
+        Ok(false)
     }
 
     pub(crate) fn insert_text(self, vm: &mut Vm, key: &str, value: Value) -> Result<()> {

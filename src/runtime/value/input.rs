@@ -7,12 +7,13 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::table::DictTable;
 use super::{Number, OwnDict};
-use crate::budget::Limit;
+use crate::budget::{BYTES_PER_STEP, Limit};
 use crate::response::{Document, Node, Response};
+use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
 
 /// A handle has room for 24 bits of a node or container number; its page supplies the rest.
@@ -44,6 +45,8 @@ pub(crate) struct Input {
     first_record: u32,
     pages: RefCell<Vec<Rc<Page>>>,
     lists: RefCell<HashMap<u32, Value>>,
+    /// The arrays outside any record of which the script has only taken single elements.
+    indexed: RefCell<HashSet<u32>>,
     edits: RefCell<HashMap<u32, Edit>>,
     held: RefCell<Held>,
 }
@@ -95,7 +98,7 @@ impl Input {
         if response.0.container_count() >= Origin::LAST_RECORD - first_record {
             return Err(Limit::Memory.into());
         }
-        let (replaced_version, pages, lists, edits, held) = Default::default();
+        let (replaced_version, pages, lists, indexed, edits, held) = Default::default();
         let input = Rc::new(Self {
             name: name.into(),
             replaced_version,
@@ -104,6 +107,7 @@ impl Input {
             first_record,
             pages,
             lists,
+            indexed,
             edits,
             held,
         });
@@ -140,12 +144,12 @@ impl Input {
 
     /// Whether the script has reached this array.
     pub(crate) fn has_listed(&self, container: u32) -> bool {
-        self.lists.borrow().contains_key(&container)
+        self.lists.borrow().contains_key(&container) || self.indexed.borrow().contains(&container)
     }
 
     /// Breaks the cycles between the input, its pages and its values.
     pub(crate) fn close(&self) {
-        drop((self.lists.take(), self.edits.take(), self.pages.take(), self.held.take()));
+        drop((self.lists.take(), self.indexed.take(), self.edits.take(), self.pages.take(), self.held.take()));
     }
 }
 
@@ -416,6 +420,26 @@ impl<'a> Record<'a> {
     pub(super) fn get_text(self, key: &str) -> Result<Option<Value>> {
         let mut value = Value::UNBOUND;
         Ok(self.read_text(key, &mut value)?.then_some(value))
+    }
+
+    /// Reads `self[key][index]` from the document. False if that is no array, or the script may have changed it.
+    pub(in crate::runtime) fn read_element(self, key: &str, index: i64, out: &mut Value) -> Result<bool> {
+        let (page, document) = (self.page, self.page.document());
+        if page.first_shape.get() != OVERWRITTEN
+            && key.len() < BYTES_PER_STEP
+            && let Some(position) = self.position(key)
+            && let array @ Node::Array(number) = document.node(document.container(self.number).first + position)
+            && !page.input.lists.borrow().contains_key(&number)
+            && let children = document.children(array)
+            && let Some(position) = position_of(index, children.len())
+        {
+            if document.container(number).owner == number && !page.input.has_listed(number) {
+                page.input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
+                page.input.indexed.borrow_mut().insert(number);
+            }
+            return page.read_into(children.start + position as u32, page.origin_of(number), out).map(|()| true);
+        }
+        Ok(false)
     }
 
     /// Copies the value of any key to `out`, and tells whether there is one.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::Scratch;
 use super::release::{self, Breakable};
 use crate::runtime::citing::Counted;
 use crate::runtime::prelude::*;
@@ -76,14 +77,28 @@ impl Breakable for List {
     }
 }
 
+/// Lets go of the items up to the first that can nest, and tells whether that was all of them.
+#[inline(always)]
+fn vacate_flat(items: &mut [Value]) -> bool {
+    for item in items {
+        match item {
+            // Long lists are mostly of these, and a branch is quicker than the jump table.
+            Value::Record(..) => std::mem::replace(item, Value::UNBOUND).discard(),
+            _ if item.can_nest() => return false,
+            _ => item.vacate(),
+        }
+    }
+    true
+}
+
 impl Drop for List {
     fn drop(&mut self) {
         memory::refund(memory::shared::<Self>());
         let items = self.items.get_mut();
-        if items.iter().any(Value::can_nest) {
-            release::drop_nested(std::mem::take(items));
+        if vacate_flat(items) {
+            items.drain_from(0).for_each(std::mem::forget);
         } else {
-            items.drain_from(0).for_each(Value::discard);
+            release::drop_nested(std::mem::take(items));
         }
     }
 }
@@ -138,8 +153,18 @@ impl Value {
 
     #[inline]
     pub(crate) fn pair(first: Self, second: Self) -> Result<Self> {
-        memory::charge(Tuple::cost(2))?;
-        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple(SmallVec::from_buf_and_len([first, second, Self::UNBOUND], 2)))))
+        let items = &mut *Scratch::new();
+        items[0].put(first);
+        items[1].put(second);
+        Self::short_tuple(items, 2)
+    }
+
+    /// Moves the first `len` of `items` to a tuple.
+    #[inline(always)]
+    pub(in crate::runtime) fn short_tuple(items: &mut [Self; INLINE_ITEMS], len: usize) -> Result<Self> {
+        memory::charge(Tuple::cost(INLINE_ITEMS))?;
+        let items = std::mem::replace(items, [Self::UNBOUND; INLINE_ITEMS]);
+        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple(SmallVec::from_buf_and_len(items, len)))))
     }
 
     pub(crate) fn tuple_from(mut items: Items) -> Result<Self> {

@@ -49,7 +49,7 @@ fn globals_it_may_change(statement: &Stmt) -> Box<[u32]> {
         match part {
             Part::Target(Target::Store(variable)) if variable.slot.is_static() => slots.push(variable.slot.index),
             Part::Target(Target::Item(operands)) => slots.extend(global_at_root(&operands[0])),
-            Part::Target(Target::Attribute(owner, _)) => slots.extend(global_at_root(owner)),
+            Part::Target(Target::Attribute(_, owner, _)) => slots.extend(global_at_root(owner)),
             Part::Expr(Expr { kind: ExprKind::MethodCall(call), .. }) if is_changing_method(&call.name) => {
                 slots.extend(global_at_root(&call.receiver))
             }

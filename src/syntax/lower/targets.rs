@@ -19,7 +19,7 @@ impl Lowerer<'_> {
             ast::Expr::Name(name) => Ok(self.name_target(&name.id, Role::Bound)),
             ast::Expr::Subscript(node) => Ok(Target::Item(self.pair(&node.value, &node.slice)?)),
             ast::Expr::Attribute(node) => {
-                Ok(Target::Attribute(Box::new(self.expr(&node.value)?), self.mangled(&node.attr)))
+                Ok(Target::Attribute(self.site(), Box::new(self.expr(&node.value)?), self.mangled(&node.attr)))
             }
             ast::Expr::Tuple(ast::ExprTuple { elts, .. }) | ast::Expr::List(ast::ExprList { elts, .. }) => {
                 self.unpacking(verb, elts)

@@ -68,7 +68,7 @@ impl Lowerer<'_> {
             Target::Store(variable) => ExprKind::Load(variable.clone()),
             Target::StoreCell(variable) => ExprKind::LoadCell(variable.clone()),
             Target::Item(operands) => ExprKind::Item(Box::new([save(&mut operands[0])?, save(&mut operands[1])?])),
-            Target::Attribute(owner, name) => {
+            Target::Attribute(_, owner, name) => {
                 let owner = Box::new(save(owner)?);
                 ExprKind::Attribute(self.site(), owner, name.clone())
             }
@@ -199,7 +199,7 @@ fn target_operands(target: &mut Target) -> Vec<&mut Expr> {
     match target {
         Target::Store(_) | Target::StoreCell(_) => Vec::new(),
         Target::Item(operands) => operands.iter_mut().collect(),
-        Target::Attribute(owner, _) => vec![owner],
+        Target::Attribute(_, owner, _) => vec![owner],
         Target::Unpack { targets, .. } => targets.iter_mut().flat_map(target_operands).collect(),
     }
 }
