@@ -36,9 +36,9 @@ fn each_example_gets_its_warnings_and_no_others() {
         assert_eq!(report.warnings().len(), case.warnings.len(), "{name}: {:#?}", report.warnings());
         for (warning, expected) in report.warnings().iter().zip(&case.warnings) {
             let [kind, line, words] = expected.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{name}") };
-            assert_eq!(serde_json::to_value(warning.kind).unwrap(), kind, "{name}");
-            assert_eq!(warning.line, line.parse().ok(), "{name}");
-            assert!(warning.message.contains(words), "{name}: {}", warning.message);
+            assert_eq!(serde_json::to_value(warning.kind()).unwrap(), kind, "{name}");
+            assert_eq!(warning.line(), line.parse().ok(), "{name}");
+            assert!(warning.message().contains(words), "{name}: {}", warning.message());
         }
     }
 }
@@ -50,7 +50,7 @@ fn each_error_has_its_hint_and_its_record() {
         let error = report.error().unwrap_or_else(|| panic!("{name} did not fail"));
         assert!(error.hint().zip(case.hint).is_some_and(|(hint, words)| hint.contains(&words)), "{name}: {error:#}");
         if let Some(record) = case.record {
-            assert_eq!(error.record().map(|(input, pointer)| format!("{input}{pointer}")), Some(record), "{name}");
+            assert_eq!(error.record().map(ToString::to_string), Some(record), "{name}");
         }
     }
 }
@@ -100,6 +100,16 @@ fn a_record_has_a_label_and_an_input_its_coverage() {
         "1 of 4 records in data",
     ];
     assert_eq!(lines, expected);
+}
+
+#[test]
+fn the_coverage_of_an_envelope_does_not_count_it_as_a_record() {
+    let coverage = |script| succeeded(with_small_inputs().run(script)).citations().coverage()[0].to_string();
+    assert_eq!(coverage("len(deals)"), "the outer fields of deals, not its 6 records");
+    assert_eq!(coverage("deals['total']"), "the outer fields of deals, not its 6 records");
+    assert_eq!(coverage("len(deals['records'])"), "6 of 6 records in deals");
+    let report = Interpreter::new().input("rate", r#"{"usd": 1.1}"#.parse().unwrap()).run("rate['usd']");
+    assert_eq!(report.citations().coverage()[0].to_string(), "1 of 1 record in rate");
 }
 
 const LACKING: &str = "\

@@ -1,8 +1,9 @@
 //! The host's side: results, sharing, and the shape of the report.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, UNIX_EPOCH};
 
-use puffadder::{DeserializeError, ErrorKind, Interpreter, Limits, Report, Response, Script};
+use puffadder::{DeserializeError, ErrorKind, HostFunction, Interpreter, Limits, Notebook, Response, Script};
 
 use crate::{succeeded, with_small_inputs};
 
@@ -77,8 +78,63 @@ fn an_input_name_must_be_a_variable_name() {
 
 #[test]
 fn the_public_types_cross_threads() {
-    fn assert_shareable<T: Send + Sync + Clone + 'static>() {}
-    assert_shareable::<(Interpreter, Limits, Report, Response, Script)>();
+    use puffadder::*;
+    fn assert_shareable<T: Send + Sync + Clone + std::fmt::Debug + 'static>() {}
+    fn assert_error<T: std::error::Error + Send + Sync + Clone + 'static>() {}
+    fn assert_movable<T: Send + Sync + std::fmt::Debug + 'static>() {}
+    assert_shareable::<(CancelHandle, HostFunction, Interpreter, Limits, Profile, Report, Response, Script, Tool)>();
+    assert_shareable::<(Artifact, Citations, CitedRecords<'static>, CitedRecord<'static>, Coverage, Json)>();
+    assert_movable::<(HostCall, Notebook)>();
+    assert_error::<DeserializeError>();
+    assert_error::<HostError>();
+    assert_error::<InputError>();
+    assert_error::<RunError>();
+}
+
+#[test]
+fn no_setting_is_too_large_or_too_small_to_report_on() {
+    for (count, timeout) in [(0, Duration::ZERO), (1, Duration::from_secs(60)), (usize::MAX, Duration::MAX)] {
+        let default = Limits::default();
+        let each_limit = [
+            default.with_steps(count as u64),
+            default.with_memory_bytes(count),
+            default.with_call_depth(count as u32),
+            default.with_output_bytes(count),
+            default.with_artifact_bytes(count),
+            default.with_timeout(timeout),
+            default.with_host_calls(count),
+            default.with_host_bytes(count),
+            default.with_listed_pointers(count),
+            default.with_listed_places(count),
+        ];
+        for limits in each_limit {
+            let one = HostFunction::new("one", |_| Ok("1".parse()?));
+            let interpreter = with_small_inputs().function(one).limits(limits);
+            let script = "display(accounts)\nprint(one())\n[(lambda: a['id'])() for a in accounts]";
+            assert!(interpreter.tool().description().contains("Limits"));
+            for report in [interpreter.run(script), Notebook::new(interpreter).run(script)] {
+                let kind = report.error().map(|error| error.kind());
+                assert!(kind.is_none() || kind != Some(ErrorKind::Internal) && count <= 1, "{limits:?}: {report:?}");
+                assert!(report.render(count).len() <= count && report.to_html().contains("</html>"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_clock_beyond_any_calendar_is_no_internal_error() {
+    let far = Duration::from_secs(1 << 62);
+    for now in [UNIX_EPOCH.checked_add(far), UNIX_EPOCH.checked_sub(far)].into_iter().flatten() {
+        let interpreter = Interpreter::new().now(now);
+        assert!(!interpreter.tool().description().contains("current time"));
+        for script in ["import datetime\ndatetime.datetime.now()", "import time\ntime.time_ns(), time.gmtime()"] {
+            assert_ne!(
+                interpreter.run(script).error().map(|error| error.kind()),
+                Some(ErrorKind::Internal),
+                "{script}"
+            );
+        }
+    }
 }
 
 #[test]

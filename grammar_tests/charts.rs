@@ -74,7 +74,7 @@ fn a_figure_carries_its_data_and_its_records() {
 #[test]
 fn a_cosmetic_gap_is_a_warning_and_any_other_is_refused() {
     let report = draw("plt.pie([1, 2], shadow=True)");
-    assert_eq!(report.warnings().iter().map(|warning| warning.kind).collect::<Vec<_>>(), [WarningKind::Cosmetic]);
+    assert_eq!(report.warnings().iter().map(|warning| warning.kind()).collect::<Vec<_>>(), [WarningKind::Cosmetic]);
     for script in [
         "plt.boxplot([1], usermedians=[2])",
         "plt.subplot(polar=True)",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use puffadder::{Interpreter, Limits, Records};
+use puffadder::{CitedRecords, Interpreter, Limits};
 use serde::Deserialize;
 
 use crate::{assert_cited_code_gives_the_same, project_path, read_cases, succeeded, with_small_inputs};
@@ -20,7 +20,7 @@ struct Case {
     code: Option<Vec<usize>>,
 }
 
-fn names(records: Records) -> String {
+fn names(records: CitedRecords) -> String {
     records.map(|record| record.to_string()).collect::<Vec<_>>().join(" ")
 }
 
@@ -37,7 +37,8 @@ fn each_example_cites_its_records() {
             for (records, expected) in whole.chain(parts).chain(lines) {
                 assert_eq!(&names(records), expected, "{name}");
             }
-            let code_lines: Vec<_> = cited.code().iter().flat_map(|block| block.first_line..=block.last_line).collect();
+            let code_lines: Vec<_> =
+                cited.code().iter().flat_map(|block| block.first_line()..=block.last_line()).collect();
             assert!(case.code.is_none_or(|expected| expected == code_lines), "{name} cites lines {code_lines:?}");
             assert_cited_code_gives_the_same(&interpreter, &report, &name);
         }
@@ -75,10 +76,41 @@ fn past_its_share_of_memory_tracking_cites_more_and_the_run_goes_on() {
 
 #[test]
 fn a_list_that_is_cut_short_keeps_its_count() {
-    let interpreter = with_small_inputs().limits(Limits::default().with_listed_citations(2, 3));
+    let interpreter = with_small_inputs().limits(Limits::default().with_listed_pointers(2).with_listed_places(3));
     let report = serde_json::to_value(interpreter.run("[a['id'] for a in accounts]")).unwrap();
     assert_eq!(report["citations"]["records"], serde_json::json!({"accounts": {"count": 8, "pointers": ["/0", "/1"]}}));
     assert_eq!(report["citations"]["labels"], serde_json::json!({"accounts": {"/0": "Acme (A1)", "/1": "Birch (A2)"}}));
     assert_eq!(report["citations"]["value_parts"].as_object().unwrap().len(), 3);
     assert_eq!(report["citations"]["truncated"], true);
+}
+
+#[test]
+fn places_that_share_unions_list_their_own_records() {
+    let rows = |count: usize| format!(r#"{{"n": [], "rows": [{}]}}"#, vec![r#"{"n": 1}"#; count].join(", "));
+    let interpreter = Interpreter::new().input("a", rows(150).parse().unwrap()).input("b", rows(300).parse().unwrap());
+    let script = "\
+whole, running = sum(row['n'] for row in b['rows'][::2]), 0
+for i, row in enumerate(a['rows']):
+    running = row['n'] + running
+    print(running + whole if i % 3 else row['n'])";
+    let report = serde_json::to_value(succeeded(interpreter.run(script))).unwrap();
+    let listed = |positions: Vec<usize>| {
+        let pointers: Vec<_> = positions.iter().take(100).map(|position| format!("/rows/{position}")).collect();
+        serde_json::json!({"count": positions.len(), "pointers": pointers})
+    };
+    for i in 0..150 {
+        let expected = match i % 3 {
+            0 => serde_json::json!({"a": listed(vec![i])}),
+            _ => serde_json::json!({"a": listed((0..=i).collect()), "b": listed((0..300).step_by(2).collect())}),
+        };
+        assert_eq!(report["citations"]["stdout_lines"][(i + 1).to_string()], expected, "line {}", i + 1);
+    }
+}
+
+#[test]
+fn a_listed_pointer_leads_past_scalars_and_repeated_keys() {
+    let data = r#"{"a/b": [[0]], "c": [1, {"n": 2}, null, [[3], 4]], "a/b": [5, {"n": 6}]}"#;
+    let script = "data['a/b'][1]['n'] + data['c'][1]['n'] + data['c'][3][0][0]";
+    let report = serde_json::to_value(Interpreter::new().input("data", data.parse().unwrap()).run(script)).unwrap();
+    assert_eq!(report["citations"]["records"]["data"]["pointers"], serde_json::json!(["/c/1", "/c/3/0", "/a~1b/1"]));
 }

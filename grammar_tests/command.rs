@@ -38,6 +38,13 @@ fn check_lists_each_problem_and_runs_nothing() {
 }
 
 #[test]
+fn run_and_check_read_a_list_of_modules_alike() {
+    for command in ["run", "check"] {
+        assert_eq!(puffadder(&[command, "--modules", "json, math", "-c", "import math"], "").0, 0, "{command}");
+    }
+}
+
+#[test]
 fn the_json_report_has_the_documented_shape() {
     let (_, stdout, stderr) = puffadder(
         &["run", "--json", "-i", "d=-", "-c", "print(d[0]['n'])\n{'n': d[1]['n']}"],

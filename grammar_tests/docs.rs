@@ -3,7 +3,7 @@
 use puffadder::{Limits, Report, Response};
 use serde_json::Value;
 
-use crate::{project_path, succeeded, with_small_inputs};
+use crate::{project_path, sample_response, succeeded, with_small_inputs};
 
 fn page(path: &str) -> String {
     std::fs::read_to_string(project_path(path)).unwrap()
@@ -37,13 +37,17 @@ fn closed(mut schema: Value) -> Value {
     schema
 }
 
-#[test]
-fn every_kind_of_report_fits_the_published_schema() {
+fn check_against_the_schema(report: &Value) -> Result<(), String> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     compiler
         .add_resource("urn:report", closed(serde_json::from_str(&page("docs/report.schema.json")).unwrap()))
         .unwrap();
     let schema = compiler.compile("urn:report", &mut schemas).unwrap();
+    schemas.validate(report, schema).map_err(|error| format!("{error:#}\n{report:#}"))
+}
+
+#[test]
+fn every_kind_of_report_fits_the_published_schema() {
     let interpreter = with_small_inputs().limits(Limits::default().with_steps(10_000_000));
     let scripts = [
         "print(accounts[0]['arr'])\n{'n': len([a for a in accounts if a['industry'] == 'Tele com'])}",
@@ -59,16 +63,92 @@ fn every_kind_of_report_fits_the_published_schema() {
     let mut notebook = puffadder::Notebook::new(interpreter);
     reports.extend(["def f(): return 1 / 0", "f()"].map(|script| notebook.run(script)));
     for report in reports {
-        let report = serde_json::to_value(report).unwrap();
-        schemas.validate(&report, schema).unwrap_or_else(|error| panic!("{error:#}\n{report:#}"));
+        check_against_the_schema(&serde_json::to_value(report).unwrap()).unwrap_or_else(|fault| panic!("{fault}"));
     }
-    assert!(schemas.validate(&serde_json::json!({"ok": true}), schema).is_err());
+    assert!(check_against_the_schema(&serde_json::json!({"ok": true})).is_err());
+}
+
+/// The first block of a page that is JSON with comments.
+fn json_example(path: &str) -> Value {
+    let text = page(path);
+    let lines = blocks(&text, "jsonc").next().unwrap().lines().map(|line| line.split("//").next().unwrap());
+    serde_json::from_str(&lines.collect::<String>()).unwrap()
+}
+
+#[test]
+fn the_sample_report_fits_the_schema() {
+    check_against_the_schema(&json_example("docs/running.md")).unwrap_or_else(|fault| panic!("{fault}"));
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn the_report_of_a_command_that_saves_files_fits_the_schema() {
+    let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/saved");
+    let arguments = ["run", "--json", "--out-dir", folder, "--overwrite", "-c", "display([{'a': 1}])"];
+    let report: Value = serde_json::from_str(&crate::command::puffadder(&arguments, "").1).unwrap();
+    assert!(report["saved"][0].is_string());
+    check_against_the_schema(&report).unwrap_or_else(|fault| panic!("{fault}"));
 }
 
 #[test]
 #[cfg(feature = "charts")]
+fn the_sample_chart_is_what_its_script_makes() {
+    let report = succeeded(with_small_inputs().run(blocks(&page("docs/charts.md"), "python").next().unwrap()));
+    assert_eq!(report.artifacts()[0].chart(), Some(&json_example("docs/charts.md")));
+}
+
+#[test]
+fn the_sample_profile_is_part_of_a_real_one() {
+    let (text, profile) =
+        (page("docs/embedding.md"), sample_response("invoices.json").describe("invoices").to_string());
+    let sample = blocks(&text, "text").find(|block| block.starts_with("invoices:")).unwrap();
+    sample.lines().for_each(|line| assert!(profile.lines().any(|real| real == line), "{line}"));
+}
+
+/// A Rust example is a doctest, or else starts with the path of the file that it quotes.
+#[test]
+fn every_rust_example_is_compiled() {
+    for path in pages().iter().filter(|path| !page("src/lib.rs").contains(&format!("include_str!(\"../{path}\")"))) {
+        for example in blocks(&page(path), "rust") {
+            let (file, quoted) = example.strip_prefix("// ").and_then(|rest| rest.split_once('\n')).expect(example);
+            let source = page(file);
+            let mut lines = source.lines().map(str::trim);
+            for line in quoted.lines().map(str::trim).filter(|line| *line != "// ...") {
+                assert!(lines.any(|real| real == line), "{path} quotes what {file} lacks: {line}");
+            }
+        }
+    }
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn each_synopsis_has_the_flags_of_its_command() {
+    let flags = |text: &str| -> std::collections::BTreeSet<String> {
+        let words = text.split(|c: char| !c.is_ascii_lowercase() && c != '-');
+        // A synopsis gives these two by their short names.
+        let is_flag = |word: &&str| word.starts_with("--") && !["--code", "--input", "--help"].contains(word);
+        words.filter(is_flag).map(String::from).collect()
+    };
+    let text = page("docs/running.md") + &page("docs/embedding.md");
+    for command in ["run", "check", "describe", "mcp"] {
+        let synopsis = blocks(&text, "text").find(|block| block.starts_with(&format!("puffadder {command} "))).unwrap();
+        assert_eq!(flags(synopsis), flags(&crate::command::puffadder(&[command, "--help"], "").1), "{command}");
+    }
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn the_client_configuration_starts_the_server() {
+    let text = page("docs/embedding.md").replace("/data/", "");
+    let configuration: Value = serde_json::from_str(blocks(&text, "json").next().unwrap()).unwrap();
+    let arguments = configuration["mcpServers"]["puffadder"]["args"].as_array().unwrap();
+    let arguments: Vec<_> = arguments.iter().map(|argument| argument.as_str().unwrap()).collect();
+    assert_eq!(crate::command::puffadder(&arguments, ""), (0, String::new(), String::new()));
+}
+
+#[test]
 fn every_python_example_runs() {
-    for path in pages() {
+    for path in pages().into_iter().filter(|path| cfg!(feature = "charts") || path != "docs/charts.md") {
         let text = page(&path);
         for script in blocks(&text, "python") {
             let report = succeeded(with_small_inputs().run(script));
@@ -80,6 +160,10 @@ fn every_python_example_runs() {
                 "{path}: {:?}",
                 report.explanation()
             );
+            let marked = (1..).zip(script.lines()).filter(|(_, line)| line.contains("# cited"));
+            let marked: Vec<usize> = marked.map(|(number, _)| number).collect();
+            let cited: Vec<_> = report.citations().code().iter().map(|block| block.first_line()).collect();
+            assert!(marked.is_empty() || marked == cited, "{path}: lines {cited:?} are cited");
         }
     }
 }

@@ -56,7 +56,7 @@ fn succeeded(report: Report) -> Report {
 
 #[track_caller]
 fn assert_cited_code_gives_the_same(interpreter: &Interpreter, whole: &Report, name: &str) {
-    let blocks: Vec<_> = whole.citations().code().iter().map(|block| block.text.as_str()).collect();
+    let blocks: Vec<_> = whole.citations().code().iter().map(|block| block.text()).collect();
     let alone = interpreter.run(&blocks.join("\n"));
     assert_eq!(alone.error(), None, "the cited code of {name}");
     assert!(

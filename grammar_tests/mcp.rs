@@ -38,10 +38,12 @@ impl Client {
         self.requests_sent
     }
 
+    fn next_reply(&mut self) -> Value {
+        serde_json::from_str(&(&mut self.replies).lines().next().unwrap().unwrap()).unwrap()
+    }
+
     fn reply_to(&mut self, id: u64) -> Value {
-        let mut replies =
-            (&mut self.replies).lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-        replies.find(|reply| reply["id"] == id).unwrap()
+        std::iter::repeat_with(|| self.next_reply()).find(|reply| reply["id"] == id).unwrap()
     }
 
     fn start_call(&mut self, tool: &str, arguments: Value) -> u64 {
@@ -105,6 +107,21 @@ fn a_cancelled_call_stops_its_script_alone() {
     client.write(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id}}));
     assert!(client.call("run_python", json!({"code": "kept"})).1.starts_with("Result: 1"));
     client.finish();
+}
+
+#[test]
+fn a_line_that_is_not_json_gets_a_parse_error_and_the_server_goes_on() {
+    let mut client = Client::start(&[]);
+    for line in [&br#"{"jsonrpc": "2.0", "id": 7,"#[..], b"\r\n  \nhello", b"\"\xff\""] {
+        client.server.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+        assert_eq!(client.next_reply()["error"]["code"], -32700);
+    }
+    let id = client.send("ping", json!({}));
+    assert_eq!(client.next_reply()["id"], id);
+    client.finish();
+
+    let (code, stdout, _) = puffadder(&["mcp"], "{\n");
+    assert_eq!((code, &serde_json::from_str::<Value>(&stdout).unwrap()["error"]["code"]), (0, &json!(-32700)));
 }
 
 #[test]

@@ -64,11 +64,11 @@ fn a_traceback_shows_the_source_of_the_script_that_defined_each_function() {
     let report = notebook.run("shares()");
     let error = report.error().unwrap();
     let frames: Vec<_> =
-        error.traceback().iter().map(|frame| (frame.script, frame.line, frame.source.trim())).collect();
+        error.traceback().iter().map(|frame| (frame.script(), frame.line(), frame.source().trim())).collect();
     assert_eq!(frames[0], (None, 1, "shares()"));
     assert_eq!(frames[1], (Some(2), 2, "return list(share(deal) for deal in deals)"));
     assert_eq!(frames[3], (Some(1), 4, "return deal['amount'] / 0"));
-    assert_eq!((error.line(), error.record()), (Some(1), Some(("deals", "/0"))));
+    assert_eq!((error.line(), error.record().unwrap().to_string()), (Some(1), "deals/0".into()));
     assert!(format!("{error:#}").contains("in share, which script 1 defined"), "{error:#}");
 }
 

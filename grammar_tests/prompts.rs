@@ -70,7 +70,7 @@ fn warnings_hints_and_the_explanation_are_rendered_in_notebooks_too() {
         assert!(parts.iter().all(|part| text.contains(part)), "{script}\n{text}");
     }
     let report = notebook.run("unused = 1\nresult = len(won)");
-    assert_eq!(report.citations().code().iter().map(|block| block.first_line).collect::<Vec<_>>(), [2]);
+    assert_eq!(report.citations().code().iter().map(|block| block.first_line()).collect::<Vec<_>>(), [2]);
 }
 
 #[test]

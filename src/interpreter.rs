@@ -14,6 +14,17 @@ use crate::syntax::tree::{Occupied, Program, RESULT_WAS_ASSIGNED};
 use crate::{CancelHandle, HostFunction, Limits, Response, Script, Tool};
 
 /// Inputs, functions and limits to run scripts with. Runs share nothing: each starts from the responses as they were parsed.
+///
+/// A mistake in the settings, such as an input name that is no Python name, is an `input` error of each run.
+///
+/// ```
+/// let interpreter = puffadder::Interpreter::new().input("prices", "[3, 1, 2]".parse()?).modules(["statistics"]);
+///
+/// assert_eq!(interpreter.run("import statistics\nstatistics.median(prices)").deserialize::<u32>()?, 2);
+/// assert_eq!(interpreter.run("prices.pop()").deserialize::<u32>()?, 2);
+/// assert_eq!(interpreter.run("len(prices)").deserialize::<u32>()?, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Interpreter {
     pub(crate) inputs: IndexMap<String, Response>,
@@ -58,7 +69,7 @@ impl Interpreter {
         Self { modules: Some(names.into_iter().map(Into::into).collect()), ..self }
     }
 
-    /// Every module that puffadder has, in alphabetical order.
+    /// Every module that puffadder has with the features that it was built with, in alphabetical order.
     pub fn available_modules() -> impl Iterator<Item = &'static str> {
         LIBRARY.modules.iter().map(|module| module.name)
     }
@@ -79,6 +90,7 @@ impl Interpreter {
     }
 
     /// Whether to draw figures as PNG instead of SVG. One that a script saves as SVG then comes as a PNG too.
+    /// Without the `charts` feature there are no figures.
     #[must_use]
     pub fn png_figures(self, prefers_png: bool) -> Self {
         Self { prefers_png, ..self }
@@ -121,7 +133,7 @@ impl Interpreter {
             self.check_settings()?;
             let started = Instant::now();
             let outcome = stack::with_room(|| self.evaluate(script))?;
-            Ok(Report::new(outcome, script, self, started.elapsed()))
+            Ok(script.report(outcome, self, started))
         };
         RunError::catching_panics(run).unwrap_or_else(Report::from)
     }

@@ -23,8 +23,18 @@
 //!
 //! Around that, an assistant shows the model a [`Profile`] of each response and offers it a [`Tool`], lets scripts
 //! call plugins as [`HostFunction`]s, keeps their variables in a [`Notebook`], and replies with [`Report::render`].
+//!
+//! # Features
+//!
+//! All are on by default, and none changes this API. Its only types from other crates are those of `serde` and `serde_json`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `science` | numpy, scipy and pandas |
+//! | `charts` | matplotlib. It implies `science` |
+//! | `cli` | The `puffadder` command, which a host does not need |
 
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations, unnameable_types)]
 
 mod budget;
 mod host_function;
@@ -44,13 +54,14 @@ pub use budget::CancelHandle;
 pub use host_function::{HostCall, HostError, HostFunction};
 pub use interpreter::Interpreter;
 #[cfg(fuzzing)]
+#[doc(hidden)]
 pub use library::extremes::fuzzing::call_natives;
 pub use limits::Limits;
 pub use notebook::Notebook;
 pub use prompt::Tool;
 pub use report::{
-    Artifact, ArtifactKind, Citations, CitedRecord, CodeBlock, Coverage, DeserializeError, ErrorKind, Frame, Json,
-    Records, Report, RunError, Usage, Warning, WarningKind,
+    Artifact, ArtifactKind, Citations, CitedRecord, CitedRecords, CodeBlock, Coverage, DeserializeError, ErrorKind,
+    Json, JsonObject, RecordName, Report, RunError, TracebackFrame, Usage, Warning, WarningKind,
 };
 pub use response::{InputError, Profile, Response};
 pub use script::Script;

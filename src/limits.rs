@@ -5,7 +5,11 @@ use std::time::Duration;
 /// The budgets of one run. A spent one ends the run with a `limit` error that no script can catch.
 ///
 /// ```
-/// let limits = puffadder::Limits::default().with_steps(10_000_000).with_memory_bytes(64 << 20);
+/// let limits = puffadder::Limits::default().with_steps(100_000).with_memory_bytes(64 << 20);
+///
+/// let report = puffadder::Interpreter::new().limits(limits).run("while True: pass");
+///
+/// assert_eq!(report.error().unwrap().type_name(), Some("steps"));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -88,11 +92,17 @@ impl Limits {
         Self { host_bytes, ..self }
     }
 
-    /// How many pointers a serialized report lists for each input in one place, and how many places
-    /// (members of the value, and printed lines) it lists. The defaults are 100 and 200.
+    /// How many pointers a serialized report lists for each input in one place. The default is 100.
     /// [`Citations`](crate::Citations) always gives them all.
     #[must_use]
-    pub fn with_listed_citations(self, pointers: usize, places: usize) -> Self {
-        Self { listed_pointers: pointers, listed_places: places, ..self }
+    pub fn with_listed_pointers(self, listed_pointers: usize) -> Self {
+        Self { listed_pointers, ..self }
+    }
+
+    /// How many members of the value a serialized report lists the citations of, and likewise how many printed lines
+    /// and artifacts. The default is 200.
+    #[must_use]
+    pub fn with_listed_places(self, listed_places: usize) -> Self {
+        Self { listed_places, ..self }
     }
 }

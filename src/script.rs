@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::Interpreter;
-use crate::report::{RunError, problems};
+use crate::report::{Outcome, Report, RunError, problems};
 use crate::syntax::tree::{Occupied, Program};
 use crate::syntax::{self, Source};
 
@@ -47,6 +47,12 @@ impl Script {
 
     pub(crate) fn problems(&self, interpreter: &Interpreter) -> Vec<RunError> {
         problems::find(&self.0.program, &interpreter.allowed_modules())
+    }
+
+    /// The report of a run of this script that has just ended.
+    pub(crate) fn report(&self, outcome: Outcome, interpreter: &Interpreter, started: Instant) -> Report {
+        let times = [self.0.compile_time, started.elapsed()];
+        Report::new(outcome, &self.0.program, &interpreter.limits, times, || self.problems(interpreter))
     }
 
     /// Compiles a script that may use modules and members that are lacking. In a notebook it has a `number`.

@@ -11,7 +11,7 @@ use crate::report::convert_argument;
 use crate::runtime::native::{Parameters, bind};
 use crate::runtime::prelude::*;
 use crate::syntax::tree::Arity;
-use crate::{Json, Limits, Response};
+use crate::{Json, JsonObject, Limits, Response};
 
 const STEPS_PER_CALL: usize = 100;
 
@@ -91,7 +91,7 @@ impl Callable {
             arguments.insert(parameter.name.clone(), argument);
             cited = vm.join(cited, origin);
         }
-        Ok((Json::Object(arguments), cited))
+        Ok((Json::Object(JsonObject(arguments)), cited))
     }
 }
 

@@ -69,7 +69,7 @@ impl State {
         let mut outcome = Outcome::collect(&mut self.vm, result, &script.0.program, &interpreter.limits, &self.meter);
         outcome.carried = carried;
         outcome.return_unions(&mut self.vm);
-        Report::new(outcome, &script, &interpreter, started.elapsed())
+        script.report(outcome, &interpreter, started)
     }
 
     fn renew(&mut self, interpreter: &Interpreter) {

@@ -84,16 +84,14 @@ fn error(error: &RunError) -> Section {
         if error.kind() == ErrorKind::Exception { quoted(error.message(), 600) } else { visible(error.message()) };
     let mut lines = vec![format!("Error{line}: {what}: {message}")];
     lines.extend(error.hint().map(|hint| format!("Hint: {}", visible(hint))));
-    lines.extend(error.record().map(|(input, pointer)| format!("Record: {input} {}", quoted(pointer, 200))));
+    lines.extend(error.record().map(|record| format!("Record: {} {}", record.input(), quoted(record.pointer(), 200))));
     let mut frames: Vec<_> = error.traceback().iter().collect();
-    frames.dedup_by_key(|frame| (frame.script, frame.line));
+    frames.dedup_by_key(|frame| (frame.script(), frame.line()));
     lines.extend(frames.iter().map(|frame| {
-        let script = frame.script.map(|script| format!(" of earlier script {script}")).unwrap_or_default();
-        format!("  line {}{script} {MARGIN}{}", frame.line, visible(frame.source.trim()))
+        let script = frame.script().map(|script| format!(" of earlier script {script}")).unwrap_or_default();
+        format!("  line {}{script} {MARGIN}{}", frame.line(), visible(frame.source().trim()))
     }));
-    let others =
-        error.problems().iter().filter(|other| (other.line(), other.message()) != (error.line(), error.message()));
-    lines.extend(others.map(|other| {
+    lines.extend(error.other_problems().map(|other| {
         format!(
             "Also: {}",
             visible(&format!("{other}{}", other.hint().map(|hint| format!(". {hint}")).unwrap_or_default()))

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Interpreter;
+use crate::report::size;
 
 /// A tool for function calling, with one argument, `code`.
 ///
@@ -115,11 +116,4 @@ fn describe_limits(Interpreter { limits, functions, .. }: &Interpreter, keeps_va
         ));
     }
     format!("Limits for a script: {}.", budgets.join(", "))
-}
-
-fn size(bytes: usize) -> String {
-    let unit = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")]
-        .into_iter()
-        .find(|&(unit, _)| bytes >= unit && bytes.is_multiple_of(unit));
-    unit.map_or_else(|| format!("{bytes} bytes"), |(unit, name)| format!("{} {name}", bytes / unit))
 }

@@ -52,16 +52,25 @@ impl Inputs {
         self.0.iter().map(|input| input.response.0.parse_time).sum()
     }
 
-    /// The record numbers of a listing.
-    pub(super) fn numbers(&self, listing: Listing) -> Vec<u32> {
-        match listing {
-            Listing::Records(numbers) => numbers,
-            Listing::Everything => self
-                .0
-                .iter()
-                .flat_map(|input| input.response.0.records().map(|container| input.records.start + container))
-                .collect(),
+    /// The records of a listing, with every record added for the places that cite everything.
+    pub(super) fn resolve(&self, Listing { mut records, everything }: Listing) -> Vec<(u32, u64)> {
+        if everything != 0 {
+            for input in &self.0 {
+                let numbers = input.response.0.records().map(|container| input.records.start + container);
+                records.extend(numbers.map(|number| (number, everything)));
+            }
+            records.sort_by_key(|&(number, _)| number);
+            records.dedup_by(|(number, places), (kept, kept_places)| {
+                *kept_places |= if number == kept { *places } else { 0 };
+                number == kept
+            });
         }
+        records
+    }
+
+    /// The numbers of the records that one place cites, ascending.
+    pub(super) fn numbers(&self, lister: &mut Lister, roots: &[Origin]) -> Vec<u32> {
+        self.resolve(lister.list(&[roots])).into_iter().map(|(number, _)| number).collect()
     }
 
     /// The position of the input that has a record.
@@ -69,12 +78,16 @@ impl Inputs {
         self.0.partition_point(|input| input.records.end <= number)
     }
 
-    /// Divides ascending record numbers by the position of their input.
-    pub(super) fn split<'n>(&self, mut numbers: &'n [u32]) -> impl Iterator<Item = (usize, &'n [u32])> {
+    /// Divides records, whose numbers ascend, by the position of their input.
+    pub(super) fn split<'r, R>(
+        &self,
+        mut records: &'r [R],
+        number: fn(&R) -> u32,
+    ) -> impl Iterator<Item = (usize, &'r [R])> {
         std::iter::from_fn(move || {
-            let position = self.holder(*numbers.first()?);
+            let position = self.holder(number(records.first()?));
             let end = self.0.get(position)?.records.end;
-            Some((position, numbers.split_off(..numbers.partition_point(|&number| number < end))?))
+            Some((position, records.split_off(..records.partition_point(|record| number(record) < end))?))
         })
     }
 
@@ -87,7 +100,18 @@ impl Inputs {
 /// Which records an answer came from. `docs/citations.md` has the rules.
 ///
 /// A citation says where a value came from, not everything that was compared on the way.
-#[derive(Clone, Default)]
+///
+/// ```
+/// let deals = r#"[{"id": "D1", "amount": 120}, {"id": "D2", "amount": 40}]"#.parse()?;
+/// let script = "{'largest': max(deal['amount'] for deal in deals), 'count': len(deals)}";
+/// let report = puffadder::Interpreter::new().input("deals", deals).run(script);
+///
+/// let largest = report.citations().of_value("/largest").next().unwrap();
+/// assert_eq!((largest.pointer(), largest.label()), ("/0".into(), Some("D1".into())));
+/// assert_eq!(report.citations().coverage()[0].to_string(), "2 of 2 records in deals");
+/// # Ok::<(), puffadder::InputError>(())
+/// ```
+#[derive(Clone)]
 pub struct Citations {
     pub(super) inputs: Inputs,
     pub(super) unions: Arc<Unions>,
@@ -107,6 +131,10 @@ impl Citations {
         artifacts: Vec<Artifact>,
     ) -> Self {
         Self { inputs, unions: Arc::new(unions), answer, lines, artifacts, code: Vec::new() }
+    }
+
+    pub(super) fn of_nothing() -> Self {
+        Self::new(Inputs::default(), Unions::default(), Answer::default(), Vec::new(), Vec::new())
     }
 
     /// Keeps only the unions that it cites, and hands back the whole arena, for a notebook to go on with.
@@ -129,21 +157,21 @@ impl Citations {
         self.lines.iter().map(|&(_, origin)| origin).chain(artifacts).chain([self.answer.origins.origin]).collect()
     }
 
-    fn list(&self, roots: &[Origin]) -> Records<'_> {
-        Records {
+    fn list(&self, roots: &[Origin]) -> CitedRecords<'_> {
+        CitedRecords {
             inputs: &self.inputs,
-            numbers: self.inputs.numbers(Lister::new(&self.unions).list(roots)).into_iter(),
+            numbers: self.inputs.numbers(&mut Lister::new(&self.unions), roots).into_iter(),
         }
     }
 
     /// The records behind the result, the printed text and the artifacts together.
-    pub fn records(&self) -> Records<'_> {
+    pub fn records(&self) -> CitedRecords<'_> {
         self.list(&self.roots())
     }
 
     /// The records behind one part of the result, named by a JSON Pointer. `""` is the whole result.
     /// A part that does not exist cites nothing.
-    pub fn of_value(&self, pointer: &str) -> Records<'_> {
+    pub fn of_value(&self, pointer: &str) -> CitedRecords<'_> {
         let mut tokens = pointer.split('/');
         let root = (tokens.next() == Some("")).then_some((&self.answer.value, &self.answer.origins));
         let part = root.and_then(|root| {
@@ -155,13 +183,13 @@ impl Citations {
     }
 
     /// The records behind one printed line, counted from 1.
-    pub fn of_line(&self, line: usize) -> Records<'_> {
+    pub fn of_line(&self, line: usize) -> CitedRecords<'_> {
         let found = self.lines.binary_search_by_key(&line, |&(number, _)| number as usize).ok();
         self.list(found.map(|index| self.lines[index].1).as_slice())
     }
 
     /// The records behind the artifact of this name.
-    pub fn of_artifact(&self, name: &str) -> Records<'_> {
+    pub fn of_artifact(&self, name: &str) -> CitedRecords<'_> {
         let found = self.artifacts.iter().find(|artifact| artifact.name() == name);
         self.list(found.map(|artifact| artifact.0.origin).as_slice())
     }
@@ -174,7 +202,8 @@ impl Citations {
     /// For each input that is cited, how many of its records are, and of how many.
     pub fn coverage(&self) -> Vec<Coverage> {
         let (search, numbers) = (Search::new(&self.inputs), self.records().numbers);
-        self.inputs.split(numbers.as_slice()).map(|(input, own)| records::coverage(&search, input, own)).collect()
+        let by_input = self.inputs.split(numbers.as_slice(), |&number| number);
+        by_input.map(|(input, own)| records::coverage(&search, input, own)).collect()
     }
 
     /// Whether tracking ran out of room, so that some part of the answer cites every record instead of those it used.
@@ -191,12 +220,12 @@ impl fmt::Debug for Citations {
 
 /// Cited records, by input and then in document order.
 #[derive(Clone, Debug)]
-pub struct Records<'a> {
+pub struct CitedRecords<'a> {
     inputs: &'a Inputs,
     numbers: std::vec::IntoIter<u32>,
 }
 
-impl<'a> Iterator for Records<'a> {
+impl<'a> Iterator for CitedRecords<'a> {
     type Item = CitedRecord<'a>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -208,7 +237,7 @@ impl<'a> Iterator for Records<'a> {
     }
 }
 
-impl ExactSizeIterator for Records<'_> {}
+impl ExactSizeIterator for CitedRecords<'_> {}
 
 /// One record of an input.
 #[derive(Clone, Copy)]

@@ -6,14 +6,27 @@ use crate::syntax::tree::{Program, Stmt, StmtKind};
 
 /// A top-level statement that an answer depends on, or several that share a line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct CodeBlock {
-    /// Counted from 1.
-    pub first_line: usize,
+    first_line: usize,
+    last_line: usize,
+    text: String,
+}
+
+impl CodeBlock {
+    /// Its first line, counted from 1.
+    pub fn first_line(&self) -> usize {
+        self.first_line
+    }
+
     /// The last line that is part of the block.
-    pub last_line: usize,
+    pub fn last_line(&self) -> usize {
+        self.last_line
+    }
+
     /// Its source.
-    pub text: String,
+    pub fn text(&self) -> &str {
+        &self.text
+    }
 }
 
 /// `cited` has the positions of statements, in order.

@@ -6,8 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde::Serialize;
 
 use super::citations::Inputs;
+use super::wording::size;
 use crate::Limits;
 use crate::budget::Limit;
+use crate::response::InputError;
 use crate::runtime::{self, Cause, Vm};
 use crate::syntax::{Refusal, RefusalKind, Source, Span};
 
@@ -39,26 +41,19 @@ pub enum ErrorKind {
 
 /// One active call at the time of an error.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Frame {
-    /// The function's name, or `<module>`.
-    pub function: String,
-    /// Counted from 1.
-    pub line: usize,
-    /// In characters, counted from 1.
-    pub column: usize,
-    /// The source line, or the part of a long one that is around the column.
-    pub source: String,
-    /// For a function that an earlier script of a notebook defined, that script's number, counted from 1.
-    /// The line and the source are then that script's.
+pub struct TracebackFrame {
+    function: String,
+    line: usize,
+    column: usize,
+    source: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub script: Option<usize>,
+    script: Option<usize>,
     /// The characters of `source` to mark.
     #[serde(skip)]
     marked: std::ops::Range<usize>,
 }
 
-impl Frame {
+impl TracebackFrame {
     fn new(function: &str, span: Span, source: &Source) -> Self {
         let ((line, column), (end_line, end_column)) = (source.position(span.start), source.position(span.end));
         let skipped = (column - 1).saturating_sub(CONTEXT_CHARS);
@@ -74,12 +69,57 @@ impl Frame {
             marked: start..end.max(start + 1),
         }
     }
+
+    /// The function's name, or `<module>`.
+    pub fn function(&self) -> &str {
+        &self.function
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The column, in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// The source line, or the part of a long one that is around the column.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// For a function that an earlier script of a notebook defined, that script's number, counted from 1.
+    /// The line and the source are then that script's.
+    pub fn script(&self) -> Option<usize> {
+        self.script
+    }
 }
 
+/// Names the record at fault in an error. `Display` gives the input's name and then the pointer: `accounts/records/3`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-struct RecordName {
+pub struct RecordName {
     input: String,
     pointer: String,
+}
+
+impl RecordName {
+    /// The name of the input that holds the record.
+    pub fn input(&self) -> &str {
+        &self.input
+    }
+
+    /// The JSON Pointer of the record within its input.
+    pub fn pointer(&self) -> &str {
+        &self.pointer
+    }
+}
+
+impl fmt::Display for RecordName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", self.input, self.pointer)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -92,7 +132,7 @@ struct Details {
     column: Option<usize>,
     hint: Option<String>,
     record: Option<RecordName>,
-    traceback: Vec<Frame>,
+    traceback: Vec<TracebackFrame>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     problems: Vec<RunError>,
 }
@@ -101,12 +141,22 @@ struct Details {
 ///
 /// `Display` gives one line. `{:#}` adds the source line with a marker, the calls that led there, the hint
 /// and the other problems.
+///
+/// ```
+/// let deals = r#"[{"amount": 120}, {"amount": null}]"#.parse()?;
+/// let report = puffadder::Interpreter::new().input("deals", deals).run("[deal['amount'] * 2 for deal in deals]");
+///
+/// let error = report.error().unwrap();
+/// assert_eq!((error.kind(), error.type_name()), (puffadder::ErrorKind::Exception, Some("TypeError")));
+/// assert_eq!(error.record().unwrap().pointer(), "/1");
+/// # Ok::<(), puffadder::InputError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct RunError(Box<Details>);
 
 impl RunError {
-    fn new(kind: ErrorKind, type_name: Option<&str>, message: &str, traceback: Vec<Frame>) -> Self {
+    fn new(kind: ErrorKind, type_name: Option<&str>, message: &str, traceback: Vec<TracebackFrame>) -> Self {
         let (line, column) =
             traceback.iter().rfind(|frame| frame.script.is_none()).map(|frame| (frame.line, frame.column)).unzip();
         Self(Box::new(Details {
@@ -157,7 +207,7 @@ impl RunError {
         span: Span,
         source: &Source,
     ) -> Self {
-        Self::new(kind, type_name, message, vec![Frame::new("<module>", span, source)])
+        Self::new(kind, type_name, message, vec![TracebackFrame::new("<module>", span, source)])
     }
 
     pub(super) fn with_hint(mut self, hint: Option<String>) -> Self {
@@ -182,9 +232,9 @@ impl RunError {
             |&(index, _): &(usize, _)| index < FRAMES_AT_EACH_END || index + FRAMES_AT_EACH_END >= details.frames.len();
         let frames = details.frames.iter().rev().enumerate().filter(is_shown);
         let traceback = frames
-            .map(|(_, (function, span, own))| Frame {
+            .map(|(_, (function, span, own))| TracebackFrame {
                 script: own.number.filter(|_| own.number != source.number),
-                ..Frame::new(function, *span, own)
+                ..TracebackFrame::new(function, *span, own)
             })
             .collect();
         let mut error = match &details.cause {
@@ -219,7 +269,7 @@ impl RunError {
     }
 
     /// The exception's class, such as `KeyError`. For a `limit`, the budget: `steps`, `memory`,
-    /// `output`, `time`, `source`, `host_calls`, `host_bytes` or `cancelled`.
+    /// `output`, `artifacts`, `time`, `source`, `host_calls`, `host_bytes` or `cancelled`.
     pub fn type_name(&self) -> Option<&str> {
         self.0.type_name.as_deref()
     }
@@ -245,9 +295,9 @@ impl RunError {
         self.0.hint.as_deref()
     }
 
-    /// The input's name and the JSON Pointer of the record that was being worked on.
-    pub fn record(&self) -> Option<(&str, &str)> {
-        self.0.record.as_ref().map(|record| (record.input.as_str(), record.pointer.as_str()))
+    /// The record that was being worked on.
+    pub fn record(&self) -> Option<&RecordName> {
+        self.0.record.as_ref()
     }
 
     /// All that the script uses and puffadder lacks, in the order of the source, whether or not the run got there.
@@ -256,8 +306,12 @@ impl RunError {
         &self.0.problems
     }
 
+    pub(crate) fn other_problems(&self) -> impl Iterator<Item = &Self> {
+        self.problems().iter().filter(|problem| (problem.line(), problem.message()) != (self.line(), self.message()))
+    }
+
     /// The active calls, outermost first. A deep one keeps only its two ends.
-    pub fn traceback(&self) -> &[Frame] {
+    pub fn traceback(&self) -> &[TracebackFrame] {
         &self.0.traceback
     }
 }
@@ -267,9 +321,6 @@ fn cut_short(text: &str) -> String {
 }
 
 fn describe_limit(limit: Limit, limits: &Limits) -> (&'static str, String) {
-    let size = |bytes: usize| {
-        if bytes.is_multiple_of(1 << 20) { format!("{} MiB", bytes >> 20) } else { format!("{bytes} bytes") }
-    };
     match limit {
         Limit::Steps => ("steps", format!("the script needs more than its budget of {} steps", limits.steps)),
         Limit::Memory => {
@@ -338,13 +389,16 @@ impl fmt::Display for RunError {
                 )?;
             }
         }
-        if let Some((input, pointer)) = self.record() {
-            write!(out, "\n  record: {input}{pointer}")?;
-        }
+        self.record().map_or(Ok(()), |record| write!(out, "\n  record: {record}"))?;
         self.hint().map_or(Ok(()), |hint| write!(out, "\n  hint: {hint}"))?;
-        let is_other = |problem: &&Self| (problem.line(), problem.message()) != (self.line(), self.message());
-        self.problems().iter().filter(is_other).try_for_each(|problem| write!(out, "\n  also: {problem}"))
+        self.other_problems().try_for_each(|problem| write!(out, "\n  also: {problem}"))
     }
 }
 
 impl std::error::Error for RunError {}
+
+impl From<InputError> for RunError {
+    fn from(error: InputError) -> Self {
+        Self::input(error.to_string())
+    }
+}

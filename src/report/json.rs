@@ -11,6 +11,8 @@ use crate::budget::stack;
 use crate::response::{Document, Node};
 
 /// A result or a cited record. `Display` writes it as JSON, and `{:#}` as indented JSON.
+///
+/// `&Json` is a serde `Deserializer`, so any part of it can be read as a Rust type, or as a `serde_json::Value`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
@@ -33,7 +35,60 @@ pub enum Json {
     Array(Vec<Json>),
     /// A dict, in its own order.
     #[serde(serialize_with = "serialize_members")]
-    Object(IndexMap<String, Json>),
+    Object(JsonObject),
+}
+
+/// The members of a [`Json::Object`], in their order. Two objects are equal whatever their order.
+///
+/// ```
+/// use puffadder::{Interpreter, Json};
+///
+/// let report = Interpreter::new().run("{'won': 3, 'lost': 1}");
+///
+/// let Json::Object(counts) = report.value() else { panic!("a dict becomes an object") };
+/// assert_eq!(counts.keys().collect::<Vec<_>>(), ["won", "lost"]);
+/// assert_eq!(counts.get("lost"), Some(&Json::Int(1)));
+/// ```
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct JsonObject(pub(crate) IndexMap<String, Json>);
+
+impl JsonObject {
+    /// The value of a key.
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        self.0.get(key)
+    }
+
+    /// The number of members.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether it has no members.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Each key with its value.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Json)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// The keys.
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// The values.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &Json> {
+        self.0.values()
+    }
+}
+
+impl fmt::Debug for JsonObject {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
 }
 
 fn serialize_members<S: serde::Serializer>(members: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
@@ -68,7 +123,7 @@ impl Json {
             Node::Object(number) => {
                 let keys =
                     document.keys(document.container(number).len_or_shape).map(|key| document.text(key).to_owned());
-                Self::Object(keys.zip(children).collect())
+                Self::Object(JsonObject(keys.zip(children).collect()))
             }
         }
     }
@@ -77,7 +132,7 @@ impl Json {
     pub(super) fn member(&self, token: &str) -> Option<(usize, &Self)> {
         match self {
             Self::Array(items) => token.parse().ok().and_then(|index: usize| Some((index, items.get(index)?))),
-            Self::Object(members) => {
+            Self::Object(JsonObject(members)) => {
                 members.get_full(&token.replace("~1", "/").replace("~0", "~")).map(|(index, _, member)| (index, member))
             }
             _ => None,
@@ -92,9 +147,7 @@ impl fmt::Display for Json {
     }
 }
 
-fn members<'a>(
-    members: &'a IndexMap<String, Json>,
-) -> MapDeserializer<'a, impl Iterator<Item = (Key<'a>, &'a Json)>, Error> {
+fn members<'a>(members: &'a JsonObject) -> MapDeserializer<'a, impl Iterator<Item = (Key<'a>, &'a Json)>, Error> {
     MapDeserializer::new(members.iter().map(|(key, member)| (Key(key), member)))
 }
 

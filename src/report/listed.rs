@@ -1,9 +1,15 @@
 //! The citations as the JSON report lists them, bounded in size and in the work that listing takes.
 
-use indexmap::IndexMap;
-use serde::Serialize;
+use std::sync::Arc;
 
-use super::{Citations, CodeBlock, Json};
+use foldhash::HashMap;
+use indexmap::{IndexMap, IndexSet};
+use serde::{Serialize, Serializer};
+
+use super::citations::{Input, Inputs};
+use super::locator::Locator;
+use super::places::Found;
+use super::{Citations, CodeBlock, Json, records};
 use crate::Limits;
 use crate::origin::{Lister, Origin};
 use crate::response::Document;
@@ -14,18 +20,24 @@ const MAX_WORK: usize = 1 << 24;
 /// Keys can be any length, so pointers are bounded in bytes as well as in number.
 const MAX_BYTES_PER_POINTER: usize = 1024;
 
+/// Shared by all the places that list the record.
+#[derive(Clone, Debug)]
+struct Pointer(Arc<str>);
+
+impl Serialize for Pointer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0)
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 struct Pointers {
     count: usize,
-    pointers: Vec<String>,
+    pointers: Vec<Pointer>,
 }
 
 /// What one place cites, by input.
 type Place = IndexMap<String, Pointers>;
-
-fn bytes_in(place: &Place) -> usize {
-    place.values().flat_map(|own| &own.pointers).map(String::len).sum()
-}
 
 /// By input and pointer, for those of the records that the whole answer lists which have a label.
 type Labels = IndexMap<String, IndexMap<String, String>>;
@@ -48,94 +60,154 @@ impl Listed {
     }
 
     pub(super) fn of(citations: &Citations, limits: &Limits) -> Self {
-        let bytes_left = limits
-            .listed_pointers
-            .saturating_mul(limits.listed_places.saturating_add(1))
-            .saturating_mul(MAX_BYTES_PER_POINTER);
-        let mut writer = Writer {
-            citations,
-            limits,
-            lister: Lister::new(&citations.unions),
-            labels: Labels::new(),
-            listed: 0,
-            bytes_left,
-            truncated: false,
-        };
-        let records = writer.place(&citations.roots(), true);
-        let names: Box<dyn Iterator<Item = String>> = match &citations.answer.value {
-            Json::Object(members) => Box::new(members.keys().map(|key| format!("/{}", Document::pointer_token(key)))),
-            _ => Box::new((0..).map(|index| format!("/{index}"))),
-        };
-        let value_parts = writer.places(names.zip(citations.answer.origins.members.iter().map(|member| member.origin)));
-        let stdout_lines = writer.places(citations.lines.iter().map(|&(line, origin)| (line.to_string(), origin)));
-        let artifacts = writer.places(citations.artifacts.iter().map(|made| (made.0.name.clone(), made.0.origin)));
+        let groups = places_of(citations, limits.listed_places.saturating_add(1));
+        // The lines of one printed text all cite the same.
+        let origins: IndexSet<_> = groups.iter().flatten().map(|&(_, origin)| origin).collect();
+        let roots = citations.roots();
+        let places: Vec<_> = [&roots[..]].into_iter().chain(origins.iter().map(std::slice::from_ref)).collect();
+        let tallies = tally(citations, &places, limits.listed_pointers);
+        let (of_whole, of_origins) = (&tallies[0], &tallies[1..]);
+
+        let mut writer = Writer::new(&citations.inputs, limits);
+        let records = writer.place(of_whole);
+        let labels = writer.labels(of_whole, &records);
+        let [value_parts, stdout_lines, artifacts] = groups.map(|group| {
+            let count = group.len();
+            let places = group.into_iter().take(limits.listed_places).map_while(|(name, origin)| {
+                Some((name, writer.place(of_origins.get(origins.get_index_of(&origin)?)?)))
+            });
+            let places: IndexMap<_, _> = places.collect();
+            writer.truncated |= places.len() < count;
+            places
+        });
         Self {
             records,
             value_parts,
             stdout_lines,
             artifacts,
-            labels: writer.labels,
+            labels,
             code: citations.code.clone(),
-            approximate: citations.is_approximate(),
+            approximate: roots.contains(&Origin::EVERYTHING),
             truncated: writer.truncated,
         }
     }
 }
 
+/// The names and origins of the first members of the value, of the first printed lines and of the first artifacts.
+fn places_of(citations: &Citations, most: usize) -> [Vec<(String, Origin)>; 3] {
+    let names: Box<dyn Iterator<Item = String>> = match &citations.answer.value {
+        Json::Object(members) => Box::new(members.keys().map(|key| format!("/{}", Document::pointer_token(key)))),
+        _ => Box::new((0..).map(|index| format!("/{index}"))),
+    };
+    [
+        names.zip(citations.answer.origins.members.iter().map(|member| member.origin)).take(most).collect(),
+        citations.lines.iter().take(most).map(|&(line, origin)| (line.to_string(), origin)).collect(),
+        citations.artifacts.iter().take(most).map(|made| (made.0.name.clone(), made.0.origin)).collect(),
+    ]
+}
+
+/// What one place cites in one input.
+#[derive(Clone)]
+struct Tally {
+    /// The position of the input.
+    input: usize,
+    count: usize,
+    /// The record numbers to list.
+    first: Vec<u32>,
+}
+
+/// The tallies of each place, for as many of the places as the work allows, and at least the first.
+fn tally(citations: &Citations, places: &[&[Origin]], most_listed: usize) -> Vec<Vec<Tally>> {
+    let (inputs, mut lister) = (&citations.inputs, Lister::new(&citations.unions));
+    let (mut tallies, mut work) = (Vec::new(), 0);
+    for batch in places.chunks(Lister::PLACES_AT_ONCE) {
+        if lister.visited() + work > MAX_WORK {
+            break;
+        }
+        let mut of_batch = vec![Vec::<Tally>::new(); batch.len()];
+        let cited = inputs.resolve(lister.list(batch));
+        work += cited.len();
+        for (input, own) in inputs.split(&cited, |&(number, _)| number) {
+            // Neighbours are mostly cited by the same places, and are then counted at once.
+            for neighbours in own.chunk_by(|(_, places), (_, next)| places == next) {
+                for position in positions_in(neighbours[0].1) {
+                    let of_place = &mut of_batch[position];
+                    let tally = match of_place.last_mut() {
+                        Some(tally) if tally.input == input => tally,
+                        _ => of_place.push_mut(Tally { input, count: 0, first: Vec::new() }),
+                    };
+                    let listed = neighbours.iter().take(most_listed - tally.first.len());
+                    work += listed.len().max(1);
+                    tally.first.extend(listed.map(|&(number, _)| number));
+                    tally.count += neighbours.len();
+                }
+            }
+        }
+        tallies.append(&mut of_batch);
+    }
+    tallies
+}
+
+/// The positions of the bits that are set.
+fn positions_in(mut places: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (places != 0).then(|| places.trailing_zeros() as usize)?;
+        places &= places - 1;
+        Some(position)
+    })
+}
+
+/// Turns record numbers into pointers and labels.
 struct Writer<'a> {
-    citations: &'a Citations,
-    limits: &'a Limits,
-    lister: Lister<'a>,
-    labels: Labels,
-    /// Records counted so far, in all places.
-    listed: usize,
+    inputs: &'a Inputs,
+    locator: Locator,
+    located: HashMap<u32, (Pointer, Found<'a>)>,
     bytes_left: usize,
     truncated: bool,
 }
 
-impl Writer<'_> {
-    fn places(&mut self, places: impl Iterator<Item = (String, Origin)>) -> IndexMap<String, Place> {
-        let (mut listed, mut last_origin) = (IndexMap::<_, Place>::new(), None);
-        for (name, origin) in places {
-            if listed.len() >= self.limits.listed_places || self.lister.visited() + self.listed > MAX_WORK {
-                self.truncated = true;
-                break;
-            }
-            // The lines of one printed text all cite the same.
-            let again = listed.last().map(|(_, place)| place).filter(|_| last_origin.replace(origin) == Some(origin));
-            let place = match again.map(|place| (place, bytes_in(place))) {
-                Some((place, bytes)) if bytes <= self.bytes_left => {
-                    self.bytes_left -= bytes;
-                    place.clone()
-                }
-                _ => self.place(&[origin], false),
-            };
-            listed.insert(name, place);
-        }
-        listed
+impl<'a> Writer<'a> {
+    fn new(inputs: &'a Inputs, limits: &Limits) -> Self {
+        let pointers = limits.listed_pointers.saturating_mul(limits.listed_places.saturating_add(1));
+        let bytes_left = pointers.saturating_mul(MAX_BYTES_PER_POINTER);
+        Self { inputs, locator: Locator::default(), located: HashMap::default(), bytes_left, truncated: false }
     }
 
-    fn place(&mut self, roots: &[Origin], is_labelled: bool) -> Place {
-        let inputs = &self.citations.inputs;
-        let numbers = inputs.numbers(self.lister.list(roots));
-        self.listed += numbers.len();
+    fn locate(&mut self, input: &'a Input, number: u32) -> &(Pointer, Found<'a>) {
+        self.located.entry(number).or_insert_with(|| {
+            let (pointer, found) = self.locator.locate(input, number);
+            (Pointer(pointer.into()), found)
+        })
+    }
+
+    fn place(&mut self, tallies: &[Tally]) -> Place {
         let mut place = Place::new();
-        for (position, own) in inputs.split(&numbers) {
-            let input = &inputs.0[position];
-            let pointers = own.iter().take(self.limits.listed_pointers).map_while(|number| {
-                let pointer = (self.bytes_left > 0).then(|| input.response.0.pointer(number - input.records.start))?;
-                self.bytes_left = self.bytes_left.saturating_sub(pointer.len());
-                Some(pointer)
-            });
-            let pointers: Vec<_> = pointers.collect();
-            self.truncated |= pointers.len() < own.len();
-            if is_labelled {
-                let label =
-                    |(pointer, &number): (&String, &u32)| Some((pointer.clone(), inputs.record(number)?.label()?));
-                self.labels.insert(input.name.clone(), pointers.iter().zip(own).filter_map(label).collect());
+        for Tally { input, count, first } in tallies {
+            let (input, mut pointers) = (&self.inputs.0[*input], Vec::with_capacity(first.len()));
+            for &number in first {
+                if self.bytes_left == 0 {
+                    break;
+                }
+                let pointer = self.locate(input, number).0.clone();
+                self.bytes_left = self.bytes_left.saturating_sub(pointer.0.len());
+                pointers.push(pointer);
             }
-            place.insert(input.name.clone(), Pointers { count: own.len(), pointers });
+            self.truncated |= pointers.len() < *count;
+            place.insert(input.name.clone(), Pointers { count: *count, pointers });
         }
         place
+    }
+
+    /// The labels of the records that `place` lists, which was written from `tallies`.
+    fn labels(&mut self, tallies: &[Tally], place: &Place) -> Labels {
+        let of_input = |(tally, (name, listed)): (&Tally, (&String, &Pointers))| {
+            let input = &self.inputs.0[tally.input];
+            let labels = tally.first.iter().take(listed.pointers.len()).filter_map(|&number| {
+                let (pointer, found) = self.locate(input, number);
+                Some((pointer.0.to_string(), records::label(*found)?))
+            });
+            (name.clone(), labels.collect())
+        };
+        tallies.iter().zip(place).map(of_input).collect()
     }
 }

@@ -7,6 +7,7 @@ mod error;
 mod hints;
 mod json;
 mod listed;
+mod locator;
 mod page;
 mod places;
 pub(crate) mod problems;
@@ -21,23 +22,25 @@ use std::time::{Duration, Instant};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::Limits;
 use crate::budget::{memory, stack};
 use crate::origin::Origin;
+use crate::response::InputError;
 use crate::runtime::value::Value;
 use crate::runtime::{self, Traced, Vm};
 use crate::syntax::Span;
 use crate::syntax::tree::Program;
-use crate::{InputError, Interpreter, Limits, Script};
 pub use artifacts::{Artifact, ArtifactKind};
-pub use citations::{Citations, CitedRecord, Records};
+pub use citations::{Citations, CitedRecord, CitedRecords};
 pub use code::CodeBlock;
-pub use error::{ErrorKind, Frame, RunError};
-pub use json::Json;
+pub use error::{ErrorKind, RecordName, RunError, TracebackFrame};
+pub use json::{Json, JsonObject};
 use listed::Listed;
 pub(crate) use reading::Carried;
 pub use records::Coverage;
 pub(crate) use result::convert_argument;
 pub use warnings::{Warning, WarningKind};
+pub(crate) use wording::size;
 
 /// What is taken from a run before its values are freed.
 pub(crate) struct Outcome {
@@ -99,7 +102,18 @@ impl Outcome {
 /// The outcome of a run: the answer or the error, what was printed, and the records behind both.
 ///
 /// It serializes to the JSON report of `puffadder run --json`.
-#[derive(Clone, Debug, Default)]
+///
+/// ```
+/// let deals = r#"[{"stage": "Won", "amount": 120}, {"stage": "Lost", "amount": 40}]"#.parse()?;
+/// let script = "print(len(deals), 'deals')\nsum(deal['amount'] for deal in deals if deal['stage'] == 'won')";
+/// let report = puffadder::Interpreter::new().input("deals", deals).run(script);
+///
+/// assert_eq!((report.stdout(), report.deserialize::<u32>()?), ("2 deals\n", 0));
+/// assert_eq!(report.warnings()[0].kind(), puffadder::WarningKind::NeverMatched);
+/// assert_eq!(serde_json::to_value(&report)?["citations"]["stdout_lines"]["1"]["deals"]["count"], 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct Report {
     stdout: String,
     stderr: String,
@@ -132,7 +146,7 @@ pub struct Usage {
 }
 
 /// Why [`Report::deserialize`] has no value to give.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DeserializeError {
     /// The run failed.
@@ -144,23 +158,30 @@ pub enum DeserializeError {
 }
 
 impl Report {
-    pub(crate) fn new(outcome: Outcome, script: &Script, interpreter: &Interpreter, run_time: Duration) -> Self {
-        let (started, program) = (Instant::now(), &script.0.program);
+    /// `problems` finds what the script uses and the interpreter lacks, which only a failed run lists.
+    pub(crate) fn new(
+        outcome: Outcome,
+        program: &Program,
+        limits: &Limits,
+        [compile_time, run_time]: [Duration; 2],
+        problems: impl FnOnce() -> Vec<RunError>,
+    ) -> Self {
+        let started = Instant::now();
         let Outcome { stdout, stderr, error, fault, mut citations, remarks, traced, carried, steps, peak_memory_bytes } =
             outcome;
         citations.code = code::blocks(program, &traced.cited);
-        let (listed, inputs) = (Listed::of(&citations, &interpreter.limits), &citations.inputs);
+        let (listed, inputs) = (Listed::of(&citations, limits), &citations.inputs);
         let search = places::Search::new(inputs);
         let reading = stack::with_room(|| reading::read(program, &traced, &carried, &search));
         let error = error.map(|error| {
             let hint = fault.and_then(|fault| hints::hint(&error, fault, &reading, &search, &program.source));
-            error.with_hint(hint).with_problems(script.problems(interpreter))
+            error.with_hint(hint).with_problems(problems())
         });
         let warnings =
             warnings::find(&reading, &search, &program.source, remarks, |input| listed.cites(&inputs.0[input].name));
         let explanation = reading.explanation;
         let [load_us, compile_us, run_us, report_us] =
-            [citations.inputs.load_time(), script.0.compile_time, run_time, started.elapsed()]
+            [citations.inputs.load_time(), compile_time, run_time, started.elapsed()]
                 .map(|time| time.as_micros() as u64);
         Self {
             stdout,
@@ -239,13 +260,23 @@ impl Report {
 /// A report of a run that never started.
 impl From<RunError> for Report {
     fn from(error: RunError) -> Self {
-        Self { error: Some(error), ..Self::default() }
+        Self {
+            stdout: String::new(),
+            stderr: String::new(),
+            error: Some(error),
+            citations: Citations::of_nothing(),
+            listed: Listed::default(),
+            explanation: Vec::new(),
+            warnings: Vec::new(),
+            usage: Usage::default(),
+            source: String::new(),
+        }
     }
 }
 
 impl From<InputError> for Report {
     fn from(error: InputError) -> Self {
-        RunError::input(error.to_string()).into()
+        RunError::from(error).into()
     }
 }
 

@@ -136,6 +136,12 @@ impl<'a> Found<'a> {
         keys.map(move |key| self.document.text(key)).zip(self.children())
     }
 
+    /// The key at a position of an object. Empty for any other value.
+    pub(super) fn key(self, position: u32) -> &'a str {
+        let Node::Object(number) = self.node else { return "" };
+        self.document.text(self.document.keys(self.document.container(number).len_or_shape).start + position)
+    }
+
     pub(super) fn member(self, key: &str) -> Option<Self> {
         let Node::Object(number) = self.node else { return None };
         let container = self.document.container(number);

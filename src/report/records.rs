@@ -49,20 +49,38 @@ pub(super) fn label(record: Found) -> Option<String> {
 
 /// How much of one input an answer is based on. `Display` gives `412 of 3,500 records in accounts`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Coverage {
+    input: String,
+    cited: usize,
+    total: usize,
+}
+
+impl Coverage {
     /// The input's name.
-    pub input: String,
-    /// How many of its records are cited. An envelope is left out if records inside it are cited.
-    pub cited: usize,
-    /// How many records it has in the same lists as those.
-    pub total: usize,
+    pub fn input(&self) -> &str {
+        &self.input
+    }
+
+    /// How many of its records are cited. An envelope around a list of records is not counted as one,
+    /// so this is 0 if only the fields around the list are cited.
+    pub fn cited(&self) -> usize {
+        self.cited
+    }
+
+    /// How many records it has in the same lists as those, or else in the list that was not cited.
+    pub fn total(&self) -> usize {
+        self.total
+    }
 }
 
 impl fmt::Display for Coverage {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = if self.total == 1 { "" } else { "s" };
-        write!(out, "{} of {} record{plural} in {}", number(self.cited), number(self.total), self.input)
+        let (input, total) = (&self.input, number(self.total));
+        match self.cited {
+            0 => write!(out, "the outer fields of {input}, not its {total} record{plural}"),
+            cited => write!(out, "{} of {total} record{plural} in {input}", number(cited)),
+        }
     }
 }
 
@@ -75,9 +93,7 @@ pub(super) fn kind_of(document: &Document, container: u32) -> Vec<Step<'_>> {
             // An object that holds only objects is a map from ids to records.
             let is_map = || parent.children().len() > 1 && parent.children().take(8).all(Found::is_object);
             match node {
-                Node::Object(number) if !is_map() => {
-                    Step::Key(document.text(document.keys(document.container(number).len_or_shape).start + position))
-                }
+                Node::Object(_) if !is_map() => Step::Key(parent.key(position)),
                 _ => Step::Each,
             }
         })
@@ -103,6 +119,11 @@ pub(super) fn coverage(search: &Search, position: usize, numbers: &[u32]) -> Cov
         in_lists += usize::from(kind.contains(&Step::Each));
         kinds.insert(kind);
         last = list;
+    }
+    if in_lists == 0
+        && let Some((_, list)) = Found::root(document).record_list()
+    {
+        return Coverage { input: name.clone(), cited: 0, total: list.children().len() };
     }
     let (cited, is_tidy) = (if in_lists == 0 { numbers.len() } else { in_lists }, kinds.len() <= MAX_KINDS);
     let counted = kinds.into_iter().filter(|kind| in_lists == 0 || kind.contains(&Step::Each));

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::Json;
+use super::{Json, JsonObject};
 use crate::runtime::prelude::*;
 
 /// Hosts serialize and drop the result recursively, on stacks of their own.
@@ -140,7 +140,7 @@ impl Converter {
         // An input record cites itself and what was written into it, not the records nested in it.
         let origin =
             if matches!(dict, Dict::Record(_)) { vm.cited_by(container) } else { origin.or(container.origin()) };
-        Ok(Answer { value: Json::Object(values), origins: Origins { origin, members: members.into() } })
+        Ok(Answer { value: Json::Object(JsonObject(values)), origins: Origins { origin, members: members.into() } })
     }
 
     /// A scalar key is written as `json.dumps` writes it, and any other as `str` does.

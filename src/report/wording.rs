@@ -26,6 +26,14 @@ pub(super) fn number(count: impl ToString) -> String {
     groups.join(",")
 }
 
+/// In the largest unit that gives a whole number.
+pub(crate) fn size(bytes: usize) -> String {
+    let unit = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")]
+        .into_iter()
+        .find(|&(unit, _)| bytes >= unit && bytes.is_multiple_of(unit));
+    unit.map_or_else(|| format!("{bytes} bytes"), |(unit, name)| format!("{} {name}", bytes / unit))
+}
+
 /// `a, b or c`
 pub(super) fn series(items: &[String], conjunction: &str) -> String {
     match items {

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use puffadder::{Interpreter, RunError};
+use puffadder::RunError;
 
+use crate::options::Modules;
 use crate::run::{ScriptArgument, exit_code, finish};
 
 #[derive(clap::Args)]
@@ -14,15 +15,12 @@ pub struct Arguments {
     /// Prints one JSON object, with `ok` and the list of `problems`
     #[arg(long)]
     json: bool,
-    /// The modules that scripts may import, separated by commas [default: all]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    modules: Option<Vec<String>>,
+    #[command(flatten)]
+    modules: Modules,
 }
 
 pub fn check(arguments: &Arguments) -> ExitCode {
-    let names =
-        arguments.modules.as_ref().map(|names| names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()));
-    let interpreter = names.into_iter().fold(Interpreter::new(), Interpreter::modules);
+    let interpreter = arguments.modules.interpreter();
     let problems = arguments.script.read().map_or_else(|error| vec![error], |source| interpreter.check(&source));
     finish(write_problems(&mut io::stdout().lock(), &problems, arguments.json), exit_code(problems.first()))
 }

@@ -8,7 +8,7 @@ use puffadder::{Interpreter, Notebook, Profile, Response, RunError};
 
 use crate::inputs::Inputs;
 use crate::options::parse_size;
-use crate::run::show;
+use crate::run::{finish, show};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,13 +27,7 @@ pub fn describe(arguments: &Arguments) -> ExitCode {
         Ok(responses) => responses,
         Err(error) => return show(&error.into(), arguments.json),
     };
-    match write(&mut io::stdout().lock(), &responses, arguments) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            let _ = writeln!(io::stderr(), "cannot write the profile: {error}");
-            ExitCode::from(4)
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    finish(write(&mut io::stdout().lock(), &responses, arguments), ExitCode::SUCCESS)
 }
 
 fn read(inputs: &Inputs) -> Result<Vec<(String, Response)>, RunError> {

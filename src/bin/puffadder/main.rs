@@ -7,6 +7,7 @@ mod mcp;
 mod options;
 mod run;
 mod saving;
+mod transport;
 
 use std::process::ExitCode;
 

@@ -16,9 +16,8 @@ pub struct Options {
     /// The time that the script sees: 2025-06-30, or 2025-06-30T12:00:00Z. UTC unless it has an offset
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     now: Option<SystemTime>,
-    /// The only modules that the script may import, separated by commas [default: all]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    modules: Option<Vec<String>>,
+    #[command(flatten)]
+    modules: Modules,
     /// The step budget [default: 500000000]
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
@@ -34,33 +33,36 @@ pub struct Options {
     /// The wall-clock limit [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
-    /// Lists up to N pointers a place and N places in the JSON report [default: 100 and 200]
-    #[arg(long, value_name = "N")]
-    max_citations: Option<usize>,
 }
 
 impl Options {
-    pub fn interpreter(&self) -> Result<Interpreter, RunError> {
+    /// The flags go on top of `limits`.
+    pub fn interpreter(&self, limits: Limits) -> Result<Interpreter, RunError> {
         let bind = |interpreter: Interpreter, (name, response)| interpreter.input(name, response);
-        Ok(self.inputs.read()?.into_iter().fold(self.without_inputs(), bind))
+        Ok(self.inputs.read()?.into_iter().fold(self.without_inputs(limits), bind))
     }
 
-    pub fn without_inputs(&self) -> Interpreter {
-        let mut limits = Limits::default();
+    pub fn without_inputs(&self, mut limits: Limits) -> Interpreter {
         limits = self.max_steps.map_or(limits, |steps| limits.with_steps(steps));
         limits = self.max_memory.map_or(limits, |bytes| limits.with_memory_bytes(bytes));
         limits = self.max_output.map_or(limits, |bytes| limits.with_output_bytes(bytes));
         limits = self.max_artifacts.map_or(limits, |bytes| limits.with_artifact_bytes(bytes));
         limits = self.timeout.map_or(limits, |timeout| limits.with_timeout(timeout));
-        limits = self.max_citations.map_or(limits, |count| limits.with_listed_citations(count, count));
-        let mut interpreter = Interpreter::new().limits(limits);
-        if let Some(now) = self.now {
-            interpreter = interpreter.now(now);
-        }
-        if let Some(modules) = &self.modules {
-            interpreter = interpreter.modules(modules.iter().filter(|name| !name.is_empty()));
-        }
-        interpreter
+        self.now.into_iter().fold(self.modules.interpreter().limits(limits), Interpreter::now)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Modules {
+    /// The only modules that a script may import, separated by commas [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    modules: Option<Vec<String>>,
+}
+
+impl Modules {
+    pub fn interpreter(&self) -> Interpreter {
+        let Some(names) = &self.modules else { return Interpreter::new() };
+        Interpreter::new().modules(names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()))
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use puffadder::{ErrorKind, Json, Report, RunError};
+use puffadder::{ErrorKind, Json, Limits, Report, RunError};
 
 use crate::options::{Options, is_stdin, read};
 use crate::saving::Destinations;
@@ -38,6 +38,9 @@ pub struct Arguments {
     /// Prints the whole report as one JSON object, also for a failed run
     #[arg(long)]
     json: bool,
+    /// Lists up to N pointers a place and N places in the JSON report [default: 100 and 200]
+    #[arg(long, value_name = "N")]
+    max_citations: Option<usize>,
     /// Draws figures as PNG instead of SVG
     #[arg(long)]
     png: bool,
@@ -55,7 +58,9 @@ pub fn run(arguments: &Arguments) -> ExitCode {
             return Err(RunError::input("only one of the script and its inputs can come from standard input"));
         }
         arguments.destinations.prepare()?;
-        Ok((arguments.script.read()?, arguments.options.interpreter()?.png_figures(arguments.png)))
+        let listing = |count| Limits::default().with_listed_pointers(count).with_listed_places(count);
+        let limits = arguments.max_citations.map_or_else(Limits::default, listing);
+        Ok((arguments.script.read()?, arguments.options.interpreter(limits)?.png_figures(arguments.png)))
     };
     let report = match prepare() {
         Ok((source, interpreter)) => interpreter.run(&source),
@@ -86,7 +91,7 @@ pub fn finish(written: io::Result<()>, code: ExitCode) -> ExitCode {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             // If standard error is what failed, there is nobody left to tell.
-            let _ = writeln!(io::stderr(), "cannot write the report: {error}");
+            let _ = writeln!(io::stderr(), "cannot write the output: {error}");
             ExitCode::from(4)
         }
         _ => code,

@@ -216,8 +216,8 @@ impl Page<'_> {
         self.out += "<pre class=\"script\">";
         let mut blocks = report.citations.code().iter().peekable();
         for (number, line) in (1..).zip(report.source.lines()) {
-            while blocks.next_if(|block| block.last_line < number).is_some() {}
-            let tag = if blocks.peek().is_some_and(|block| block.first_line <= number) { "mark" } else { "span" };
+            while blocks.next_if(|block| block.last_line() < number).is_some() {}
+            let tag = if blocks.peek().is_some_and(|block| block.first_line() <= number) { "mark" } else { "span" };
             let has_failed = report.error().is_some_and(|error| error.line() == Some(number));
             write!(self.out, "<{tag}{}>{}\n</{tag}>", if has_failed { " class=\"failed\"" } else { "" }, Text(line))?;
         }
@@ -226,7 +226,7 @@ impl Page<'_> {
 }
 
 /// The keys of rows that are all objects with the same keys in the same order.
-fn shared_keys(rows: &[Json]) -> Option<Vec<&String>> {
+fn shared_keys(rows: &[Json]) -> Option<Vec<&str>> {
     let Json::Object(first) = rows.first()? else { return None };
     let is_alike = |row: &Json| matches!(row, Json::Object(members) if members.keys().eq(first.keys()));
     (!first.is_empty() && rows.iter().all(is_alike)).then(|| first.keys().collect())

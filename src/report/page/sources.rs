@@ -55,7 +55,7 @@ impl<'a> Sources<'a> {
         } else if self.lister.visited() + self.counted > MAX_WORK {
             return None;
         }
-        let numbers = self.citations.inputs.numbers(self.lister.list(roots));
+        let numbers = self.citations.inputs.numbers(&mut self.lister, roots);
         let most = if self.listed < MAX_LISTED { RECORDS_PER_PLACE } else { FEW_RECORDS };
         let records: Vec<_> = numbers.iter().take(most).map_while(|&number| self.record(number)).collect();
         (self.counted, self.listed) = (self.counted + numbers.len(), self.listed + records.len());

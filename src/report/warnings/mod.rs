@@ -42,14 +42,27 @@ pub enum WarningKind {
 
 /// A reason to doubt an answer. `Display` gives the line and the message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Warning {
+    kind: WarningKind,
+    message: String,
+    line: Option<usize>,
+}
+
+impl Warning {
     /// What sort of mistake is suspected.
-    pub kind: WarningKind,
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+
     /// What was found, and what to try. Text from a response is quoted and cut short.
-    pub message: String,
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     /// The line of the script, counted from 1.
-    pub line: Option<usize>,
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
 }
 
 impl fmt::Display for Warning {
