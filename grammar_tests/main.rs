@@ -10,6 +10,8 @@ mod citations;
 #[cfg(feature = "cli")]
 mod command;
 mod conformance;
+// Its hints list the modules that there are.
+#[cfg(feature = "charts")]
 mod diagnostics;
 mod docs;
 mod host_functions;

@@ -69,7 +69,7 @@ impl Interpreter {
         Self { modules: Some(names.into_iter().map(Into::into).collect()), ..self }
     }
 
-    /// Every module that puffadder has with the features that it was built with, in alphabetical order.
+    /// Every module that puffadder has with the features that it was built with.
     pub fn available_modules() -> impl Iterator<Item = &'static str> {
         LIBRARY.modules.iter().map(|module| module.name)
     }

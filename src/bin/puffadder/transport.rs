@@ -16,7 +16,7 @@ use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 pub struct Stdio {
     inner: AsyncRwTransport<RoleServer, CheckedLines, Stdout>,
-    faults: UnboundedReceiver<serde_json::Error>,
+    faults: UnboundedReceiver<String>,
 }
 
 impl Stdio {
@@ -47,7 +47,7 @@ impl Transport<RoleServer> for Stdio {
                 poll_fn(stop_at_a_fault).await
             };
             // The SDK may drop this future at any wait, so each reply is a task, and no wait holds a message.
-            let reply = |fault| ServerJsonRpcMessage::error(ErrorData::parse_error(format!("{fault}"), None), None);
+            let reply = |fault| ServerJsonRpcMessage::error(ErrorData::parse_error(fault, None), None);
             let replies: Vec<_> = faults.into_iter().map(|fault| tokio::spawn(self.inner.send(reply(fault)))).collect();
             if let Poll::Ready(Some(message)) = received {
                 return Some(message);
@@ -70,7 +70,7 @@ impl Transport<RoleServer> for Stdio {
 struct CheckedLines {
     stdin: Stdin,
     line: Vec<u8>,
-    faults: UnboundedSender<serde_json::Error>,
+    faults: UnboundedSender<String>,
 }
 
 impl CheckedLines {
@@ -83,7 +83,7 @@ impl CheckedLines {
             && let Err(fault) = serde_json::from_slice::<serde_json::Value>(text)
         {
             // The receiver lives as long as this does.
-            let _ = self.faults.send(fault);
+            let _ = self.faults.send(format!("the line is not JSON: {fault}"));
         }
     }
 }
