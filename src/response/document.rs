@@ -180,14 +180,19 @@ impl Document {
     #[inline]
     pub(crate) fn key_position(&self, shape: u32, key: &str) -> Option<u32> {
         let Shape { keys, index } = &self.shapes[shape as usize];
-        // The length is in the node, so most keys are passed over without a look at their text.
-        let is_key = |position: &u32| match self.node(keys.start + position) {
-            Node::Text { len, .. } if usize::from(len) != key.len() => false,
-            node => same_text(self.bytes_of(node), key.as_bytes()),
-        };
+        let keys = self.nodes(keys.clone());
         match index {
-            Some(index) => index.find(self.hasher.hash_one(key), is_key).copied(),
-            None => (0..keys.end - keys.start).find(is_key),
+            Some(index) => index.find(self.hasher.hash_one(key), |&at| self.is_text(keys[at as usize], key)).copied(),
+            None => keys.iter().position(|&node| self.is_text(node, key)).map(|position| position as u32),
+        }
+    }
+
+    /// The length is in the node, so most keys are passed over without a look at their text.
+    #[inline(always)]
+    fn is_text(&self, node: Node, text: &str) -> bool {
+        match node {
+            Node::Text { len, .. } if usize::from(len) != text.len() => false,
+            _ => same_text(self.bytes_of(node), text.as_bytes()),
         }
     }
 

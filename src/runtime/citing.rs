@@ -52,7 +52,9 @@ impl Value {
     pub(super) fn whole_origin(&self) -> Option<Origin> {
         match self {
             Self::Record(_, origin, page) if !page.has_edits() => Some(*origin),
-            _ => (!self.can_hold_values()).then(|| self.origin()),
+            _ if !self.can_hold_values() => Some(self.origin()),
+            Self::Object(origin, object) if object.is_self_contained => Some(*origin),
+            _ => None,
         }
     }
 }
@@ -80,9 +82,19 @@ impl Vm {
         }
     }
 
-    /// What the members of a small, flat container cite. A loop over rows asks this on every pass.
+    /// What the members of a small, flat container or instance cite. A loop over rows asks this on every pass.
     #[inline(always)]
     fn cited_by_row(&mut self, row: &Value) -> Option<Origin> {
+        let Some(instance) = row.as_instance() else { return self.cited_by_members(row) };
+        let mut all = Origin::NONE;
+        for part in [instance.base(), instance.attributes.existing()].into_iter().flatten() {
+            let origin = part.whole_origin().or_else(|| self.cited_by_members(part))?;
+            all = self.join(all, origin.or(part.origin()));
+        }
+        Some(all)
+    }
+
+    fn cited_by_members(&mut self, row: &Value) -> Option<Origin> {
         let mut add = |all: Origin, origin: Option<Origin>| Some(self.join(all, origin?));
         match row {
             Value::Tuple(_, items) if items.len() <= ROW_MEMBERS => {
@@ -93,10 +105,12 @@ impl Vm {
             }
             Value::Dict(_, dict) => {
                 let table = Some(dict.table.borrow_unnoted()).filter(|table| table.end() <= ROW_MEMBERS)?;
-                table.pairs_from(0).try_fold(Origin::NONE, |all, (key, value)| match value.whole_origin()? {
-                    Origin::NONE => add(all, key.whole_origin()),
-                    origin => add(all, Some(origin)),
-                })
+                let mut all = Origin::NONE;
+                for (key, value) in table.pairs_from(0) {
+                    let origin = value.whole_origin()?;
+                    all = add(all, if origin.is_none() { key.whole_origin() } else { Some(origin) })?;
+                }
+                Some(all)
             }
             _ => None,
         }

@@ -40,6 +40,7 @@ pub(crate) struct Class {
 #[derive(Default)]
 pub(super) struct Cache {
     places: HashMap<Box<str>, (Place, Value)>,
+    inherits_comparisons: Option<bool>,
     version: u64,
     held: Held,
 }
@@ -141,6 +142,19 @@ impl Class {
             Member::Defined(member) => Some(member),
             _ => None,
         })
+    }
+
+    pub(super) fn inherits_comparisons(&self, vm: &mut Vm) -> Result<bool> {
+        let known = Some(self.cache.borrow()).filter(|cache| cache.version == vm.class_version);
+        if let Some(inherits) = known.and_then(|cache| cache.inherits_comparisons) {
+            return Ok(inherits);
+        }
+        let mut inherits = true;
+        for name in ["__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"] {
+            inherits &= self.defined(vm, name)?.is_none();
+        }
+        self.cache.borrow_mut().inherits_comparisons = Some(inherits);
+        Ok(inherits)
     }
 
     /// The member among the ancestors from `start` on.

@@ -213,7 +213,10 @@ impl Value {
     /// An instance of a class that was made at run time.
     #[inline]
     pub(crate) fn as_instance(&self) -> Option<&Instance> {
-        (self.as_object()? as &dyn Any).downcast_ref()
+        match self {
+            Self::Object(_, boxed) if boxed.has_script_class => (&***boxed as &dyn Any).downcast_ref(),
+            _ => None,
+        }
     }
 
     /// What is left of a value without the methods that scripts gave it: the base of an instance, or else itself.
@@ -225,10 +228,12 @@ impl Value {
 impl Vm {
     /// Whether values of the type are mutable, so that `__new__` makes an empty one and `__init__` fills it.
     fn is_filled_by_init(&self, layout: &'static NativeType) -> bool {
-        layout.extends(&BASE_EXCEPTION)
-            || layout.extends(&types::SET)
-            || self.has_operator(layout, "setitem")
-            || self.has_operator(layout, "next")
+        // Named tuples are made in their thousands, and need not search the tables.
+        !layout.is(&types::TUPLE)
+            && (layout.extends(&BASE_EXCEPTION)
+                || layout.extends(&types::SET)
+                || self.has_operator(layout, "setitem")
+                || self.has_operator(layout, "next"))
     }
 
     /// `__new__` of the layout.

@@ -1,6 +1,7 @@
 //! The special methods: each operation on an instance calls the one that its class defines.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use super::Instance;
 use crate::runtime::exceptions::{INDEX_ERROR, STOP_ITERATION};
@@ -364,7 +365,18 @@ impl Vm {
             let (own, theirs) = (left.native_type(), right.native_type());
             left.as_instance().is_none() && (!theirs.is(own) || right.as_instance().is_some()) && theirs.extends(own)
         };
-        left.as_object().and_then(|_| right.as_object()).filter(|_| is_derived())
+        let (Value::Object(..), Value::Object(_, object)) = (left, right) else { return None };
+        let is_alike = !object.has_script_class && left.native_type().is(right.native_type());
+        (!is_alike && is_derived()).then(|| &***object)
+    }
+
+    /// Whether both are instances of one class that defines no comparison, as the members of an enum are.
+    #[inline]
+    pub(in crate::runtime) fn inherit_comparisons(&mut self, left: &Value, right: &Value) -> Result<bool> {
+        match (left.as_instance(), right.as_instance()) {
+            (Some(left), Some(right)) if Rc::ptr_eq(&left.info, &right.info) => left.info.inherits_comparisons(self),
+            _ => Ok(false),
+        }
     }
 
     /// Whether the left operand's core type answers before a method of the right one is tried.

@@ -9,7 +9,7 @@ use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
 use crate::runtime::native::{Parameters, bind};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Function, Scratch};
-use crate::syntax::tree::{Arguments, Arity, Call, FunctionDef, Stmt, StmtKind};
+use crate::syntax::tree::{Arguments, Arity, Call, ExprKind, FunctionDef, Stmt, StmtKind};
 
 /// So many arguments need no allocation.
 pub(super) type FewValues = [Value; 3];
@@ -343,6 +343,20 @@ impl Vm {
         arguments: &Arguments,
         out: &mut Value,
     ) -> Result<()> {
+        // One keyword is the usual case, and needs no allocation.
+        if let [(Some(name), value)] = &*arguments.keywords
+            && given.len() + arguments.positional.len() <= 3
+            && !arguments.positional.iter().any(|argument| matches!(argument.kind, ExprKind::Starred(_)))
+        {
+            let values: &mut FewValues = &mut Scratch::new();
+            given.iter_mut().for_each(|receiver| values[0].put(receiver.take()));
+            for (argument, value) in arguments.positional.iter().zip(&mut values[given.len()..]) {
+                self.eval_into(argument, value)?;
+            }
+            let keywords = [(self.slot(*name).clone(), self.eval(value)?)];
+            let positional = &values[..given.len() + arguments.positional.len()];
+            return self.call_into(callee, Args { positional, keywords: &keywords }, out);
+        }
         let mut positional = self.eval_items(&arguments.positional)?;
         given.iter_mut().try_for_each(|receiver| positional.insert(0, receiver.take()))?;
         let keywords = self.eval_keywords(arguments)?;

@@ -18,9 +18,9 @@ impl Vm {
         let mut items = Items::with_capacity(exprs.len())?;
         for expr in exprs {
             match &expr.kind {
-                ExprKind::Starred(operand) => self
-                    .eval_starred(operand)
-                    .and_then(|iterable| self.for_each(&iterable, |_, item| Ok(items.push(item)?)))?,
+                ExprKind::Starred(operand) => {
+                    self.eval_starred(operand).and_then(|iterable| self.collect_into(&iterable, &mut items))?
+                }
                 _ => {
                     items.push(Value::UNBOUND)?;
                     let last = items.len() - 1;

@@ -2,6 +2,7 @@
 //!
 //! The common nodes write their result to `out`, which owns nothing when they are called.
 
+use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Number, Scratch};
 use crate::syntax::tree::{Branch, Expr, ExprKind, Site, Target, Variable};
@@ -182,6 +183,14 @@ impl Vm {
         {
             out.inherit(owner.origin());
             return self.charge(1);
+        }
+        if owner.as_composite().is_none()
+            && let Some(native) = self.cached_member(site, owner, name)
+            && (native.style, native.receiver) == (Style::Getter, Receiver::Instance)
+        {
+            return self
+                .charge(1)
+                .and_then(|()| self.call_native_into(native, Args::of(std::slice::from_ref(owner)), out));
         }
         let found = match self.own_attr(owner, name)? {
             Some(found) => found,

@@ -25,9 +25,7 @@ impl Vm {
         self.eval_into(&call.receiver, &mut values[0])?;
         match self.sites[call.site as usize].member {
             Some((class, native))
-                if !matches!(values[0], Value::Object(..))
-                    && class.is(values[0].native_type())
-                    && native.is_method() =>
+                if values[0].as_composite().is_none() && class.is(values[0].native_type()) && native.is_method() =>
             {
                 self.call_native_after(native, values, 1, &call.arguments, out)
             }
@@ -68,7 +66,7 @@ impl Vm {
             out.put(function);
             return Ok(true);
         }
-        if receiver.as_object().is_some()
+        if receiver.as_composite().is_some()
             && let Some(method) = self.own_attr(receiver, name)?
         {
             if let (Value::Native(_, function), true) = (&method, receiver.native_type().is(&types::MODULE)) {

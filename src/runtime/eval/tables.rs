@@ -24,7 +24,7 @@ impl RowCounts {
 
 #[inline]
 pub(super) fn rows_of(value: &Value) -> Option<usize> {
-    value.as_object()?.rows()
+    value.as_composite()?.rows()
 }
 
 impl Vm {

@@ -33,7 +33,7 @@ pub(crate) struct Extra<'a> {
 /// Fills `named`, which has an unbound slot for each named parameter.
 pub(crate) fn bind<'a>(
     vm: &mut Vm,
-    function: &dyn Parameters,
+    function: &impl Parameters,
     args: Args<'a>,
     named: &mut [Value],
 ) -> Result<Extra<'a>> {

@@ -165,6 +165,17 @@ impl Vm {
 
     /// `a <op> b`, which an object may answer with any value. The answer is not given an origin here.
     pub(crate) fn compare(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
+        if self.inherit_comparisons(a, b)? {
+            let (own, theirs) = (a.inherited(), b.inherited());
+            let answer = match quick_order(own, theirs) {
+                Some(order) => Some(Value::bool(op.holds_for(Some(order)))),
+                None if own.is(a) && theirs.is(b) => op.of_equality(a.is(b)),
+                None => None,
+            };
+            if let Some(answer) = answer {
+                return self.charge(1).map(|()| answer);
+            }
+        }
         if let Some(derived) = Self::overriding(a, b)
             && let Some(answer) = self.nested(|vm| derived.compare(vm, b, op.swapped(), a))?
         {

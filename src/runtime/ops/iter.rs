@@ -405,15 +405,25 @@ impl Vm {
 
     /// All the items of an iterable.
     pub(crate) fn collect(&mut self, iterable: &Value) -> Result<Items> {
-        let copy =
-            |items: &[Value]| Items::from_exact(items.iter().map(|item| item.clone().inheriting(iterable.origin())));
-        if iterable.as_object().is_none()
-            && let Some(items) = iterable.with_items(copy).transpose()?
-        {
-            return self.charge(items.len() / 2).map(|()| items);
-        }
         let mut items = Items::new();
-        self.for_each(iterable, |_, item| Ok(items.push(item)?))?;
-        Ok(items)
+        self.collect_into(iterable, &mut items).map(|()| items)
+    }
+
+    /// Appends all the items of an iterable.
+    pub(in crate::runtime) fn collect_into(&mut self, iterable: &Value, items: &mut Items) -> Result<()> {
+        let (start, handle) = (items.len(), iterable.origin());
+        let mut copy = |more: &[Value]| {
+            items.grow_with(start + more.len(), || Value::UNBOUND)?;
+            for (place, item) in items[start..].iter_mut().zip(more) {
+                place.put_copy(item);
+                place.inherit(handle);
+            }
+            Ok::<_, Error>(more.len())
+        };
+        match iterable {
+            Value::List(_, list) => copy(&list.items()).and_then(|count| self.charge(count / 2)),
+            Value::Tuple(_, tuple) => copy(tuple).and_then(|count| self.charge(count / 2)),
+            _ => self.for_each(iterable, |_, item| Ok(items.push(item)?)),
+        }
     }
 }

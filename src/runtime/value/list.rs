@@ -77,28 +77,17 @@ impl Breakable for List {
     }
 }
 
-/// Lets go of the items up to the first that can nest, and tells whether that was all of them.
-#[inline(always)]
-fn vacate_flat(items: &mut [Value]) -> bool {
-    for item in items {
-        match item {
-            // Long lists are mostly of these, and a branch is quicker than the jump table.
-            Value::Record(..) => std::mem::replace(item, Value::UNBOUND).discard(),
-            _ if item.can_nest() => return false,
-            _ => item.vacate(),
-        }
-    }
-    true
-}
-
 impl Drop for List {
     fn drop(&mut self) {
         memory::refund(memory::shared::<Self>());
         let items = self.items.get_mut();
-        if vacate_flat(items) {
-            items.drain_from(0).for_each(std::mem::forget);
-        } else {
-            release::drop_nested(std::mem::take(items));
+        while let Some(last) = items.last() {
+            match last {
+                // Long lists are mostly of these, and a branch is quicker than the jump table.
+                Value::Record(..) => items.pop().into_iter().for_each(Value::discard),
+                _ if last.can_nest() => return release::drop_nested(std::mem::take(items)),
+                _ => items.pop().into_iter().for_each(Value::discard),
+            }
         }
     }
 }
@@ -145,10 +134,16 @@ impl Value {
 
     pub(crate) fn tuple(items: impl IntoIterator<Item = Self, IntoIter: ExactSizeIterator>) -> Result<Self> {
         let items = items.into_iter();
-        memory::charge(Tuple::cost(items.len()))?;
-        let mut stored = SmallVec::with_capacity(items.len());
+        let len = items.len();
+        if len <= INLINE_ITEMS {
+            let few = &mut *Scratch::new();
+            few.iter_mut().zip(items).for_each(|(place, item)| place.put(item));
+            return Self::short_tuple(few, len);
+        }
+        memory::charge(Tuple::cost(len))?;
+        let mut stored = Vec::with_capacity(len);
         stored.extend(items);
-        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple(stored))))
+        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple(SmallVec::from_vec(stored)))))
     }
 
     #[inline]

@@ -49,6 +49,15 @@ pub(crate) trait Object: Any {
         true
     }
 
+    /// Whether the type is like a date or a decimal: it has no [`base`](Self::base), [`contents`](Self::contents),
+    /// [`rows`](Self::rows) or [`get_attr`](Self::get_attr). Saying so spares asking for them at every use.
+    fn is_self_contained() -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+
     /// Lets go of the values that were stored in the object after it was made.
     fn release(&self) {}
 
@@ -212,6 +221,8 @@ pub(crate) struct ObjectBox {
     identity: std::cell::Cell<i64>,
     /// For an object with unstamped state.
     stamp: Option<Stamp>,
+    pub(in crate::runtime) is_self_contained: bool,
+    pub(in crate::runtime) has_script_class: bool,
     _held: Held,
 }
 
@@ -271,7 +282,15 @@ impl Value {
     pub(crate) fn object_of<T: Object>(class: &'static NativeType, object: T) -> Result<Self> {
         let held = Held::new(memory::shared::<ObjectBox>() + memory::block(size_of::<T>()))?;
         let stamp = T::has_unstamped_state().then(Stamp::default);
-        let boxed = Rc::new(ObjectBox { class, object: Box::new(object), identity: 0.into(), stamp, _held: held });
+        let boxed = Rc::new(ObjectBox {
+            class,
+            is_self_contained: T::is_self_contained(),
+            has_script_class: object.script_class().is_some(),
+            object: Box::new(object),
+            identity: 0.into(),
+            stamp,
+            _held: held,
+        });
         if T::may_form_cycles() {
             release::track(&boxed)?;
         }
@@ -290,6 +309,15 @@ impl Value {
         }
     }
 
+    /// The object, unless it is self-contained.
+    #[inline(always)]
+    pub(in crate::runtime) fn as_composite(&self) -> Option<&dyn Object> {
+        match self {
+            Self::Object(_, boxed) if !boxed.is_self_contained => Some(&***boxed),
+            _ => None,
+        }
+    }
+
     /// The object, or else its base, as a `T`.
     #[inline]
     pub(crate) fn downcast<T: Object>(&self) -> Option<&T> {
@@ -301,7 +329,7 @@ impl Value {
     #[inline(always)]
     pub(crate) fn base_or_self(&self) -> &Self {
         let mut value = self;
-        while let Some(base) = value.as_object().and_then(Object::base) {
+        while let Some(base) = value.as_composite().and_then(Object::base) {
             value = base;
         }
         value

@@ -67,6 +67,10 @@ impl Object for Range {
         false
     }
 
+    fn is_self_contained() -> bool {
+        true
+    }
+
     fn repr(&self, _: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         match self.stride {
             Stride { start, step: 1, .. } => write!(out, "range({start}, {})", self.stop)?,

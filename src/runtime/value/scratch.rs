@@ -66,8 +66,12 @@ impl Value {
             Self::Tuple(_, tuple) => drop(tuple),
             Self::Dict(_, dict) => drop(dict),
             Self::Object(_, object) => drop(object),
-            other if other.owns_nothing() => std::mem::forget(other),
-            other => drop(other),
+            Self::Set(_, set) => drop(set),
+            Self::Function(_, function) => drop(function),
+            Self::Cell(_, cell) => drop(cell),
+            Self::BigInt(_, big) => drop(big),
+            Self::Unbound(_) | Self::None(_) | Self::Bool(..) | Self::Int(..) | Self::Float(..) => {}
+            Self::Native(..) | Self::Type(..) => {}
         }
     }
 

@@ -48,11 +48,8 @@ impl DictTable {
     }
 
     pub(crate) fn pairs_from(&self, position: usize) -> impl Iterator<Item = (&Value, &Value)> {
-        self.entries
-            .iter()
-            .skip(position)
-            .filter(|entry| !entry.key.is_unbound())
-            .map(|entry| (&entry.key, &entry.value))
+        let entries = self.entries.get(position..).unwrap_or_default();
+        entries.iter().filter(|entry| !entry.key.is_unbound()).map(|entry| (&entry.key, &entry.value))
     }
 
     pub(super) fn key_mut(&mut self, position: usize) -> Option<&mut Value> {

@@ -21,15 +21,31 @@ impl Text {
     #[inline(never)]
     fn copy(text: &str) -> Result<Rc<Self>> {
         memory::charge(Self::cost(text.len()))?;
-        let chars = if text.is_ascii() { text.len() } else { text.chars().count() };
+        let chars = count_chars(text);
         Ok(Rc::new(Self { text: CompactString::new(text), chars }))
     }
 
     fn into_value(text: CompactString) -> Result<Value> {
         memory::charge(Self::cost(text.capacity()))?;
-        let chars = if text.is_ascii() { text.len() } else { text.chars().count() };
+        let chars = count_chars(&text);
         Ok(Value::Str(Origin::NONE, Rc::new(Self { text, chars })))
     }
+}
+
+#[inline(always)]
+fn count_chars(text: &str) -> usize {
+    // Most text is short, and two words from its ends then cover it.
+    let bytes = text.as_bytes();
+    let is_ascii = match (bytes.first_chunk(), bytes.last_chunk(), bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&first), Some(&last), ..) if bytes.len() <= 16 => {
+            (u64::from_ne_bytes(first) | u64::from_ne_bytes(last)) & 0x8080_8080_8080_8080 == 0
+        }
+        (None, _, Some(&first), Some(&last)) => {
+            (u32::from_ne_bytes(first) | u32::from_ne_bytes(last)) & 0x8080_8080 == 0
+        }
+        _ => text.is_ascii(),
+    };
+    if is_ascii { text.len() } else { text.chars().count() }
 }
 
 impl Drop for Text {
@@ -107,6 +123,12 @@ impl Value {
     #[inline]
     pub(crate) fn str(text: &str) -> Result<Self> {
         Text::copy(text).map(|own| Self::Str(Origin::NONE, own))
+    }
+
+    /// Writes a copy of `text` to a place that owns nothing.
+    #[inline(always)]
+    pub(crate) fn put_str(&mut self, text: &str) -> Result<()> {
+        Text::copy(text).map(|own| self.put(Self::Str(Origin::NONE, own)))
     }
 
     /// A copy of `text`, with a change that keeps its length.

@@ -38,7 +38,11 @@ pub(super) static METHODS: &[Native] = natives! {
 
 fn strip<'a>(vm: &mut Vm, text: &'a str, chars: Option<&str>, [start, end]: [bool; 2]) -> Result<&'a str> {
     vm.charge(text.len().saturating_mul(1 + chars.map_or(0, |chars| 1 + chars.len() / 16)) / 16)?;
-    let is_stripped = |c| chars.map_or_else(|| is_space(c), |chars| chars.contains(c));
+    let is_stripped = |c: char| match chars {
+        None => is_space(c),
+        Some(chars) if c.is_ascii() => chars.bytes().any(|byte| byte == c as u8),
+        Some(chars) => chars.contains(c),
+    };
     let text = if start { text.trim_start_matches(is_stripped) } else { text };
     Ok(if end { text.trim_end_matches(is_stripped) } else { text })
 }
@@ -92,6 +96,11 @@ fn replace(vm: &mut Vm, text: &str, old: &str, new: &str, count: i64) -> Result<
     };
     let count = usize::try_from(count).unwrap_or(usize::MAX);
     match old.parse::<char>() {
+        // Searching for a byte needs no set-up, which is most of the time for short text.
+        Ok(c) if c.is_ascii() && text.len() < 64 => {
+            let matches = text.bytes().enumerate().filter(|&(_, byte)| byte == c as u8);
+            matches.map(|(at, _)| (at, old)).take(count).try_for_each(replace_at)?
+        }
         Ok(c) => text.match_indices(c).take(count).try_for_each(replace_at)?,
         Err(_) => text.match_indices(old).take(count).try_for_each(replace_at)?,
     }

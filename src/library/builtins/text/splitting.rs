@@ -21,6 +21,16 @@ pub(super) static METHODS: &[Native] = natives! {
     C "join(self, iterable, /)" => join;
 };
 
+/// By byte, whether it can be the first of some whitespace other than the space.
+static MAY_START_OTHER_SPACE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = matches!(byte, ..0x20 | 0xC2 | 0xE1..=0xE3);
+        byte += 1;
+    }
+    table
+};
+
 fn non_empty(separator: &str) -> Result<&str> {
     if separator.is_empty() { Err(Error::value_error("empty separator")) } else { Ok(separator) }
 }
@@ -29,7 +39,9 @@ fn pieces<'a>(vm: &mut Vm, pieces: impl Iterator<Item = &'a str>) -> Result<Item
     let mut items = Items::with_capacity(4)?;
     for piece in pieces {
         vm.charge(2 + piece.len() / 16)?;
-        items.push(Value::str(piece)?)?;
+        items.push(Value::NONE)?;
+        let last = items.len() - 1;
+        items[last].put_str(piece)?;
     }
     Ok(items)
 }
@@ -62,8 +74,7 @@ fn words(mut rest: &str, mut count: usize, from_end: bool) -> impl Iterator<Item
 fn split(vm: &mut Vm, text: &str, separator: Option<&str>, most: i64, from_end: bool) -> Result<Items> {
     let count = usize::try_from(most).map_or(usize::MAX, |splits| splits + 1);
     let mut items = match separator.map(non_empty).transpose()? {
-        None if most < 0 && text.bytes().all(|byte| (b' '..0xC2).contains(&byte) || (0xC3..0xE1).contains(&byte)) => {
-            // No whitespace but the space starts with any of these bytes.
+        None if most < 0 && !text.bytes().any(|byte| MAY_START_OTHER_SPACE[usize::from(byte)]) => {
             return pieces(vm, between(text, b' ').filter(|word| !word.is_empty()));
         }
         None => pieces(vm, words(text, count, from_end))?,

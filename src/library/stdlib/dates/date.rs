@@ -203,6 +203,10 @@ impl Object for Date {
         false
     }
 
+    fn is_self_contained() -> bool {
+        true
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("datetime.date")
     }

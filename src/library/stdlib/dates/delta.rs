@@ -189,6 +189,10 @@ impl Object for Delta {
         false
     }
 
+    fn is_self_contained() -> bool {
+        true
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("datetime.timedelta")
     }

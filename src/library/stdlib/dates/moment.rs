@@ -211,6 +211,10 @@ impl Object for Moment {
         false
     }
 
+    fn is_self_contained() -> bool {
+        true
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("datetime.datetime")
     }

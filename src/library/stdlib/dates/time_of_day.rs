@@ -155,6 +155,10 @@ impl Object for Time {
         false
     }
 
+    fn is_self_contained() -> bool {
+        true
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("datetime.time")
     }

@@ -304,6 +304,10 @@ impl Object for Decimal {
         false
     }
 
+    fn is_self_contained() -> bool {
+        true
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("decimal.Decimal")
     }

@@ -284,6 +284,10 @@ impl Object for Fraction {
         false
     }
 
+    fn is_self_contained() -> bool {
+        true
+    }
+
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         let (numerator, denominator) = self.parts(vm)?;
         vm.write_items(out, "Fraction(", &[Value::big(numerator)?, Value::big(denominator)?], ")").map(Some)

@@ -168,7 +168,7 @@ fn each(names: &Value) -> impl Iterator<Item = &str> {
 }
 
 fn values(vm: &mut Vm, names: &Value, this: &Value) -> Result<Value> {
-    let mut values = Items::new();
+    let mut values = Items::with_capacity(each(names).count())?;
     for name in each(names) {
         values.push(vm.get_attr(this, name)?)?;
     }

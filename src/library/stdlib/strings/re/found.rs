@@ -123,6 +123,10 @@ impl Object for Match {
         false
     }
 
+    fn is_self_contained() -> bool {
+        true
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("re.Match")
     }

@@ -114,6 +114,10 @@ impl Object for Pattern {
         false
     }
 
+    fn is_self_contained() -> bool {
+        true
+    }
+
     fn type_name(&self) -> Option<&str> {
         Some("re.Pattern")
     }
