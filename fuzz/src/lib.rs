@@ -7,7 +7,8 @@ use std::time::{Duration, SystemTime};
 use puffadder::{ErrorKind, Interpreter, Limits, Report, Script};
 use serde_json::Value;
 
-const STEPS: u64 = 50_000;
+/// Enough to reach the deepest call. Any endless loop takes all of it, twice.
+const STEPS: u64 = 20_000;
 const MEMORY_BYTES: usize = 2 << 20;
 const OUTPUT_BYTES: usize = 64 << 10;
 /// The most that a run may really allocate. `docs/security.md` states the rule.
