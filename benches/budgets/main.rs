@@ -1,104 +1,40 @@
 //! Shows that the budgets hold: the worst time for a step, the worst real memory, and the worst time to compile.
 //!
-//!     cargo bench --bench budgets [-- compile | loops [PREFIX ...] | natives [PREFIX ...]]
+//!     cargo bench --bench budgets [-- compile | loops [TEXT ...] | grids [TEXT ...] | natives [PREFIX ...]]
+//!     cargo bench --bench budgets -- try 'SIZE: SETUP => STATEMENT' ...
 //!
-//! Times are this thread's CPU time, so other work on the machine matters little. It fails if a bound is passed.
+//! Times are CPU time, so other work on the machine matters little. It fails if a bound is passed.
+//! Work that is near a bound is shown as it is found, in the form that `try` takes.
 
 mod compiling;
 mod natives;
+mod work;
 
 use std::process::ExitCode;
-use std::time::Duration;
+use std::sync::LazyLock;
 
-use cpu_time::ThreadTime;
-use puffadder::{ErrorKind, Interpreter, Limits, Report, Script};
+use work::{SMALL, Work};
 
 const MAX_NANOSECONDS_PER_STEP: f64 = 50.0;
 const MAX_HEAP_RATIO: f64 = 1.5;
-/// What a small script's run allocates outside its budget.
-const FIXED_BYTES: usize = 64 << 10;
+/// Work that is charged as quadratic is refused at once at the largest size.
+const SIZES: [usize; 3] = [SMALL, 600, 20_000];
+/// The larger does not fit the processor's caches.
+const LOOP_SIZES: [usize; 2] = [2_000, 500_000];
 
-fn limits() -> Limits {
-    Limits::default().with_steps(20_000_000).with_timeout(Duration::from_secs(5))
+fn read(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).expect(path)
 }
 
 /// The lines of a section of `work.txt`.
-fn section(name: &str) -> impl Iterator<Item = &'static str> {
+fn section(name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    static WORK: LazyLock<String> = LazyLock::new(|| read("benches/budgets/work.txt"));
     let heading = format!("[{name}]");
-    let lines = include_str!("work.txt").lines().skip_while(move |line| *line != heading).skip(1);
+    let lines = WORK.lines().skip_while(move |line| *line != heading).skip(1);
     lines.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with('#'))
 }
 
-/// A statement to repeat, after some setup that is not counted.
-#[derive(Clone)]
-struct Work {
-    setup: String,
-    statement: String,
-}
-
-impl Work {
-    fn script(&self, size: usize, repeats: u64) -> String {
-        let Self { setup, statement } = self;
-        let is_named = |module: &&str| setup.contains(module) || statement.contains(module);
-        let imports: String =
-            Interpreter::available_modules().filter(is_named).map(|module| format!("import {module}\n")).collect();
-        // The steps for allocations are collected every few thousand steps.
-        let settle = if size > 5 { "for _ in range(4100): pass" } else { "" };
-        let statement = statement.replace('\n', "\n ");
-        format!("{imports}n = {size}\n{setup}\n{settle}\nfor _ in range({repeats}):\n {statement}\n{settle}")
-    }
-
-    fn run(&self, size: usize, repeats: u64) -> (Report, f64) {
-        let (script, started) = (self.script(size, repeats), ThreadTime::now());
-        let report = Interpreter::new().limits(limits()).run(&script);
-        (report, started.elapsed().as_nanos() as f64)
-    }
-
-    /// The real peak as a multiple of the memory budget, under the largest budget that it could break.
-    fn heap_ratio(&self, size: usize) -> f64 {
-        let Ok(script) = Script::compile(&self.script(size, 1)) else { return 0.0 };
-        let peaks = |limits: Limits| {
-            let (interpreter, mut metered, mut printed) = (Interpreter::new().limits(limits), 0, 0);
-            let heap = allocation_counter::measure(|| {
-                let report = interpreter.run_script(&script);
-                (metered, printed) = (report.usage().peak_memory_bytes, report.stdout().len() + report.stderr().len());
-            });
-            ((heap.bytes_max as usize).saturating_sub(FIXED_BYTES + 15 * printed) as f64, metered as f64)
-        };
-        let (real, metered) = peaks(limits());
-        let budget = real / (MAX_HEAP_RATIO + 0.05);
-        if budget <= metered {
-            real / metered.max(1.0)
-        } else {
-            peaks(limits().with_memory_bytes(budget as usize)).0 / budget
-        }
-    }
-
-    /// Nanoseconds for each step. The statement is repeated until it outweighs the setup.
-    fn measure(&self, size: usize) -> f64 {
-        let (setup, setup_time) = self.run(size, 0);
-        let (mut repeats, enough) = (1, setup_time.max(1_500_000.0));
-        loop {
-            let (report, time) = self.run(size, repeats);
-            let (time, steps) = (time - setup_time, report.usage().steps.saturating_sub(setup.usage().steps));
-            match report.error().map(|error| error.kind()) {
-                None if time < enough => repeats *= (1.5 * enough / time.max(enough / 20.0)).ceil() as u64,
-                // An early end leaves too little to measure.
-                Some(kind) if time < enough || kind != ErrorKind::Limit && time < 10.0 * enough => return 0.0,
-                _ => return time / steps.max(1) as f64,
-            }
-        }
-    }
-
-    /// Noise only adds, so a figure that is near the bound is the least of three.
-    fn cost(&self, size: usize) -> f64 {
-        let again =
-            |least: f64, _| if least > 0.7 * MAX_NANOSECONDS_PER_STEP { least.min(self.measure(size)) } else { least };
-        (0..2).fold(self.measure(size), again)
-    }
-}
-
-/// The worst figures of one native or loop, each with the work that gave it.
+/// The worst figures of one native or statement, each with the work that gave it.
 #[derive(Default)]
 struct Worst {
     time: (f64, String),
@@ -106,18 +42,33 @@ struct Worst {
 }
 
 impl Worst {
-    fn note(worst: &mut (f64, String), figure: f64, size: usize, description: &str) {
+    fn note(worst: &mut (f64, String), figure: f64, is_near: bool, size: usize, work: &Work) {
+        let description = format!("{size}: {}", work.line());
+        if is_near {
+            eprintln!("{figure:>9.2}  {description}");
+        }
         if figure > worst.0 {
-            *worst = (figure, format!("n = {size}; {description}"));
+            *worst = (figure, description);
         }
     }
 
-    fn try_time(&mut self, work: &Work, sizes: [usize; 2], description: &str) {
-        sizes.into_iter().for_each(|size| Self::note(&mut self.time, work.cost(size), size, description));
+    fn try_time(&mut self, work: &Work, size: usize) {
+        let cost = work.cost(size);
+        Self::note(&mut self.time, cost, cost > 0.8 * MAX_NANOSECONDS_PER_STEP, size, work);
     }
 
-    fn try_heap(&mut self, work: &Work, size: usize, description: &str) {
-        Self::note(&mut self.heap, work.heap_ratio(size), size, description);
+    fn try_heap(&mut self, work: &Work, size: usize) {
+        let ratio = work.heap_ratio(size);
+        Self::note(&mut self.heap, ratio, ratio > MAX_HEAP_RATIO, size, work);
+    }
+
+    fn try_sizes(&mut self, work: &Work) {
+        if work.grows() {
+            SIZES.into_iter().for_each(|size| self.try_time(work, size));
+            self.try_heap(work, SIZES[2]);
+        } else {
+            self.try_time(work, SMALL);
+        }
     }
 }
 
@@ -128,7 +79,7 @@ fn print_highest(title: &str, bound: f64, mut figures: Vec<(f64, String)>) -> bo
     let over = figures.iter().filter(|(figure, _)| *figure > bound).count();
     let median = figures.get(figures.len() / 2).map_or(0.0, |(figure, _)| *figure);
     println!("\n{title}: {} measured, {over} over {bound}, median {median:.1}", figures.len());
-    figures.iter().take(over + 5).for_each(|(figure, work)| println!("{figure:>9.2}  {work:.170}"));
+    figures.iter().take(over + 5).for_each(|(figure, work)| println!("{figure:>9.2}  {work}"));
     over == 0
 }
 
@@ -139,24 +90,55 @@ fn report(title: &str, results: Vec<Worst>) -> bool {
 }
 
 fn measure_loop(line: &str) -> Worst {
-    let (setup, statement) = line.split_once(" => ").expect("a loop has a setup and a statement");
-    let work = Work { setup: setup.replace("\\n", "\n"), statement: statement.replace("\\n", "\n") };
-    assert_eq!(work.run(5, 1).0.error(), None, "{line}");
-    let mut worst = Worst::default();
-    worst.try_time(&work, [2_000, 500_000], line);
-    worst.try_heap(&work, 100_000, line);
+    let (work, mut worst) = (Work::parse(line), Worst::default());
+    assert_eq!(work.attempt().error(), None, "{line}");
+    LOOP_SIZES.into_iter().for_each(|size| worst.try_time(&work, size));
+    worst.try_heap(&work, 100_000);
     worst
+}
+
+/// Measures each chosen statement of a grid on each of its samples that it accepts.
+fn measure_grid(line: &str, is_chosen: impl Fn(&str) -> bool) -> Vec<Worst> {
+    let (samples, statements) = line.split_once(" => ").expect("a grid has samples and statements");
+    let expand = |sample| match str::strip_prefix(sample, '@') {
+        Some(name) => section(name).collect(),
+        None => vec![sample],
+    };
+    let samples: Vec<_> = samples.split(" ¦ ").flat_map(expand).collect();
+    let measure = |statement: &str| {
+        let mut worst = Worst::default();
+        for sample in &samples {
+            let twin = if statement.contains('B') { format!("; B = {sample}") } else { String::new() };
+            let work = Work { setup: format!("A = {sample}{twin}"), statement: statement.replace("\\n", "\n") };
+            if is_chosen(&work.line()) && work.attempt().is_ok() {
+                worst.try_sizes(&work);
+            }
+        }
+        worst
+    };
+    statements.split(" ¦ ").map(measure).collect()
+}
+
+fn measure_given(argument: &str) -> bool {
+    let (size, line) = argument.split_once(": ").expect("the size comes first");
+    let (size, work) = (size.parse().expect("the size is a number"), Work::parse(line));
+    let (cost, ratio) = (work.cost(size), work.heap_ratio(size));
+    println!("{cost:>9.2} {ratio:>5.2}  {argument}");
+    cost <= MAX_NANOSECONDS_PER_STEP && ratio <= MAX_HEAP_RATIO
 }
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let skips = |part: &str| arguments.first().is_some_and(|chosen| chosen != part);
-    let prefixes = arguments.get(1..).unwrap_or_default();
-    let is_chosen = |name: &str| prefixes.is_empty() || prefixes.iter().any(|prefix| name.starts_with(prefix));
+    let choices = arguments.get(1..).unwrap_or_default();
+    let starts = |name: &str| choices.is_empty() || choices.iter().any(|prefix| name.starts_with(prefix));
+    let contains = |line: &str| choices.is_empty() || choices.iter().any(|text| line.contains(text));
     let results = [
+        skips("try") || choices.iter().filter(|argument| !measure_given(argument)).count() == 0,
         skips("compile") || compiling::is_bounded(),
-        skips("loops") || report("Loops", section("loops").filter(|line| is_chosen(line)).map(measure_loop).collect()),
-        skips("natives") || report("Natives", natives::measure(is_chosen)),
+        skips("loops") || report("Loops", section("loops").filter(|line| contains(line)).map(measure_loop).collect()),
+        skips("grids") || report("Grids", section("grids").flat_map(|line| measure_grid(line, contains)).collect()),
+        skips("natives") || report("Natives", natives::measure(starts)),
     ];
     ExitCode::from(u8::from(results.contains(&false)))
 }

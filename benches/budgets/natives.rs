@@ -2,15 +2,18 @@
 //!
 //! The natives are read from `docs/reference/`, which a test keeps equal to the tables.
 
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::{MAX_HEAP_RATIO, MAX_NANOSECONDS_PER_STEP, Work, Worst, section};
+use crate::work::Work;
+use crate::{Worst, read, section};
 
-/// Natives that charge for quadratic work refuse the larger size at once.
-const SIZES: [usize; 2] = [1_000, 30_000];
-const TRIES: usize = 120;
+const TRIES: usize = 80;
 const MOST_ACCEPTED: usize = 4;
-const MOST_REFUSED: usize = 2;
+const MOST_REFUSED: usize = 1;
+
+/// The sections of `work.txt` that hold samples.
+const PACKAGES: [&str; 4] = ["python", "numpy", "pandas", "matplotlib"];
 
 struct Native {
     /// Such as `re.Pattern.split`.
@@ -21,8 +24,15 @@ struct Native {
     parameters: Option<Vec<String>>,
 }
 
+/// What a native's calls are made of.
+struct Samples<'a> {
+    receivers: &'a [&'a str],
+    any: &'a [&'a str],
+    by_parameter: &'a HashMap<&'a str, Vec<&'a str>>,
+}
+
 fn read_page(module: &str, natives: &mut Vec<Native>) {
-    let page = std::fs::read_to_string(format!("{}/docs/reference/{module}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let page = read(&format!("docs/reference/{module}.md"));
     let prefix = if module == "builtins" { String::new() } else { format!("{module}.") };
     let mut class = None;
     for line in page.lines() {
@@ -44,30 +54,42 @@ fn read_page(module: &str, natives: &mut Vec<Native>) {
 }
 
 impl Native {
+    fn package(&self) -> &'static str {
+        let package = self.path.split('.').next().unwrap().replace("scipy", "numpy");
+        PACKAGES.into_iter().find(|&known| known == package).unwrap_or("python")
+    }
+
     /// One call with arguments chosen by `attempt`.
-    fn call(&self, attempt: usize, receivers: &[&str], samples: &[&str]) -> Work {
-        let choose = |purpose: (usize, u8), bound: usize| {
+    fn call(&self, attempt: usize, samples: &Samples) -> Work {
+        let choose = |purpose: (usize, usize), bound: usize| {
             let mut hasher = DefaultHasher::new();
-            (&self.path, attempt, purpose).hash(&mut hasher);
+            (&self.path, purpose).hash(&mut hasher);
             hasher.finish() as usize % bound
         };
         let (mut values, mut arguments, mut by_name) = (Vec::new(), Vec::new(), false);
-        for (position, parameter) in self.parameters.iter().flatten().enumerate() {
-            let (name, has_default) =
-                parameter.split_once('=').map_or((parameter.as_str(), false), |(name, _)| (name, true));
-            if matches!(name, "" | "/" | "self" | "cls") || name.starts_with("**") {
+        let parameters = self.parameters.as_deref().unwrap_or_default();
+        for (position, parameter) in parameters.iter().enumerate() {
+            let roll = |purpose, bound| choose((attempt, 8 * position + purpose), bound);
+            let (name, default) = parameter.split_once('=').unwrap_or((parameter, ""));
+            if matches!(name, "" | "/" | "self" | "cls") || name.starts_with("**") || name.contains('\'') {
                 continue;
             }
-            if name == "*" || has_default && choose((position, 0), 3) > 0 {
+            // The more parameters there are, the likelier that one of them spoils the call.
+            if name == "*" || !default.is_empty() && roll(0, 2 + parameters.len() / 3) > 0 {
                 by_name = true;
                 continue;
             }
-            let variable = format!("a{position}");
             // Neighbouring samples are of one kind, as the arguments of one call often are.
-            let near = choose((0, 1), samples.len()) + choose((position, 2), 4);
-            let chosen =
-                [near, choose((position, 3), 8), choose((position, 3), samples.len())][choose((position, 4), 3)];
-            values.push(format!("{variable} = {}", samples[chosen % samples.len()]));
+            let near = choose((attempt, usize::MAX), samples.any.len()) + roll(1, 4);
+            let any = [near, roll(2, 8), roll(2, samples.any.len())][roll(3, 3)] % samples.any.len();
+            let value = match (default, samples.by_parameter.get(name)) {
+                ("True", _) => "False",
+                ("False", _) => "True",
+                (_, Some(fitting)) if roll(4, 4) > 0 => fitting[roll(5, fitting.len())],
+                _ => samples.any[any],
+            };
+            let variable = format!("a{position}");
+            values.push(format!("{variable} = {value}"));
             arguments.push(match name.starts_with('*') {
                 true => {
                     [format!("*{variable}"), variable.clone(), format!("{variable}, {variable}")][attempt % 3].clone()
@@ -78,47 +100,55 @@ impl Native {
             by_name |= name.starts_with('*');
         }
         let mut callee = self.path.clone();
-        if !receivers.is_empty() {
-            values.push(format!("self = {}", receivers[attempt % receivers.len()]));
+        if !samples.receivers.is_empty() {
+            let chosen = choose((attempt, usize::MAX - 1), samples.receivers.len());
+            values.push(format!("self = {}", samples.receivers[chosen]));
             callee = format!("self.{}", self.path.rsplit('.').next().unwrap());
         }
         let arguments = self.parameters.as_ref().map_or(String::new(), |_| format!("({})", arguments.join(", ")));
         Work { setup: values.join("; "), statement: format!("result = {callee}{arguments}") }
     }
 
-    fn measure(&self, samples: &[&str]) -> Worst {
-        let prints_true = |setup: &str, test: &str| {
-            Work { setup: setup.into(), statement: format!("print({test})") }.run(4, 1).0.stdout().ends_with("True\n")
-        };
-        let is_receiver = |sample: &&str| {
-            self.receiver.as_ref().is_some_and(|class| prints_true("", &format!("isinstance({sample}, {class})")))
-        };
-        let receivers: Vec<_> = samples.iter().copied().filter(is_receiver).collect();
-        let mut seen = std::collections::HashSet::new();
-        let calls = (0..TRIES).map(|attempt| self.call(attempt, &receivers, samples));
+    /// The worst of its calls, and whether any was accepted.
+    fn measure(&self, samples: &Samples) -> (Worst, bool) {
+        let mut seen = HashSet::new();
+        let calls = (0..TRIES).map(|attempt| self.call(attempt, samples));
         let (mut worst, mut accepted, mut refused) = (Worst::default(), 0, 0);
-        for mut call in calls.filter(|call| seen.insert(call.setup.clone())) {
-            let description = format!("{}: {}; {}", self.path, &call.statement["result = ".len()..], call.setup);
-            let (report, _) = call.run(4, 1);
-            // A call with the right types and a wrong value may have done much work, or quote a long argument.
-            let count = match report.error().map(|error| error.type_name()) {
-                None => &mut accepted,
-                Some(None | Some("TypeError")) => continue,
-                Some(_) => &mut refused,
-            };
-            *count += 1;
-            if *count > if report.is_ok() { MOST_ACCEPTED } else { MOST_REFUSED } {
-                continue;
+        for mut call in calls.filter(|call| seen.insert(call.line())) {
+            let statement = format!("{}\nprint(hasattr(result, '__next__'))", call.statement);
+            let report = Work { statement, ..call.clone() }.attempt();
+            match report.error().map(|error| error.type_name()) {
+                None => accepted += 1,
+                // A call with the right types and a wrong value may have done much work, or quote a long argument.
+                Some(Some(name)) if name != "TypeError" && refused < MOST_REFUSED => refused += 1,
+                Some(_) => continue,
             }
-            if prints_true(&format!("{}\n{}", call.setup, call.statement), "hasattr(result, '__next__')") {
+            if report.stdout().ends_with("True\n") {
                 call.statement += "\nfor _ in zip(range(n), result): pass";
             }
             call.statement = format!("try:\n {}\nexcept Exception: pass", call.statement.replace('\n', "\n "));
-            worst.try_time(&call, SIZES, &description);
-            worst.try_heap(&call, SIZES[1], &description);
+            worst.try_sizes(&call);
+            if accepted == MOST_ACCEPTED {
+                break;
+            }
         }
-        worst
+        (worst, accepted > 0)
     }
+}
+
+/// The samples that are instances of a class.
+fn instances(class: &str) -> Vec<&'static str> {
+    let is_instance = |sample: &&str| {
+        let work = Work { setup: String::new(), statement: format!("print(isinstance({sample}, {class}))") };
+        work.attempt().stdout() == "True\n"
+    };
+    PACKAGES.into_iter().flat_map(section).filter(is_instance).collect()
+}
+
+/// Reads lines of `name name: sample ¦ sample`.
+fn samples_by_parameter(package: &str) -> HashMap<&'static str, Vec<&'static str>> {
+    let lines = section(&format!("{package} parameters")).map(|line| line.split_once(": ").expect(line));
+    lines.flat_map(|(names, samples)| names.split(' ').map(|name| (name, samples.split(" ¦ ").collect()))).collect()
 }
 
 pub fn measure(is_chosen: impl Fn(&str) -> bool) -> Vec<Worst> {
@@ -126,16 +156,17 @@ pub fn measure(is_chosen: impl Fn(&str) -> bool) -> Vec<Worst> {
     puffadder::Interpreter::available_modules().chain(["builtins"]).for_each(|module| read_page(module, &mut natives));
     natives.retain(|native| is_chosen(&native.path));
     println!("\nTrying {} natives", natives.len());
-    let samples: Vec<_> = section("arguments").collect();
-    let measure = |native: &Native| {
-        let worst = native.measure(&samples);
-        // The whole takes minutes, so what is over a bound is shown as it is found.
-        for ((figure, work), bound) in [(&worst.time, MAX_NANOSECONDS_PER_STEP), (&worst.heap, MAX_HEAP_RATIO)] {
-            if *figure > bound {
-                eprintln!("{figure:>9.2}  {work:.170}");
-            }
-        }
-        worst
-    };
-    natives.iter().map(measure).collect()
+    let (mut receivers, mut results, mut never_accepted) = (HashMap::new(), Vec::new(), Vec::new());
+    for native in &natives {
+        let of_class = || native.receiver.as_deref().map_or(Vec::new(), instances);
+        let (worst, was_accepted) = native.measure(&Samples {
+            receivers: receivers.entry(&native.receiver).or_insert_with(of_class),
+            any: &section(native.package()).collect::<Vec<_>>(),
+            by_parameter: &samples_by_parameter(native.package()),
+        });
+        results.push(worst);
+        never_accepted.extend((!was_accepted).then_some(native.path.as_str()));
+    }
+    println!("\n{} accepted none of their calls: {}", never_accepted.len(), never_accepted.join(" "));
+    results
 }
