@@ -199,6 +199,22 @@ impl FromArg<'_> for Axis {
     }
 }
 
+/// How far `shift` moves the cells.
+pub(crate) struct Periods(pub(crate) i64);
+
+impl FromArg<'_> for Periods {
+    fn expected() -> &'static str {
+        i64::expected()
+    }
+
+    fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
+        if is_list_like(value) {
+            return Err(refuse("`shift` by several `periods`", "Shift by each, and join the results with `pd.concat`."));
+        }
+        Ok(i64::from_arg(vm, value)?.map(Self))
+    }
+}
+
 impl FromArg<'_> for Join {
     fn from_arg(_: &mut Vm, value: &Value) -> Hook<Self> {
         let ways = [("left", Self::Left), ("right", Self::Right), ("inner", Self::Inner), ("outer", Self::Outer)];

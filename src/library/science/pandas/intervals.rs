@@ -56,7 +56,24 @@ pub(super) static INTERVAL: NativeType = NativeType::new(
     },
 );
 
-fn construct(_: &mut Vm, left: (f64, &Value), right: (f64, &Value), closed: &str) -> Result<Interval> {
+/// An end of an interval, as an argument.
+struct End(f64);
+
+impl FromArg<'_> for End {
+    fn expected() -> &'static str {
+        f64::expected()
+    }
+
+    fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
+        if time::kind_of(vm, value)?.is_some() {
+            return Err(refuse("an `Interval` of times", "Compare with each end, or call `between`."));
+        }
+        Ok(f64::from_arg(vm, value)?.map(Self))
+    }
+}
+
+fn construct(_: &mut Vm, left: (End, &Value), right: (End, &Value), closed: &str) -> Result<Interval> {
+    let [left, right] = [left, right].map(|(End(number), value)| (number, value));
     let number = Closed::NAMES.iter().position(|name| *name == closed);
     let number = number.ok_or_else(|| Error::value_error(format!("invalid option for 'closed': {closed:.40}")))?;
     if left.0 > right.0 || left.0.is_nan() || right.0.is_nan() {

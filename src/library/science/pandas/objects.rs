@@ -341,28 +341,7 @@ impl Object for Handle {
         Err(ambiguous_truth(this.type_name()))
     }
 
-    fn hash(&self, _: &mut Vm, this: &Value) -> Hook<i64> {
-        Err(Vm::unhashable(this))
-    }
-
-    fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
-        super::operators::operate(vm, Operation::Compare(op), this, other).map(Some)
-    }
-
-    fn binary(
-        &self,
-        vm: &mut Vm,
-        this: &Value,
-        op: BinaryOp,
-        other: &Value,
-        side: crate::runtime::value::Side,
-    ) -> Hook<Value> {
-        super::operators::hook(vm, this, op, other, side)
-    }
-
-    fn unary(&self, vm: &mut Vm, this: &Value, op: UnaryOp) -> Hook<Value> {
-        super::operators::unary(vm, this, op)
-    }
+    super::operators::element_wise_hooks!();
 
     fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
         super::selection::get(vm, this, &self.get()?, key).map(Some)

@@ -55,6 +55,35 @@ pub(super) static METHODS: &[Native] = array_natives! {
     };
 };
 
+/// Writes the hooks of [`Object`] for a type that holds cells: it has no hash, and its operators work cell by cell.
+macro_rules! element_wise_hooks {
+    () => {
+        fn hash(&self, _: &mut Vm, this: &Value) -> Hook<i64> {
+            Err(Vm::unhashable(this))
+        }
+
+        fn compare(&self, vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+            super::operators::operate(vm, Operation::Compare(op), this, other).map(Some)
+        }
+
+        fn binary(
+            &self,
+            vm: &mut Vm,
+            this: &Value,
+            op: BinaryOp,
+            other: &Value,
+            side: $crate::runtime::value::Side,
+        ) -> Hook<Value> {
+            super::operators::hook(vm, this, op, other, side)
+        }
+
+        fn unary(&self, vm: &mut Vm, this: &Value, op: UnaryOp) -> Hook<Value> {
+            super::operators::unary(vm, this, op)
+        }
+    };
+}
+pub(super) use element_wise_hooks;
+
 fn flexibly(
     vm: &mut Vm,
     (operation, is_reversed): (Operation, bool),

@@ -76,7 +76,7 @@ pub(super) static METHODS: &[Native] = array_natives! {
     /// The label of the first greatest cell, which cites that cell.
     "idxmax(self, axis=0, skipna=True, numeric_only=False)" => |vm: &mut Vm, frame, axis, skips, numeric| extreme_labels(vm, frame, Reduction::Max, axis, skips, numeric);
     /// The cells moved down by `periods`, or with `freq` the times that label them.
-    "shift(self, periods=1, freq=None, axis=0, fill_value=None)" => |vm: &mut Vm, frame: Frame, periods, freq: Option<time::Offset>, axis, fill: Option<&Value>| match frame.checked(axis)? {
+    "shift(self, periods=1, freq=None, axis=0, fill_value=None)" => |vm: &mut Vm, frame: Frame, Periods(periods), freq: Option<time::Offset>, axis, fill: Option<&Value>| match frame.checked(axis)? {
         _ if freq.is_some() => frame.with_labels(axis, time::shifted_index(vm, frame.labels(axis), periods, freq)?),
         Axis::Rows => frame.transformed(vm, axis, |vm, cells, all| cells.shifted(vm, all, periods, fill)),
         Axis::Columns => {

@@ -15,7 +15,7 @@ pub(super) static METHODS: &[Native] = array_natives! {
     /// The greatest so far within each group.
     "cummax(self, numeric_only=False, skipna=True)" => |vm: &mut Vm, this: &GroupBy, numeric, skips| this.running(vm, Running::Max, numeric, skips);
     /// The cell `periods` before, within each group.
-    "shift(self, periods=1, *, fill_value=None)" => |vm: &mut Vm, this: &GroupBy, periods, fill: Option<&Value>| this.frame.map(vm, |vm, cells| cells.shifted(vm, &this.groups, periods, fill));
+    "shift(self, periods=1, *, fill_value=None)" => |vm: &mut Vm, this: &GroupBy, Periods(periods), fill: Option<&Value>| this.frame.map(vm, |vm, cells| cells.shifted(vm, &this.groups, periods, fill));
     /// Each cell less the one `periods` before, within each group.
     "diff(self, periods=1)" => |vm: &mut Vm, this: &GroupBy, periods| this.frame.map(vm, |vm, cells| cells.differences(vm, &this.groups, periods));
     /// The relative change within each group.
