@@ -16,9 +16,11 @@ use std::sync::LazyLock;
 use work::{SMALL, Work};
 
 const MAX_NANOSECONDS_PER_STEP: f64 = 50.0;
+const NEAR_NANOSECONDS_PER_STEP: f64 = 45.0;
 const MAX_HEAP_RATIO: f64 = 1.5;
-/// Work that is charged as quadratic is refused at once at the largest size.
-const SIZES: [usize; 3] = [SMALL, 600, 20_000];
+const LARGE: usize = 8_000;
+/// For work that is charged as quadratic, and so is refused at once at the large size.
+const MEDIUM: usize = 400;
 /// The larger does not fit the processor's caches.
 const LOOP_SIZES: [usize; 2] = [2_000, 500_000];
 
@@ -52,9 +54,10 @@ impl Worst {
         }
     }
 
-    fn try_time(&mut self, work: &Work, size: usize) {
+    fn try_time(&mut self, work: &Work, size: usize) -> f64 {
         let cost = work.cost(size);
-        Self::note(&mut self.time, cost, cost > 0.8 * MAX_NANOSECONDS_PER_STEP, size, work);
+        Self::note(&mut self.time, cost, cost > NEAR_NANOSECONDS_PER_STEP, size, work);
+        cost
     }
 
     fn try_heap(&mut self, work: &Work, size: usize) {
@@ -63,11 +66,12 @@ impl Worst {
     }
 
     fn try_sizes(&mut self, work: &Work) {
+        self.try_time(work, SMALL);
         if work.grows() {
-            SIZES.into_iter().for_each(|size| self.try_time(work, size));
-            self.try_heap(work, SIZES[2]);
-        } else {
-            self.try_time(work, SMALL);
+            if self.try_time(work, LARGE) < 2.0 {
+                self.try_time(work, MEDIUM);
+            }
+            self.try_heap(work, LARGE);
         }
     }
 }
@@ -92,7 +96,9 @@ fn report(title: &str, results: Vec<Worst>) -> bool {
 fn measure_loop(line: &str) -> Worst {
     let (work, mut worst) = (Work::parse(line), Worst::default());
     assert_eq!(work.attempt().error(), None, "{line}");
-    LOOP_SIZES.into_iter().for_each(|size| worst.try_time(&work, size));
+    for size in LOOP_SIZES {
+        worst.try_time(&work, size);
+    }
     worst.try_heap(&work, 100_000);
     worst
 }

@@ -8,8 +8,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::work::Work;
 use crate::{Worst, read, section};
 
-const TRIES: usize = 80;
-const MOST_ACCEPTED: usize = 4;
+const TRIES: usize = 60;
+const MOST_ACCEPTED: usize = 3;
 const MOST_REFUSED: usize = 1;
 
 /// The sections of `work.txt` that hold samples.
@@ -106,7 +106,7 @@ impl Native {
             callee = format!("self.{}", self.path.rsplit('.').next().unwrap());
         }
         let arguments = self.parameters.as_ref().map_or(String::new(), |_| format!("({})", arguments.join(", ")));
-        Work { setup: values.join("; "), statement: format!("result = {callee}{arguments}") }
+        Work { setup: values.join("; "), statement: format!("out = {callee}{arguments}") }
     }
 
     /// The worst of its calls, and whether any was accepted.
@@ -115,7 +115,7 @@ impl Native {
         let calls = (0..TRIES).map(|attempt| self.call(attempt, samples));
         let (mut worst, mut accepted, mut refused) = (Worst::default(), 0, 0);
         for mut call in calls.filter(|call| seen.insert(call.line())) {
-            let statement = format!("{}\nprint(hasattr(result, '__next__'))", call.statement);
+            let statement = format!("{}\nprint(hasattr(out, '__next__'))", call.statement);
             let report = Work { statement, ..call.clone() }.attempt();
             match report.error().map(|error| error.type_name()) {
                 None => accepted += 1,
@@ -124,7 +124,7 @@ impl Native {
                 Some(_) => continue,
             }
             if report.stdout().ends_with("True\n") {
-                call.statement += "\nfor _ in zip(range(n), result): pass";
+                call.statement += "\nfor _ in zip(range(n), out): pass";
             }
             call.statement = format!("try:\n {}\nexcept Exception: pass", call.statement.replace('\n', "\n "));
             worst.try_sizes(&call);

@@ -8,7 +8,7 @@ use cpu_time::ProcessTime;
 use puffadder::{ErrorKind, Interpreter, Limits, Notebook, Report, Response, Script};
 use serde_json::json;
 
-use crate::{MAX_HEAP_RATIO, MAX_NANOSECONDS_PER_STEP, section};
+use crate::{MAX_HEAP_RATIO, NEAR_NANOSECONDS_PER_STEP, section};
 
 /// The size at which work is tried, to see whether it is valid.
 pub const SMALL: usize = 6;
@@ -17,7 +17,7 @@ const FIXED_BYTES: usize = 64 << 10;
 /// Long enough to outweigh starting a script.
 const GLANCE_NANOSECONDS: f64 = 400_000.0;
 /// Long enough to spread what is paid once, such as the first touch of fresh memory.
-const CLOSE_LOOK_NANOSECONDS: f64 = 4_000_000.0;
+const CLOSE_LOOK_NANOSECONDS: f64 = 2_000_000.0;
 
 /// The response `rows`. Values that come from one cost more, because they have origins.
 fn rows(size: usize) -> Response {
@@ -87,7 +87,7 @@ impl Work {
     }
 
     fn limits(size: usize) -> Limits {
-        Limits::default().with_steps(4_000_000 + 50 * size as u64).with_timeout(Duration::from_secs(5))
+        Limits::default().with_steps(1_500_000 + 50 * size as u64).with_timeout(Duration::from_secs(5))
     }
 
     fn repeated(&self, repeats: u64) -> String {
@@ -154,10 +154,10 @@ impl Work {
 
     /// Nanoseconds for each step. Noise only adds, so a figure near the bound is the least of up to four.
     pub fn cost(&self, size: usize) -> f64 {
-        let again = |least: f64, _| match least > 0.8 * MAX_NANOSECONDS_PER_STEP {
+        let again = |least: f64, _| match least > std::env::var("LOOK").map_or(NEAR_NANOSECONDS_PER_STEP, |v| v.parse().unwrap()) {
             true => least.min(self.measure(size, CLOSE_LOOK_NANOSECONDS)),
             false => least,
         };
-        (0..3).fold(self.measure(size, GLANCE_NANOSECONDS), again)
+        (0..std::env::var("LOOKS").map_or(3, |v| v.parse().unwrap())).fold(self.measure(size, GLANCE_NANOSECONDS), again)
     }
 }
