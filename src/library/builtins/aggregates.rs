@@ -1,6 +1,8 @@
 //! The built-ins that count, add up or choose among items.
 
+use crate::runtime::ops::order_of_numbers;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Number;
 
 /// `len` comes first, because the evaluator is told where to find it.
 pub(super) static FUNCTIONS: &[Native] = natives! {
@@ -82,7 +84,7 @@ fn sum_numbers(vm: &mut Vm, items: &[Value], handle: Origin, start: &Value) -> H
         } else if matches!(item, Value::Bool(..)) || !total.add_quickly(item) {
             return Ok(None);
         }
-        cited = vm.join(cited, if item.is_zero() { item.origin() } else { item.origin().or(handle) });
+        cited = vm.unions.accumulate(cited, if item.is_zero() { item.origin() } else { item.origin().or(handle) });
     }
     Ok(Some(total.to_value().with_origin(cited)))
 }
@@ -122,10 +124,12 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
     Ok(total.to_value().with_origin(cited))
 }
 
+#[inline(always)]
 fn min(vm: &mut Vm, Rest(args): Rest, key: Option<&Value>, Omittable(default): Omittable<&Value>) -> Result<Value> {
     extreme(vm, Comparison::Less, args, key, default)
 }
 
+#[inline(always)]
 fn max(vm: &mut Vm, Rest(args): Rest, key: Option<&Value>, Omittable(default): Omittable<&Value>) -> Result<Value> {
     extreme(vm, Comparison::Greater, args, key, default)
 }
@@ -138,21 +142,38 @@ fn extreme(
     key: Option<&Value>,
     default: Option<&Value>,
 ) -> Result<Value> {
-    if let ([first, others @ ..], None, None) = (args, key, default)
-        && !others.is_empty()
-    {
-        vm.charge(others.len())?;
-        let mut best = first;
-        for item in others {
-            if vm.holds(item, beats, best)? {
-                best = item;
-            }
-        }
-        // A constant that won, as in `max(x, 0)`, was chosen by comparing the others.
-        let is_chosen_constant = best.origin().is_none() && !best.can_hold_values() && !vm.is_in_loop();
-        return Ok(if is_chosen_constant { best.clone().with_origin(vm.cited_by_all(args)) } else { best.clone() });
+    let ([first, others @ ..], 2..=3, None, None) = (args, args.len(), key, default) else {
+        return search(vm, beats, args, key, default);
+    };
+    match best_number(first, others, beats) {
+        Some(best) if vm.is_in_loop() || !best.origin.is_none() => Ok(best.to_value()),
+        _ => search(vm, beats, args, key, default),
     }
-    search(vm, beats, args, key, default)
+}
+
+#[inline(always)]
+fn best_number(first: &Value, others: &[Value], beats: Comparison) -> Option<Number> {
+    let mut best = first.as_number()?;
+    for item in others {
+        let item = item.as_number()?;
+        if beats.holds_for(Some(order_of_numbers(item, best)?)) {
+            best = item;
+        }
+    }
+    Some(best)
+}
+
+fn among(vm: &mut Vm, beats: Comparison, args: &[Value]) -> Result<Value> {
+    vm.charge(args.len())?;
+    let mut best = &args[0];
+    for item in &args[1..] {
+        if vm.holds(item, beats, best)? {
+            best = item;
+        }
+    }
+    // A constant that won, as in `max(x, 0)`, was chosen by comparing the others.
+    let is_chosen_constant = best.origin().is_none() && !best.can_hold_values() && !vm.is_in_loop();
+    Ok(if is_chosen_constant { best.clone().with_origin(vm.cited_by_all(args)) } else { best.clone() })
 }
 
 #[inline(never)]
@@ -186,6 +207,7 @@ fn search(
                 "Cannot specify a default for {name}() with multiple positional arguments"
             )));
         }
+        _ if key.is_none() => return among(vm, beats, args),
         _ => args.iter().try_for_each(|item| consider(vm, item.clone()))?,
     }
     match best {
