@@ -3,11 +3,15 @@
 //!     cargo bench --bench runs
 
 use std::hint::black_box;
+use std::thread;
 use std::time::Instant;
 
 use puffadder::{Interpreter, Response};
 
 const ROUNDS: usize = 9;
+/// The usual stacks of a main thread and of a spawned one. On the second, each run maps a stack of its own.
+const MAIN_STACK: usize = 8 << 20;
+const SPAWNED_STACK: usize = 2 << 20;
 const GROUPING: &str = r#"
 totals = {}
 for a in accounts:
@@ -25,22 +29,28 @@ fn with_accounts(copies: usize) -> Interpreter {
 }
 
 /// The best time for one run, in seconds, when so many threads each make `runs` of them.
-fn seconds_a_run(interpreter: &Interpreter, script: &str, threads: usize, runs: usize) -> f64 {
+fn seconds_a_run(interpreter: &Interpreter, script: &str, threads: usize, stack_bytes: usize, runs: usize) -> f64 {
     let work = || (0..runs).for_each(|_| assert!(black_box(interpreter.run(script)).is_ok()));
     let round = |_| {
         let started = Instant::now();
-        std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
+        thread::scope(|scope| {
+            for _ in 0..threads {
+                thread::Builder::new().stack_size(stack_bytes).spawn_scoped(scope, work).expect("a thread starts");
+            }
+        });
         started.elapsed().as_secs_f64() / (threads * runs) as f64
     };
     (0..ROUNDS).map(round).fold(f64::INFINITY, f64::min)
 }
 
 fn main() {
-    let (small, large) = (with_accounts(1), with_accounts(1000));
-    let start = |interpreter: &Interpreter| seconds_a_run(interpreter, "1 + 1", 1, 2000);
-    println!("compiling and running `1 + 1`: {:.1} microseconds", start(&Interpreter::new()) * 1e6);
-    println!("the same with an input 1,000 times larger: {:.2}x the time", start(&large) / start(&small));
+    let start = |interpreter: &Interpreter, stack_bytes| seconds_a_run(interpreter, "1 + 1", 1, stack_bytes, 2000);
+    let [roomy, cramped] = [MAIN_STACK, SPAWNED_STACK].map(|stack_bytes| start(&Interpreter::new(), stack_bytes));
+    println!("compiling and running `1 + 1`: {:.1} microseconds", roomy * 1e6);
+    println!("the same on a 2 MiB stack: {:.2}x the time", cramped / roomy);
+    let [small, large] = [1, 1000].map(|copies| start(&with_accounts(copies), MAIN_STACK));
+    println!("the same with an input 1,000 times larger: {:.2}x the time", large / small);
     let medium = with_accounts(25);
-    let [one, two] = [1, 2].map(|threads| seconds_a_run(&medium, GROUPING, threads, 200));
+    let [one, two] = [1, 2].map(|threads| seconds_a_run(&medium, GROUPING, threads, MAIN_STACK, 200));
     println!("two threads on one response: {:.2}x the throughput", one / two);
 }

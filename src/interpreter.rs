@@ -109,8 +109,10 @@ impl Interpreter {
 
     /// Compiles and runs Python source. Every failure is in the report; this does not panic.
     pub fn run(&self, source: &str) -> Report {
-        let script = Script::compile_after(source, None, &Occupied::default(), self);
-        script.map_or_else(Report::from, |script| self.run_script(&script))
+        // Each stage secures its own stack. On a small thread, this has them share one mapping.
+        let run =
+            || Script::compile_after(source, None, &Occupied::default(), self).map(|script| self.run_script(&script));
+        RunError::catching_panics(|| stack::with_room(run)).unwrap_or_else(Report::from)
     }
 
     /// Lists all that a script uses and this interpreter lacks, without running it: constructs, modules and
@@ -132,10 +134,10 @@ impl Interpreter {
         let run = || {
             self.check_settings()?;
             let started = Instant::now();
-            let outcome = stack::with_room(|| self.evaluate(script))?;
+            let outcome = self.evaluate(script)?;
             Ok(script.report(outcome, self, started))
         };
-        RunError::catching_panics(run).unwrap_or_else(Report::from)
+        RunError::catching_panics(|| stack::with_room(run)).unwrap_or_else(Report::from)
     }
 
     /// Finds the mistakes in the settings, which the builder's methods have no way to report.

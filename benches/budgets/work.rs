@@ -154,10 +154,13 @@ impl Work {
 
     /// Nanoseconds for each step. Noise only adds, so a figure near the bound is the least of up to four.
     pub fn cost(&self, size: usize) -> f64 {
-        let again = |least: f64, _| match least > std::env::var("LOOK").map_or(NEAR_NANOSECONDS_PER_STEP, |v| v.parse().unwrap()) {
+        let again = |least: f64, _| match least
+            > std::env::var("LOOK").map_or(NEAR_NANOSECONDS_PER_STEP, |v| v.parse().unwrap())
+        {
             true => least.min(self.measure(size, CLOSE_LOOK_NANOSECONDS)),
             false => least,
         };
-        (0..std::env::var("LOOKS").map_or(3, |v| v.parse().unwrap())).fold(self.measure(size, GLANCE_NANOSECONDS), again)
+        (0..std::env::var("LOOKS").map_or(3, |v| v.parse().unwrap()))
+            .fold(self.measure(size, GLANCE_NANOSECONDS), again)
     }
 }

@@ -209,7 +209,10 @@ impl FromArg<'_> for Periods {
 
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
         if is_list_like(value) {
-            return Err(refuse("`shift` by several `periods`", "Shift by each, and join the results with `pd.concat`."));
+            return Err(refuse(
+                "`shift` by several `periods`",
+                "Shift by each, and join the results with `pd.concat`.",
+            ));
         }
         Ok(i64::from_arg(vm, value)?.map(Self))
     }
