@@ -28,7 +28,17 @@ pub(crate) enum Limit {
 /// The steps for a lookup in a hash table of this many entries. In a large one it waits for main memory.
 #[inline(always)]
 pub(crate) const fn steps_to_look_up(entries: usize) -> usize {
-    if entries > 1 << 13 { 6 } else { 0 }
+    if entries > 1 << 13 { 10 } else { 0 }
+}
+
+/// The steps for finding which of so many names a wrong one was meant to be.
+pub(crate) fn steps_to_suggest(wanted: &str, candidates: usize) -> usize {
+    candidates * (56 + wanted.len().min(64).pow(2) / 4) + wanted.len()
+}
+
+/// The steps for preparing to search for `needle`, which takes several slow passes over it.
+pub(crate) const fn steps_to_seek(needle: &str) -> usize {
+    needle.len() / 4
 }
 
 /// How many bytes a native may scan or copy for one step.

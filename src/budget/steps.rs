@@ -10,7 +10,7 @@ use super::{Limit, memory};
 const POLL_INTERVAL: u64 = 1 << 12;
 
 /// What allocating and freeing a block costs. It is collected at each poll, so no native need charge for it.
-const STEPS_PER_ALLOCATION: u64 = 2;
+pub(super) const STEPS_PER_ALLOCATION: u64 = 4;
 
 /// Stops runs from another thread. Clones share one flag.
 #[derive(Clone, Debug, Default)]

@@ -66,6 +66,7 @@ impl Object for ModuleObject {
             // The real module may have it: only public names are listed.
             None if name.starts_with('_') => Err(Error::unsupported(format_args!("`{}.{name}`", self.0.name))),
             None => {
+                vm.charge(crate::budget::steps_to_suggest(name, self.0.names().count()))?;
                 let error = Error::attribute_error(format!("module '{}' has no attribute '{name}'", self.0.name));
                 Err(error.with_hint(super::text::suggest(name, self.0.names())))
             }
@@ -97,7 +98,7 @@ impl Vm {
 
     /// A function, class, constant or submodule. One that the real module has and ours lacks is refused.
     pub(crate) fn module_member(&mut self, module: &'static Module, name: &str) -> Result<Option<Value>> {
-        self.charge(4)?;
+        self.charge(4 + module.natives.iter().map(|table| table.len()).sum::<usize>() / 16)?;
         if let Some(native) = module.all_natives().find(|native| native.name == name) {
             return match native.style {
                 Style::Getter => self
@@ -109,6 +110,7 @@ impl Vm {
         if let Some(class) = module.all_types().find(|class| class.name == name) {
             return Ok(Some(Value::of_type(class)));
         }
+        self.charge(16 + module.lacks.len() / 16)?;
         if let Some(submodule) = self.allowed_module(&format!("{}.{name}", module.name)) {
             return self.module_object(submodule).map(Some);
         }

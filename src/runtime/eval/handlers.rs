@@ -6,7 +6,7 @@ use crate::runtime::prelude::*;
 use crate::syntax::tree::{Branch, Expr, Handler, Stmt, Target, Try};
 
 /// What making an exception and unwinding to its handler cost.
-pub(super) const STEPS_TO_CATCH: usize = 12;
+pub(super) const STEPS_TO_CATCH: usize = 32;
 
 /// The part of a `try` statement that is running.
 pub(in crate::runtime) enum Stage {

@@ -1,5 +1,6 @@
 //! `import` and `from ... import`.
 
+use crate::budget::steps_to_suggest;
 use crate::runtime::prelude::*;
 use crate::runtime::text::suggest;
 use crate::syntax::tree::{Import, ImportBinding};
@@ -8,7 +9,9 @@ impl Vm {
     #[inline(never)]
     pub(super) fn import(&mut self, Import { module: name, binding }: &Import) -> Result<()> {
         self.charge(48)?;
-        let module = self.find_module(name)?;
+        let found = self.find_module(name);
+        self.charge(if found.is_err() { steps_to_suggest(name, self.modules.len()) } else { 0 })?;
+        let module = found?;
         match binding {
             ImportBinding::Module(target) => {
                 self.module_object(module).and_then(|mut object| self.assign(target, &mut object))
@@ -18,7 +21,9 @@ impl Vm {
                 self.module_object(package).and_then(|mut object| self.assign(target, &mut object))
             }
             ImportBinding::Members(members) => members.iter().try_for_each(|(member, target)| {
-                let mut value = self.module_member(module, member)?.ok_or_else(|| {
+                let found = self.module_member(module, member)?;
+                self.charge(if found.is_none() { steps_to_suggest(member, module.names().count()) } else { 0 })?;
+                let mut value = found.ok_or_else(|| {
                     Error::new(&exceptions::IMPORT_ERROR, format!("cannot import name '{member}' from '{name}'"))
                         .with_hint(suggest(member, module.names()))
                 })?;

@@ -39,7 +39,7 @@ pub(crate) fn bind<'a>(
 ) -> Result<Extra<'a>> {
     let arity = function.arity();
     let call = Call { function, args };
-    vm.charge(2 + arity.named / 4 + args.keywords.len() * (1 + arity.named / 8))?;
+    vm.charge(4 + arity.named / 2 + args.keywords.len() * (1 + arity.named / 8))?;
     let (given, positional) = args.positional.split_at(args.positional.len().min(arity.positional));
     named[..given.len()].clone_from_slice(given);
     let keywords = arity.keywords.then(Value::empty_dict).transpose()?;
@@ -52,7 +52,10 @@ pub(crate) fn bind<'a>(
             (Some(index), _) if named[index].is_unbound() => named[index] = value.clone(),
             (Some(index), _) => return Err(call.given_twice(index)),
             (None, Some(keywords)) => keywords.insert(vm, key, value.clone())?,
-            (None, None) => return Err(call.unexpected_keyword(name)),
+            (None, None) => {
+                vm.charge(crate::budget::steps_to_suggest(name, arity.named))?;
+                return Err(call.unexpected_keyword(name));
+            }
         }
     }
     if !positional.is_empty() && !arity.rest {

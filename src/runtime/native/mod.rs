@@ -45,7 +45,12 @@ macro_rules! natives {
                     doc: concat!($($doc, "\n"),+),
                     style: native::Style::$style,
                     cites: [$(native::Cites::$cites,)? native::Cites::Operands][0],
-                    call: |vm, slots, out| native::Body::invoke($body, vm, slots, out),
+                    call: |vm, slots, out| {
+                        if let steps @ 1.. = const { native::Style::$style.steps() } {
+                            vm.charge(steps)?;
+                        }
+                        native::Body::invoke($body, vm, slots, out)
+                    },
                 },
                 &const { native::parse_parameters::<{ native::count_named($signature) }>($signature) },
                 native::arity_of(&$body),
@@ -66,6 +71,17 @@ pub(crate) enum Style {
     Subset,
     /// Read without a call: a property of a type, or a constant of a module or a type.
     Getter,
+}
+
+impl Style {
+    /// The steps for a call, however small its arguments. What is long in Python is seldom short here.
+    pub(crate) const fn steps(self) -> usize {
+        match self {
+            Self::C | Self::Getter => 0,
+            Self::Def => 4,
+            Self::Subset => 32,
+        }
+    }
 }
 
 /// What the result of a native cites.

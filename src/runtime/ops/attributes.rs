@@ -94,7 +94,7 @@ impl Vm {
 
     /// An attribute that comes from the value's type.
     pub(crate) fn type_attr(&mut self, value: &Value, name: &str) -> Hook<Value> {
-        self.charge(2)?;
+        self.charge(5)?;
         let text = match (value, name) {
             (_, "__class__") => return Ok(Some(value.class())),
             (Value::Function(_, function), _) if let Some(found) = function_attr(function, name)? => {
@@ -109,7 +109,11 @@ impl Vm {
                     Value::Type(_, class) => (*class, false),
                     _ => (value.native_type(), true),
                 };
-                return match self.find_member(class, name) {
+                let found = self.find_member(class, name);
+                if found.is_none() {
+                    self.charge(16 + self.tables(class).map(|(_, table)| table.lacks.len()).sum::<usize>() / 16)?;
+                }
+                return match found {
                     Some(native) => self.bind_member(native, value, is_instance).map(Some),
                     // Serializers ask this of every value, and plain data really has none.
                     None if name == "__dict__"

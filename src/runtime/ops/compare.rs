@@ -145,7 +145,7 @@ impl Vm {
     pub(crate) fn same_or_equal(&mut self, a: &Value, b: &Value) -> Result<bool> {
         match quick_equal(a, b) {
             Some(is_equal) => Ok(is_equal),
-            None => Ok(a.is(b) || self.charge(2).and_then(|()| self.holds(a, Comparison::Equal, b))?),
+            None => Ok(a.is(b) || self.charge(3).and_then(|()| self.holds(a, Comparison::Equal, b))?),
         }
     }
 
@@ -254,6 +254,7 @@ impl Vm {
         }
         let mut cursor = 0;
         while let Some((key, value)) = a.next_entry(self, &mut cursor)? {
+            self.charge(4)?;
             match b.get(self, &key)? {
                 Some(other) if self.same_or_equal(&value, &other)? => {}
                 _ => return Ok(false),
@@ -299,7 +300,7 @@ impl Vm {
             base => match (base.as_dict(), base.as_str(), item.as_str()) {
                 (Some(record), ..) => Ok(record.get(self, item)?.is_some()),
                 (_, Some(text), Some(part)) => {
-                    self.charge_bytes(2 * text.len() + 4 * part.len()).map(|()| text.contains(part))
+                    self.charge_bytes(3 * text.len() + 8 * part.len()).map(|()| text.contains(part))
                 }
                 (_, Some(_), None) => Err(Error::type_error(format!(
                     "'in <string>' requires string as left operand, not {}",

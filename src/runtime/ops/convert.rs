@@ -65,7 +65,7 @@ impl Vm {
     pub(crate) fn ask<T>(&mut self, value: &Value, mut hook: impl FnMut(&mut Self, &dyn Object) -> Hook<T>) -> Hook<T> {
         let mut asked = value.as_object();
         while let Some(object) = asked {
-            self.charge(1)?;
+            self.charge(2)?;
             if let Some(answer) = self.nested(|vm| hook(vm, object))? {
                 return Ok(Some(answer));
             }

@@ -84,8 +84,8 @@ impl Vm {
         match value {
             Value::None(_) => Ok(HASH_OF_NONE),
             Value::Bool(_, flag) => Ok(i64::from(*flag)),
-            Value::Float(_, float) => Ok(hash_float(*float)),
-            Value::BigInt(_, big) => self.charge(big.value.bits() as usize / 128).map(|()| hash_big(&big.value)),
+            Value::Float(_, float) => self.charge(2).map(|()| hash_float(*float)),
+            Value::BigInt(_, big) => self.charge(big.value.bits() as usize / 64).map(|()| hash_big(&big.value)),
             Value::Tuple(_, items) => self.nested(|vm| vm.hash_items(items)),
             Value::Set(_, set) if set.is_frozen() => self.hash_set(set),
             Value::Native(_, native) => Ok(hash_text(native.name)),

@@ -8,7 +8,7 @@ use super::floats;
 use crate::runtime::prelude::*;
 
 /// How many word-by-word multiplications make a step.
-const PRODUCTS_PER_STEP: usize = 12;
+const PRODUCTS_PER_STEP: usize = 8;
 
 /// The result where it fits an `i64` and nothing can go wrong.
 #[inline(always)]
@@ -33,7 +33,7 @@ impl Vm {
     /// Charges for multiplying or dividing numbers of these sizes in words, and checks that the work fits in memory.
     pub(crate) fn charge_product(&mut self, a_words: usize, b_words: usize) -> Result<()> {
         memory::check(a_words.saturating_add(b_words).saturating_mul(32))?;
-        self.charge((a_words.saturating_mul(b_words) / PRODUCTS_PER_STEP).saturating_add(2 + a_words / 4 + b_words / 4))
+        self.charge((a_words.saturating_mul(b_words) / PRODUCTS_PER_STEP).saturating_add(4 + a_words / 2 + b_words / 2))
     }
 
     /// Charges for one pass over a number of this many words, and checks that the result fits in memory.
@@ -53,7 +53,7 @@ impl Vm {
             });
         }
         let half_words = (base.bits() as usize).saturating_mul(exponent as usize) / 128 + 1;
-        self.charge(8)?;
+        self.charge(8 + 8 * exponent.max(1).ilog2() as usize)?;
         self.charge_product(half_words, half_words)?;
         Ok(num_traits::Pow::pow(base, exponent))
     }
@@ -89,6 +89,7 @@ pub(super) fn binary(vm: &mut Vm, op: BinaryOp, a: Int, b: Int) -> Hook<Value> {
         BinaryOp::FloorDivide | BinaryOp::Modulo | BinaryOp::DivMod => {
             vm.charge_product(a.words().saturating_sub(b.words()) + 1, 2 * b.words())?
         }
+        BinaryOp::Divide => vm.charge_words(4 * a.words().max(b.words()))?,
         _ => vm.charge_words(a.words().max(b.words()))?,
     }
     let (x, y) = (&*a.to_big(), &*b.to_big());

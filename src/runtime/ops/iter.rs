@@ -239,6 +239,7 @@ impl Iter {
 
     #[inline(always)]
     fn next_of_other(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        vm.charge(2)?;
         let mut cursor = self.cursor.get();
         let (item, origin) = match &self.source {
             Source::Object(iterator) => {
@@ -410,7 +411,7 @@ impl Vm {
         if iterable.as_object().is_none()
             && let Some(items) = iterable.with_items(copy).transpose()?
         {
-            return self.charge(items.len() / 2).map(|()| items);
+            return self.charge(items.len()).map(|()| items);
         }
         let mut items = Items::new();
         self.for_each(iterable, |_, item| Ok(items.push(item)?))?;

@@ -24,7 +24,7 @@ pub(crate) fn int_digits(vm: &mut Vm, int: Int, radix: u32) -> Result<CompactStr
         (_, 10) if int.bits() as usize > 4 * MAX_INT_DIGITS => Err(too_long()),
         _ => {
             memory::check(2 * int.bits() as usize)?;
-            vm.charge(4 + int.bits() as usize / 4)?;
+            vm.charge(8 + int.bits() as usize / 2)?;
             let digits = int.to_big().magnitude().to_str_radix(radix);
             if radix == 10 && digits.len() > MAX_INT_DIGITS { Err(too_long()) } else { Ok(digits.into()) }
         }
@@ -139,7 +139,7 @@ pub(crate) fn format_float(vm: &mut Vm, out: &mut TextBuffer, float: f64, spec: 
     let magnitude = if spec.kind == Some('%') { float.abs() * 100.0 } else { float.abs() };
     // Exact digits take big-number arithmetic, whose size grows with the exponent.
     let exact_digits = places.min(EXACT_PLACES) + if magnitude < 1e15 { 0 } else { 300 };
-    vm.charge(8 + places / 8 + exact_digits * (1 + floats::decompose(magnitude).1.unsigned_abs() as usize / 256))?;
+    vm.charge(12 + places / 8 + exact_digits * (1 + floats::decompose(magnitude).1.unsigned_abs() as usize / 256))?;
     let mut text = match magnitude.is_finite() {
         true => {
             float_digits(magnitude, spec.kind.map(|kind| kind.to_ascii_lowercase()), spec.precision, spec.alternate)

@@ -35,17 +35,17 @@ impl Vm {
 
     /// The `repr` of a value of a core type, or of the base of an object.
     pub(crate) fn write_core_repr(&mut self, out: &mut TextBuffer, value: &Value) -> Result<()> {
-        self.charge(1)?;
+        self.charge(3)?;
         let base = value.base_or_self();
         match base {
             Value::Unbound(_) | Value::None(_) | Value::Cell(..) => out.push_str("None")?,
             Value::Bool(_, flag) => out.push_str(if *flag { "True" } else { "False" })?,
             Value::Int(_, int) => numbers::write_int(self, out, Int::Small(*int))?,
             Value::BigInt(_, big) => numbers::write_int(self, out, Int::Big(&big.value))?,
-            Value::Float(_, float) => self.charge(2).and_then(|()| numbers::write_float(out, *float))?,
+            Value::Float(_, float) => self.charge(5).and_then(|()| numbers::write_float(out, *float))?,
             Value::Str(..) | Value::InputStr(..) => {
                 let text = base.as_str().unwrap_or_default();
-                self.charge(text.len() / 8)?;
+                self.charge(1 + text.len() / 3)?;
                 write_quoted(out, text)?;
             }
             Value::Native(_, native) => write!(out, "<built-in function {}>", native.name)?,
@@ -162,7 +162,7 @@ impl Vm {
         if spec.is_empty() {
             return self.write_text(out, value);
         }
-        self.charge(2 + spec.len() / 8)?;
+        self.charge(4 + spec.len() / 8)?;
         if let Some(text) = value.as_str() {
             self.format_text(out, text, spec)
         } else if let Some(int) = value.as_int() {

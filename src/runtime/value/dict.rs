@@ -284,7 +284,7 @@ impl Dict<'_> {
     pub(in crate::runtime) fn insert_from(self, vm: &mut Vm, key: &Value, value: &mut Value) -> Result<()> {
         match self {
             Self::Own(own) => {
-                vm.charge(2)?;
+                vm.charge(4)?;
                 own.store(own.locate(vm, key)?, key, value)
             }
             Self::Record(record) => record.insert(vm, key, value.take()),

@@ -97,7 +97,7 @@ impl SetTable {
 
     fn resize(&mut self, vm: &mut Vm, more_than: usize) -> Result<()> {
         let count = (more_than + 1).next_power_of_two().max(MIN_SLOTS);
-        vm.charge((count + self.slots.len()) / 8)?;
+        vm.charge((count + self.slots.len()) / 4)?;
         let mut resized =
             Self { slots: MeteredVec::filled(Slot::EMPTY, count)?, finger: self.finger, ..Self::default() };
         for slot in self.slots.iter().filter(|slot| slot.is_live()) {
@@ -177,7 +177,7 @@ impl Set {
             if slot_count == 0 {
                 return Ok(Found::Vacancy(hash as usize & (MIN_SLOTS - 1)));
             }
-            vm.charge(steps_to_look_up(slot_count / 2))?;
+            vm.charge(2 + steps_to_look_up(slot_count / 2))?;
             let (mut probes, mut reusable) = (Probes::new(hash, slot_count), None);
             loop {
                 let position = probes.next();
@@ -336,7 +336,7 @@ impl Set {
         self.reserve(vm, other.len())?;
         let (own, theirs) = (self.table.borrow(), other.table.borrow());
         if own.filled == 0 && own.mask() == theirs.mask() && theirs.filled == theirs.len {
-            vm.charge(theirs.slots.len() / 2)?;
+            vm.charge(theirs.slots.len())?;
             let copy = SetTable { slots: MeteredVec::from_slice(&theirs.slots)?, finger: own.finger, ..*theirs };
             drop(own);
             self.table.replace(copy);
