@@ -76,7 +76,7 @@ impl Object for Lazy {
 
     fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
         let reentered = || Error::unsupported(format_args!("advancing a `{}` from inside itself", this.type_name()));
-        vm.charge(1)?;
+        vm.charge(2)?;
         let mut advance = self.advance.take().ok_or_else(reentered)?;
         let item = advance(vm);
         self.advance.replace(Some(advance));

@@ -56,7 +56,7 @@ fn update(vm: &mut Vm, dict: Dict, Omittable(source): Omittable<&Value>, keyword
 
 fn from_keys(vm: &mut Vm, class: &Value, keys: &Value, value: &Value) -> Result<Value> {
     let dict = vm.call(class, Args::of(&[]))?;
-    vm.for_each(keys, |vm, key| vm.set_item(&dict, &key, value.clone()))?;
+    vm.for_each(keys, |vm, key| vm.charge(4).and_then(|()| vm.set_item(&dict, &key, value.clone())))?;
     Ok(dict)
 }
 

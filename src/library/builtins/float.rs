@@ -50,7 +50,7 @@ pub(crate) fn parse(vm: &mut Vm, text: &str) -> Hook<f64> {
 }
 
 fn as_integer_ratio(vm: &mut Vm, float: f64) -> Result<(BigInt, BigInt)> {
-    vm.charge(4)?;
+    vm.charge(12)?;
     match float {
         _ if float.is_nan() => Err(Error::value_error("cannot convert NaN to integer ratio")),
         _ if float.is_infinite() => Err(Error::overflow("cannot convert Infinity to integer ratio")),
@@ -59,7 +59,7 @@ fn as_integer_ratio(vm: &mut Vm, float: f64) -> Result<(BigInt, BigInt)> {
 }
 
 fn hex(vm: &mut Vm, float: f64) -> Result<String> {
-    vm.charge(4)?;
+    vm.charge(12)?;
     let sign = if float.is_sign_negative() { "-" } else { "" };
     let (mantissa, exponent) = floats::decompose(float.abs());
     Ok(match float {

@@ -111,7 +111,7 @@ pub(super) fn normalize<'a>(vm: &mut Vm, text: &'a str, is_digit: fn(&u8) -> boo
         return Ok(Some(text.into()));
     }
     memory::check(2 * text.len())?;
-    vm.charge(text.len())?;
+    vm.charge(2 * text.len())?;
     let ascii: String = text
         .chars()
         .map(|c| unicode::decimal_value(c).and_then(|digit| char::from_digit(digit, 10)).unwrap_or(c))

@@ -179,6 +179,7 @@ impl Filter {
 /// One item from each iterator, up to the first that has ended.
 #[inline]
 fn next_of_each(vm: &mut Vm, iters: &[Iter]) -> Result<SmallVec<[Value; 3]>> {
+    vm.charge(iters.len())?;
     let mut items = SmallVec::new();
     for iter in iters {
         let Some(item) = iter.next(vm)? else { break };

@@ -73,7 +73,7 @@ fn escaped(code: u32) -> String {
 }
 
 pub(super) fn encode(vm: &mut Vm, text: &str, encoding: &str, errors: &str) -> Result<Bytes> {
-    vm.charge(4 + text.len() / 4)?;
+    vm.charge(24 + text.len() / 3)?;
     let (name, limit) = match codec(encoding)? {
         Codec::Utf8 { signed } => return Bytes::collect(SIGNATURE.bytes().filter(|_| signed).chain(text.bytes())),
         Codec::Narrow { name, limit } => (name, limit),
@@ -107,7 +107,7 @@ pub(super) fn encode(vm: &mut Vm, text: &str, encoding: &str, errors: &str) -> R
 }
 
 pub(crate) fn decode(vm: &mut Vm, bytes: &[u8], encoding: &str, errors: &str) -> Result<TextBuffer> {
-    vm.charge(4 + bytes.len() / 4)?;
+    vm.charge(16 + bytes.len() / 4)?;
     let mut text = TextBuffer::new();
     let mut on_invalid = |text: &mut TextBuffer, name: &str, at: usize, invalid: &[u8], reason: &str| match errors {
         "ignore" => Ok(()),

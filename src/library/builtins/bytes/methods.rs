@@ -31,7 +31,7 @@ const STAND_INS: u32 = 0xE000;
 
 pub(super) fn to_text(vm: &mut Vm, value: &Value) -> Result<Value> {
     if let Some(Bytes(bytes)) = value.downcast() {
-        vm.charge(bytes.len() / 4)?;
+        vm.charge(12 + bytes.len() / 3)?;
         let stand_in = |byte: u8| {
             char::from_u32(STAND_INS + u32::from(byte))
                 .filter(|_| matches!(byte, 0x1C..=0x1F | 0x80..))

@@ -84,6 +84,7 @@ fn expand_tabs(vm: &mut Vm, text: &str, tab_size: i64) -> Result<TextBuffer> {
 }
 
 fn replace(vm: &mut Vm, text: &str, old: &str, new: &str, count: i64) -> Result<TextBuffer> {
+    vm.charge(text.len() / 32 + crate::budget::steps_to_seek(old))?;
     let (mut out, mut copied) = (TextBuffer::new(), 0);
     let replace_at = |(at, _)| {
         vm.charge(1)?;
@@ -104,7 +105,7 @@ fn code_of(c: char) -> Value {
 }
 
 fn translate(vm: &mut Vm, text: &str, table: &Value) -> Result<TextBuffer> {
-    vm.charge(text.len())?;
+    vm.charge(3 * text.len())?;
     let mut out = TextBuffer::new();
     for c in text.chars() {
         let mapped = match table.as_exact_dict() {

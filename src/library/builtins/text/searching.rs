@@ -1,5 +1,6 @@
 //! The methods of `str` that look for other text.
 
+use crate::budget::steps_to_seek;
 use crate::library::builtins::sequences::clamped;
 use crate::runtime::native::FromArg;
 use crate::runtime::prelude::*;
@@ -48,15 +49,16 @@ fn not_found() -> Error {
 
 fn find(vm: &mut Vm, text: Str, sub: &str, bounds: [Bound; 2], from_end: bool) -> Hook<i64> {
     let Some((start, window)) = window(vm, text, bounds)? else { return Ok(None) };
+    vm.charge(steps_to_seek(sub))?;
     let found = if from_end { window.rfind(sub) } else { window.find(sub) };
     // Charged afterwards, so that stepping through the matches in a long text stays linear.
-    vm.charge(found.filter(|_| !from_end).unwrap_or(window.len()) / 16)?;
+    vm.charge(found.filter(|_| !from_end).unwrap_or(window.len()) / 8)?;
     Ok(found.map(|offset| (start + window[..offset].chars().count()) as i64))
 }
 
 fn count(vm: &mut Vm, text: Str, sub: &str, start: Bound, end: Bound) -> Result<usize> {
     let Some((_, window)) = window(vm, text, [start, end])? else { return Ok(0) };
-    vm.charge(window.len() / 16 + sub.len() / 8)?;
+    vm.charge(window.len() / 8 + steps_to_seek(sub))?;
     let count = window.matches(sub).count();
     vm.charge(count / 4).map(|()| count)
 }

@@ -60,6 +60,7 @@ fn words(mut rest: &str, mut count: usize, from_end: bool) -> impl Iterator<Item
 }
 
 fn split(vm: &mut Vm, text: &str, separator: Option<&str>, most: i64, from_end: bool) -> Result<Items> {
+    vm.charge(separator.map_or(0, crate::budget::steps_to_seek))?;
     let count = usize::try_from(most).map_or(usize::MAX, |splits| splits + 1);
     let mut items = match separator.map(non_empty).transpose()? {
         None if most < 0 && text.bytes().all(|byte| (b' '..0xC2).contains(&byte) || (0xC3..0xE1).contains(&byte)) => {
@@ -91,11 +92,13 @@ fn split_lines(vm: &mut Vm, mut rest: &str, keep_ends: bool) -> Result<Items> {
     pieces(vm, std::iter::from_fn(next_line))
 }
 
-fn partition<'a>(_: &mut Vm, text: &'a str, separator: &'a str) -> Result<(&'a str, &'a str, &'a str)> {
+fn partition<'a>(vm: &mut Vm, text: &'a str, separator: &'a str) -> Result<(&'a str, &'a str, &'a str)> {
+    vm.charge(text.len() / 16 + crate::budget::steps_to_seek(separator))?;
     Ok(text.split_once(non_empty(separator)?).map_or((text, "", ""), |(before, after)| (before, separator, after)))
 }
 
-fn rpartition<'a>(_: &mut Vm, text: &'a str, separator: &'a str) -> Result<(&'a str, &'a str, &'a str)> {
+fn rpartition<'a>(vm: &mut Vm, text: &'a str, separator: &'a str) -> Result<(&'a str, &'a str, &'a str)> {
+    vm.charge(text.len() / 16 + crate::budget::steps_to_seek(separator))?;
     Ok(text.rsplit_once(non_empty(separator)?).map_or(("", "", text), |(before, after)| (before, separator, after)))
 }
 

@@ -91,7 +91,7 @@ impl Fields<'_> {
     fn write(&mut self, vm: &mut Vm, out: &mut TextBuffer, mut rest: &str, levels_left: u32) -> Result<Origin> {
         let mut cited = Origin::NONE;
         while let Some(at) = rest.find(['{', '}']) {
-            vm.charge(2)?;
+            vm.charge(4)?;
             let (brace, after) = rest[at..].split_at(1);
             out.push_str(&rest[..at])?;
             if let Some(after) = after.strip_prefix(brace) {
@@ -135,7 +135,7 @@ impl Fields<'_> {
             number => self.positional(number)?,
         };
         while !path.is_empty() {
-            vm.charge(2)?;
+            vm.charge(4)?;
             let step;
             let is_attribute = path.starts_with('.');
             (step, path) = match path.strip_prefix('[') {

@@ -211,6 +211,7 @@ impl Job<'_> {
             )?;
             options = options.or("colors", palette)?;
         }
+        vm.charge(100 * rows.len())?;
         let present = Data::plain(vm, &sizes)?;
         let labels = list(
             rows.iter()

@@ -34,7 +34,7 @@ impl Block {
             vm.artifacts.remark(format!("A text in a figure was cut off after {MAX_TEXT_BYTES} bytes."));
         }
         let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-        vm.charge(20 + 8 * text.len())?;
+        vm.charge(40 + 16 * text.len())?;
         let (mut held, mut lines) = (Held::new(256 + 2 * text.len())?, Vec::new());
         for line in text.split('\n') {
             let runs = math_text::runs(vm, &line.replace(['\t', '\r'], " "), look.font);

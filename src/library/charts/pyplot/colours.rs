@@ -209,7 +209,7 @@ static MAP_TABLE: Table = Table {
         /// The same map from the other end.
         Subset "reversed(self)" => |vm: &mut Vm, map: &Map| {
             let map = map.0.borrow().clone();
-            vm.charge(map.colours.len())?;
+            vm.charge(16 * map.colours.len())?;
             Ok(Map(ColourMap { colours: Rc::new(MeteredVec::from_exact(map.colours.iter().rev().copied())?), ..map }.into()))
         };
         /// A copy.

@@ -95,7 +95,7 @@ impl Data {
             }
             _ => column.numbers(vm)?,
         };
-        vm.charge(10 + values.len())?;
+        vm.charge(40 + 2 * values.len())?;
         Ok(Self {
             values,
             shape: array.shape().into(),

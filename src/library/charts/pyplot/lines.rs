@@ -95,6 +95,7 @@ fn plot(vm: &mut Vm, ax: &Ax, mut args: &[Value], mut options: Options, are_log:
             [] => break,
         };
         args = &args[count..];
+        vm.charge(300)?;
         let index = y
             .as_object()
             .filter(|_| x.is_none() && is_among(y.type_name(), "Series DataFrame"))

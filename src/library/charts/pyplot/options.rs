@@ -22,7 +22,7 @@ pub(crate) fn is_among(name: &str, names: &str) -> bool {
 
 /// Deals with an argument that nothing has used.
 pub(super) fn pass_over(vm: &mut Vm, name: &str, value: &Value, owner: &str) -> Result<()> {
-    vm.charge(40)?;
+    vm.charge(80)?;
     if is_among(name, COSMETIC) {
         if vm.truth(value).unwrap_or(true) {
             remark_ignored(vm, name);

@@ -8,7 +8,7 @@ use crate::runtime::prelude::*;
 
 /// A Python value as the plain value that a column of `dtype` stores for it.
 fn cast_value(vm: &mut Vm, value: &Value, dtype: DType) -> Result<Value> {
-    let construct = |vm: &mut Vm, class| vm.charge(4).and_then(|()| vm.call_with(&Value::of_type(class), value));
+    let construct = |vm: &mut Vm, class| vm.charge(8).and_then(|()| vm.call_with(&Value::of_type(class), value));
     let integer = |vm: &mut Vm| match vm.try_integer(value) {
         Ok(Some(int)) => Ok(int),
         Err(error) if !error.is_catchable() => Err(error),

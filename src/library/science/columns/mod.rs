@@ -25,7 +25,11 @@ pub(crate) use layout::{Layout, MAX_DIMENSIONS, Shape, Spread, broadcast_shapes,
 pub(crate) use origins::Origins;
 
 /// How many numbers a simple kernel handles for one step.
-const ELEMENTS_PER_STEP: usize = 4;
+const ELEMENTS_PER_STEP: usize = 2;
+/// The steps for setting up a pass, however short.
+const STEPS_PER_PASS: usize = 4;
+/// The steps for making or copying an element that is not a plain number, and for dropping it.
+pub(crate) const STEPS_PER_OBJECT: usize = 2;
 
 pub(crate) type Shared<T> = Rc<MeteredVec<T>>;
 
@@ -47,17 +51,18 @@ pub(crate) struct Column {
 
 /// Charges for one simple pass over `len` elements.
 pub(crate) fn charge_pass(vm: &mut Vm, len: usize) -> Result<()> {
-    vm.charge(1 + len / ELEMENTS_PER_STEP)
+    vm.charge(STEPS_PER_PASS + len / ELEMENTS_PER_STEP)
 }
 
 /// Collects items, having charged for their memory and for the pass.
 pub(crate) fn gather<T>(vm: &mut Vm, items: impl ExactSizeIterator<Item = T>) -> Result<MeteredVec<T>> {
     memory::check(items.len().saturating_mul(size_of::<T>()))?;
-    charge_pass(vm, items.len())?;
+    let weight = if std::mem::needs_drop::<T>() { STEPS_PER_OBJECT * ELEMENTS_PER_STEP } else { 1 };
+    charge_pass(vm, items.len().saturating_mul(weight))?;
     Ok(MeteredVec::from_exact(items)?)
 }
 
-/// Collects what `make` gives for each position below `len`, at a step each.
+/// Collects what `make` gives for each position below `len`, charging for each.
 pub(crate) fn generate<T>(
     vm: &mut Vm,
     len: usize,
@@ -65,7 +70,7 @@ pub(crate) fn generate<T>(
 ) -> Result<MeteredVec<T>> {
     let mut items = MeteredVec::with_capacity(len)?;
     for position in 0..len {
-        vm.charge(1)?;
+        vm.charge(STEPS_PER_OBJECT)?;
         items.push(make(vm, position)?)?;
     }
     Ok(items)

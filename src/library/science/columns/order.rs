@@ -9,7 +9,7 @@ use crate::runtime::prelude::*;
 
 /// Charges for sorting `len` numbers.
 pub(crate) fn charge_sort(vm: &mut Vm, len: usize) -> Result<()> {
-    vm.charge(1 + len.saturating_mul(len.max(2).ilog2() as usize) / 8)
+    vm.charge(1 + len.saturating_mul(len.max(2).ilog2() as usize) / 4)
 }
 
 /// A copy in ascending order, with NaN last.
@@ -50,7 +50,7 @@ impl Column {
             (Data::Floats(a), Data::Floats(b)) => ascending(&a[position], &b[theirs]),
             _ => {
                 let (a, b) = (self.get(position), other.get(theirs));
-                vm.charge(1)?;
+                vm.charge(3)?;
                 if vm.holds(&a, Comparison::Equal, &b)? {
                     Ordering::Equal
                 } else if vm.holds(&a, Comparison::Less, &b)? {
@@ -68,7 +68,7 @@ impl Column {
         let (sorted, needles) = (self.cast(vm, dtype)?, needles.cast(vm, dtype)?);
         generate(vm, needles.len(), |vm, needle| {
             let (mut low, mut high) = (0, sorted.len());
-            vm.charge(high.max(1).ilog2() as usize / 4)?;
+            vm.charge(high.max(1).ilog2() as usize)?;
             while low < high {
                 let middle = low + (high - low) / 2;
                 match sorted.order(vm, middle, &needles, needle)? {

@@ -14,7 +14,7 @@ use crate::origin::Unions;
 use crate::runtime::value::release::{self, Breakable};
 
 /// The steps and the bytes of an array with no elements.
-const STEPS_PER_ARRAY: usize = 12;
+const STEPS_PER_ARRAY: usize = 24;
 const BYTES_PER_BUFFER: usize = 256;
 
 /// The column that an array and its views read and write.
@@ -82,7 +82,7 @@ impl Array {
 
     /// `layout` stays within this array's buffer.
     pub(crate) fn view(&self, vm: &mut Vm, layout: Layout) -> Result<Self> {
-        vm.charge(3 + layout.shape.len())?;
+        vm.charge(8 + layout.shape.len())?;
         checked_size(&layout.shape)?;
         Ok(Self { buffer: self.buffer.clone(), _held: hold(&layout)?, layout, ..*self })
     }
@@ -195,6 +195,7 @@ impl Array {
 
     /// Applies a binary kernel, broadcasting the operands.
     pub(crate) fn zip(&self, vm: &mut Vm, name: &str, kernel: Binary, other: &Self) -> Result<Self> {
+        vm.charge(24)?;
         let shape = broadcast_shapes(&[self.shape(), other.shape()])?;
         let [mine, theirs] = [self, other].map(|array| array.layout.is_column_major());
         let is_vector = |array: &Self| array.shape().iter().filter(|&&len| len != 1).count() < 2;

@@ -149,7 +149,7 @@ pub(super) fn convolve(vm: &mut Vm, a: &Array, b: &Array, mode: &str, is_correla
             )));
         }
     };
-    charge_pass(vm, outputs.len().saturating_mul(2 * kernel.len()))?;
+    charge_pass(vm, outputs.len().saturating_mul(4 * kernel.len()))?;
     let overlap = |at: usize| {
         let end = outputs.start + at;
         let window = end.saturating_sub(reach)..len.min(end + 1);

@@ -55,6 +55,7 @@ impl Array {
 
     /// `np.asarray(value, dtype)`
     pub(crate) fn with_dtype(vm: &mut Vm, value: &Value, dtype: Option<DType>) -> Result<Self> {
+        vm.charge(6)?;
         let labelled = pandas::as_array(vm, value)?;
         let coefficients = || value.downcast::<super::polynomials::Polynomial>().map(|polynomial| &polynomial.0);
         let Some(array) = value.downcast::<Self>().or(labelled.as_ref()).or_else(coefficients) else {

@@ -37,7 +37,7 @@ impl Parts {
 }
 
 pub(super) fn aligned(vm: &mut Vm, floats: &[f64], options: &PrintOptions) -> Result<Items> {
-    vm.charge(floats.len() * (24 + options.precision))?;
+    vm.charge(floats.len() * (56 + options.precision))?;
     let finite = || floats.iter().copied().filter(|float| float.is_finite());
     let magnitudes = finite().map(f64::abs).filter(|&magnitude| magnitude > 0.0);
     let (least, most) = magnitudes.fold((f64::INFINITY, 0.0_f64), |(least, most), x| (least.min(x), most.max(x)));

@@ -220,10 +220,12 @@ impl Object for Array {
     }
 
     fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
+        vm.charge(4)?;
         self.get(vm, key).map(Some)
     }
 
     fn set_item(&self, vm: &mut Vm, _: &Value, key: &Value, value: Option<&Value>) -> Hook<()> {
+        vm.charge(8)?;
         self.set(vm, key, value.ok_or_else(|| Error::value_error("cannot delete array elements"))?).map(Some)
     }
 

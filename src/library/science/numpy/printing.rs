@@ -75,7 +75,7 @@ fn words(vm: &mut Vm, column: &Column, options: &PrintOptions, ndim: usize) -> R
             word.as_str().is_some().then_some(word).ok_or_else(|| Error::type_error("a formatter must return a string"))
         });
     }
-    vm.charge(4 * len)?;
+    vm.charge(32 + 12 * len)?;
     match &column.data {
         Data::Floats(floats) => digits::aligned(vm, floats, options),
         Data::Bools(flags) => generate(vm, len, |_, position| {

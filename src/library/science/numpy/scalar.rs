@@ -161,7 +161,7 @@ impl Scalar {
         let origin = value.origin();
         let make =
             |value: Value| Value::object_of(type_of(dtype), Self { dtype, value: value.with_origin(Origin::NONE) });
-        vm.charge(1)?;
+        vm.charge(3)?;
         let scalar = match (dtype, &value) {
             (DType::Object, _) => value,
             // There are only two, so that `is` works.

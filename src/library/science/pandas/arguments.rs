@@ -2,12 +2,13 @@
 
 use super::arrays::ExtensionArray;
 use super::prelude::*;
+use crate::library::science::columns::STEPS_PER_OBJECT;
 use crate::runtime::value::{DictView, Range, Slice};
 
 /// The receiver of a method that takes `inplace`: its value, and the object that holds it.
 pub(crate) type This<'a> = (Frame, &'a Value);
 
-/// Collects what `make` gives for each item, at a step each.
+/// Collects what `make` gives for each item, charging for each.
 pub(crate) fn try_map<I, T>(
     vm: &mut Vm,
     items: impl IntoIterator<Item = I>,
@@ -16,7 +17,7 @@ pub(crate) fn try_map<I, T>(
     let items = items.into_iter();
     let mut made = MeteredVec::with_capacity(items.size_hint().0)?;
     for item in items {
-        vm.charge(1)?;
+        vm.charge(STEPS_PER_OBJECT)?;
         made.push(make(vm, item)?)?;
     }
     Ok(made)
@@ -209,7 +210,10 @@ impl FromArg<'_> for Periods {
 
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
         if is_list_like(value) {
-            return Err(refuse("`shift` by several `periods`", "Shift by each, and join the results with `pd.concat`."));
+            return Err(refuse(
+                "`shift` by several `periods`",
+                "Shift by each, and join the results with `pd.concat`.",
+            ));
         }
         Ok(i64::from_arg(vm, value)?.map(Self))
     }

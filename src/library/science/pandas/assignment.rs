@@ -120,6 +120,7 @@ fn as_table(vm: &mut Vm, value: &Value) -> Hook<Frame> {
 
 /// `this[key] = value`, or with no value `del this[key]`.
 pub(super) fn set(vm: &mut Vm, this: &Value, handle: &Handle, key: &Value, value: Option<&Value>) -> Result<()> {
+    vm.charge(48)?;
     let (key, frame) = (&resolved(vm, key, this)?, handle.get()?);
     let Some(value) = value else {
         let axis = if frame.is_series { Axis::Rows } else { Axis::Columns };

@@ -251,13 +251,14 @@ impl Index {
 
 impl FromArg<'_> for Index {
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
+        vm.charge(super::objects::STEPS_PER_HANDLE)?;
         Self::from_value(vm, value).map(Some)
     }
 }
 
 impl IntoValue for Index {
     fn into_value(self, vm: &mut Vm) -> Result<Value> {
-        vm.charge(4)?;
+        vm.charge(2 * super::objects::STEPS_PER_HANDLE)?;
         self.into_object(None)
     }
 }

@@ -206,12 +206,16 @@ impl Series {
     }
 }
 
+/// The steps for reading the handle of a frame or an index. Making one costs twice that.
+pub(super) const STEPS_PER_HANDLE: usize = 16;
+
 impl FromArg<'_> for Frame {
     fn expected() -> &'static str {
         "DataFrame or Series"
     }
 
-    fn from_arg(_: &mut Vm, value: &Value) -> Hook<Self> {
+    fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
+        vm.charge(STEPS_PER_HANDLE)?;
         Ok(Self::of(value))
     }
 }
@@ -221,14 +225,15 @@ impl FromArg<'_> for Series {
         "Series"
     }
 
-    fn from_arg(_: &mut Vm, value: &Value) -> Hook<Self> {
+    fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
+        vm.charge(STEPS_PER_HANDLE)?;
         Ok(Self::of(value))
     }
 }
 
 impl IntoValue for Frame {
     fn into_value(self, vm: &mut Vm) -> Result<Value> {
-        vm.charge(8)?;
+        vm.charge(2 * STEPS_PER_HANDLE)?;
         Value::object_of(if self.is_series { &SERIES } else { &DATA_FRAME }, Handle(Stamped::new(Some(self)), None))
     }
 }

@@ -196,6 +196,7 @@ fn rank(value: &Value) -> u8 {
 
 /// `a <operation> b`, where at least one is pandas'.
 pub(crate) fn operate(vm: &mut Vm, operation: Operation, a: &Value, b: &Value) -> Result<Value> {
+    vm.charge(64)?;
     let is_reversed = rank(b) > rank(a);
     let (this, other) = if is_reversed { (b, a) } else { (a, b) };
     let kernel = |vm: &mut Vm, own: &Cells, theirs: &Cells| match (operation, is_reversed) {

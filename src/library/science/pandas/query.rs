@@ -83,7 +83,7 @@ fn is_in_name(c: char) -> bool {
 
 impl<'a> Evaluator<'a, '_> {
     fn whole(&mut self, vm: &mut Vm) -> Result<Value> {
-        vm.charge(self.rest.len())?;
+        vm.charge(8 + self.rest.len())?;
         let value = self.either(vm)?;
         if self.rest.trim().is_empty() { Ok(value) } else { Err(self.stuck()) }
     }
@@ -141,7 +141,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn either(&mut self, vm: &mut Vm) -> Result<Value> {
-        vm.charge(16)?;
+        vm.charge(48)?;
         vm.nested(|vm| {
             self.chain(vm, &[("or", BinaryOp::BitOr), ("|", BinaryOp::BitOr)], |this, vm| {
                 this.chain(vm, &[("and", BinaryOp::BitAnd), ("&", BinaryOp::BitAnd)], Self::negation)
@@ -323,7 +323,7 @@ impl<'a> Evaluator<'a, '_> {
             "Timestamp" => return Ok(vm.module_member(&super::MODULE, name)?.unwrap_or(Value::NONE)),
             _ => {
                 let known = self.frame.columns.levels[0].cells.values().iter().take(200).filter_map(Value::as_str);
-                vm.charge(400)?;
+                vm.charge(200 + crate::budget::steps_to_suggest(name, known.clone().count()))?;
                 let hint = crate::runtime::text::suggest(name, known)
                     .or_else(|| Some(format!("For a variable, write @{name:.40}.")));
                 return Err(undefined("name", name).with_hint(hint));

@@ -131,6 +131,7 @@ pub(super) fn subscript_rows(vm: &mut Vm, frame: &Frame, key: &Value) -> Hook<Pi
 
 /// `this[key]`
 pub(super) fn get(vm: &mut Vm, this: &Value, frame: &Frame, key: &Value) -> Result<Value> {
+    vm.charge(24)?;
     let key = &resolved(vm, key, this)?;
     if Frame::of(key).is_some_and(|mask| !mask.is_series) {
         return vm.call_method(this, "where", std::slice::from_ref(key));
@@ -204,6 +205,7 @@ impl Object for Indexer {
     }
 
     fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
+        vm.charge(32)?;
         let Some(frame) = Frame::of(&self.owner) else { return Ok(Some(key.clone())) };
         let (row_key, column_key) = self.split(vm, &frame, key)?;
         let rows = self.locate(vm, &frame.index, &row_key)?;
@@ -223,6 +225,7 @@ impl Object for Indexer {
     }
 
     fn set_item(&self, vm: &mut Vm, _: &Value, key: &Value, value: Option<&Value>) -> Hook<()> {
+        vm.charge(64)?;
         value.map(|value| assignment::set_located(vm, self, key, value)).transpose()
     }
 }

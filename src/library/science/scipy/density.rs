@@ -28,7 +28,10 @@ pub(super) static KDE: NativeType = NativeType::new(
             },
             natives! {
                 /// The effective number of points.
-                Getter "neff(self)" => |vm: &mut Vm, this: &Density| float_scalar(vm, dot(&this.weights, &this.weights).recip(), this.origin), Itself;
+                Getter "neff(self)" => |vm: &mut Vm, this: &Density| {
+                    charge_pass(vm, this.weights.len())?;
+                    float_scalar(vm, dot(&this.weights, &this.weights).recip(), this.origin)
+                }, Itself;
             },
         ],
         operators: "",

@@ -133,12 +133,13 @@ impl DeepCopy<'_> {
 
     fn copy_all(&self, vm: &mut Vm, iterable: &Value) -> Result<Items> {
         let mut items = vm.collect(iterable)?;
+        vm.charge(items.len())?;
         items.iter_mut().try_for_each(|item| self.copy(vm, item).map(|copy| *item = copy))?;
         Ok(items)
     }
 
     fn copy_new(&self, vm: &mut Vm, value: &Value, key: &Value) -> Result<Value> {
-        vm.charge(32)?;
+        vm.charge(64)?;
         if value.as_object().is_some()
             && let Some(method) = vm.find_special(value, "__deepcopy__")?
         {

@@ -182,7 +182,7 @@ impl Object for ChainMap {
     }
 
     fn contains(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<bool> {
-        Ok(Some(vm.find_item(&self.0, |vm, map| vm.contains(map, key))?.is_some()))
+        Ok(Some(vm.find_item(&self.0, |vm, map| vm.charge(2).and_then(|()| vm.contains(map, key)))?.is_some()))
     }
 
     fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {

@@ -148,6 +148,7 @@ impl Counter {
         other: &Value,
         mut visit: impl FnMut(&mut Vm, Value, Value, Value) -> Result<()>,
     ) -> Result<()> {
+        let mut visit = |vm: &mut Vm, key, own, theirs| vm.charge(6).and_then(|()| visit(vm, key, own, theirs));
         let (Some(own), Some(theirs)) = (self.0.as_dict(), other.as_dict()) else { return Ok(()) };
         own.for_each(vm, |vm, key, count| {
             theirs.get(vm, &key).and_then(|other| visit(vm, key, count, other.unwrap_or(ZERO)))

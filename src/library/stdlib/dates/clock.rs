@@ -146,7 +146,7 @@ fn broken_down(vm: &mut Vm, timestamp: Option<&Value>) -> Result<Value> {
 pub(super) fn struct_time(vm: &mut Vm, local: NaiveDateTime, is_saving: i64) -> Result<Value> {
     const NAMES: [&str; 9] =
         ["tm_year", "tm_mon", "tm_mday", "tm_hour", "tm_min", "tm_sec", "tm_wday", "tm_yday", "tm_isdst"];
-    vm.charge(8)?;
+    vm.charge(24)?;
     let moment = Moment::naive(local);
     let ([year, month, day], [hour, minute, second, _]) = (moment.date().fields(), moment.time().fields());
     Qualified::create(

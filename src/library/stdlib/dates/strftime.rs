@@ -79,7 +79,7 @@ pub(super) fn lay_out(vm: &mut Vm, moment: &Moment, has_date: bool, format: &str
         if !rest.skip('%') {
             return Ok(out);
         }
-        vm.charge(3)?;
+        vm.charge(5)?;
         if rest.skip('f') {
             write!(out, "{:06}", moment.time().fields()[3])?;
         } else if rest.skip('Z') {

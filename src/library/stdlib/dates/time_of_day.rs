@@ -102,7 +102,7 @@ impl Time {
 
     /// `moment` is the date and time that this is part of, on which the zone's offset may depend.
     pub(super) fn iso_text(&self, vm: &mut Vm, precision: &str, moment: Option<&Moment>) -> Result<String> {
-        vm.charge(8)?;
+        vm.charge(14)?;
         let [hour, minute, second, microsecond] = self.fields();
         let mut text = format!("{hour:02}:{minute:02}:{second:02}.{microsecond:06}");
         text.truncate(match precision {
@@ -124,7 +124,7 @@ impl Time {
 
     /// The arguments of the constructor, from the hour on, and the closing parenthesis.
     pub(super) fn write_arguments(&self, vm: &mut Vm, out: &mut TextBuffer, fold_first: bool) -> Result<()> {
-        vm.charge(8)?;
+        vm.charge(14)?;
         let [hour, minute, second, microsecond] = self.fields();
         match (second, microsecond) {
             (0, 0) => write!(out, "{hour}, {minute}")?,

@@ -146,7 +146,7 @@ impl Decimal {
 
     pub(super) fn number(&self, vm: &mut Vm) -> Result<Number> {
         match self {
-            Self::Small(small) => vm.charge(1).map(|()| Number::signed(small.mantissa(), -i64::from(small.scale()))),
+            Self::Small(small) => vm.charge(4).map(|()| Number::signed(small.mantissa(), -i64::from(small.scale()))),
             Self::Any { number, .. } => vm.charge_words(words(&number.coefficient)).map(|()| (**number).clone()),
         }
     }

@@ -50,6 +50,7 @@ fn lru_cache(vm: &mut Vm, size: &Value, typed: bool) -> Result<Value> {
 
 impl Settings {
     fn wrap(self, vm: &mut Vm, function: &Value) -> Result<Value> {
+        vm.charge(32)?;
         let (hits, misses, attributes) = Default::default();
         let cached = Cached {
             settings: self,

@@ -39,6 +39,7 @@ fn reduce(vm: &mut Vm, function: &Value, items: &Value, Omittable(initial): Omit
 }
 
 fn update_wrapper(vm: &mut Vm, wrapper: &Value, wrapped: &Value) -> Result<Value> {
+    vm.charge(32)?;
     if matches!(wrapped, Value::Function(..)) || wrapped.downcast::<cache::Cached>().is_some() {
         for name in ["__module__", "__doc__"] {
             vm.find_attr(wrapped, name)?.map(|value| vm.set_attr(wrapper, name, Some(&value))).transpose()?;
@@ -52,6 +53,7 @@ fn update_wrapper(vm: &mut Vm, wrapper: &Value, wrapped: &Value) -> Result<Value
 }
 
 fn wraps(vm: &mut Vm, wrapped: &Value) -> Result<Partial> {
+    vm.charge(16)?;
     let keywords = Value::dict(1, |keywords| keywords.insert_text(vm, "wrapped", wrapped.clone()))?;
     partial(vm, &Value::Native(Origin::NONE, &FUNCTIONS[3]), Rest(&[]), &keywords)
 }

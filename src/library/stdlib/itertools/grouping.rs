@@ -58,6 +58,7 @@ fn group_by(_: &mut Vm, items: Iter, key: Option<&Value>) -> Result<Value> {
         Rc::new(Runs { items, key: key.cloned(), pending: RefCell::default(), open_group: Cell::new(0), _held: held });
     let mut last_key: Option<Value> = None;
     Lazy::create(class!("groupby"), move |vm| {
+        vm.charge(12)?;
         let number = runs.open_group.get() + 1;
         runs.open_group.set(number);
         while last_key.as_ref().map(|key| runs.next_with(vm, key)).transpose()?.flatten().is_some() {}

@@ -23,7 +23,7 @@ pub(super) static DECODE_ERROR: NativeType = NativeType::new("json.decoder", "JS
 
 fn decode_error(vm: &mut Vm, message: &str, (text, document): (Str, &Value), position: usize) -> Result<Value> {
     let before = text.substring(vm, 0, position)?;
-    vm.charge(16 + before.len() / 16)?;
+    vm.charge(48 + before.len() / 16)?;
     let line = 1 + before.matches('\n').count();
     let column = 1 + before.rsplit('\n').next().unwrap_or_default().chars().count();
     let error = Exception::create(
@@ -69,7 +69,7 @@ fn loads(
             document.type_name()
         )));
     };
-    vm.charge(text.len() / 16)?;
+    vm.charge(8 + text.len() / 16)?;
     let mut decoder =
         Decoder { document, text, at: 0, object_hook, pairs_hook, float_hook, int_hook, constant_hook, strict };
     if text.starts_with('\u{feff}') {

@@ -50,7 +50,7 @@ fn dumps(
         Options { skip_keys, ensure_ascii, check_circular, allow_nan, indent, comma, colon, default, sort_keys };
     let mut encoder = Encoder { options, out: TextBuffer::new(), enclosing: Vec::new(), level: 0 };
     encoder.value(vm, value)?;
-    vm.charge_bytes(encoder.out.len())?;
+    vm.charge(12 + encoder.out.len() / 16)?;
     Value::from_buffer(encoder.out)
 }
 
@@ -121,7 +121,7 @@ impl Encoder<'_> {
     }
 
     fn value(&mut self, vm: &mut Vm, value: &Value) -> Result<()> {
-        vm.charge(1 + self.enclosing.len() / 32)?;
+        vm.charge(3 + self.enclosing.len() / 32)?;
         if let Some(text) = value.as_str() {
             return self.string(vm, text);
         }
@@ -143,7 +143,7 @@ impl Encoder<'_> {
     }
 
     fn string(&mut self, vm: &mut Vm, text: &str) -> Result<()> {
-        vm.charge(text.len() / 16)?;
+        vm.charge(1 + text.len() / 6)?;
         self.out.push('"')?;
         let mut plain_from = 0;
         let ensure_ascii = self.options.ensure_ascii;

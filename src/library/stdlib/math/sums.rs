@@ -168,12 +168,15 @@ pub(crate) fn sum_of_products(vm: &mut Vm, p: &[Value], q: &[Value]) -> Result<V
 
 fn prod(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value> {
     let mut product = start.clone();
-    vm.for_each(iterable, |vm, item| vm.binary(BinaryOp::Multiply, &product, &item).map(|next| product = next))?;
+    vm.for_each(iterable, |vm, item| {
+        vm.charge(2)?;
+        vm.binary(BinaryOp::Multiply, &product, &item).map(|next| product = next)
+    })?;
     Ok(product)
 }
 
 pub(crate) fn to_floats(vm: &mut Vm, values: &[Value]) -> Result<MeteredVec<f64>> {
-    vm.charge(values.len())?;
+    vm.charge(2 * values.len())?;
     let mut floats = MeteredVec::with_capacity(values.len())?;
     values.iter().try_for_each(|value| Ok::<_, Error>(floats.push(vm.to_float(value)?)?))?;
     Ok(floats)

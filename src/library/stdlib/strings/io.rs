@@ -103,7 +103,7 @@ impl StringIo {
         let chars = self.chars.borrow();
         let rest = chars.get(start..).unwrap_or_default();
         let wanted = &rest[..most.min(rest.len())];
-        vm.charge(2 + wanted.len() / 8)?;
+        vm.charge(4 + wanted.len() / 8)?;
         let (mut text, mut all) = (TextBuffer::new(), Origin::NONE);
         text.reserve(wanted.len())?;
         for run in wanted.chunk_by(|a, b| a.1 == b.1) {
@@ -231,7 +231,7 @@ fn write(vm: &mut Vm, file: &StringIo, value: &Value) -> Result<Value> {
     file.open()?;
     let gap = file.position.get().saturating_sub(file.chars.borrow().len());
     if !text.is_empty() {
-        vm.charge(1 + gap / 8 + text.len() / 8)?;
+        vm.charge(3 + gap / 8 + text.len() / 3)?;
         let origin = vm.cited_by(value).or(vm.current_record());
         file.written.set(vm.join(file.written.get(), origin));
         file.put(&text, origin)?;

@@ -44,7 +44,7 @@ impl Writer<'_> {
         self.out.push_str(if len == 0 && self.indent > 0 { "\n" } else { "" })?;
         self.depth += 1;
         for at in 0..len {
-            vm.charge(4 + self.indent.saturating_mul(self.depth) / 16)?;
+            vm.charge(8 + self.indent.saturating_mul(self.depth) / 16)?;
             self.out.push_str(if at > 0 { "," } else { "" })?;
             self.new_line()?;
             if let Some(keys) = keys {

@@ -39,7 +39,7 @@ impl Operation {
                 "operands could not be broadcast together with shapes ({a},) ({b},) "
             )));
         }
-        vm.charge(4)?;
+        vm.charge(24)?;
         let cells = match self {
             Self::Compare(op) => {
                 pair.compare(vm, op).and_then(|flags| pair.masked(vm, Cells::of(flags, Origin::NONE)))?
@@ -59,6 +59,7 @@ impl Pair<'_> {
     }
 
     fn values(&self, vm: &mut Vm, at: usize) -> Result<[Value; 2]> {
+        vm.charge(3)?;
         let [a, b] = [self.a.get(vm, within(self.a.len(), at))?, self.b.get(vm, within(self.b.len(), at))?];
         Ok([a.with_origin(Origin::NONE), b.with_origin(Origin::NONE)])
     }
@@ -98,6 +99,7 @@ impl Pair<'_> {
     fn compare(&self, vm: &mut Vm, op: Comparison) -> Result<MeteredVec<bool>> {
         let (a, b) = (self.a, self.b);
         let is_special = |kind: &Kind| matches!(kind, Kind::Category(_) | Kind::Time(_));
+        vm.charge(if a.kind.is_numeric() { 0 } else { 2 * self.len })?;
         match (&a.kind, &b.kind) {
             (own, theirs) if !is_special(own) && is_special(theirs) && own.is_text() && b.len() == self.len => {
                 Pair { a: b, b: a, len: self.len }.compare(vm, op.swapped())

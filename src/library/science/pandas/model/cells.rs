@@ -18,7 +18,7 @@ pub(crate) const ABSENT: usize = usize::MAX;
 pub(crate) type Positions = MeteredVec<usize>;
 
 /// The steps that a new column costs, however short.
-const STEPS_PER_COLUMN: usize = 4;
+const STEPS_PER_COLUMN: usize = 12;
 
 #[derive(Clone)]
 pub(crate) struct Cells {
@@ -284,10 +284,14 @@ impl Cells {
     }
 
     pub(crate) fn has_missing(&self) -> bool {
-        !matches!(self.kind, Kind::Bool | Kind::Int(_)) && (0..self.len()).any(|at| self.is_missing(at))
+        let len = if matches!(self.kind, Kind::Bool | Kind::Int(_)) { 0 } else { self.len() };
+        let first = (0..len).position(|at| self.is_missing(at));
+        memory::owe_steps(first.unwrap_or(len) / 4);
+        first.is_some()
     }
 
     pub(crate) fn missing_flags(&self, vm: &mut Vm) -> Result<MeteredVec<bool>> {
+        vm.charge(self.values().len())?;
         gather(vm, (0..self.len()).map(|at| self.is_missing(at)))
     }
 
@@ -423,6 +427,8 @@ impl Cells {
             (Some(a), Some(b)) => a == b,
             _ => a.is(b) || quick_equal(a, b) == Some(true) || a.as_str().is_some() && a.as_str() == b.as_str(),
         };
+        // Comparing two kinds comes here for their categories, which may be far more than their cells.
+        memory::owe_steps(if self.is(other) { 0 } else { 2 * self.len().min(other.len()) });
         self.kind == other.kind
             && match (&self.column.data, &other.column.data) {
                 (Data::Bools(a), Data::Bools(b)) => a[..] == b[..],

@@ -5,6 +5,7 @@ use std::iter::repeat_n;
 
 use hashbrown::{HashMap, HashTable};
 
+use crate::budget::steps_to_look_up;
 use crate::library::science::columns::order::charge_sort;
 use crate::library::science::pandas::prelude::*;
 
@@ -26,14 +27,14 @@ pub(super) fn float_key(float: f64) -> u64 {
 impl Factors {
     /// Numbers the keys in order of appearance.
     fn by_key<K: Hash + Eq>(vm: &mut Vm, len: usize, key: impl Fn(usize) -> Option<K>) -> Result<Self> {
-        vm.charge(8 + len)?;
+        vm.charge(24 + 2 * len)?;
         let (mut known, mut held) = (HashMap::with_hasher(foldhash::fast::RandomState::default()), Held::new(0)?);
         let (mut codes, mut firsts) = (Positions::with_capacity(len)?, Positions::new());
         for at in 0..len {
             let code = key(at).map_or(ABSENT, |key| *known.entry(key).or_insert(firsts.len()));
             if code == firsts.len() {
                 held.grow(BYTES_PER_ENTRY)?;
-                vm.charge(2)?;
+                vm.charge(2 + steps_to_look_up(firsts.len()) / 2)?;
                 firsts.push(at)?;
             }
             codes.push(code)?;

@@ -180,7 +180,7 @@ impl Index {
 
     pub(crate) fn no_such_label(&self, vm: &mut Vm, label: &Value) -> Result<Error> {
         let known = self.levels[0].cells.values().iter().take(200).filter_map(Value::as_str);
-        vm.charge(400)?;
+        vm.charge(200 + label.as_str().map_or(0, |name| crate::budget::steps_to_suggest(name, known.clone().count())))?;
         let hint = label.as_str().and_then(|name| crate::runtime::text::suggest(name, known));
         Ok(Error::key_error(label).with_hint(hint))
     }

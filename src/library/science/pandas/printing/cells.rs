@@ -72,7 +72,7 @@ impl Format {
             (Some(_), None, Some(format)) => return formatted(vm, format, cell),
             (Some(_), Some(_), Some(format)) if !self.leading_space => return formatted(vm, format, cell),
             (Some(float), formatter, None) if formatter.is_none() || !self.leading_space => {
-                vm.charge(8 + self.precision)?;
+                vm.charge(20 + self.precision)?;
                 let digits = format!("{}{float:.*}", if float.is_sign_negative() { "" } else { " " }, self.precision);
                 let trimmed = digits.trim_end_matches('0');
                 return Value::concatenated(trimmed, if trimmed.ends_with('.') { "0" } else { "" });
@@ -154,7 +154,7 @@ pub(super) fn pretty(vm: &mut Vm, value: &Value, quotes: bool) -> Result<TextBuf
 }
 
 fn write_pretty(vm: &mut Vm, value: &Value, quotes: bool, depth: usize, out: &mut TextBuffer) -> Result<()> {
-    vm.charge(2)?;
+    vm.charge(6)?;
     let is_iterator = value.as_object().is_some_and(|object| object.is_iterator());
     if !is_list_like(value) || is_iterator || depth >= DEEPEST_OPENED {
         let (whole, quote) = (vm.text(value)?, if quotes && value.as_str().is_some() { "'" } else { "" });

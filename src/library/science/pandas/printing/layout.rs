@@ -67,7 +67,7 @@ pub(super) fn adjoin(vm: &mut Vm, gap: usize, columns: &[Items]) -> Result<Items
         let mut line = TextBuffer::new();
         for (at, lines) in columns.iter().enumerate() {
             let cell = (row + lines.len()).checked_sub(height).map_or("", |row| text(&lines[row]));
-            vm.charge(1 + widths[at] / 16)?;
+            vm.charge(4 + widths[at] / 16)?;
             line.push_fill(' ', if at > 0 { gap } else { 0 })?;
             line.push_str(cell)?;
             line.push_fill(' ', widths[at] - cell.chars().count())?;

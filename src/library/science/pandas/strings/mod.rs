@@ -107,6 +107,7 @@ enum Output {
 
 impl Strings {
     fn of(vm: &mut Vm, receiver: &Value) -> Result<Self> {
+        vm.charge(48)?;
         let (holder, coded) = Holder::of(vm, receiver)?;
         let cells = coded.decoded(vm)?;
         let contents = cells.inferred(vm)?.kind;
@@ -134,7 +135,7 @@ impl Strings {
     fn values(&self, vm: &mut Vm, mut make: impl FnMut(&mut Vm, &Value) -> Result<Value>) -> Result<Items> {
         generate(vm, self.cells.len(), |vm, at| match &self.cells.values()[at] {
             cell if is_missing(cell) => self.cells.get(vm, at),
-            cell => match vm.charge(2).and_then(|()| make(vm, cell)) {
+            cell => match vm.charge(5).and_then(|()| make(vm, cell)) {
                 Err(error)
                     if cell.as_str().is_none()
                         && (error.is(&exceptions::TYPE_ERROR) || error.is(&exceptions::ATTRIBUTE_ERROR)) =>

@@ -44,7 +44,7 @@ fn pairs<T: Clone>(
     mut make: impl FnMut(usize, usize) -> Result<T>,
 ) -> Result<MeteredVec<T>> {
     let len = if a.len() == 1 { b.len() } else { a.len() };
-    vm.charge(len)?;
+    vm.charge(16 + 2 * len)?;
     generate(vm, len, |_, at| {
         let (left, right) = (at.min(a.len() - 1), at.min(b.len().saturating_sub(1)));
         if b.len() == 0 || a.is_missing(left) || b.is_missing(right) { Ok(missing.clone()) } else { make(left, right) }

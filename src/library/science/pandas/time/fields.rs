@@ -172,7 +172,7 @@ fn formatted(vm: &mut Vm, times: Times, format: &str) -> Result<Value> {
         let Some(frequency) = times.kind.frequency() else {
             return Value::from_buffer(strftime::of_moment(vm, &moment, format)?);
         };
-        vm.charge(4 + format.len())?;
+        vm.charge(8 + 2 * format.len())?;
         let (year, quarter) = frequency.quarter(tick)?;
         let (mut plain, mut chars) = (TextBuffer::new(), format.chars());
         while let Some(c) = chars.next() {

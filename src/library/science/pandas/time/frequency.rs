@@ -185,7 +185,7 @@ impl FromArg<'_> for Frequency {
 
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
         match <&str>::from_arg(vm, value)? {
-            Some(name) => vm.charge(8).and_then(|()| Self::named(name).map(Some)),
+            Some(name) => vm.charge(32).and_then(|()| Self::named(name).map(Some)),
             None => value.downcast().map(Self::of).transpose(),
         }
     }

@@ -95,6 +95,7 @@ impl FromArg<'_> for Times {
     }
 
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
+        vm.charge(20)?;
         if let Some(Accessor(series)) = value.downcast() {
             let (cells, holder) = (series.cells.clone(), Holder::Series(series.clone()));
             return Ok(series.cells.kind.time().map(|&kind| Self { kind, cells, holder }));

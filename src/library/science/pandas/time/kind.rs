@@ -242,7 +242,7 @@ pub(super) fn map_ticks<T: Clone>(
     mut make: impl FnMut(&mut Vm, i64) -> Result<T>,
 ) -> Result<MeteredVec<T>> {
     let is_zoned = cells.kind.time().is_some_and(TimeKind::has_zone);
-    vm.charge(cells.len() * if is_zoned { 5 } else { 1 })?;
+    vm.charge(8 + cells.len() * if is_zoned { 8 } else { 2 })?;
     try_map(vm, cells.ints(), |vm, &tick| if tick == MISSING { Ok(missing.clone()) } else { make(vm, tick) })
 }
 
@@ -253,7 +253,7 @@ pub(super) fn converted(
     kind: TimeKind,
     mut convert: impl FnMut(i64) -> Result<i64>,
 ) -> Result<Cells> {
-    vm.charge(if kind.has_zone() { 4 * cells.len() } else { 0 })?;
+    vm.charge(if kind.has_zone() { 6 * cells.len() } else { cells.len() })?;
     let ticks = map_ticks(vm, cells, MISSING, |_, tick| convert(tick))?;
     Ok(Cells::new(Kind::Time(kind), ticks, cells.origins().clone()))
 }

@@ -316,7 +316,7 @@ impl FromArg<'_> for Offset {
 
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
         if let Some(name) = value.as_str() {
-            return vm.charge(8 + name.len()).and_then(|()| Self::named(name).map(Some));
+            return vm.charge(32 + name.len()).and_then(|()| Self::named(name).map(Some));
         }
         match super::scalar::read(vm, value)? {
             Some((kind @ TimeKind::Timedelta { .. }, tick)) => Self::fixed(kind.nanos(tick), HOUR).map(Some),

@@ -97,6 +97,7 @@ pub(super) fn found_freq(vm: &mut Vm, cells: &Cells) -> Hook<Offset> {
     if cells.has_missing() || first == second {
         return Ok(None);
     }
+    vm.charge(64)?;
     let (start, next) = (kind.wall(first)?, kind.wall(second)?);
     let (month, weekday) = (chrono::Datelike::month(&start) as u8, chrono::Datelike::weekday(&start) as u8);
     let anchors = [12, 3, 1].into_iter().flat_map(|months| {
@@ -124,7 +125,7 @@ pub(super) fn found_freq(vm: &mut Vm, cells: &Cells) -> Hook<Offset> {
 
 fn is_regular(vm: &mut Vm, kind: TimeKind, ticks: &[i64], step: &Offset) -> Result<bool> {
     for pair in ticks.windows(2) {
-        vm.charge(12)?;
+        vm.charge(32)?;
         if pair.contains(&MISSING) || step.applied(kind, pair[0]).ok() != Some(pair[1]) {
             return Ok(false);
         }

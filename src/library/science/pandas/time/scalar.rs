@@ -41,7 +41,7 @@ pub(super) fn moment(kind: TimeKind, tick: i64, tzinfo: &crate::library::stdlib:
 
 /// A tick, or [`MISSING`], as a `Timestamp`, `Timedelta`, `Period` or `NaT`.
 pub(crate) fn scalar(vm: &mut Vm, &kind: &TimeKind, tick: i64) -> Result<Value> {
-    vm.charge(if kind.has_zone() { 12 } else { 4 })?;
+    vm.charge(if kind.has_zone() { 16 } else { 8 })?;
     let (class, base) = match kind {
         _ if tick == MISSING => return nat(vm),
         TimeKind::Datetime { zone, .. } => {

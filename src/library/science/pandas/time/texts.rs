@@ -64,7 +64,7 @@ pub(super) fn one(kind: TimeKind, tick: i64) -> Result<String> {
 /// The printed text of each cell, `NaT` included, without padding. All have the precision that any of them needs.
 pub(crate) fn texts(vm: &mut Vm, cells: &Cells) -> Result<Items> {
     let Some(&kind) = cells.kind.time() else { return Ok(Items::new()) };
-    vm.charge(12 * cells.len())?;
+    vm.charge(20 * cells.len())?;
     let amounts = || cells.ints().iter().filter(|&&tick| tick != MISSING).map(|&tick| kind.nanos(tick));
     let are_days = !kind.has_zone() && amounts().all(|nanos| nanos % DAY == 0);
     let finest = amounts().map(Unit::holding).max().unwrap_or(Unit::Second);

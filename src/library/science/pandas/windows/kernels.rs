@@ -43,7 +43,7 @@ pub(super) fn slide<R: Running>(
             (running, count, held) = (R::default(), 0, window.start..window.start);
         }
         for number in present(held.end..window.end) {
-            vm.charge(1 + running.steps())?;
+            vm.charge(2 + running.steps())?;
             running.add(number)?;
             count += 1;
         }

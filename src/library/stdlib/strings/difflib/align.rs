@@ -107,7 +107,7 @@ impl Alignment<'_> {
         self.runs.grow_with(self.b.len() + 1, || (0, 0))?;
         let mut best = Block { a: a.start, b: b.start, len: 0 };
         self.row += 1;
-        vm.charge(2 + a.len())?;
+        vm.charge(8 + 2 * a.len())?;
         for i in a.clone() {
             self.row += 1;
             let Some(kind) = self.b.kinds.get(self.a[i]).filter(|kind| !kind.is_junk && !kind.is_popular) else {

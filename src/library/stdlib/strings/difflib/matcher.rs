@@ -101,7 +101,7 @@ fn length_bound((a, b): (usize, usize)) -> f64 {
 }
 
 fn list_of<T>(vm: &mut Vm, items: &[T], value: impl Fn(&mut Vm, &T) -> Result<Value>) -> Result<Value> {
-    vm.charge(4 * items.len())?;
+    vm.charge(8 * items.len())?;
     let mut values = Items::new();
     for item in items {
         values.push(value(vm, item)?)?;

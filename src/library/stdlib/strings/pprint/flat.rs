@@ -38,7 +38,7 @@ impl Object for SortKey {
 pub(super) fn sorted<T: Clone>(vm: &mut Vm, items: &[T], key: impl Fn(&T) -> &Value) -> Result<MeteredVec<T>> {
     let (mut keys, is_text) = (Items::new(), items.iter().all(|item| key(item).as_exact_str().is_some()));
     for key in items.iter().map(|item| key(item).clone()) {
-        vm.charge(2)?;
+        vm.charge(5)?;
         keys.push(if is_text { key } else { Value::object(SortKey(key))? })?;
     }
     Ok(MeteredVec::from_exact(vm.sorted_order(&keys, false)?.iter().map(|&index| items[index as usize].clone()))?)
