@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::work::Work;
-use crate::{Worst, read, section};
+use crate::{Figures, read, section};
 
 const TRIES: usize = 60;
 const MOST_ACCEPTED: usize = 3;
@@ -109,11 +109,11 @@ impl Native {
         Work { setup: values.join("; "), statement: format!("out = {callee}{arguments}") }
     }
 
-    /// The worst of its calls, and whether any was accepted.
-    fn measure(&self, samples: &Samples) -> (Worst, bool) {
+    /// The figures of its calls, and whether any was accepted.
+    fn measure(&self, samples: &Samples) -> (Figures, bool) {
         let mut seen = HashSet::new();
         let calls = (0..TRIES).map(|attempt| self.call(attempt, samples));
-        let (mut worst, mut accepted, mut refused) = (Worst::default(), 0, 0);
+        let (mut figures, mut accepted, mut refused) = (Figures::default(), 0, 0);
         for mut call in calls.filter(|call| seen.insert(call.line())) {
             let statement = format!("{}\nprint(hasattr(out, '__next__'))", call.statement);
             let report = Work { statement, ..call.clone() }.attempt();
@@ -127,12 +127,12 @@ impl Native {
                 call.statement += "\nfor _ in zip(range(n), out): pass";
             }
             call.statement = format!("try:\n {}\nexcept Exception: pass", call.statement.replace('\n', "\n "));
-            worst.try_sizes(&call);
+            figures.try_sizes(&call);
             if accepted == MOST_ACCEPTED {
                 break;
             }
         }
-        (worst, accepted > 0)
+        (figures, accepted > 0)
     }
 }
 
@@ -151,7 +151,7 @@ fn samples_by_parameter(package: &str) -> HashMap<&'static str, Vec<&'static str
     lines.flat_map(|(names, samples)| names.split(' ').map(|name| (name, samples.split(" ¦ ").collect()))).collect()
 }
 
-pub fn measure(is_chosen: impl Fn(&str) -> bool) -> Vec<Worst> {
+pub fn measure(is_chosen: impl Fn(&str) -> bool) -> Vec<Figures> {
     let mut natives = Vec::new();
     puffadder::Interpreter::available_modules().chain(["builtins"]).for_each(|module| read_page(module, &mut natives));
     natives.retain(|native| is_chosen(&native.path));
@@ -159,12 +159,12 @@ pub fn measure(is_chosen: impl Fn(&str) -> bool) -> Vec<Worst> {
     let (mut receivers, mut results, mut never_accepted) = (HashMap::new(), Vec::new(), Vec::new());
     for native in &natives {
         let of_class = || native.receiver.as_deref().map_or(Vec::new(), instances);
-        let (worst, was_accepted) = native.measure(&Samples {
+        let (figures, was_accepted) = native.measure(&Samples {
             receivers: receivers.entry(&native.receiver).or_insert_with(of_class),
             any: &section(native.package()).collect::<Vec<_>>(),
             by_parameter: &samples_by_parameter(native.package()),
         });
-        results.push(worst);
+        results.push(figures);
         never_accepted.extend((!was_accepted).then_some(native.path.as_str()));
     }
     println!("\n{} accepted none of their calls: {}", never_accepted.len(), never_accepted.join(" "));

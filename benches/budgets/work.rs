@@ -8,7 +8,7 @@ use cpu_time::ProcessTime;
 use puffadder::{ErrorKind, Interpreter, Limits, Notebook, Report, Response, Script};
 use serde_json::json;
 
-use crate::{MAX_HEAP_RATIO, NEAR_NANOSECONDS_PER_STEP, section};
+use crate::{MAX_HEAP_RATIO, MAX_NANOSECONDS_PER_STEP, section};
 
 /// The size at which work is tried, to see whether it is valid.
 pub const SMALL: usize = 6;
@@ -18,6 +18,7 @@ const FIXED_BYTES: usize = 64 << 10;
 const GLANCE_NANOSECONDS: f64 = 400_000.0;
 /// Long enough to spread what is paid once, such as the first touch of fresh memory.
 const CLOSE_LOOK_NANOSECONDS: f64 = 2_000_000.0;
+const LONG_LOOK_NANOSECONDS: f64 = 150_000_000.0;
 
 /// The response `rows`. Values that come from one cost more, because they have origins.
 fn rows(size: usize) -> Response {
@@ -86,8 +87,12 @@ impl Work {
         (if reads_rows { interpreter.input("rows", rows(size)) } else { interpreter }, setup)
     }
 
+    fn steps(size: usize) -> u64 {
+        2_000_000 + 100 * size as u64
+    }
+
     fn limits(size: usize) -> Limits {
-        Limits::default().with_steps(1_500_000 + 50 * size as u64).with_timeout(Duration::from_secs(5))
+        Limits::default().with_steps(Self::steps(size)).with_timeout(Duration::from_secs(5))
     }
 
     fn repeated(&self, repeats: u64) -> String {
@@ -129,7 +134,8 @@ impl Work {
     fn measure(&self, size: usize, enough: f64) -> f64 {
         let (interpreter, setup) = self.prepare(size);
         // A notebook keeps the setup, and counts each script's steps apart.
-        let mut notebook = Notebook::new(interpreter);
+        let limits = Self::limits(size).with_steps(Self::steps(size).max(enough as u64 / 10));
+        let mut notebook = Notebook::new(interpreter.limits(limits));
         if !notebook.run(&setup).is_ok() {
             return 0.0;
         }
@@ -152,12 +158,18 @@ impl Work {
         }
     }
 
-    /// Nanoseconds for each step. Noise only adds, so a figure near the bound is the least of up to four.
+    /// Nanoseconds for each step. Noise only adds, so a figure over the bound is the lesser of two.
     pub fn cost(&self, size: usize) -> f64 {
-        let again = |least: f64, _| match least > std::env::var("LOOK").map_or(NEAR_NANOSECONDS_PER_STEP, |v| v.parse().unwrap()) {
-            true => least.min(self.measure(size, CLOSE_LOOK_NANOSECONDS)),
-            false => least,
-        };
-        (0..std::env::var("LOOKS").map_or(3, |v| v.parse().unwrap())).fold(self.measure(size, GLANCE_NANOSECONDS), again)
+        match self.measure(size, GLANCE_NANOSECONDS) {
+            cost if cost > MAX_NANOSECONDS_PER_STEP => cost.min(self.measure(size, CLOSE_LOOK_NANOSECONDS)),
+            cost => cost,
+        }
+    }
+
+    /// The same, taken for longer. Each run may spend some milliseconds on citations outside its steps, which
+    /// outweigh a short look.
+    pub fn cost_at_length(&self, size: usize, earlier_cost: f64) -> f64 {
+        let is_gross = earlier_cost > 3.0 * MAX_NANOSECONDS_PER_STEP;
+        self.measure(size, if is_gross { LONG_LOOK_NANOSECONDS } else { CLOSE_LOOK_NANOSECONDS })
     }
 }
