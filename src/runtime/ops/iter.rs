@@ -239,6 +239,7 @@ impl Iter {
 
     #[inline(always)]
     fn next_of_other(&self, vm: &mut Vm) -> Result<Option<Value>> {
+        vm.charge(2)?;
         let mut cursor = self.cursor.get();
         let (item, origin) = match &self.source {
             Source::Object(iterator) => {
@@ -421,8 +422,8 @@ impl Vm {
             Ok::<_, Error>(more.len())
         };
         match iterable {
-            Value::List(_, list) => copy(&list.items()).and_then(|count| self.charge(count / 2)),
-            Value::Tuple(_, tuple) => copy(tuple).and_then(|count| self.charge(count / 2)),
+            Value::List(_, list) => copy(&list.items()).and_then(|count| self.charge(count)),
+            Value::Tuple(_, tuple) => copy(tuple).and_then(|count| self.charge(count)),
             _ => self.for_each(iterable, |_, item| Ok(items.push(item)?)),
         }
     }
