@@ -33,7 +33,7 @@ pub(crate) const fn steps_to_look_up(entries: usize) -> usize {
 
 /// The steps for finding which of so many names a wrong one was meant to be.
 pub(crate) fn steps_to_suggest(wanted: &str, candidates: usize) -> usize {
-    candidates * (56 + wanted.len().min(64).pow(2) / 4) + wanted.len()
+    candidates * (56 + wanted.len().min(64).pow(2) / 2) + wanted.len()
 }
 
 /// The steps for preparing to search for `needle`, which takes several slow passes over it.

@@ -238,7 +238,7 @@ impl Vm {
     /// The answer for two sequences, if these items of theirs settle it.
     #[inline]
     fn compare_items(&mut self, a: &Value, op: Comparison, b: &Value) -> Hook<bool> {
-        self.charge(1)?;
+        self.charge(2)?;
         match quick_order(a, b) {
             Some(Ordering::Equal) => Ok(None),
             Some(order) => Ok(Some(op.holds_for(Some(order)))),

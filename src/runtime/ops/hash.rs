@@ -124,6 +124,7 @@ impl Vm {
     /// The hash of a frozen set of these members.
     pub(in crate::runtime) fn hash_set(&mut self, set: &Set) -> Result<i64> {
         let (mut state, mut cursor) = ((set.len() as u64 + 1).wrapping_mul(1_927_868_237), 0);
+        self.charge(set.len())?;
         while let Some((hash, _)) = set.next_member(self, &mut cursor)? {
             state ^= (hash as u64 ^ 89_869_747 ^ (hash as u64) << 16).wrapping_mul(3_644_798_167);
         }

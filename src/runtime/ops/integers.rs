@@ -66,7 +66,7 @@ impl Vm {
             if let (Some(a), Some(b)) = (a.to_u64(), b.to_u64()) {
                 return self.charge(4).map(|()| a.gcd(&b).into());
             }
-            self.charge_product(a.bits().saturating_sub(b.bits()) as usize / 64 + 1, b.bits() as usize / 64 + 1)?;
+            self.charge_product(a.bits().saturating_sub(b.bits()) as usize / 64 + 4, b.bits() as usize / 64 + 1)?;
             a %= &b;
             std::mem::swap(&mut a, &mut b);
         }

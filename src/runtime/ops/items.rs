@@ -94,7 +94,7 @@ impl Vm {
         }
         let Some(len) = sequence.with_items(<[_]>::len) else { return Ok(None) };
         let stride = slice.stride(self, len)?;
-        self.charge(1 + stride.len / 2)?;
+        self.charge(1 + stride.len)?;
         let pick = |items: &[Value]| {
             Items::from_exact(stride.positions().map(|position| items.get(position).cloned().unwrap_or(Value::NONE)))
         };

@@ -139,7 +139,7 @@ pub(crate) fn format_float(vm: &mut Vm, out: &mut TextBuffer, float: f64, spec: 
     let magnitude = if spec.kind == Some('%') { float.abs() * 100.0 } else { float.abs() };
     // Exact digits take big-number arithmetic, whose size grows with the exponent.
     let exact_digits = places.min(EXACT_PLACES) + if magnitude < 1e15 { 0 } else { 300 };
-    vm.charge(12 + places / 8 + exact_digits * (1 + floats::decompose(magnitude).1.unsigned_abs() as usize / 256))?;
+    vm.charge(18 + places / 8 + exact_digits * (1 + floats::decompose(magnitude).1.unsigned_abs() as usize / 256))?;
     let mut text = match magnitude.is_finite() {
         true => {
             float_digits(magnitude, spec.kind.map(|kind| kind.to_ascii_lowercase()), spec.precision, spec.alternate)

@@ -177,7 +177,7 @@ impl Set {
             if slot_count == 0 {
                 return Ok(Found::Vacancy(hash as usize & (MIN_SLOTS - 1)));
             }
-            vm.charge(2 + steps_to_look_up(slot_count / 2))?;
+            vm.charge(3 + steps_to_look_up(slot_count / 2))?;
             let (mut probes, mut reusable) = (Probes::new(hash, slot_count), None);
             loop {
                 let position = probes.next();
