@@ -49,7 +49,7 @@ pub(super) static METHODS: &[Native] = natives! {
 fn convert(vm: &mut Vm, text: &str, convert: impl Fn(&str) -> String) -> Result<String> {
     // A character can become three, and some conversions hold a second copy.
     memory::check(text.len() * if text.is_ascii() { 3 } else { 8 })?;
-    vm.charge(text.len() / if text.is_ascii() { 2 } else { 1 })?;
+    vm.charge(text.len() * if text.is_ascii() { 1 } else { 2 })?;
     Ok(convert(text))
 }
 

@@ -105,7 +105,7 @@ fn code_of(c: char) -> Value {
 }
 
 fn translate(vm: &mut Vm, text: &str, table: &Value) -> Result<TextBuffer> {
-    vm.charge(3 * text.len())?;
+    vm.charge(5 * text.len())?;
     let mut out = TextBuffer::new();
     for c in text.chars() {
         let mapped = match table.as_exact_dict() {

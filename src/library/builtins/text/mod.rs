@@ -51,5 +51,5 @@ fn text(
 
 /// Charges for looking at each character of `text`, which costs more than copying it.
 fn charge_chars(vm: &mut Vm, text: &str) -> Result<()> {
-    vm.charge(if text.is_ascii() { text.len() / 6 } else { text.len() })
+    vm.charge(if text.is_ascii() { text.len() / 4 } else { text.len() })
 }

@@ -115,7 +115,7 @@ fn join(vm: &mut Vm, separator: Str, iterable: &Value) -> Result<TextBuffer> {
             )));
         };
         // The result is charged for too, but a later item may raise first.
-        vm.charge_bytes(separator.len() + text.len())?;
+        vm.charge((separator.len() + text.len()) / 16)?;
         out.push_str(if position > 0 { &separator } else { "" })?;
         position += 1;
         Ok(out.push_str(text)?)

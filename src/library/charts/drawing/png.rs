@@ -141,7 +141,7 @@ impl Canvas {
                 |d: usize| range_of(path.iter().map(|at| at[d])).map_or(0.0, |[low, high]| (high - low).min(MAX_SIDE));
             memory::check(path.len() * BYTES_PER_POINT / 4)?;
             let crossings = 1.0 + length / (side(Y) + 1.0) / 200.0;
-            vm.charge((40.0 + 2.0 * length * crossings + side(X) * side(Y) / 8.0) as usize + 4 * path.len())?;
+            vm.charge((80.0 + 6.0 * length * crossings + side(X) * side(Y) / 8.0) as usize + 4 * path.len())?;
             self.fill(build(&mut pieces(path)), fill, Transform::identity());
         }
         if !stroke.is_visible() {

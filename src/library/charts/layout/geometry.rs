@@ -84,7 +84,7 @@ pub(super) fn slid(
     gap: f64,
 ) -> Result<Extent> {
     for _ in 0..16 {
-        vm.charge(1 + others.len() / 4)?;
+        vm.charge(1 + 2 * others.len())?;
         let blocking = others.iter().filter(|&&other| overlap(grown(area, gap - 0.01), other));
         let Some(edges) = range_of(blocking.map(|other| other[direction][end])) else { break };
         let shift = edges[end] + [-gap, gap][end] - area[direction][1 - end];

@@ -192,7 +192,7 @@ impl Cover {
     }
 
     pub(super) fn add_box(&mut self, vm: &mut Vm, bounds: Extent, weight: u32) -> Result<()> {
-        vm.charge(2 + self.cells_of(bounds).map(|cell| self.cells[cell] = self.cells[cell].max(weight)).count() / 4)
+        vm.charge(8 + self.cells_of(bounds).map(|cell| self.cells[cell] = self.cells[cell].max(weight)).count() / 4)
     }
 
     pub(super) fn add(&mut self, vm: &mut Vm, item: &Item, weight: u32) -> Result<()> {

@@ -54,7 +54,8 @@ static TABLE: Table = Table {
         /// Its place in the order of drawing.
         Subset "get_zorder(self)" => |_: &mut Vm, artist: Artist| Ok(artist.mark.get().look.z);
         /// Takes it off the figure.
-        Subset "remove(self)" => |_: &mut Vm, artist: Artist| {
+        Subset "remove(self)" => |vm: &mut Vm, artist: Artist| {
+            vm.charge(artist.axes.iter().map(|axes| axes.get().marks.len()).sum())?;
             artist.mark.edit().look.is_visible = false;
             artist.axes.iter().for_each(|axes| axes.edit().marks.retain(|mark| !mark.is(&artist.mark)));
             Ok(())
@@ -285,6 +286,7 @@ static CONTAINER_TABLE: Table = Table {
         Subset "get_children(self)" => |vm: &mut Vm, bars: Container| vm.collect(&bars.items);
         /// The length of each bar.
         Getter "datavalues(self)" => |vm: &mut Vm, Container { series, .. }: Container| {
+            vm.charge(2 * series.members.len())?;
             let lengths = series.members.iter().map(|bar| match bar.get().shape {
                 Shape::Rectangle { size, along, .. } => size[along],
                 _ => f64::NAN,

@@ -95,7 +95,7 @@ pub(super) fn named_colour(vm: &mut Vm, name: &str) -> Option<Colour> {
 pub(super) fn try_colour(vm: &mut Vm, value: &Value) -> Hook<Colour> {
     vm.charge(20)?;
     if let Some(name) = value.as_str() {
-        vm.charge(if name.starts_with('#') { 0 } else { 100 })?;
+        vm.charge(if name.starts_with('#') { 0 } else { 200 })?;
         return if name.starts_with("xkcd:") {
             Err(Error::unsupported("an `xkcd:` colour"))
         } else {
@@ -249,11 +249,13 @@ fn blend(vm: &mut Vm, name: &str, given: Items, count: &Value) -> Result<Map> {
         })?;
     }
     let count = bounded(vm, count, 1.0..=MAX_COLOURS)? as usize;
+    let _draft = Held::items::<Colour>(2 * count)?;
     vm.charge(4 * count).and_then(|()| Ok(Map(ColourMap::blended(name, &stops, count)?.into())))
 }
 
 fn resampled(vm: &mut Vm, map: &Map, count: &Value) -> Result<Map> {
     let count = bounded(vm, count, 1.0..=MAX_COLOURS)? as usize;
+    let _draft = Held::items::<Colour>(2 * count)?;
     vm.charge(4 * count + map.0.borrow().colours.len()).and_then(|()| Ok(Map(map.0.borrow().resampled(count)?.into())))
 }
 

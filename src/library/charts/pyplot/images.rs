@@ -24,6 +24,7 @@ pub(super) static METHODS: &[Native] = natives! {
     Subset "pcolor(self, *args, **kwargs)" => |vm: &mut Vm, ax: Ax, Rest(args): Rest, options| mesh(vm, &ax, args, options);
     /// The counts of points in a grid of bins, as coloured cells. It takes `range`, `density` and `weights`.
     Subset "hist2d(self, x, y, bins=10, **kwargs)" => |vm: &mut Vm, ax: Ax, x: &Value, y: &Value, bins: &Value, mut options: Options| {
+        vm.charge(400)?;
         let others = ["range", "density", "weights"].map(|name| options.take(name).unwrap_or(Value::NONE));
         let counted = call_library(vm, "numpy", "histogram2d", &[[x, y, bins].map(Value::clone), others].concat())?;
         let [counts, xs, ys] = unpack(vm, &counted)?;

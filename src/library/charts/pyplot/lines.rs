@@ -256,6 +256,7 @@ fn errorbar(
     xerr: &Value,
     mut options: Options,
 ) -> Result<Value> {
+    vm.charge(600)?;
     let (x, y) = (ax.read(vm, X, x)?, ax.read(vm, Y, y)?);
     if x.len() != y.len() {
         return Err(Error::value_error("'x' and 'y' must have the same size"));

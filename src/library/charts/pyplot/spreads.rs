@@ -31,7 +31,7 @@ impl Groups {
         for set in datasets(vm, given)?.iter() {
             let data = ax.read(vm, along, set)?;
             let mut values = MeteredVec::from_slice(&data.values)?;
-            vm.charge(100 + values.len() * (2 + values.len().max(1).ilog2() as usize))?;
+            vm.charge(300 + values.len() * (2 + values.len().max(1).ilog2() as usize))?;
             if values.iter().any(|value| value.is_nan()) {
                 vm.artifacts.remark(
                     "A group has missing values, so it has no box or violin, as in matplotlib. Drop them first.".into(),

@@ -59,6 +59,7 @@ impl<'a> Pair<'a> {
     ) -> Result<MeteredVec<R>> {
         let ([a, b], mut positions) = (self.columns, self.positions());
         generate(vm, self.len, |vm, _| {
+            vm.charge(2)?;
             let (left, right) = positions.next().unwrap_or_default();
             combine(vm, &a.get(left).with_origin(Origin::NONE), &b.get(right).with_origin(Origin::NONE))
         })

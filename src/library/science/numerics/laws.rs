@@ -140,7 +140,7 @@ impl Law {
 
     /// The chances of at most `x`, and of more.
     pub(crate) fn tails(self, steps: &mut Steps, x: f64) -> Metered<Tails> {
-        steps.charge(STEPS_PER_FORMULA / 2)?;
+        steps.charge(STEPS_PER_FORMULA)?;
         let (x, [low, high]) = (if self.is_discrete() { x.floor() } else { x }, self.support());
         let decayed = |hazard: f64| Tails { lower: -(-hazard).exp_m1(), upper: (-hazard).exp() };
         let symmetric = |beyond: f64| if x < 0.0 { Tails::below(beyond) } else { Tails::above(beyond) };

@@ -18,7 +18,7 @@ fn over_spread(
     let (width, mut total) = (finest.min(0.35 / freedom.sqrt()), 0.0);
     for (first, direction) in [(0, -1.0), (1, 1.0)] {
         for node in first..u32::MAX {
-            steps.charge(STEPS_PER_FORMULA)?;
+            steps.charge(2 * STEPS_PER_FORMULA)?;
             let spread = (direction * f64::from(node) * width).exp();
             let weight = width * freedom * ln_poisson_mass(freedom / 2.0, freedom / 2.0 * spread * spread).exp();
             if weight <= total * 1e-16 || (weight + total).is_nan() {
@@ -43,7 +43,7 @@ fn normal_range(steps: &mut Steps, count: f64, range: f64, is_upper: bool) -> Me
     }
     let (width, first) = (0.7 / count.sqrt().min(2.0 + count.ln()), -9.0 - range / 2.0);
     let nodes = ((8.0 - first) / width) as u32;
-    steps.charge(u64::from(nodes) * STEPS_PER_FORMULA / 2)?;
+    steps.charge(u64::from(nodes) * STEPS_PER_FORMULA)?;
     let given_least = |least: f64| {
         let above = normal_below(-least);
         let ln_within = (count - 1.0) * (-(normal_below(-least - range) / above).min(1.0)).ln_1p();

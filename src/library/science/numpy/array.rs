@@ -16,6 +16,8 @@ use crate::runtime::value::release::{self, Breakable};
 /// The steps and the bytes of an array with no elements.
 const STEPS_PER_ARRAY: usize = 24;
 const BYTES_PER_BUFFER: usize = 256;
+/// A view keeps no union of its origins, and joining one more takes as long as this many visits to a value.
+const VISITS_PER_JOIN: usize = 6;
 
 /// The column that an array and its views read and write.
 struct Buffer {
@@ -154,7 +156,7 @@ impl Array {
                 let visited = if origins.is_summarised() { 1 } else { buffer.len() };
                 (origins.all(unions), visited)
             }
-            origins => (origins.among(unions, self.layout.positions()), self.size()),
+            origins => (origins.among(unions, self.layout.positions()), VISITS_PER_JOIN * self.size()),
         }
     }
 

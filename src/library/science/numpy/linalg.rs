@@ -229,6 +229,7 @@ fn svd(vm: &mut Vm, a: Floats, is_full: bool, with_vectors: bool) -> Result<Valu
 
 fn pinv(vm: &mut Vm, a: Floats, cutoff: Option<f64>) -> Result<Array> {
     let (singular, operand) = singular(vm, &a)?;
+    vm.charge(a.len().saturating_mul(a.len().isqrt()) / 2)?;
     operand.array(vm, &singular.inverse(singular.rank(cutoff.unwrap_or(1e-15))))
 }
 

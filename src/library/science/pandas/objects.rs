@@ -375,6 +375,7 @@ impl Object for Handle {
     }
 
     fn get_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
+        vm.charge(STEPS_PER_HANDLE)?;
         if name == "name" && self.1.is_some() {
             return Ok(self.1.clone());
         }

@@ -102,7 +102,7 @@ fn measure(vm: &mut Vm, metric: Metric, u: &[f64], v: &[f64]) -> Result<f64> {
     vm.charge(if matches!(metric, Metric::Correlation | Metric::JensenShannon) {
         8 + 2 * u.len()
     } else {
-        1 + u.len() / 4
+        5 + u.len() / 4
     })?;
     Ok(metric.between(u, v)?)
 }

@@ -103,6 +103,7 @@ fn change(
 /// The keys, as labels, and their counts.
 fn columns(vm: &mut Vm, counts: Dict) -> Result<(Items, Items)> {
     let (mut keys, mut values) = (Items::with_capacity(counts.len())?, Items::with_capacity(counts.len())?);
+    vm.charge(2 * counts.len())?;
     let mut cursor = 0;
     while let Some((key, count)) = counts.next_labelled(vm, &mut cursor)? {
         keys.push(key)?;

@@ -29,7 +29,7 @@ const HASH_OF_INFINITY: i64 = 314_159;
 
 /// The hash that Python gives any number equal to `factor * base ** exponent`.
 fn hash_scaled(vm: &mut Vm, factor: &BigInt, base: &BigInt, exponent: i64) -> Result<i64> {
-    vm.charge(72 + words(factor) + words(base))?;
+    vm.charge(128 + words(factor) + words(base))?;
     let residue = |number: &BigInt| (number.magnitude() % HASH_MODULUS as u64).to_u128().unwrap_or(0);
     // By Fermat's little theorem, exponents count modulo one less than the prime.
     let (mut hash, mut square, mut exponent) = (residue(factor), residue(base), exponent.rem_euclid(HASH_MODULUS - 1));

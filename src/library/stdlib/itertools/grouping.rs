@@ -37,6 +37,7 @@ impl Runs {
         if self.pending.borrow().is_none()
             && let Some(item) = self.items.next(vm)?
         {
+            vm.charge(4)?;
             let key = vm.as_pass(&item, |vm| key_of(vm, self.key.as_ref(), &item))?;
             self.pending.replace(Some((key, item)));
         }
@@ -81,6 +82,7 @@ fn batched(_: &mut Vm, items: Iter, size: i64, strict: bool) -> Result<Value> {
         while batch.len() < size
             && let Some(item) = items.next(vm)?
         {
+            vm.charge(1)?;
             batch.push(item)?;
         }
         match batch.len() {

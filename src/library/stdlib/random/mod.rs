@@ -62,7 +62,7 @@ pub(super) static RANDOM: NativeType = NativeType::new(
     },
 );
 
-const STEPS_TO_SEED: usize = 200;
+const STEPS_TO_SEED: usize = 320;
 
 #[derive(Clone)]
 pub(super) struct Random {

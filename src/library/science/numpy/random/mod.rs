@@ -85,7 +85,7 @@ static GENERATOR: NativeType = NativeType::new(
     },
 );
 
-const STEPS_PER_TWISTER: usize = 128;
+const STEPS_PER_TWISTER: usize = 256;
 
 /// A `RandomState` or a `Generator`. Clones share the engine.
 #[derive(Clone)]

@@ -195,6 +195,7 @@ impl Object for GroupBy {
     }
 
     fn get_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
+        vm.charge(super::objects::STEPS_PER_HANDLE)?;
         if self.frame.is_series || is_member(vm, this, name) {
             return Ok(None);
         }

@@ -291,7 +291,7 @@ impl Cells {
     }
 
     pub(crate) fn missing_flags(&self, vm: &mut Vm) -> Result<MeteredVec<bool>> {
-        vm.charge(self.values().len())?;
+        vm.charge(2 * self.values().len())?;
         gather(vm, (0..self.len()).map(|at| self.is_missing(at)))
     }
 

@@ -44,7 +44,7 @@ impl Template {
             out.push_str(span_in(registers, group).map_or("", |span| &text[span]))?;
             written = offset;
         }
-        vm.charge_bytes(self.literal.len())?;
+        vm.charge(self.literal.len() / 12)?;
         Ok(out.push_str(&self.literal[written..])?)
     }
 }
