@@ -13,11 +13,11 @@ mod work;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use work::{SMALL, Work};
+use work::{SMALL, Work, mentions};
 
 const MAX_NANOSECONDS_PER_STEP: f64 = 50.0;
 const MAX_HEAP_RATIO: f64 = 1.5;
-const RETRIES: usize = 3;
+const RETRIES: usize = 4;
 const LARGE: usize = 8_000;
 /// For work that is charged as quadratic, and so is refused at once at the large size.
 const MEDIUM: usize = 400;
@@ -88,10 +88,12 @@ fn print_highest<'a>(title: &str, bound: f64, all: impl Iterator<Item = &'a Vec<
 
 fn report(title: &str, mut results: Vec<Figures>) -> bool {
     // A shared machine is slow for seconds at a time, so what is over the bound is measured again later.
-    for _ in 0..RETRIES {
+    for retry in 1..=RETRIES {
         for (cost, size, work) in results.iter_mut().flat_map(|figures| &mut figures.times) {
             if *cost > MAX_NANOSECONDS_PER_STEP {
-                *cost = cost.min(work.cost_at_length(*size, *cost));
+                // Zero means that it could not be measured this time.
+                let again = work.cost_again(*size, retry > RETRIES - 2);
+                *cost = if again > 0.0 { cost.min(again) } else { *cost };
             }
         }
     }
@@ -121,7 +123,7 @@ fn measure_grid(line: &str, is_chosen: impl Fn(&str) -> bool) -> Vec<Figures> {
     let measure = |statement: &str| {
         let mut figures = Figures::default();
         for sample in &samples {
-            let twin = if statement.contains('B') { format!("; B = {sample}") } else { String::new() };
+            let twin = if mentions(statement, "B") { format!("; B = {sample}") } else { String::new() };
             let work = Work { setup: format!("A = {sample}{twin}"), statement: statement.replace("\\n", "\n") };
             if is_chosen(&work.line()) && work.attempt().is_ok() {
                 figures.try_sizes(&work);

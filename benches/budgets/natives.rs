@@ -75,7 +75,11 @@ impl Native {
                 continue;
             }
             // The more parameters there are, the likelier that one of them spoils the call.
-            if name == "*" || !default.is_empty() && roll(0, 2 + parameters.len() / 3) > 0 {
+            let is_left_out = match name.starts_with('*') {
+                true => name == "*" || roll(0, 4) == 0,
+                false => !default.is_empty() && roll(0, 2 + parameters.len() / 3) > 0,
+            };
+            if is_left_out {
                 by_name = true;
                 continue;
             }
@@ -152,6 +156,10 @@ fn samples_by_parameter(package: &str) -> HashMap<&'static str, Vec<&'static str
 }
 
 pub fn measure(is_chosen: impl Fn(&str) -> bool) -> Vec<Figures> {
+    for sample in PACKAGES.into_iter().flat_map(section) {
+        let work = Work { setup: format!("sample = {sample}"), statement: "pass".into() };
+        assert_eq!(work.attempt().error(), None, "{sample}");
+    }
     let mut natives = Vec::new();
     puffadder::Interpreter::available_modules().chain(["builtins"]).for_each(|module| read_page(module, &mut natives));
     natives.retain(|native| is_chosen(&native.path));

@@ -34,7 +34,7 @@ fn rows(size: usize) -> Response {
     MADE.lock().unwrap().entry(size).or_insert_with(make).clone()
 }
 
-fn mentions(source: &str, name: &str) -> bool {
+pub fn mentions(source: &str, name: &str) -> bool {
     source.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
 }
 
@@ -166,10 +166,8 @@ impl Work {
         }
     }
 
-    /// The same, taken for longer. Each run may spend some milliseconds on citations outside its steps, which
-    /// outweigh a short look.
-    pub fn cost_at_length(&self, size: usize, earlier_cost: f64) -> f64 {
-        let is_gross = earlier_cost > 3.0 * MAX_NANOSECONDS_PER_STEP;
-        self.measure(size, if is_gross { LONG_LOOK_NANOSECONDS } else { CLOSE_LOOK_NANOSECONDS })
+    /// Each run may spend some milliseconds on citations outside its steps, which outweigh all but a long look.
+    pub fn cost_again(&self, size: usize, is_long: bool) -> f64 {
+        self.measure(size, if is_long { LONG_LOOK_NANOSECONDS } else { CLOSE_LOOK_NANOSECONDS })
     }
 }
