@@ -200,7 +200,7 @@ impl Plot {
             [0.0, (at[Y] - middle[Y]).signum()]
         };
         for steps in (0..=24).flat_map(|steps| [steps, -steps]) {
-            vm.charge(2 + neighbours.len() / 4)?;
+            vm.charge(2 + 4 * neighbours.len())?;
             let moved = plus(at, away.map(|share| share * step * f64::from(steps)));
             if !neighbours.iter().any(|&other| overlap(grown(block.bounds_at(moved), 0.5), other)) {
                 return Ok(moved);
