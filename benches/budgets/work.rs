@@ -28,7 +28,7 @@ fn rows(size: usize) -> Response {
         let x = ((position * position) as f64).sin().abs() * 100.0 + 0.1;
         let date = format!("{}-{:02}-{:02} {:02}:{:02}", 2020 + i % 5, 1 + i % 12, 1 + i % 23, i % 19 + 4, i % 59);
         let y = (position % 5 != 1).then_some(x.sqrt());
-        json!({"i": i, "x": x, "y": y, "s": format!("Ab é{i}"), "g": format!("g{}", i % 3), "t": date, "b": i % 2 == 0})
+        json!({"i": i, "x": x, "y": y, "s": format!("Ab é{i}"), "g": format!("g{}", i % 3), "t": date, "b": i.is_multiple_of(2)})
     };
     let make = || Response::from_serialize(&(0..size).map(row).collect::<Vec<_>>()).expect("the rows serialize");
     MADE.lock().unwrap().entry(size).or_insert_with(make).clone()

@@ -84,7 +84,6 @@ pub(crate) fn charge(bytes: usize) -> Result<(), Limit> {
 }
 
 /// Charges steps for work that has no `Vm` at hand. They are collected with those for allocations.
-#[cfg(feature = "science")]
 pub(crate) fn owe_steps(steps: usize) {
     let allocations = steps / super::steps::STEPS_PER_ALLOCATION as usize;
     METER.with(|meter| meter.allocations.set(meter.allocations.get().wrapping_add(allocations)));

@@ -14,6 +14,8 @@ use super::prelude::*;
 /// Walks may visit this many values for each step of the run, so that they cannot dominate its time.
 const VISITS_PER_STEP: u64 = 4;
 const FREE_VISITS: u64 = 1 << 22;
+/// Going into a container takes as long as visiting this many values.
+const VISITS_PER_CONTAINER: u64 = 10;
 const MAX_WALK_DEPTH: u32 = 500;
 /// So few members are looked at outside that allowance.
 const ROW_MEMBERS: usize = 12;
@@ -342,14 +344,14 @@ impl Walk<'_> {
             return Origin::EVERYTHING;
         }
         if let Some(origin) = self.vm.cited_by_row(value) {
-            self.vm.walked += ROW_MEMBERS as u64 / 2;
+            self.vm.walked += VISITS_PER_CONTAINER;
             return origin.or(value.origin());
         }
         if self.depth > 1 && value.is_shared() && !self.seen.get_or_insert_default().insert(value.address()) {
             return Origin::NONE;
         }
         self.depth += 1;
-        self.vm.walked += 2;
+        self.vm.walked += VISITS_PER_CONTAINER;
         let contents = match value {
             Value::List(_, list) => self.all(Origin::NONE, list.items().iter()),
             Value::Tuple(_, tuple) => self.all(Origin::NONE, tuple.iter()),

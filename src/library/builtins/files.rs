@@ -184,7 +184,7 @@ impl File {
         let (value, len) = self.with_content(vm, |vm, content| {
             let rest = content.get(start..).unwrap_or_default();
             let taken = &rest[..self.extent(rest, most, is_line)];
-            vm.charge(2 + taken.len() / 8)?;
+            vm.charge(6 + taken.len() / 2)?;
             let Some(TextMode { newline, .. }) = self.text else {
                 return Ok((Value::object(Bytes::new(taken)?)?, taken.len()));
             };

@@ -164,6 +164,8 @@ impl Vm {
             _ => self.ask(owner, |vm, object| object.set_attr(vm, owner, name, value))?,
         };
         let class = owner.type_name();
+        // The message quotes the name, and grows by doubling.
+        memory::check(if done.is_none() { 3 * name.len() } else { 0 })?;
         done.ok_or_else(|| {
             Error::attribute_error(match self.find_member(owner.native_type(), name).map(|native| native.style) {
                 Some(Style::Getter) => format!("attribute '{name}' of '{class}' objects is not writable"),

@@ -95,6 +95,8 @@ impl OwnDict {
             let candidate = self.table.borrow().entries[position].key.clone();
             if !vm.same_or_equal(&candidate, key)? {
                 rejected += 1;
+                let ties = u16::try_from(rejected).unwrap_or(u16::MAX);
+                self.table.borrow_unnoted().most_ties.update(|most| most.max(ties));
             } else if self.table.borrow().entries.get(position).is_some_and(|entry| entry.key.is(&candidate)) {
                 return Ok(Some(position));
             } else {

@@ -158,6 +158,7 @@ impl Set {
 
     #[inline(always)]
     fn find(&self, vm: &mut Vm, hash: i64, key: &Value) -> Result<Found> {
+        vm.charge(2)?;
         let table = self.table.borrow();
         let home = hash as usize & table.slots.len().wrapping_sub(1);
         match table.slots.get(home).filter(|_| steps_to_look_up(table.slots.len() / 2) == 0) {

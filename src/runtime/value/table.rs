@@ -2,11 +2,13 @@
 //!
 //! The table only compares hashes. Comparing keys can run script code, so that is the caller's job.
 
+use std::cell::Cell;
 use std::hash::BuildHasher;
 
 use crate::runtime::prelude::*;
 
 const UNINDEXED_ENTRIES: usize = 8;
+const FREE_TIES: u16 = 8;
 const EMPTY: u32 = u32::MAX;
 
 #[derive(Clone)]
@@ -30,6 +32,8 @@ pub(crate) struct DictTable {
     /// No entry before this one is live, which keeps a queue-like dict from rescanning its removed front.
     first: u32,
     pub(super) removals: u32,
+    /// The most keys that were found to share a hash. They crowd one part of the index, which slows any other search.
+    pub(super) most_ties: Cell<u16>,
 }
 
 impl DictTable {
@@ -60,7 +64,7 @@ impl DictTable {
         self.entries.iter_mut().map(|entry| &mut entry.value)
     }
 
-    /// Scripts can choose hashes but cannot see the seed, so they cannot crowd one part of the index.
+    /// Scripts can choose hashes but cannot see the seed, so only equal hashes can crowd one part of the index.
     #[inline(always)]
     fn home(&self, hash: i64) -> usize {
         let product = u128::from(hash as u64 ^ self.seed) * 0x9E37_79B9_7F4A_7C15;
@@ -75,6 +79,9 @@ impl DictTable {
                 .entries
                 .iter()
                 .position(|entry| entry.hash == hash && !entry.key.is_unbound() && accept(&entry.key));
+        }
+        if self.most_ties.get() > FREE_TIES {
+            memory::owe_steps(usize::from(self.most_ties.get() / 4));
         }
         let mut slot = self.home(hash);
         loop {
@@ -173,6 +180,7 @@ impl DictTable {
         Ok(Self {
             entries: MeteredVec::from_slice(&self.entries)?,
             index: MeteredVec::from_slice(&self.index)?,
+            most_ties: self.most_ties.clone(),
             ..*self
         })
     }

@@ -93,9 +93,9 @@ pub(super) fn named_colour(vm: &mut Vm, name: &str) -> Option<Colour> {
 
 /// `None` for what is not one colour.
 pub(super) fn try_colour(vm: &mut Vm, value: &Value) -> Hook<Colour> {
-    vm.charge(20)?;
+    vm.charge(40)?;
     if let Some(name) = value.as_str() {
-        vm.charge(if name.starts_with('#') { 0 } else { 200 })?;
+        vm.charge(if name.starts_with('#') { 0 } else { 400 })?;
         return if name.starts_with("xkcd:") {
             Err(Error::unsupported("an `xkcd:` colour"))
         } else {

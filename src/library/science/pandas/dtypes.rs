@@ -111,7 +111,8 @@ impl FromArg<'_> for Dtype {
 }
 
 impl IntoValue for Kind {
-    fn into_value(self, _: &mut Vm) -> Result<Value> {
+    fn into_value(self, vm: &mut Vm) -> Result<Value> {
+        vm.charge(8)?;
         Value::object(Descriptor(match self {
             Self::Bool => DType::Bool,
             Self::Int(32) => DType::Int32,

@@ -53,6 +53,7 @@ pub(crate) static MULTI_INDEX: NativeType = NativeType::new(
             "from_product(iterables, *, names=None)" => from_product;
             /// A level for each column.
             "from_frame(df, *, names=None)" => |vm: &mut Vm, frame: Frame, names| {
+                vm.charge(16 * frame.width())?;
                 let levels = generate(vm, frame.width(), |vm, at| Ok(Level::new(frame.cells[at].clone(), frame.columns.label(vm, at)?)))?;
                 Index::from_levels(levels.iter().cloned())?.several()?.named(vm, names)
             };

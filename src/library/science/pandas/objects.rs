@@ -255,7 +255,8 @@ pub(crate) fn lazily(
 /// What columns cite together, and how many origins were visited to find that out.
 pub(crate) fn cited_by_columns<'a>(unions: &mut Unions, columns: impl Iterator<Item = &'a Cells>) -> (Origin, usize) {
     columns.filter(|cells| cells.len() > 0).fold((Origin::NONE, 0), |(all, visited), cells| {
-        let cost = if cells.origins().is_summarised() { 1 } else { cells.len() };
+        // Reaching a column and joining it to the others costs as much as many cells.
+        let cost = 16 + if cells.origins().is_summarised() { 0 } else { 2 * cells.len() };
         let own = cells.origins().all(unions);
         (unions.join(all, own), visited + cost)
     })

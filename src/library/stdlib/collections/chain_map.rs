@@ -11,7 +11,7 @@ pub(super) static CHAIN_MAP: NativeType = NativeType::new(
     &Table {
         natives: &[natives! {
             /// Several mappings searched in order. Changes go to the first.
-            Def "ChainMap(*maps)" => |_: &mut Vm, Rest(maps)| ChainMap::of(maps), Itself;
+            Def "ChainMap(*maps)" => |vm: &mut Vm, Rest(maps)| vm.charge(maps.len()).and_then(|()| ChainMap::of(maps)), Itself;
             /// The list of mappings.
             Getter "maps(self)" => |_: &mut Vm, this: &ChainMap| Ok(this.0.clone()), Itself;
             /// A `ChainMap` of all but the first mapping.

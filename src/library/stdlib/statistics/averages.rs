@@ -79,7 +79,7 @@ fn harmonic_mean(vm: &mut Vm, data: Items, weights: Option<Items>) -> Result<Val
     weights.iter().try_for_each(|weight| refuse_negative(vm, weight))?;
     let mut reciprocals = Items::with_capacity(data.len())?;
     for (number, weight) in data.iter().zip(weights.iter()) {
-        vm.charge(2)?;
+        vm.charge(6)?;
         refuse_negative(vm, number)?;
         match (vm.truth(weight)?, vm.truth(number)?) {
             (false, _) => {}
