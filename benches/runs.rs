@@ -15,7 +15,7 @@ const SPAWNED_STACK: usize = 2 << 20;
 const GROUPING: &str = r#"
 totals = {}
 for a in accounts:
-    totals[a["Industry"]] = totals.get(a["Industry"], 0) + a["ARR__c"]
+    totals[a["Industry"]] = totals.get(a["Industry"], 0) + (a["ARR__c"] or 0)
 totals
 "#;
 
@@ -45,7 +45,8 @@ fn seconds_a_run(interpreter: &Interpreter, script: &str, threads: usize, stack_
 
 fn main() {
     let start = |interpreter: &Interpreter, stack_bytes| seconds_a_run(interpreter, "1 + 1", 1, stack_bytes, 2000);
-    let [roomy, cramped] = [MAIN_STACK, SPAWNED_STACK].map(|stack_bytes| start(&Interpreter::new(), stack_bytes));
+    // The small stack comes first, because a new thread may be given the larger one of a thread that has ended.
+    let [cramped, roomy] = [SPAWNED_STACK, MAIN_STACK].map(|stack_bytes| start(&Interpreter::new(), stack_bytes));
     println!("compiling and running `1 + 1`: {:.1} microseconds", roomy * 1e6);
     println!("the same on a 2 MiB stack: {:.2}x the time", cramped / roomy);
     let [small, large] = [1, 1000].map(|copies| start(&with_accounts(copies), MAIN_STACK));

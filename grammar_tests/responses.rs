@@ -81,3 +81,12 @@ fn the_samples_take_little_more_memory_than_their_text() {
         assert!(ratio <= 1.3, "{}: {ratio:.2}", path.display());
     }
 }
+
+#[test]
+fn an_input_that_the_script_never_names_costs_nothing() {
+    let peak = |items: usize| {
+        let numbers = Response::from_serialize(&vec![0; items]).unwrap();
+        Interpreter::new().input("numbers", numbers).run("1 + 1").usage().peak_memory_bytes
+    };
+    assert_eq!(peak(1), peak(100_000));
+}

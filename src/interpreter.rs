@@ -192,10 +192,7 @@ impl Interpreter {
 
     fn bind_and_run(&self, vm: &mut Vm, program: &Program) -> runtime::Result<Option<Value>> {
         vm.load(program)?;
-        for (name, response) in &self.inputs {
-            let root = vm.add_input(name, response)?;
-            vm.set_global(name, root);
-        }
+        self.inputs.iter().try_for_each(|(name, response)| vm.bind_input(name, response))?;
         self.functions.values().try_for_each(|function| function.bind(vm, &self.limits))?;
         run_to_result(vm, program)
     }

@@ -162,10 +162,21 @@ impl Vm {
 
     /// Makes a response part of the run, and returns its root value.
     pub(crate) fn add_input(&mut self, name: &str, response: &Response) -> Result<Value> {
+        self.open_input(name, response)?.root()
+    }
+
+    /// Binds a response to a global, for a run of one program that is already loaded.
+    pub(crate) fn bind_input(&mut self, name: &str, response: &Response) -> Result<()> {
+        let input = self.open_input(name, response)?;
+        // Listing an array takes time by its length, and of an input that the program never names only the name is used.
+        let root = if self.global_slots.contains_key(name) { input.root()? } else { Value::NONE };
+        self.set_global(name, root);
+        Ok(())
+    }
+
+    fn open_input(&mut self, name: &str, response: &Response) -> Result<Rc<Input>> {
         let first_record = self.inputs.last().map_or(1, |input| input.records().end);
-        let input = Input::open(name, response, first_record)?;
-        self.inputs.push(input.clone());
-        input.root()
+        Input::open(name, response, first_record).inspect(|input| self.inputs.push(input.clone()))
     }
 
     #[inline(always)]

@@ -113,7 +113,7 @@ impl Vm {
         if stride.step == 1 {
             return self.charge_bytes(covered.len()).and_then(|()| Value::str(covered));
         }
-        self.charge(covered.len() / 8)?;
+        self.charge(covered.len() / 4)?;
         let (mut picked, step) = (TextBuffer::new(), stride.step.unsigned_abs() as usize);
         if stride.step > 0 {
             covered.chars().step_by(step).try_for_each(|c| picked.push(c))?;

@@ -17,6 +17,7 @@ fn format(vm: &mut Vm, template: (&str, &Value), Rest(positional): Rest, keyword
 }
 
 fn fill(vm: &mut Vm, (template, this): (&str, &Value), positional: Option<&[Value]>, named: &Value) -> Result<Value> {
+    vm.charge(template.len() / 16)?;
     let mut out = TextBuffer::new();
     let origin = Fields { positional, named, numbering: Numbering::Undecided }.write(vm, &mut out, template, 2)?;
     Ok(Value::from_buffer(out)?.with_origin(vm.join(origin, this.origin())))

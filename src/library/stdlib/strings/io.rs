@@ -103,7 +103,7 @@ impl StringIo {
         let chars = self.chars.borrow();
         let rest = chars.get(start..).unwrap_or_default();
         let wanted = &rest[..most.min(rest.len())];
-        vm.charge(4 + wanted.len() / 8)?;
+        vm.charge(4 + wanted.len() / 4)?;
         let (mut text, mut all) = (TextBuffer::new(), Origin::NONE);
         text.reserve(wanted.len())?;
         for run in wanted.chunk_by(|a, b| a.1 == b.1) {
