@@ -86,9 +86,7 @@ impl<T> MeteredVec<T> {
     #[inline(always)]
     pub(crate) fn grow_with(&mut self, len: usize, item: impl Fn() -> T) -> Result<(), Limit> {
         self.reserve(len.saturating_sub(self.0.len()))?;
-        while self.0.len() < len {
-            self.0.push(item());
-        }
+        self.0.resize_with(len.max(self.0.len()), item);
         Ok(())
     }
 

@@ -33,6 +33,7 @@ impl CancelHandle {
     }
 }
 
+#[repr(C)]
 pub(crate) struct Steps {
     /// What may be spent before the next poll.
     fuel: u64,
@@ -54,18 +55,15 @@ impl Steps {
 
     #[inline(always)]
     pub(crate) fn charge(&mut self, steps: u64) -> Result<(), Limit> {
-        match self.fuel.checked_sub(steps) {
-            Some(left) => {
-                self.fuel = left;
-                Ok(())
-            }
-            None => self.refuel(steps),
-        }
+        let is_short;
+        (self.fuel, is_short) = self.fuel.overflowing_sub(steps);
+        if is_short { self.refuel(steps) } else { Ok(()) }
     }
 
+    /// The steps have just been taken from fuel that did not cover them.
     #[cold]
     fn refuel(&mut self, steps: u64) -> Result<(), Limit> {
-        self.reserve += std::mem::take(&mut self.fuel);
+        self.reserve += std::mem::take(&mut self.fuel).wrapping_add(steps);
         let steps = steps.saturating_add(STEPS_PER_ALLOCATION * memory::take_allocations() as u64);
         let Some(left) = self.reserve.checked_sub(steps) else {
             self.reserve = 0;

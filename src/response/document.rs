@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 use hashbrown::HashTable;
 use num_bigint::BigInt;
+use prefetch_index::prefetch_index;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Node {
@@ -59,6 +60,19 @@ pub(super) struct Shape {
     pub(super) keys: Range<u32>,
     /// Key positions by hash. Small shapes are searched instead.
     pub(super) index: Option<Box<HashTable<u32>>>,
+    /// By [`guess_for`](Self::guess_for), where to look first, counted from 1. Zero if no key gives that number.
+    pub(super) guesses: [u8; GUESSES],
+}
+
+pub(super) const GUESSES: usize = 32;
+
+impl Shape {
+    /// A hash that takes no loop, and so no branch that is hard to predict.
+    #[inline(always)]
+    pub(super) fn guess_for(key: &[u8]) -> usize {
+        let ends = key.first().zip(key.last()).map_or(0, |(&first, &last)| usize::from(first) + 5 * usize::from(last));
+        (ends + 11 * key.len()) % GUESSES
+    }
 }
 
 /// Where a container sits in its parent.
@@ -104,6 +118,22 @@ impl Document {
         self.nodes[index as usize]
     }
 
+    /// The `find_` methods cannot panic, which lets their callers do without a stack frame.
+    #[inline(always)]
+    pub(crate) fn find_node(&self, index: u64) -> Option<&Node> {
+        self.nodes.get(usize::try_from(index).ok()?)
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_container(&self, number: u32) -> Option<&Container> {
+        self.containers.get(number as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_bytes(&self, start: u32, len: u16) -> Option<&[u8]> {
+        self.text.as_bytes().get(start as usize..start as usize + usize::from(len))
+    }
+
     pub(crate) fn nodes(&self, indexes: Range<u32>) -> &[Node] {
         &self.nodes[indexes.start as usize..indexes.end as usize]
     }
@@ -145,9 +175,7 @@ impl Document {
     #[inline(always)]
     pub(crate) fn bytes_of(&self, node: Node) -> &[u8] {
         match node {
-            Node::Text { len, start, .. } => {
-                self.text.as_bytes().get(start as usize..start as usize + usize::from(len)).unwrap_or_default()
-            }
+            Node::Text { len, start, .. } => self.find_bytes(start, len).unwrap_or_default(),
             _ => self.long_text_bytes(node),
         }
     }
@@ -157,13 +185,16 @@ impl Document {
         self.text_of(node).0.as_bytes()
     }
 
-    /// Reads a little of each cache line that may hold an object's values, and returns something that depends on it.
-    #[inline]
-    pub(crate) fn touch(&self, object: u32) -> u32 {
-        let first = self.container(object).first as usize;
-        self.nodes
-            .get(first..first + 25)
-            .map_or(0, |nodes| [0, 8, 16, 24].map(|index| u32::from(matches!(nodes[index], Node::Null))).iter().sum())
+    /// Asks the processor for an object's values and those nested in it, which lie just before, and for later containers.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, object: u32) {
+        const NODES_IN_A_LINE: usize = 8;
+        let Some(container) = self.containers.get(object as usize) else { return };
+        let start = (container.first as usize).wrapping_sub(2 * NODES_IN_A_LINE);
+        for line in 0..6 {
+            prefetch_index(&self.nodes, start.wrapping_add(line * NODES_IN_A_LINE));
+        }
+        prefetch_index(&self.containers, object as usize + 64);
     }
 
     #[inline(always)]
@@ -178,8 +209,14 @@ impl Document {
     }
 
     #[inline]
-    pub(crate) fn key_position(&self, shape: u32, key: &str) -> Option<u32> {
-        let Shape { keys, index } = &self.shapes[shape as usize];
+    pub(crate) fn key_position(&self, shape: u32, key: impl AsRef<[u8]>) -> Option<u32> {
+        let (key, shape) = (key.as_ref(), &self.shapes[shape as usize]);
+        let guess = u32::from(shape.guesses[Shape::guess_for(key)].checked_sub(1)?);
+        if self.is_text(self.node(shape.keys.start + guess), key) { Some(guess) } else { self.search_keys(shape, key) }
+    }
+
+    #[inline(never)]
+    fn search_keys(&self, Shape { keys, index, .. }: &Shape, key: &[u8]) -> Option<u32> {
         let keys = self.nodes(keys.clone());
         match index {
             Some(index) => index.find(self.hasher.hash_one(key), |&at| self.is_text(keys[at as usize], key)).copied(),
@@ -189,10 +226,10 @@ impl Document {
 
     /// The length is in the node, so most keys are passed over without a look at their text.
     #[inline(always)]
-    fn is_text(&self, node: Node, text: &str) -> bool {
+    fn is_text(&self, node: Node, text: &[u8]) -> bool {
         match node {
             Node::Text { len, .. } if usize::from(len) != text.len() => false,
-            _ => same_text(self.bytes_of(node), text.as_bytes()),
+            _ => same_text(self.bytes_of(node), text),
         }
     }
 

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use super::document::{Document, Node, Shape, same_text};
+use super::document::{Document, GUESSES, Node, Shape, same_text};
 
 /// Shapes with more keys than this get a hash index.
 const SEARCHED_KEYS: usize = 8;
@@ -118,18 +118,20 @@ impl Shapes {
     fn create(&mut self, document: &mut Document, state: State) -> u32 {
         let keys = self.keys(state);
         let first = document.nodes.len() as u32;
-        let mut index = HashTable::with_capacity(keys.len());
+        let (mut index, mut guesses) = (HashTable::with_capacity(keys.len()), [0; GUESSES]);
         for key in keys {
-            let text = document.text_of(key).0;
-            let is_same = |position: &u32| document.text(first + position) == text;
-            let rehash = |position: &u32| document.hasher.hash_one(document.text(first + position));
+            let text = document.bytes_of(key);
+            let key_at = |position: &u32| document.bytes_of(document.node(first + position));
+            let is_same = |position: &u32| key_at(position) == text;
+            let rehash = |position: &u32| document.hasher.hash_one(key_at(position));
             if let Entry::Vacant(entry) = index.entry(document.hasher.hash_one(text), is_same, rehash) {
-                entry.insert(document.nodes.len() as u32 - first);
+                let position = *entry.insert(document.nodes.len() as u32 - first).get();
+                guesses[Shape::guess_for(text)] = u8::try_from(position + 1).unwrap_or(1);
                 document.nodes.push(key);
             }
         }
         let index = (index.len() > SEARCHED_KEYS).then(|| Box::new(index));
-        document.shapes.push(Shape { keys: first..document.nodes.len() as u32, index });
+        document.shapes.push(Shape { keys: first..document.nodes.len() as u32, index, guesses });
         let shape = document.shapes.len() as u32 - 1;
         self.steps[state as usize].shape = Some(shape);
         shape

@@ -147,7 +147,7 @@ impl Vm {
         let contents = match container.base_or_self() {
             Value::List(_, list) => self.walk(|walk| {
                 let (items, before) = (list.items(), resume(&list.counted));
-                let origin = walk.all(before.origin, items.get(before.len as usize..).unwrap_or_default());
+                let origin = walk.items(before.origin, items.get(before.len as usize..).unwrap_or_default());
                 list.counted.set(Counted { origin, len: items.len() as u32 });
                 origin
             }),
@@ -318,6 +318,18 @@ impl Walk<'_> {
         all
     }
 
+    /// The same for a sequence, which is often a long one of scalars.
+    fn items(&mut self, all: Origin, items: &[Value]) -> Origin {
+        if items.len() <= ROW_MEMBERS || self.is_spent() {
+            return self.all(all, items);
+        }
+        let mut flat = 0;
+        let origins = items.iter().map_while(Value::whole_origin).inspect(|_| flat += 1);
+        let all = self.vm.unions.join_all(all, origins);
+        self.vm.walked += flat as u64;
+        if flat < items.len() { self.all(all, &items[flat..]) } else { all }
+    }
+
     fn entries<'v>(&mut self, mut all: Origin, entries: impl Iterator<Item = (&'v Value, &'v Value)>) -> Origin {
         for (key, value) in entries {
             if self.is_spent() {
@@ -353,8 +365,8 @@ impl Walk<'_> {
         self.depth += 1;
         self.vm.walked += VISITS_PER_CONTAINER;
         let contents = match value {
-            Value::List(_, list) => self.all(Origin::NONE, list.items().iter()),
-            Value::Tuple(_, tuple) => self.all(Origin::NONE, tuple.iter()),
+            Value::List(_, list) => self.items(Origin::NONE, &list.items()),
+            Value::Tuple(_, tuple) => self.items(Origin::NONE, tuple),
             Value::Dict(_, dict) => self.entries(Origin::NONE, dict.table.borrow_unnoted().pairs_from(0)),
             Value::Set(_, set) => {
                 self.vm.walked += set.capacity() as u64 / 8;

@@ -35,16 +35,18 @@ pub(crate) struct Settings {
 }
 
 /// Create it inside a [`memory::Scope`] and [`stack::with_room`]. Dropping it frees every value of the run.
+/// The fields are laid out in this order, so that those which every node uses share two cache lines.
+#[repr(C)]
 pub(crate) struct Vm {
+    pub(crate) steps: Steps,
     /// The program's statics, then one frame for each active call.
     pub(super) stack: MeteredVec<Value>,
-    /// Where the next frame goes.
-    pub(super) top: usize,
     pub(super) frame_base: u32,
     pub(super) focus: Focus,
-    pub(crate) steps: Steps,
-    pub(crate) unions: Unions,
     pub(super) sites: Vec<SiteCache>,
+    pub(crate) unions: Unions,
+    /// Where the next frame goes.
+    pub(super) top: usize,
     pub(super) trace: Trace,
     pub(super) tables: super::eval::Tables,
     /// What `return` or `yield` is handing out, or what is being sent into a generator.

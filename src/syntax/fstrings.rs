@@ -27,8 +27,7 @@ pub(super) enum Part {
 pub(super) struct Field {
     pub(super) code: Code,
     pub(super) conversion: Option<char>,
-    pub(super) spec: Option<Vec<Part>>,
-    pub(super) end: usize,
+    pub(super) spec: Vec<Part>,
 }
 
 /// A stretch of Python code and the f-strings directly in it.
@@ -282,7 +281,7 @@ impl<'a> Scanner<'a> {
         if echoes && spec.is_none() {
             conversion.get_or_insert('r');
         }
-        parts.push(Part::Field(Field { code, conversion, spec, end: self.at }));
+        parts.push(Part::Field(Field { code, conversion, spec: spec.unwrap_or_default() }));
         Ok(())
     }
 }

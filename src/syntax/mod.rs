@@ -4,6 +4,7 @@
 //! recurses), the parser, and [`lower`].
 
 mod depth;
+mod forms;
 mod fstrings;
 mod lower;
 mod messages;
@@ -60,17 +61,18 @@ pub(crate) fn compile(source: &Arc<Source>, occupied: &Occupied) -> Result<Progr
         return Err(Refusal::too_large(0, format!("the script is longer than {} KiB", MAX_SOURCE_BYTES >> 10)));
     }
     stack::with_room(|| {
-        let tokens = tokens::tokenize(source.text())?;
+        let (tokens, templates) = tokens::tokenize(source.text())?;
         let depth = depth::bound(&tokens)?;
         let suite = ast::Suite::parse_tokens(tokens.into_iter().map(Ok), "").map_err(messages::parse_error)?;
-        lower::program(source, occupied, &suite, depth)
+        lower::program(source, occupied, &suite, &templates, depth)
     })
 }
 
 /// Whether a script can refer to a variable by this name.
 pub(crate) fn is_variable_name(name: &str) -> bool {
     use rustpython_parser::Tok;
-    matches!(tokens::tokenize(name).as_deref(), Ok([(Tok::Name { name: read }, _), (Tok::Newline, _)]) if read == name)
+    let Ok((tokens, _)) = tokens::tokenize(name) else { return false };
+    matches!(&tokens[..], [(Tok::Name { name: read }, _), (Tok::Newline, _)] if read == name)
 }
 
 /// Whether the built-in containers have a method of this name that adds or removes items.

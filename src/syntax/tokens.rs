@@ -1,8 +1,8 @@
 //! Lexes source, with each f-string rewritten as a call that the parser understands.
 //!
 //! An f-string is masked by a plain literal of the same length, so every position stays true. Its token is
-//! then replaced by `JOIN("text", FIELD((expression), "r", JOIN(spec...)), ...)`. `JOIN` and `FIELD`
-//! are complex constants with a real part, which no literal has.
+//! then replaced by `MARKER(expression, ...)`, and the rest of it is kept in a [`Template`], since the parser is slow.
+//! The marker is a complex constant with a real part, which no literal has. Its imaginary part numbers the template.
 
 use std::collections::BTreeMap;
 
@@ -13,26 +13,39 @@ use unicode_normalization::UnicodeNormalization;
 use super::fstrings::{self, Code, Field, Part};
 use super::{Refusal, Result, messages};
 
-pub(super) const JOIN: f64 = 1.0;
-pub(super) const FIELD: f64 = 2.0;
+pub(super) const MARKER: f64 = 1.0;
 
 /// Python's limit on decimal integer literals, whose conversion is quadratic.
 const MAX_INT_DIGITS: usize = 4300;
 
 pub(super) type Token = (Tok, TextRange);
 
-pub(super) fn tokenize(source: &str) -> Result<Vec<Token>> {
+pub(super) type Template = Vec<Piece>;
+
+pub(super) enum Piece {
+    Text(String),
+    /// Text that the parser decodes. It is the next argument.
+    Literal,
+    /// Its expression is the next argument, and those of its spec follow.
+    Field {
+        conversion: Option<char>,
+        spec: Template,
+    },
+}
+
+pub(super) fn tokenize(source: &str) -> Result<(Vec<Token>, Vec<Template>)> {
     if let Some(at) = source.find('\0') {
         return Err(Refusal::invalid(at, "source code cannot contain null bytes"));
     }
-    let mut writer = Writer { source, tokens: Vec::with_capacity(source.len() / 3) };
+    let mut writer = Writer { source, tokens: Vec::with_capacity(source.len() / 3), templates: Vec::new() };
     writer.code(fstrings::scan(source)?, Mode::Module)?;
-    Ok(writer.tokens)
+    Ok((writer.tokens, writer.templates))
 }
 
 struct Writer<'a> {
     source: &'a str,
     tokens: Vec<Token>,
+    templates: Vec<Template>,
 }
 
 impl Writer<'_> {
@@ -41,7 +54,7 @@ impl Writer<'_> {
         let is_field = mode == Mode::Expression;
         let mut masked = self.masked(&code);
         if is_field {
-            masked = format!("({masked})");
+            masked = ["(", &masked, ")"].concat();
         }
         let start = TextSize::new((code.range.start - usize::from(is_field)) as u32);
         let mut fstrings: BTreeMap<_, _> =
@@ -97,7 +110,7 @@ impl Writer<'_> {
         String::from_utf8(bytes).unwrap_or_default()
     }
 
-    /// Writes a run of adjacent string literals: as they are, or as one `JOIN` if any is an f-string.
+    /// Writes a run of adjacent string literals: as they are, or as one call if any is an f-string.
     fn strings(&mut self, literals: &mut Vec<Token>, fstrings: &mut BTreeMap<usize, Vec<Part>>) -> Result<()> {
         let (Some((_, first)), Some((_, last))) = (literals.first(), literals.last()) else { return Ok(()) };
         let (start, end) = (usize::from(first.start()), usize::from(last.end()));
@@ -105,54 +118,67 @@ impl Writer<'_> {
             self.tokens.append(literals);
             return Ok(());
         }
-        self.open_call(JOIN, start);
+        // Its place is taken first, because the f-strings inside it come after.
+        let (number, mut template) = (self.templates.len(), Template::new());
+        self.templates.push(Template::new());
+        self.insert([Tok::Complex { real: MARKER, imag: number as f64 }, Tok::Lpar], start);
         for (token, range) in literals.drain(..) {
             if let Some(parts) = fstrings.remove(&range.start().into()) {
-                self.parts(parts)?;
+                self.parts(parts, &mut template)?;
             } else if matches!(&token, Tok::String { kind, .. } if kind.is_any_bytes()) {
                 return Err(Refusal::invalid(range, "cannot mix bytes and nonbytes literals"));
             } else {
                 self.tokens.push((token, range));
                 self.insert([Tok::Comma], range.end().into());
+                template.push(Piece::Literal);
             }
         }
         self.insert([Tok::Rpar], end);
+        self.templates[number] = template;
         Ok(())
     }
 
-    fn parts(&mut self, parts: Vec<Part>) -> Result<()> {
+    fn parts(&mut self, parts: Vec<Part>, template: &mut Template) -> Result<()> {
         for part in parts {
             match part {
                 Part::Text { text, .. } if text.is_empty() => {}
-                Part::Text { text, raw, at } => self.insert([string(text, raw), Tok::Comma], at),
-                Part::Field(Field { code, conversion, spec, end }) => {
-                    let after_code = code.range.end + 1;
-                    self.open_call(FIELD, code.range.start - 1);
-                    self.code(code, Mode::Expression)?;
-                    self.insert([Tok::Comma, string(conversion.into_iter().collect(), true), Tok::Comma], after_code);
-                    if let Some(spec) = spec {
-                        self.open_call(JOIN, after_code);
-                        self.parts(spec)?;
-                        self.insert([Tok::Rpar], end);
-                    }
-                    self.insert([Tok::Rpar, Tok::Comma], end);
+                Part::Text { text, raw, .. } if raw || !text.contains('\\') => template.push(Piece::Text(text)),
+                Part::Text { text: value, at, .. } => {
+                    self.insert(
+                        [Tok::String { value, kind: StringKind::String, triple_quoted: false }, Tok::Comma],
+                        at,
+                    );
+                    template.push(Piece::Literal);
+                }
+                Part::Field(Field { code, conversion, spec: spec_parts }) => {
+                    self.argument(code)?;
+                    let mut spec = Template::new();
+                    self.parts(spec_parts, &mut spec)?;
+                    template.push(Piece::Field { conversion, spec });
                 }
             }
         }
         Ok(())
     }
 
-    fn open_call(&mut self, marker: f64, at: usize) {
-        self.insert([Tok::Complex { real: marker, imag: 0.0 }, Tok::Lpar], at);
+    /// Writes a field's expression and a comma. Its parentheses stay only if an argument could be read otherwise.
+    fn argument(&mut self, code: Code) -> Result<()> {
+        let (first, end) = (self.tokens.len(), code.range.end);
+        self.code(code, Mode::Expression)?;
+        let inside = self.tokens.get(first + 1..).unwrap_or_default();
+        let needs_parentheses = matches!(inside.first(), Some((Tok::Star | Tok::DoubleStar | Tok::Rpar, _)))
+            || inside.iter().any(|(token, _)| matches!(token, Tok::Comma | Tok::For | Tok::Lambda | Tok::Yield));
+        if !needs_parentheses && !inside.is_empty() {
+            self.tokens.remove(first);
+            self.tokens.pop();
+        }
+        self.insert([Tok::Comma], end);
+        Ok(())
     }
 
     fn insert<const N: usize>(&mut self, tokens: [Tok; N], at: usize) {
         self.tokens.extend(tokens.map(|token| (token, TextRange::empty(TextSize::new(at as u32)))));
     }
-}
-
-fn string(value: String, raw: bool) -> Tok {
-    Tok::String { value, kind: if raw { StringKind::RawString } else { StringKind::String }, triple_quoted: false }
 }
 
 fn is_overlong_int(literal: &str) -> bool {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use num_bigint::BigInt;
 
+pub(crate) use super::forms::{Form, Index};
 use super::{Refusal, Source, Span};
 use crate::budget::stack;
 
@@ -113,7 +114,7 @@ impl Slot {
 
     #[inline(always)]
     pub(crate) fn position(self, frame_base: u32) -> usize {
-        self.index as usize + (frame_base & self.frame_mask) as usize
+        self.index.wrapping_add(frame_base & self.frame_mask) as usize
     }
 }
 
@@ -210,6 +211,7 @@ pub(crate) struct Annotation {
 
 #[derive(Debug)]
 pub(crate) struct Expr {
+    pub(crate) form: Form,
     pub(crate) kind: ExprKind,
     pub(crate) span: Span,
 }

@@ -75,7 +75,7 @@ impl Total {
 
 /// The sum of a list of nothing but machine numbers, from zero, read where they lie. `handle` is the list's origin.
 fn sum_numbers(vm: &mut Vm, items: &[Value], handle: Origin, start: &Value) -> Hook<Value> {
-    let Value::Int(mut cited, 0) = *start else { return Ok(None) };
+    let Value::Int(cited, 0) = *start else { return Ok(None) };
     vm.charge(items.len() / 2)?;
     let mut total = Total::Int(0);
     for item in items {
@@ -84,9 +84,10 @@ fn sum_numbers(vm: &mut Vm, items: &[Value], handle: Origin, start: &Value) -> H
         } else if matches!(item, Value::Bool(..)) || !total.add_quickly(item) {
             return Ok(None);
         }
-        cited = vm.unions.accumulate(cited, if item.is_zero() { item.origin() } else { item.origin().or(handle) });
     }
-    Ok(Some(total.to_value().with_origin(cited)))
+    let origins =
+        items.iter().map(|item| if item.origin().is_none() && !item.is_zero() { handle } else { item.origin() });
+    Ok(Some(total.to_value().with_origin(vm.unions.join_all(cited, origins))))
 }
 
 pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value> {

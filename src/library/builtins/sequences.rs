@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::runtime::ops::quick_equal;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Range, Slice};
 
@@ -115,6 +116,17 @@ fn index(vm: &mut Vm, sequence: &Value, wanted: &Value, start: Int, Omittable(st
 
 fn count(vm: &mut Vm, sequence: &Value, wanted: &Value) -> Result<Value> {
     let (mut count, mut cited, mut start) = (0, Origin::NONE, 0);
+    // Items that are plainly the one wanted or plainly not are scalars, and run no code.
+    sequence.with_items(|items| {
+        for item in items {
+            let Some(is_wanted) = quick_equal(item, wanted) else { break };
+            if is_wanted {
+                (count, cited) = (count + 1, vm.unions.accumulate(cited, item.origin().or(sequence.origin())));
+            }
+            start += 1;
+        }
+    });
+    vm.charge(start)?;
     while let Some(position) = vm.position_in(sequence, wanted, start..usize::MAX)? {
         let origin = sequence.item_at(position).map_or(Origin::NONE, |item| vm.cited_by(&item));
         (count, cited, start) = (count + 1, vm.join(cited, origin.or(sequence.origin())), position + 1);

@@ -1,15 +1,16 @@
 //! Evaluates the arithmetic operators. Machine numbers stay in registers on the way.
 
+use crate::runtime::ops::quick_arithmetic;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Number, Scratch};
-use crate::syntax::tree::{Expr, ExprKind};
+use crate::syntax::tree::{Expr, ExprKind, Form};
 
 impl Vm {
     /// Evaluates an expression. Unless that gives a machine number, the value is in `spare`.
     #[inline(always)]
     pub(super) fn eval_number(&mut self, expr: &Expr, spare: &mut Value) -> Result<Option<Number>> {
-        if let ExprKind::Load(variable) = &expr.kind
-            && let Some(number) = self.slot(variable.slot).as_number()
+        if let Form::Slot(slot) = expr.form
+            && let Some(number) = self.peek_slot(slot).and_then(Value::as_number)
         {
             return Ok(Some(number));
         }
@@ -17,34 +18,52 @@ impl Vm {
         Ok(spare.as_number())
     }
 
-    /// The commonest operators have code of their own, in which the choice of operator costs nothing.
-    #[inline(always)]
-    pub(super) fn eval_binary(&mut self, op: BinaryOp, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        match op {
-            BinaryOp::Add => self.eval_add(operands, out),
-            BinaryOp::Subtract => self.eval_subtract(operands, out),
-            BinaryOp::Multiply => self.eval_multiply(operands, out),
-            _ => self.eval_other_operator(operands, out, op),
+    /// `i + 1` for an integer that cites no more than the constant does.
+    #[inline(never)]
+    pub(super) fn eval_offset(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        let Form::Offset(slot, amount) = expr.form else { return self.eval_any(expr, out) };
+        let current = self.focus.record;
+        match self.peek_slot(slot) {
+            Some(&Value::Int(origin, int))
+                if (origin.is_none() || current.is_none() || origin == current)
+                    && let Some(sum) = int.checked_add(amount.into()) =>
+            {
+                out.put(Value::Int(origin.or(current), sum));
+                Ok(())
+            }
+            _ => self.eval_any(expr, out),
         }
     }
 
     #[inline(never)]
-    fn eval_add(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        self.eval_operator(BinaryOp::Add, operands, out)
+    pub(super) fn eval_add(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        self.eval_known_operator(BinaryOp::Add, expr, out)
     }
 
     #[inline(never)]
-    fn eval_subtract(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        self.eval_operator(BinaryOp::Subtract, operands, out)
+    pub(super) fn eval_subtract(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        self.eval_known_operator(BinaryOp::Subtract, expr, out)
     }
 
     #[inline(never)]
-    fn eval_multiply(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        self.eval_operator(BinaryOp::Multiply, operands, out)
+    pub(super) fn eval_multiply(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        self.eval_known_operator(BinaryOp::Multiply, expr, out)
     }
 
     #[inline(never)]
-    fn eval_other_operator(&mut self, operands: &[Expr; 2], out: &mut Value, op: BinaryOp) -> Result<()> {
+    pub(super) fn eval_divide(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        self.eval_known_operator(BinaryOp::Divide, expr, out)
+    }
+
+    /// The commonest operators have code of their own, in which the choice of operator costs nothing.
+    #[inline(always)]
+    fn eval_known_operator(&mut self, op: BinaryOp, expr: &Expr, out: &mut Value) -> Result<()> {
+        let ExprKind::Binary(_, operands) = &expr.kind else { return self.eval_any(expr, out) };
+        self.eval_operator(op, operands, out)
+    }
+
+    #[inline(never)]
+    pub(super) fn eval_any_operator(&mut self, operands: &[Expr; 2], out: &mut Value, op: BinaryOp) -> Result<()> {
         self.eval_operator(op, operands, out)
     }
 
@@ -56,11 +75,19 @@ impl Vm {
             None if let Some(b) = out.as_operand(op) => b,
             None => return self.combine_number(op, &a.to_value(), out),
         };
-        let Some(result) = self.quick_binary(op, a, b) else {
+        let Some(result) = quick_arithmetic(op, a, b) else {
             out.put(b.to_value());
             return self.combine_number(op, &a.to_value(), out);
         };
-        out.put(result.to_value());
+        let (a, b) = (self.cited_by_number(op, a), self.cited_by_number(op, b));
+        out.put(result.with_origin(a.or(b)).to_value());
+        if a.is_none() || b.is_none() || a == b { Ok(()) } else { self.cite_also(out, b) }
+    }
+
+    /// A call of its own, so that the caller need keep nothing across it.
+    #[inline(never)]
+    fn cite_also(&mut self, value: &mut Value, origin: Origin) -> Result<()> {
+        value.set_origin(self.unions.join_distinct(value.origin(), origin));
         Ok(())
     }
 
@@ -69,7 +96,9 @@ impl Vm {
     fn combine_with(&mut self, op: BinaryOp, right: &Expr, left: &mut Value) -> Result<()> {
         let [operand] = &mut *Scratch::new();
         self.eval_into(right, operand)?;
-        self.binary(op, left, operand).map(|result| left.set(result))
+        let result = self.binary(op, left, operand);
+        left.vacate();
+        left.put_result(result)
     }
 
     /// Replaces `right` with `left <op> right`.
@@ -82,6 +111,8 @@ impl Vm {
     #[inline(never)]
     pub(super) fn eval_unary(&mut self, op: UnaryOp, operand: &Expr, out: &mut Value) -> Result<()> {
         self.eval_into(operand, out)?;
-        self.unary(op, out).map(|result| out.set(result))
+        let result = self.unary(op, out);
+        out.vacate();
+        out.put_result(result)
     }
 }

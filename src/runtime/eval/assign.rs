@@ -1,9 +1,11 @@
 //! Assignment and `del`.
 
+use std::rc::Rc;
+
 use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
-use crate::syntax::tree::{Expr, Site, Target, Variable};
+use crate::syntax::tree::{Expr, Form, Site, Target, Variable};
 
 impl Vm {
     /// Moves `value` to a target.
@@ -30,24 +32,33 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn assign_item(&mut self, [container, key]: &[Expr; 2], value: &mut Value) -> Result<()> {
+    fn assign_item(&mut self, operands: &[Expr; 2], value: &mut Value) -> Result<()> {
+        if let Some((_, index)) = operands[1].form.as_index().and_then(|index| self.peek_index(index)) {
+            let mut set = |list: &Rc<List>| Some(list.set(position_of(index, list.len())?, value));
+            let done = match operands[0].form {
+                Form::Slot(rows) if let Some(Value::List(_, list)) = self.peek_slot(rows) => set(list),
+                // A list can be its own row, and cannot be changed while it is lent.
+                Form::Item(rows, row) => self.with_row(rows, row, |row, _| Some(row.clone())).and_then(|row| set(&row)),
+                _ => None,
+            };
+            if let Some(done) = done {
+                return done;
+            }
+        }
+        self.assign_any_item(operands, value)
+    }
+
+    #[inline(never)]
+    fn assign_any_item(&mut self, [container, key]: &[Expr; 2], value: &mut Value) -> Result<()> {
         let [owner, spare] = &mut *Scratch::new();
-        let owner = match self.peek(container) {
-            Some(Value::List(_, list))
-                if let Some(&Value::Int(_, index)) = self.peek(key)
-                    && let Some(position) = position_of(index, list.len()) =>
-            {
-                return list.set(position, value);
-            }
-            Some(Value::Dict(_, dict))
-                if let Some(key) = self.glance(key, spare)
-                    && let Some(place) = dict.locate_quickly(key) =>
-            {
-                return dict.store(place, key, value);
-            }
-            _ => self.eval_into(container, owner).map(|()| owner)?,
-        };
+        if let Some(Value::Dict(_, dict)) = self.peek(container)
+            && let Some(key) = self.glance(key, spare)
+            && let Some(place) = dict.locate_quickly(key)
+        {
+            return dict.store(place, key, value);
+        }
         spare.vacate();
+        self.eval_into(container, owner)?;
         self.eval_into(key, spare)?;
         self.move_to_item(owner, spare, value)
     }

@@ -9,7 +9,7 @@ use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
 use crate::runtime::native::{Parameters, bind};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Function, Scratch};
-use crate::syntax::tree::{Arguments, Arity, Call, ExprKind, FunctionDef, Stmt, StmtKind};
+use crate::syntax::tree::{Arguments, Arity, Call, Expr, ExprKind, FunctionDef, Stmt, StmtKind};
 
 /// So many arguments need no allocation.
 pub(super) type FewValues = [Value; 3];
@@ -207,7 +207,8 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn eval_call(&mut self, call: &Call, out: &mut Value) -> Result<()> {
+    pub(super) fn eval_call(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        let ExprKind::Call(call) = &expr.kind else { return self.eval_any(expr, out) };
         match self.peek(&call.callee) {
             Some(&Value::Native(_, native)) => self.call_native_with(native, &call.arguments, out),
             Some(Value::Function(_, function)) => self.call_function_with(function.clone(), None, &call.arguments, out),
@@ -219,7 +220,7 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn eval_any_call(&mut self, call: &Call, out: &mut Value) -> Result<()> {
+    pub(super) fn eval_any_call(&mut self, call: &Call, out: &mut Value) -> Result<()> {
         let [callee] = &mut *Scratch::new();
         self.eval_into(&call.callee, callee)?;
         if let Value::Type(_, class) = callee
@@ -325,11 +326,16 @@ impl Vm {
     /// Evaluates plain arguments to follow the `given` values, and counts them all. `None`, with nothing done, if they do not fit.
     #[inline(always)]
     fn eval_few_arguments(&mut self, values: &mut FewValues, given: usize, arguments: &Arguments) -> Hook<usize> {
-        let count = given + arguments.positional.len();
-        if !arguments.plain || count > values.len() {
+        if arguments.plain { self.eval_few(values, given, &arguments.positional) } else { Ok(None) }
+    }
+
+    #[inline(always)]
+    fn eval_few(&mut self, values: &mut FewValues, given: usize, arguments: &[Expr]) -> Hook<usize> {
+        let count = given + arguments.len();
+        if count > values.len() {
             return Ok(None);
         }
-        for (argument, value) in arguments.positional.iter().zip(&mut values[given..]) {
+        for (argument, value) in arguments.iter().zip(&mut values[given..]) {
             self.eval_into(argument, value)?;
         }
         Ok(Some(count))
@@ -345,17 +351,13 @@ impl Vm {
     ) -> Result<()> {
         // One keyword is the usual case, and needs no allocation.
         if let [(Some(name), value)] = &*arguments.keywords
-            && given.len() + arguments.positional.len() <= 3
             && !arguments.positional.iter().any(|argument| matches!(argument.kind, ExprKind::Starred(_)))
+            && let values = &mut *Scratch::new()
+            && let Some(count) = self.eval_few(values, given.len(), &arguments.positional)?
         {
-            let values: &mut FewValues = &mut Scratch::new();
             given.iter_mut().for_each(|receiver| values[0].put(receiver.take()));
-            for (argument, value) in arguments.positional.iter().zip(&mut values[given.len()..]) {
-                self.eval_into(argument, value)?;
-            }
             let keywords = [(self.slot(*name).clone(), self.eval(value)?)];
-            let positional = &values[..given.len() + arguments.positional.len()];
-            return self.call_into(callee, Args { positional, keywords: &keywords }, out);
+            return self.call_into(callee, Args { positional: &values[..count], keywords: &keywords }, out);
         }
         let mut positional = self.eval_items(&arguments.positional)?;
         given.iter_mut().try_for_each(|receiver| positional.insert(0, receiver.take()))?;
@@ -405,7 +407,7 @@ impl Vm {
                 self.eval_into(argument, container)?;
                 Value::wide(self.len(container)? as i128).map(|len| out.put(len))
             }
-            _ => self.eval_call(call, out),
+            _ => self.eval_any_call(call, out),
         }
     }
 }

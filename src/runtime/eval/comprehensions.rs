@@ -66,7 +66,12 @@ impl Vm {
         result
     }
 
-    pub(super) fn eval_comprehension(&mut self, node: &Comprehension) -> Result<Value> {
+    #[inline(never)]
+    pub(super) fn eval_comprehension(&mut self, node: &Comprehension, out: &mut Value) -> Result<()> {
+        self.comprehend(node).map(|container| out.put(container))
+    }
+
+    fn comprehend(&mut self, node: &Comprehension) -> Result<Value> {
         let mut levels = self.outermost_level(&node.iterable, &node.clauses)?;
         for &cell in &node.cells {
             self.stack[(self.frame_base + cell) as usize] = Variable::create(Value::UNBOUND)?;

@@ -2,11 +2,12 @@
 //!
 //! Inside a loop a condition cites nothing, so [`Vm::test`] answers it without making a value.
 
+use crate::response::same_text;
 use crate::runtime::ops::{order_of_numbers, order_of_short_texts, quick_equal, quick_order, same_short_text};
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Glimpse, Scratch};
+use crate::runtime::value::{Glimpse, Number, Scratch};
 use crate::syntax::Span;
-use crate::syntax::tree::{Branch, CompareOp, Expr, ExprKind, Site};
+use crate::syntax::tree::{Branch, CompareOp, Expr, ExprKind, Form, Site};
 
 /// The answer of a comparison that needs no charge and runs no code.
 #[inline(always)]
@@ -78,67 +79,111 @@ impl Vm {
         self.test(&branch.expr).map(|truth| self.tally(branch.site, truth))
     }
 
-    /// A variable, a constant or a field of a record, if it is a scalar that can be seen where it lies.
+    /// A variable, a constant or a field of a record, if it is a scalar that can be seen where it lies, and what it cites.
     #[inline(always)]
-    fn glimpse(&self, expr: &Expr) -> Option<Glimpse<'_>> {
-        if let ExprKind::Field(field) = &expr.kind {
-            return self.peek_record(&field.container)?.glimpse_cached(&self.sites.get(field.site as usize)?.field);
-        }
-        match self.peek(expr)? {
-            Value::None(_) => Some(Glimpse::None),
-            Value::Bool(_, flag) => Some(Glimpse::Bool(*flag)),
-            value => match value.as_number() {
-                Some(number) => Some(Glimpse::Number(number)),
-                None => value.text_bytes().map(Glimpse::Text),
-            },
+    fn glimpse(&self, expr: &Expr) -> Option<(Glimpse<'_>, Origin)> {
+        match expr.form {
+            Form::Slot(slot) => Glimpse::of(self.peek_slot(slot)?),
+            _ => {
+                let (record, cache) = self.peek_holder(expr)?;
+                record.glimpse_cached(cache)
+            }
         }
     }
 
-    /// The answer of a comparison that only looks at scalars, which most filters do.
+    /// The answer of a comparison of scalars whose form gives its right operand, and what that operand cites.
     #[inline(always)]
-    fn quick_test(&self, op: CompareOp, [left, right]: &[Expr; 2]) -> Option<bool> {
-        let CompareOp::Rich(op) = op else {
-            let asks_if_none = matches!(op, CompareOp::Is | CompareOp::IsNot) && self.peek(right)?.is_none();
-            let left = if asks_if_none { self.glimpse(left)? } else { return None };
-            return Some(matches!(left, Glimpse::None) == matches!(op, CompareOp::Is));
-        };
-        match self.glimpse(left)? {
-            Glimpse::Number(a) => Some(op.holds_for(Some(order_of_numbers(a, self.peek(right)?.as_number()?)?))),
-            Glimpse::Text(a) => {
-                let b = self.peek(right)?.text_bytes()?;
-                Some(match op {
-                    Comparison::Equal => same_short_text(a, b)?,
-                    Comparison::NotEqual => !same_short_text(a, b)?,
-                    _ => op.holds_for(Some(order_of_short_texts(a, b)?)),
-                })
+    fn judge(&self, left: Glimpse, form: &Form) -> Option<(bool, Origin)> {
+        let truth = match (form, left) {
+            (Form::NoneTest(is_wanted), _) => matches!(left, Glimpse::None) == *is_wanted,
+            (Form::TextTest(is_wanted, b), Glimpse::Text(a)) => same_text(b.as_bytes(), a) == *is_wanted,
+            (Form::TextTest(is_wanted, _), _) => !is_wanted,
+            (Form::NumberTest(op, b), Glimpse::Number(a)) => op.holds_for(a.to_exact_float()?.partial_cmp(b)),
+            (Form::SlotTest(op, right), Glimpse::Number(a)) => {
+                let b = self.peek_slot(*right)?.as_number()?;
+                return Some((op.holds_for(Some(order_of_numbers(a, b)?)), b.origin));
             }
-            _ => None,
-        }
+            (Form::SlotTest(op, right), Glimpse::Text(a)) => {
+                let b = self.peek_slot(*right)?;
+                let truth = match op {
+                    Comparison::Equal => same_short_text(b.text_bytes()?, a)?,
+                    Comparison::NotEqual => !same_short_text(b.text_bytes()?, a)?,
+                    _ => op.holds_for(Some(order_of_short_texts(a, b.text_bytes()?)?)),
+                };
+                return Some((truth, b.origin()));
+            }
+            _ => return None,
+        };
+        Some((truth, Origin::NONE))
     }
 
     /// The truth of an expression.
     #[inline(always)]
     pub(super) fn test(&mut self, expr: &Expr) -> Result<bool> {
-        let truth = match expr.kind {
-            ExprKind::Compare(..) => self.test_comparison(expr),
-            _ => self.test_other(expr),
-        };
-        truth.map(bool::from)
+        self.test_node(expr).map(bool::from)
+    }
+
+    /// Every arm is a tail call.
+    #[inline(never)]
+    fn test_node(&mut self, expr: &Expr) -> Result<Truth> {
+        match expr.form {
+            Form::Slot(_) | Form::Field(..) | Form::InnerField(..) => self.test_scalar(expr),
+            Form::TextTest(..) => self.test_text(expr),
+            Form::NumberTest(..) | Form::NoneTest(_) => self.test_number_or_none(expr),
+            Form::SlotTest(..) => self.test_against_slot(expr),
+            Form::Other => self.test_any(expr),
+            _ => self.test_value(expr),
+        }
     }
 
     #[inline(never)]
-    fn test_other(&mut self, expr: &Expr) -> Result<Truth> {
-        let truth = match (&expr.kind, self.glimpse(expr)) {
-            (_, Some(Glimpse::None)) => false,
-            (_, Some(Glimpse::Bool(flag))) => flag,
-            (_, Some(Glimpse::Number(number))) => !number.is_zero(),
-            (_, Some(Glimpse::Text(text))) => !text.is_empty(),
-            (ExprKind::Not(operand), _) => return self.test_not(operand),
-            (ExprKind::And(operands), _) => return self.test_each(operands, false),
-            (ExprKind::Or(operands), _) => return self.test_each(operands, true),
-            _ => return self.test_value(expr),
-        };
-        Ok(truth.into())
+    fn test_scalar(&mut self, expr: &Expr) -> Result<Truth> {
+        Ok(Truth::from(match self.glimpse(expr) {
+            Some((Glimpse::None, _)) => false,
+            Some((Glimpse::Bool(flag), _)) => flag,
+            Some((Glimpse::Number(number), _)) => !number.is_zero(),
+            Some((Glimpse::Text(text), _)) => !text.is_empty(),
+            None => return self.test_value(expr),
+        }))
+    }
+
+    #[inline(never)]
+    fn test_text(&mut self, expr: &Expr) -> Result<Truth> {
+        self.test_form(expr, matches!(expr.form, Form::TextTest(..)))
+    }
+
+    #[inline(never)]
+    fn test_number_or_none(&mut self, expr: &Expr) -> Result<Truth> {
+        self.test_form(expr, matches!(expr.form, Form::NumberTest(..) | Form::NoneTest(_)))
+    }
+
+    #[inline(never)]
+    fn test_against_slot(&mut self, expr: &Expr) -> Result<Truth> {
+        self.test_form(expr, matches!(expr.form, Form::SlotTest(..)))
+    }
+
+    /// `has_form` lets the compiler leave the other forms out of each copy.
+    #[inline(always)]
+    fn test_form(&mut self, expr: &Expr, has_form: bool) -> Result<Truth> {
+        if let (true, ExprKind::Compare(_, operands, _)) = (has_form, &expr.kind)
+            && let Some((left, _)) = self.glimpse(&operands[0])
+            && let Some((truth, _)) = self.judge(left, &expr.form)
+        {
+            return Ok(truth.into());
+        }
+        self.test_comparison(expr)
+    }
+
+    /// Every arm is a tail call.
+    #[inline(never)]
+    fn test_any(&mut self, expr: &Expr) -> Result<Truth> {
+        match &expr.kind {
+            ExprKind::Compare(..) => self.test_comparison(expr),
+            ExprKind::Not(operand) => self.test_not(operand),
+            ExprKind::And(operands) => self.test_each(operands, false),
+            ExprKind::Or(operands) => self.test_each(operands, true),
+            _ => self.test_value(expr),
+        }
     }
 
     #[inline(never)]
@@ -166,22 +211,26 @@ impl Vm {
 
     #[inline(never)]
     fn test_comparison(&mut self, expr: &Expr) -> Result<Truth> {
-        match &expr.kind {
-            ExprKind::Compare(op, operands, _) => match self.quick_test(*op, operands) {
-                Some(truth) => Ok(truth.into()),
-                None => self.test_any_comparison(*op, operands, expr.span),
-            },
-            _ => self.test_value(expr),
+        let ExprKind::Compare(op, operands, _) = &expr.kind else { return self.test_value(expr) };
+        let [left] = &mut *Scratch::new();
+        self.eval_into(&operands[0], left)?;
+        let quick = match expr.form {
+            Form::NoneTest(is_wanted) => Some(left.is_none() == is_wanted),
+            Form::NumberTest(op, b) if let Some(a) = left.as_number().and_then(Number::to_exact_float) => {
+                Some(op.holds_for(a.partial_cmp(&b)))
+            }
+            _ if let Some(right) = self.peek(&operands[1]) => quick_comparison(left, *op, right),
+            _ => None,
+        };
+        match quick {
+            Some(truth) => Ok(truth.into()),
+            None => self.test_against(left, *op, &operands[1], expr.span),
         }
     }
 
     #[inline(never)]
-    fn test_any_comparison(&mut self, op: CompareOp, [left, right]: &[Expr; 2], span: Span) -> Result<Truth> {
-        let [a, b] = &mut *Scratch::new();
-        self.eval_into(left, a)?;
-        if let Some(truth) = self.peek(right).and_then(|b| quick_comparison(a, op, b)) {
-            return Ok(truth.into());
-        }
+    fn test_against(&mut self, a: &Value, op: CompareOp, right: &Expr, span: Span) -> Result<Truth> {
+        let [b] = &mut *Scratch::new();
         self.eval_into(right, b)?;
         let truth = match (quick_comparison(a, op, b), op) {
             (Some(truth), _) => Ok(truth),
@@ -189,6 +238,19 @@ impl Vm {
             (None, _) => self.contains(b, a).map(|found| found == (op == CompareOp::In)),
         };
         self.located(truth.map(Truth::from), span)
+    }
+
+    /// The value of a comparison that has the form of a test.
+    #[inline(never)]
+    pub(super) fn eval_test(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        if let ExprKind::Compare(_, operands, site) = &expr.kind
+            && let Some((left, left_origin)) = self.glimpse(&operands[0])
+            && let Some((truth, right_origin)) = self.judge(left, &expr.form)
+        {
+            out.put(Value::Bool(self.join(left_origin, right_origin), self.tally(*site, truth)));
+            return Ok(());
+        }
+        self.eval_any(expr, out)
     }
 
     #[inline(always)]

@@ -32,6 +32,11 @@ impl Vm {
     }
 
     #[inline(never)]
+    pub(super) fn eval_list(&mut self, items: &[Expr], out: &mut Value) -> Result<()> {
+        Value::list(self.eval_items(items)?).map(|list| out.put(list))
+    }
+
+    #[inline(never)]
     pub(super) fn eval_tuple(&mut self, items: &[Expr], out: &mut Value) -> Result<()> {
         let values = &mut *Scratch::new();
         if items.len() > values.len() || items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_))) {

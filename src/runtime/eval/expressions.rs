@@ -5,7 +5,7 @@
 use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Number, Scratch};
-use crate::syntax::tree::{Branch, Expr, ExprKind, Site, Target, Variable};
+use crate::syntax::tree::{Branch, Expr, ExprKind, Form, Site, Slot, Target, Variable};
 
 impl Vm {
     pub(super) fn eval(&mut self, expr: &Expr) -> Result<Value> {
@@ -38,17 +38,23 @@ impl Vm {
     /// The value of a bound variable or a constant, without a copy.
     #[inline(always)]
     pub(super) fn peek(&self, expr: &Expr) -> Option<&Value> {
-        match &expr.kind {
-            ExprKind::Load(variable) => Some(self.slot(variable.slot)).filter(|value| !value.is_unbound()),
+        match expr.form {
+            Form::Slot(slot) => self.peek_slot(slot).filter(|value| !value.is_unbound()),
             _ => None,
         }
     }
 
-    /// The same, or else a field that a site has cached, which is read into `spare`. It has no side effect.
+    /// Unlike [`slot`](Self::slot) it cannot panic, which lets its callers do without a stack frame.
+    #[inline(always)]
+    pub(super) fn peek_slot(&self, slot: Slot) -> Option<&Value> {
+        self.stack.get(slot.position(self.frame_base))
+    }
+
+    /// The same as [`peek`](Self::peek), or else a field that a site has cached, which is read into `spare`.
     #[inline(always)]
     pub(super) fn glance<'a>(&'a self, expr: &Expr, spare: &'a mut Value) -> Option<&'a Value> {
-        match &expr.kind {
-            ExprKind::Field(field) => self.peek_any_field(&field.container, field.site, spare).then_some(spare),
+        match expr.form {
+            Form::Field(..) | Form::InnerField(..) => self.peek_any_field(expr, spare).then_some(spare),
             _ => self.peek(expr),
         }
     }
@@ -56,14 +62,44 @@ impl Vm {
     /// Every arm is a tail call, so this needs no frame of its own.
     #[inline(never)]
     pub(super) fn eval_node(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        match expr.form {
+            Form::Captured(_) => self.eval_captured(expr, out),
+            Form::Field(..) => self.eval_field(expr, out),
+            Form::InnerField(..) => self.eval_inner_field(expr, out),
+            Form::Offset(..) => self.eval_offset(expr, out),
+            Form::Item(..) => self.eval_item(expr, out),
+            Form::ItemOfItem(..) => self.eval_item_of_item(expr, out),
+            Form::Entry => self.eval_entry(expr, out),
+            Form::TextTest(..) | Form::NumberTest(..) | Form::NoneTest(_) | Form::SlotTest(..) => {
+                self.eval_test(expr, out)
+            }
+            Form::Add => self.eval_add(expr, out),
+            Form::Subtract => self.eval_subtract(expr, out),
+            Form::Multiply => self.eval_multiply(expr, out),
+            Form::Divide => self.eval_divide(expr, out),
+            Form::Call => self.eval_call(expr, out),
+            Form::MethodCall => self.eval_method_call(expr, out),
+            Form::GetField => self.eval_get_field(expr, out),
+            Form::Get => self.eval_get(expr, out),
+            Form::Append => self.eval_append(expr, out),
+            Form::Slot(_) | Form::Other => self.eval_any(expr, out),
+        }
+    }
+
+    /// Evaluates any expression, whatever its form. Every arm is a tail call here too.
+    #[inline(never)]
+    pub(super) fn eval_any(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         match &expr.kind {
             ExprKind::Load(variable) => self.load_variable(variable, out),
-            ExprKind::Field(field) => self.eval_field(field, out),
-            ExprKind::Binary(op, operands) => self.eval_binary(*op, operands, out),
-            ExprKind::Item(operands) => self.eval_item(operands, out),
-            ExprKind::Call(call) => self.eval_call(call, out),
-            ExprKind::MethodCall(call) => self.eval_method_call(call, out),
             ExprKind::LoadCell(variable) => self.load_cell(variable, out),
+            ExprKind::Field(field) => self.eval_any_field(field, out),
+            ExprKind::Binary(op, operands) => self.eval_any_operator(operands, out, *op),
+            ExprKind::Item(operands) if matches!(operands[0].kind, ExprKind::Field(_)) => {
+                self.eval_item_of_field(operands, out)
+            }
+            ExprKind::Item(operands) => self.eval_any_item(operands, out),
+            ExprKind::Call(call) => self.eval_any_call(call, out),
+            ExprKind::MethodCall(call) => self.eval_any_method_call(call, out),
             ExprKind::Compare(op, operands, site) => self.eval_comparison(*op, operands, *site, out),
             ExprKind::And(operands) => self.eval_logical(operands, false, out),
             ExprKind::Or(operands) => self.eval_logical(operands, true, out),
@@ -73,6 +109,8 @@ impl Vm {
             ExprKind::UncitedLen(call) => self.eval_uncited_len(call, out),
             ExprKind::Unary(op, operand) => self.eval_unary(*op, operand, out),
             ExprKind::Walrus(parts) => self.eval_walrus(parts, out),
+            ExprKind::List(items) => self.eval_list(items, out),
+            ExprKind::Comprehension(node) => self.eval_comprehension(node, out),
             kind => self.eval_rarer(kind, out),
         }
     }
@@ -86,18 +124,16 @@ impl Vm {
             }
             ExprKind::CompareChain(first, links) => self.eval_chain(first, links),
             ExprKind::Slice(bounds) => Value::object(self.eval_slice(bounds)?),
-            ExprKind::List(items) => Value::list(self.eval_items(items)?),
             ExprKind::Set { items, constant } => self.eval_set(items, *constant),
             ExprKind::Dict(entries) => self.eval_dict(entries),
             ExprKind::FormattedText(parts) => self.eval_formatted(parts),
-            ExprKind::Comprehension(node) => self.eval_comprehension(node),
             ExprKind::Generator(iterable, code) => self.eval_generator(iterable, code),
             ExprKind::Function(definition) => self.eval_function(definition),
             ExprKind::Class(definition) => self.eval_class(definition),
             ExprKind::ClassVariable(variables) => self.eval_class_variable(variables),
             _ => Err(Error::unsupported("`yield` in this position")),
         };
-        value.map(|value| out.put(value))
+        out.put_result(value)
     }
 
     #[inline(never)]
@@ -112,23 +148,23 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn load_cell(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
-        match self.cell_number(variable) {
-            Some(number) => {
+    fn eval_captured(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        match expr.form {
+            Form::Captured(slot) if let Some(number) = self.cell_number(slot) => {
                 out.put(number.to_value());
                 Ok(())
             }
-            None => self.load_any_cell(variable, out),
+            _ => self.eval_any(expr, out),
         }
     }
 
     #[inline(always)]
-    fn cell_number(&self, variable: &Variable) -> Option<Number> {
-        if let Value::Cell(_, cell) = self.slot(variable.slot) { cell.number() } else { None }
+    pub(super) fn cell_number(&self, slot: Slot) -> Option<Number> {
+        if let Value::Cell(_, cell) = self.peek_slot(slot)? { cell.number() } else { None }
     }
 
     #[inline(never)]
-    fn load_any_cell(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
+    pub(super) fn load_cell(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
         if let Value::Cell(_, cell) = self.slot(variable.slot) {
             cell.read(out);
         }

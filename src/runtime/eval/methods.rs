@@ -1,26 +1,30 @@
 //! Calls of methods. The commonest of `dict` and `list` are done in place.
 
+use std::rc::Rc;
+
 use super::calls::FewValues;
 use super::subscripts::read_field;
 use super::tables::rows_of;
+use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
-use crate::syntax::tree::{MethodCall, Shortcut};
+use crate::syntax::tree::{Expr, ExprKind, MethodCall, Shortcut, Site};
 
 impl Vm {
     /// Every arm is a tail call.
     #[inline(never)]
-    pub(super) fn eval_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
-        match call.shortcut {
-            Shortcut::None => self.eval_any_method_call(call, out),
-            Shortcut::GetField(_) => self.eval_get_field(call, out),
-            Shortcut::Get | Shortcut::GetTotal => self.eval_get(call, out),
-            Shortcut::Append => self.eval_append(call, out),
+    pub(super) fn eval_method_call(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        let ExprKind::MethodCall(call) = &expr.kind else { return self.eval_any(expr, out) };
+        match (self.sites.get(call.site as usize).and_then(|site| site.module_function), self.peek(&call.receiver)) {
+            (Some((module, function)), Some(Value::Object(_, object))) if module == Rc::as_ptr(object).addr() => {
+                self.call_native_with(function, &call.arguments, out)
+            }
+            _ => self.eval_any_method_call(call, out),
         }
     }
 
     #[inline(never)]
-    fn eval_any_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
+    pub(super) fn eval_any_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
         let values: &mut FewValues = &mut Scratch::new();
         self.eval_into(&call.receiver, &mut values[0])?;
         match self.sites[call.site as usize].member {
@@ -60,6 +64,12 @@ impl Vm {
             out.put(Value::Native(Origin::NONE, function));
             return Ok(false);
         }
+        if let Value::Type(_, class) = receiver
+            && let Some(native) = self.class_method(*site, class, name)
+        {
+            out.put(Value::Native(Origin::NONE, native));
+            return Ok(true);
+        }
         if let Some(instance) = receiver.as_instance()
             && let Some(function) = instance.plain_method(self, name)?
         {
@@ -83,8 +93,20 @@ impl Vm {
         Ok(native.is_some())
     }
 
+    /// A native such as `date.fromisoformat`, which takes its class as its first argument.
+    fn class_method(&mut self, site: Site, class: &'static NativeType, name: &str) -> Option<&'static Native> {
+        match self.sites[site as usize].class_method {
+            Some((cached, native)) if cached.is(class) => Some(native),
+            _ => self
+                .find_member(class, name)
+                .filter(|native| native.receiver == Receiver::Class && native.style != Style::Getter)
+                .inspect(|&native| self.sites[site as usize].class_method = Some((class, native))),
+        }
+    }
+
     #[inline(never)]
-    fn eval_append(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
+    pub(super) fn eval_append(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        let ExprKind::MethodCall(call) = &expr.kind else { return self.eval_any(expr, out) };
         let [receiver] = &mut *Scratch::new();
         self.eval_into(&call.receiver, receiver)?;
         let (Value::List(_, list), [item]) = (&*receiver, &*call.arguments.positional) else {
@@ -97,19 +119,49 @@ impl Vm {
 
     /// `record.get("key")`, with or without a default.
     #[inline(never)]
-    fn eval_get_field(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
-        if !matches!(&*call.arguments.positional, [_, default] if self.peek(default).is_none())
-            && self.peek_field(&call.receiver, call.site, out)
+    pub(super) fn eval_get_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        if let ExprKind::MethodCall(call) = &expr.kind
+            && !matches!(&*call.arguments.positional, [_, default] if self.peek(default).is_none())
+            && let (Some(record), Some(site)) = (self.peek_record(&call.receiver), self.sites.get(call.site as usize))
+            && record.read_quickly(&site.field, out)
         {
             self.tally(call.site, true);
             return Ok(());
         }
-        self.eval_get(call, out)
+        self.eval_any_get(expr, out)
+    }
+
+    /// `own.get(key)`, with or without a default, without a handle to the dict.
+    #[inline(never)]
+    pub(super) fn eval_get(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        let ExprKind::MethodCall(call) = &expr.kind else { return self.eval_any(expr, out) };
+        let [spare] = &mut *Scratch::new();
+        let (key, default) = match &*call.arguments.positional {
+            [key, default] => (key, self.peek(default)),
+            [key] => (key, Some(const { &Value::NONE })),
+            _ => return self.eval_any_get(expr, out),
+        };
+        let (Some(dict), Some(default)) = (self.peek(&call.receiver), default) else {
+            return self.eval_any_get(expr, out);
+        };
+        let Some(key) = self.glance(key, spare) else { return self.eval_any_get(expr, out) };
+        let is_found = match dict {
+            Value::Dict(_, own) if let Some(place) = own.locate_quickly(key) => own.read_at(place, out),
+            Value::Record(..) if dict.read_entry_quickly(key, out) => true,
+            _ => return self.eval_any_get(expr, out),
+        };
+        if !is_found {
+            out.put_copy(default);
+        }
+        mark_gotten(call, out, dict, key);
+        self.tally(call.site, is_found);
+        Ok(())
     }
 
     /// `dict.get(key)` and `dict.get(key, default)`.
     #[inline(never)]
-    fn eval_get(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
+    fn eval_any_get(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        let ExprKind::MethodCall(call) = &expr.kind else { return self.eval_any(expr, out) };
         let [dict, key, default] = &mut *Scratch::new();
         let arguments = &call.arguments.positional;
         self.eval_into(&call.receiver, dict)?;
@@ -133,9 +185,14 @@ impl Vm {
         if !self.tally(call.site, found) {
             out.put(default.take());
         }
-        if call.shortcut != Shortcut::GetTotal || !out.is_zero() {
-            out.mark_selected(dict.origin(), key.origin());
-        }
+        mark_gotten(call, out, dict, key);
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn mark_gotten(call: &MethodCall, gotten: &mut Value, dict: &Value, key: &Value) {
+    if call.shortcut != Shortcut::GetTotal || !gotten.is_zero() {
+        gotten.mark_selected(dict.origin(), key.origin());
     }
 }

@@ -38,17 +38,21 @@ pub(super) use trace::Trace;
 pub(crate) use trace::Traced;
 
 /// What a node remembers from the last time it ran.
+/// What loops use most comes first, in one cache line.
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
 pub(super) struct SiteCache {
+    tally: Tally,
     pub(super) field: FieldCache,
     member: Option<(&'static NativeType, &'static Native)>,
+    /// The same where the receiver is the type itself.
+    class_method: Option<(&'static NativeType, &'static Native)>,
     /// The address of a module's object, which lives as long as the run, and its function.
     module_function: Option<(usize, &'static Native)>,
     /// The address and the version of a class whose instances' own attributes of the site's name come first.
     pub(super) plain_class: (usize, u64),
     /// The same for writing them, which nothing in the class intercepts.
     pub(super) writable_class: (usize, u64),
-    tally: Tally,
 }
 
 /// How often a node went the false way and the true way. The node says what those are.

@@ -1,10 +1,12 @@
 //! Evaluates subscripts and slices.
 
+use std::rc::Rc;
+
 use super::tables::rows_of;
 use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{FieldCache, Record, Scratch, Slice};
-use crate::syntax::tree::{Expr, ExprKind, Field, Site, Slot};
+use crate::syntax::tree::{Expr, ExprKind, Field, Form, Index, Site, Slot};
 
 /// Looks up a constant key in a dict of either kind. False if it is not there, or `container` is no dict.
 #[inline(always)]
@@ -48,42 +50,64 @@ fn copy_item(items: &[Value], index: i64, out: &mut Value) -> bool {
 }
 
 impl Vm {
+    #[inline(always)]
+    fn field_cache(&self, site: Site) -> Option<&FieldCache> {
+        self.sites.get(site as usize).map(|site| &site.field)
+    }
+
+    /// The record that a field is read from, without a handle to it, and where its site last found the key.
+    #[inline(always)]
+    pub(super) fn peek_holder(&self, field: &Expr) -> Option<(Record<'_>, &FieldCache)> {
+        match field.form {
+            Form::Field(record, site) => Some((self.peek_slot(record)?.as_record()?, self.field_cache(site)?)),
+            Form::InnerField(record, outer, site) => {
+                let inner = self.peek_slot(record)?.as_record()?.inner_cached(self.field_cache(outer)?)?;
+                Some((inner, self.field_cache(site)?))
+            }
+            _ => None,
+        }
+    }
+
     /// A record in a variable, or in a field of one, without a handle to it.
     #[inline(always)]
     pub(super) fn peek_record(&self, expr: &Expr) -> Option<Record<'_>> {
-        match &expr.kind {
-            ExprKind::Field(field) => {
-                self.peek(&field.container)?.as_record()?.inner_cached(&self.sites.get(field.site as usize)?.field)
-            }
-            _ => self.peek(expr)?.as_record(),
+        match expr.form {
+            Form::Slot(slot) => self.peek_slot(slot)?.as_record(),
+            _ => self.peek_holder(expr).and_then(|(holder, cache)| holder.inner_cached(cache)),
         }
     }
 
     /// Reads a field of a record where that has no side effect. False if it takes more.
     #[inline(always)]
-    pub(super) fn peek_field(&self, container: &Expr, site: Site, out: &mut Value) -> bool {
-        let (Some(record), Some(site)) = (self.peek_record(container), self.sites.get(site as usize)) else {
-            return false;
-        };
-        record.read_quickly(&site.field, out)
+    fn peek_field(&self, field: &Expr, out: &mut Value) -> bool {
+        if let Some((record, cache)) = self.peek_holder(field) { record.read_quickly(cache, out) } else { false }
     }
 
     /// The same, for callers that would grow too large with it.
     #[inline(never)]
-    pub(super) fn peek_any_field(&self, container: &Expr, site: Site, out: &mut Value) -> bool {
-        self.peek_field(container, site, out)
+    pub(super) fn peek_any_field(&self, field: &Expr, out: &mut Value) -> bool {
+        self.peek_field(field, out)
     }
 
     #[inline(never)]
-    pub(super) fn eval_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
-        if self.peek_field(&field.container, field.site, out) { Ok(()) } else { self.eval_any_field(field, out) }
+    pub(super) fn eval_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        if matches!(expr.form, Form::Field(..)) && self.peek_field(expr, out) {
+            Ok(())
+        } else {
+            self.eval_any(expr, out)
+        }
     }
 
     #[inline(never)]
-    fn eval_any_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
-        if let ExprKind::Load(variable) = &field.container.kind {
+    pub(super) fn eval_inner_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        if self.peek_field(expr, out) { Ok(()) } else { self.eval_any(expr, out) }
+    }
+
+    #[inline(never)]
+    pub(super) fn eval_any_field(&mut self, field: &Field, out: &mut Value) -> Result<()> {
+        if let Form::Slot(slot) = field.container.form {
             let (stack, cache) = (&self.stack, &mut self.sites[field.site as usize].field);
-            if read_field(stack, cache, &stack[variable.slot.position(self.frame_base)], field.key, out)? {
+            if read_field(stack, cache, &stack[slot.position(self.frame_base)], field.key, out)? {
                 return Ok(());
             }
         }
@@ -95,81 +119,67 @@ impl Vm {
         Ok(())
     }
 
+    /// The value of an index, if it is a machine integer, and what it cites.
     #[inline(always)]
-    fn peek_int(&self, expr: &Expr) -> Option<(Origin, i64)> {
-        let ExprKind::Load(variable) = &expr.kind else { return None };
-        if let &Value::Int(origin, int) = self.slot(variable.slot) { Some((origin, int)) } else { None }
+    pub(super) fn peek_index(&self, Index { slot, offset }: Index) -> Option<(Origin, i64)> {
+        let &Value::Int(origin, int) = self.peek_slot(slot)? else { return None };
+        Some((origin, int.checked_add(offset.into())?))
     }
 
-    /// An index such as `i` or `i - 1`, which can be worked out with no side effect, and what it cites.
+    /// Lends `rows[index]` to `work` if it is a list in a list, with what its handle would cite.
     #[inline(always)]
-    fn peek_index(&self, index: &Expr) -> Option<(Origin, i64)> {
-        let ExprKind::Binary(op, operands) = &index.kind else { return self.peek_int(index) };
-        let ((origin, base), (other, offset)) = (self.peek_int(&operands[0])?, self.peek_int(&operands[1])?);
-        match op {
-            BinaryOp::Add => Some((origin.or(other), base.checked_add(offset)?)),
-            BinaryOp::Subtract => Some((origin.or(other), base.checked_sub(offset)?)),
-            _ => None,
-        }
-    }
-
-    /// Reads `rows[i][j]` without taking a handle to either list.
-    #[inline(always)]
-    fn peek_cell(&self, [table, row]: &[Expr; 2], column: &Expr, out: &mut Value) -> Option<()> {
-        let ((row_cited, row), (cited, column)) = (self.peek_index(row)?, self.peek_index(column)?);
-        let Value::List(table_origin, rows) = self.peek(table)? else { return None };
+    pub(super) fn with_row<T>(
+        &self,
+        rows: Slot,
+        index: Index,
+        work: impl FnOnce(&Rc<List>, Origin) -> Option<T>,
+    ) -> Option<T> {
+        let (cited, index) = self.peek_index(index)?;
+        let Value::List(rows_origin, rows) = self.peek_slot(rows)? else { return None };
         let rows = rows.items();
-        let Value::List(row_origin, row) = &rows[position_of(row, rows.len())?] else { return None };
-        copy_item(&row.items(), column, out).then_some(())?;
-        out.mark_selected(row_origin.or(row_cited).or(*table_origin), cited);
-        Some(())
-    }
-
-    /// Every arm is a tail call.
-    #[inline(always)]
-    pub(super) fn eval_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        match operands[0].kind {
-            ExprKind::Load(_) => self.eval_item_of_variable(operands, out),
-            ExprKind::Item(_) => self.eval_item_of_item(operands, out),
-            ExprKind::Field(_) => self.eval_item_of_field(operands, out),
-            _ => self.eval_any_item(operands, out),
-        }
+        let Value::List(origin, row) = &rows[position_of(index, rows.len())?] else { return None };
+        work(row, origin.or(cited).or(*rows_origin))
     }
 
     #[inline(never)]
-    fn eval_item_of_variable(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        match self.peek(&operands[0]) {
-            Some(Value::Dict(..)) => self.eval_entry(operands, out),
-            Some(sequence)
-                if let Some(index) = self.peek_index(&operands[1])
-                    && read_item(sequence, sequence.origin(), index, out) =>
-            {
-                self.after_indexing(&operands[1], out)
-            }
-            _ => self.eval_any_item(operands, out),
+    pub(super) fn eval_item(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        if let Form::Item(rows, index) = expr.form
+            && let Some(position) = self.peek_index(index)
+            && let Some(sequence) = self.peek_slot(rows)
+            && read_item(sequence, sequence.origin(), position, out)
+        {
+            return self.after_subscript(expr, out);
         }
+        self.eval_entry(expr, out)
     }
 
     #[inline(never)]
-    fn eval_item_of_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        match &operands[0].kind {
-            ExprKind::Item(outer) if self.peek_cell(outer, &operands[1], out).is_some() => {
-                self.after_indexing(&operands[1], out)
-            }
-            _ => self.eval_any_item(operands, out),
+    pub(super) fn eval_item_of_item(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        if let Form::ItemOfItem(rows, row, column) = expr.form
+            && let Some((cited, column)) = self.peek_index(column)
+            && let Some(handle) = self.with_row(
+                rows,
+                row,
+                #[inline(always)]
+                |row, handle| copy_item(&row.items(), column, out).then_some(handle),
+            )
+        {
+            out.mark_selected(handle, cited);
+            return self.after_subscript(expr, out);
         }
+        self.eval_any(expr, out)
     }
 
     /// `record["key"][index]` takes one element of an input's array without making a list of them all.
     #[inline(never)]
-    fn eval_item_of_field(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+    pub(super) fn eval_item_of_field(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
         let ExprKind::Field(field) = &operands[0].kind else { return self.eval_any_item(operands, out) };
         if let ExprKind::Load(variable) = &field.container.kind
             && self.slot(variable.slot).is_unbound()
         {
             self.recall(variable.slot);
         }
-        if let Some((_, index)) = self.peek_int(&operands[1])
+        if let Some(&Value::Int(_, index)) = self.peek(&operands[1])
             && let Some(record) = self.peek_record(&field.container)
             && record.read_element(self.slot(field.key).as_exact_str().unwrap_or_default(), index, out)?
         {
@@ -178,27 +188,34 @@ impl Vm {
         self.eval_any_item(operands, out)
     }
 
-    /// `own[key]` for a dict in a variable, without a handle to it.
+    /// `own[key]` for a dict or a record in a variable, without a handle to it.
     #[inline(never)]
-    fn eval_entry(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+    pub(super) fn eval_entry(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        let ExprKind::Item(operands) = &expr.kind else { return self.eval_any(expr, out) };
         let [spare] = &mut *Scratch::new();
-        if let Some(Value::Dict(origin, dict)) = self.peek(&operands[0])
+        if let Some(container) = self.peek(&operands[0])
             && let Some(key) = self.glance(&operands[1], spare)
-            && let Some(place) = dict.locate_quickly(key)
-            && dict.read_at(place, out)
+            && container.read_entry_quickly(key, out)
         {
-            out.mark_selected(*origin, key.origin());
+            out.mark_selected(container.origin(), key.origin());
             return self.after_indexing(&operands[1], out);
         }
         self.eval_any_item(operands, out)
     }
 
     #[inline(always)]
+    fn after_subscript(&mut self, subscript: &Expr, item: &Value) -> Result<()> {
+        match &subscript.kind {
+            _ if !self.focus.awaits_index && self.focus.counter.is_none() => Ok(()),
+            ExprKind::Item(operands) => self.after_indexing(&operands[1], item),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(always)]
     fn after_indexing(&mut self, index: &Expr, item: &Value) -> Result<()> {
-        let is_counter = match (self.focus.counter, &index.kind) {
-            (Some(counter), ExprKind::Load(variable)) => {
-                counter.get() as usize == variable.slot.position(self.frame_base) + 1
-            }
+        let is_counter = match (self.focus.counter, index.form) {
+            (Some(counter), Form::Slot(slot)) => counter.get() as usize == slot.position(self.frame_base) + 1,
             _ => false,
         };
         // A list that is indexed is a row of a table, about to be indexed in its turn.
@@ -228,11 +245,11 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn eval_any_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+    pub(super) fn eval_any_item(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
         let [container, key] = &mut *Scratch::new();
         self.eval_into(&operands[0], container)?;
         if let ExprKind::Slice(bounds) = &operands[1].kind {
-            out.put(self.eval_sliced(container, bounds)?);
+            out.put_result(self.eval_sliced(container, bounds))?;
             return self.after_indexing(&operands[1], out);
         }
         self.eval_into(&operands[1], key)?;
@@ -259,7 +276,7 @@ impl Vm {
             {
                 out.mark_selected(container.origin(), key.origin())
             }
-            _ => out.put(self.get_item(container, key)?),
+            _ => out.put_result(self.get_item(container, key))?,
         }
         Ok(())
     }

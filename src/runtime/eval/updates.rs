@@ -2,7 +2,7 @@
 
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Number, Scratch};
-use crate::syntax::tree::{Expr, Target, Variable};
+use crate::syntax::tree::{Expr, Form, Target, Variable};
 
 impl Vm {
     /// `target <op>= operand`
@@ -79,7 +79,7 @@ impl Vm {
         self.eval_into(operand, value)?;
         match current.as_number() {
             Some(current) if let Some(result) = self.quick_update(op, current, value) => out.put(result.to_value()),
-            _ => out.put(self.in_place(op, current, value)?),
+            _ => out.put_result(self.in_place(op, current, value))?,
         }
         Ok(())
     }
@@ -98,9 +98,16 @@ impl Vm {
             current.origin = current.origin.or(container.origin());
         }
         self.eval_into(operand, value)?;
+        // Any other operand may have run script code that moved the entry.
+        let is_inert = matches!(operand.form, Form::Slot(_));
         match self.quick_update(op, current, value) {
-            Some(result) if dict.replace_number(place, key, result) => Ok(()),
-            Some(result) => self.set_item(container, key, result.to_value()),
+            Some(result) => match if is_inert { Some(place) } else { dict.locate_quickly(key) } {
+                Some(place @ (_, Some(_))) => {
+                    dict.replace_number(place, result);
+                    Ok(())
+                }
+                _ => self.set_item(container, key, result.to_value()),
+            },
             None => {
                 self.in_place(op, &current.to_value(), value).and_then(|result| self.set_item(container, key, result))
             }

@@ -14,23 +14,25 @@ use crate::runtime::prelude::*;
 #[derive(Clone, Copy)]
 pub(crate) struct Slots<'a> {
     native: &'static Native,
-    /// Parameters past its end have ready-made defaults.
-    named: &'a [Value],
+    /// The parameters that were given by position.
+    given: &'a [Value],
+    /// The others, at their own positions. It is empty if they all have ready-made defaults.
+    bound: &'a [Value],
     rest: &'a [Value],
     taken: usize,
 }
 
 impl<'a> Slots<'a> {
     #[inline(always)]
-    pub(super) fn new(native: &'static Native, named: &'a [Value], rest: &'a [Value]) -> Self {
-        Self { native, named, rest, taken: 0 }
+    pub(super) fn new(native: &'static Native, given: &'a [Value], bound: &'a [Value], rest: &'a [Value]) -> Self {
+        Self { native, given, bound, rest, taken: 0 }
     }
 
     #[inline(always)]
     fn next(&mut self) -> &'a Value {
         let position = self.taken;
         self.taken += 1;
-        match (self.named.get(position), self.native.parameters.get(position)) {
+        match (self.given.get(position).or(self.bound.get(position)), self.native.parameters.get(position)) {
             (Some(argument), _) => argument,
             (None, Some(parameter)) => parameter.ready_made(),
             (None, None) => const { &Value::UNBOUND },
@@ -40,11 +42,9 @@ impl<'a> Slots<'a> {
     /// Each named parameter with its argument or its default.
     #[cfg(feature = "science")]
     pub(crate) fn arguments(&self) -> impl Iterator<Item = (&'static str, &'a Value)> {
-        self.native
-            .parameters
-            .iter()
-            .enumerate()
-            .map(|(index, parameter)| (parameter.name, self.named.get(index).unwrap_or(parameter.ready_made())))
+        self.native.parameters.iter().enumerate().map(|(index, parameter)| {
+            (parameter.name, self.given.get(index).or(self.bound.get(index)).unwrap_or(parameter.ready_made()))
+        })
     }
 
     /// It takes a copy, so that the slots can stay in registers.
@@ -192,8 +192,26 @@ impl<'a> FromArg<'a> for Rest<'a> {
     }
 }
 
-pub(crate) trait IntoValue {
+pub(crate) trait IntoValue: Sized {
     fn into_value(self, vm: &mut Vm) -> Result<Value>;
+
+    /// Writes what a native returned to a place that owns nothing.
+    #[inline(always)]
+    fn deliver(result: Result<Self>, vm: &mut Vm, out: &mut Value) -> Result<()> {
+        result?.into_value(vm).map(|value| out.put(value))
+    }
+}
+
+impl IntoValue for Value {
+    #[inline(always)]
+    fn into_value(self, _: &mut Vm) -> Result<Value> {
+        Ok(self)
+    }
+
+    #[inline(always)]
+    fn deliver(result: Result<Self>, _: &mut Vm, out: &mut Value) -> Result<()> {
+        out.put_result(result)
+    }
 }
 
 macro_rules! into_value {
@@ -210,7 +228,6 @@ macro_rules! into_value {
 }
 
 into_value! {
-    Value, |_, value| Ok(value);
     (), |_, ()| Ok(Value::NONE);
     bool, |_, flag| Ok(Value::bool(flag));
     i64, |_, int| Ok(Value::int(int));
@@ -282,7 +299,7 @@ macro_rules! body_for_each_arity {
             fn invoke(self, vm: &mut Vm, slots: &mut Slots<'a>, out: &mut Value) -> Result<()> {
                 let slots = &mut Slots { taken: 0, ..*slots };
                 $(let $argument = $argument::take(vm, slots)?;)*
-                self(vm, $($argument),*)?.into_value(vm).map(|result| out.put(result))
+                Output::deliver(self(vm, $($argument),*), vm, out)
             }
         }
     };

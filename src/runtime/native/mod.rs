@@ -45,11 +45,19 @@ macro_rules! natives {
                     doc: concat!($($doc, "\n"),+),
                     style: native::Style::$style,
                     cites: [$(native::Cites::$cites,)? native::Cites::Operands][0],
-                    call: |vm, slots, out| {
-                        if let steps @ 1.. = const { native::Style::$style.steps() } {
-                            vm.charge(steps)?;
+                    call: {
+                        // Unlike a closure's, its symbol names the table, for profiles and for the order of the code.
+                        fn call_row(
+                            vm: &mut $crate::runtime::Vm,
+                            slots: &mut native::Slots<'_>,
+                            out: &mut $crate::runtime::value::Value,
+                        ) -> $crate::runtime::Result<()> {
+                            if let steps @ 1.. = const { native::Style::$style.steps() } {
+                                vm.charge(steps)?;
+                            }
+                            native::Body::invoke($body, vm, slots, out)
                         }
-                        native::Body::invoke($body, vm, slots, out)
+                        call_row
                     },
                 },
                 &const { native::parse_parameters::<{ native::count_named($signature) }>($signature) },
@@ -237,7 +245,7 @@ impl Vm {
         let given = args.positional.len();
         if args.keywords.is_empty() && native.unbound_counts.contains(&given) {
             let (named, rest) = args.positional.split_at(given.min(native.arity.positional));
-            return (native.call)(self, &mut Slots::new(native, named, rest), out);
+            return (native.call)(self, &mut Slots::new(native, named, &[], rest), out);
         }
         self.bind_slowly_and_call(native, args, out)
     }
@@ -247,6 +255,9 @@ impl Vm {
         let mut named: SmallVec<[Value; 6]> = smallvec::smallvec![Value::UNBOUND; native.arity.named];
         let extra = bind(self, native, args, &mut named)?;
         named.extend(extra.keywords);
-        (native.call)(self, &mut Slots::new(native, &named, extra.positional), out)
+        // A generator is quicker to run while there is only one handle to it.
+        let given = &args.positional[..args.positional.len().min(native.arity.positional)];
+        named[..given.len()].iter_mut().for_each(Value::vacate);
+        (native.call)(self, &mut Slots::new(native, given, &named, extra.positional), out)
     }
 }

@@ -28,7 +28,7 @@ impl BinaryOp {
 
 /// The result of arithmetic on two machine numbers, with no origin yet. `None` where anything can go wrong.
 #[inline(always)]
-fn quick_arithmetic(op: BinaryOp, a: Number, b: Number) -> Option<Number> {
+pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: Number, b: Number) -> Option<Number> {
     let (a, b) = match (a.as_int(), b.as_int()) {
         (Some(a), Some(b)) if op != BinaryOp::Divide => return integers::small(op, a, b).map(Number::int),
         (Some(_), Some(_)) => (a.to_exact_float()?, b.to_exact_float()?),
@@ -67,16 +67,20 @@ impl Vm {
         }
     }
 
+    /// What a machine number brings to the result of arithmetic, by the rule of [`cited_by_operands`](Self::cited_by_operands).
+    #[inline(always)]
+    pub(in crate::runtime) fn cited_by_number(&self, op: BinaryOp, operand: Number) -> Origin {
+        match op {
+            BinaryOp::Add | BinaryOp::Subtract if operand.origin.is_none() && !operand.is_zero() => self.focus.record,
+            _ => operand.origin,
+        }
+    }
+
     /// Does arithmetic on machine numbers. `None` if it takes more than that.
     #[inline(always)]
     pub(in crate::runtime) fn quick_binary(&mut self, op: BinaryOp, a: Number, b: Number) -> Option<Number> {
         let result = quick_arithmetic(op, a, b)?;
-        let cited = |operand: Number| match op {
-            BinaryOp::Add | BinaryOp::Subtract if operand.origin.is_none() && !operand.is_zero() => self.focus.record,
-            _ => operand.origin,
-        };
-        let (a, b) = (cited(a), cited(b));
-        Some(result.with_origin(self.join(a, b)))
+        Some(result.with_origin(self.join(self.cited_by_number(op, a), self.cited_by_number(op, b))))
     }
 
     /// `a <op> b`
@@ -225,7 +229,10 @@ impl Vm {
         let mut repeated = Items::with_capacity(len)?;
         self.charge(len / 2)?;
         match items {
-            [only] => repeated.grow_with(len, || only.clone())?,
+            [only] => {
+                repeated.grow_with(len, || Value::UNBOUND)?;
+                repeated.iter_mut().for_each(|place| place.put_copy(only));
+            }
             _ => (0..count.min(len)).try_for_each(|_| repeated.extend_from_slice(items))?,
         }
         Ok(repeated)

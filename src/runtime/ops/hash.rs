@@ -71,12 +71,11 @@ pub(crate) fn hash_bytes(bytes: &[u8]) -> i64 {
 impl Vm {
     #[inline]
     pub(crate) fn hash(&mut self, value: &Value) -> Result<i64> {
-        if let Value::Int(_, int) = value {
-            return Ok(hash_small(*int));
-        }
-        match value.text_bytes() {
-            Some(text) => self.charge_bytes(text.len()).map(|()| hash_bytes(text)),
-            None => self.hash_other(value),
+        match value {
+            Value::Int(_, int) => Ok(hash_small(*int)),
+            Value::Str(_, text) => self.charge_bytes(text.as_bytes().len()).map(|()| text.hash()),
+            _ if let Some(text) = value.text_bytes() => self.charge_bytes(text.len()).map(|()| hash_bytes(text)),
+            _ => self.hash_other(value),
         }
     }
 

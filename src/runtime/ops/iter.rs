@@ -43,15 +43,13 @@ enum Source {
 /// The cursor of an iterator over a list that has ended, and stays ended if the list grows.
 const EXHAUSTED: usize = usize::MAX;
 
-/// How many records a loop brings into the cache at a time.
-const WARMED_AHEAD: usize = 16;
+/// How many passes ahead of a loop its records are fetched from memory.
+const PREFETCHED_AHEAD: usize = 8;
 
 #[inline(always)]
-fn warm_ahead(items: &[Value], cursor: usize) {
-    if cursor.is_multiple_of(WARMED_AHEAD)
-        && let Some(ahead @ [Value::Record(..), ..]) = items.get(cursor..cursor + WARMED_AHEAD)
-    {
-        Value::warm_records(ahead);
+fn prefetch_ahead(items: &[Value], cursor: usize) {
+    if let Some(item) = items.get(cursor.wrapping_add(PREFETCHED_AHEAD)) {
+        item.prefetch_record();
     }
 }
 
@@ -139,7 +137,7 @@ impl Iter {
         let found = match &self.source {
             Source::List(list, origin) => {
                 let items = list.items();
-                warm_ahead(&items, cursor);
+                prefetch_ahead(&items, cursor);
                 items.get(cursor).map(|item| out.put_copy(item)).map(|()| out.inherit(*origin))
             }
             Source::Numbers(stride) => (cursor < stride.len).then(|| out.put(Value::int(stride.at(cursor)))),
@@ -158,7 +156,7 @@ impl Iter {
             Source::List(list, origin) => {
                 let items = list.items();
                 match items.get(cursor)? {
-                    item if variable.turn_to_record(item) => warm_ahead(&items, cursor),
+                    item if variable.turn_to_record(item) => prefetch_ahead(&items, cursor),
                     item if item.whole_origin().is_some() => {
                         variable.vacate();
                         variable.put_copy(item);

@@ -15,6 +15,7 @@ mod merge_sort;
 mod sets;
 mod sort;
 
+pub(super) use arithmetic::quick_arithmetic;
 pub(crate) use compare::{
     is_plainly_same, order_of_numbers, order_of_short_texts, quick_equal, quick_order, same_short_text,
 };

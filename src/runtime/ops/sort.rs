@@ -33,13 +33,16 @@ impl Vm {
         let passes = count.checked_ilog2().unwrap_or(0) as usize;
         if keys.iter().all(|key| number_key(key).is_some()) {
             self.charge(keys.len() * (1 + passes / 4))?;
-            sort_by_total_order(&mut order, |index| number_key(&keys[index]), Ord::cmp)?;
+            let key = |index: usize| number_key(&keys[index]);
+            sort_by_leading_number(&mut order, key, |ties| sort_by_total_order(ties, key, Ord::cmp))?;
         } else if let Some(bytes) = keys.iter().map(|key| key.as_exact_str().map(str::len)).sum::<Option<usize>>() {
             self.charge((keys.len() + bytes / 64) * (1 + passes))?;
             sort_by_total_order(&mut order, |index| keys[index].as_exact_str(), Ord::cmp)?;
         } else if keys.len() > 64 && keys.iter().all(|key| is_row_like(key, &keys[0])) {
             self.charge(keys.len() * (1 + passes))?;
-            sort_by_total_order(&mut order, |index| Row::of(&keys[index]), Row::order)?;
+            let row = |index: usize| keys[index].as_tuple();
+            let leading = |index| row(index)?.first().and_then(number_key);
+            sort_by_leading_number(&mut order, leading, |ties| sort_by_total_order(ties, row, order_of_rows))?;
         } else {
             merge_sort::sort(&mut order, |a, b| {
                 self.charge(1)?;
@@ -63,19 +66,31 @@ fn is_row_like(key: &Value, model: &Value) -> bool {
     key.len() == model.len() && key.len() <= 4 && key.iter().zip(model.iter()).all(is_alike)
 }
 
-/// A key that [`is_row_like`], with its first item at hand if that is a number.
-struct Row<'a>(Option<i64>, &'a [Value]);
+#[inline]
+fn order_of_rows(a: &&[Value], b: &&[Value]) -> Ordering {
+    a.iter().zip(*b).filter_map(|(a, b)| quick_order(a, b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
 
-impl<'a> Row<'a> {
-    fn of(key: &'a Value) -> Option<Self> {
-        key.as_tuple().map(|items| Self(items.first().and_then(number_key), items))
+/// Sorts by the high bits of a number, and leaves each run that they do not settle to `sort_ties`.
+/// With the position in the low bits, an item is one word, which sorts several times as fast as a pair.
+fn sort_by_leading_number(
+    order: &mut [u32],
+    leading: impl Fn(usize) -> Option<i64>,
+    sort_ties: impl Fn(&mut [u32]) -> Result<()>,
+) -> Result<()> {
+    let (positions, before) = (order.len().next_power_of_two() as i64 - 1, MeteredVec::from_slice(order)?);
+    let word = |(position, &index): (usize, &u32)| leading(index as usize).unwrap_or(0) & !positions | position as i64;
+    let mut words = MeteredVec::from_exact(order.iter().enumerate().map(word))?;
+    words.sort_unstable();
+    order.iter_mut().zip(words.iter()).for_each(|(index, word)| *index = before[(word & positions) as usize]);
+    let mut start = 0;
+    for ties in words.chunk_by(|a, b| (a ^ b) & !positions == 0) {
+        if ties.len() > 1 {
+            sort_ties(&mut order[start..start + ties.len()])?;
+        }
+        start += ties.len();
     }
-
-    #[inline]
-    fn order(&self, other: &Self) -> Ordering {
-        let by_items = || self.1.iter().zip(other.1).filter_map(|(a, b)| quick_order(a, b)).find(|order| order.is_ne());
-        self.0.cmp(&other.0).then_with(|| by_items().unwrap_or(Ordering::Equal))
-    }
+    Ok(())
 }
 
 /// An integer that orders as the number does, for a number that a float holds exactly.
@@ -96,6 +111,9 @@ fn sort_by_total_order<K>(
     key: impl Fn(usize) -> Option<K>,
     compare: impl Fn(&K, &K) -> Ordering,
 ) -> Result<()> {
+    if order.is_sorted_by(|&a, &b| key(a as usize).zip(key(b as usize)).is_some_and(|(a, b)| compare(&a, &b).is_le())) {
+        return Ok(());
+    }
     let mut keyed = MeteredVec::with_capacity(order.len())?;
     order.iter().filter_map(|&index| Some((key(index as usize)?, index))).try_for_each(|pair| keyed.push(pair))?;
     let _scratch = Held::items::<(K, u32)>(order.len())?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::release::{self, Breakable};
 use super::table::DictTable;
-use super::{FieldCache, Number, Record};
+use super::{FieldCache, Number, Record, Text};
 use crate::budget::{BYTES_PER_STEP, steps_to_look_up};
 use crate::response::same_text;
 use crate::runtime::citing::Counted;
@@ -17,6 +17,9 @@ const MAX_LABEL_PARTS: usize = 16;
 
 /// The hash of a key, and the position of its entry if there is one.
 type Place = (i64, Option<usize>);
+
+/// In a [`Place`] that was recalled, and not searched for. No value hashes to this.
+const UNHASHED: i64 = -1;
 
 pub(crate) struct OwnDict {
     pub(in crate::runtime) table: Stamped<DictTable>,
@@ -41,29 +44,7 @@ impl OwnDict {
     /// The same where that needs no charge and runs no code, as for short text and integers in most dicts.
     #[inline(always)]
     pub(in crate::runtime) fn locate_quickly(&self, key: &Value) -> Option<Place> {
-        // Two plain words come back in registers.
-        const MISSING: usize = usize::MAX;
-        const UNKNOWN: usize = usize::MAX - 1;
-
-        #[inline(never)]
-        fn search(table: &DictTable, key: &Value) -> (i64, usize) {
-            let text = key.text_bytes().filter(|text| text.len() < BYTES_PER_STEP);
-            let hash = match (text, key) {
-                (Some(text), _) => hash_bytes(text),
-                (None, Value::Int(_, int)) => hash_small(*int),
-                _ => return (0, UNKNOWN),
-            };
-            let Some(position) = table.find(hash, |_| true) else { return (hash, MISSING) };
-            let is_key = match (text, key, &table.entries[position].key) {
-                (Some(text), _, found) => found.text_bytes().is_some_and(|found| same_text(found, text)),
-                (None, Value::Int(_, int), Value::Int(_, found)) => int == found,
-                _ => false,
-            };
-            (hash, if is_key { position } else { UNKNOWN })
-        }
-
-        let table = Some(self.table.borrow()).filter(|table| steps_to_look_up(table.len()) == 0)?;
-        match search(&table, key) {
+        match locate_plain_key(&self.table.borrow(), key) {
             (_, UNKNOWN) => None,
             (hash, MISSING) => Some((hash, None)),
             (hash, position) => Some((hash, Some(position))),
@@ -123,13 +104,12 @@ impl OwnDict {
         self.table.borrow_unnoted().entries.get(position?)?.value.as_number()
     }
 
-    /// Replaces the number that `key` had at `place`. False if script code has moved or removed the entry since.
+    /// Replaces the number at what [`locate`](Self::locate) returned, with no script code run in between.
     #[inline(always)]
-    pub(in crate::runtime) fn replace_number(&self, (hash, position): Place, key: &Value, number: Number) -> bool {
-        let mut table = self.table.borrow_mut();
-        let entry = position.and_then(|position| table.entries.get_mut(position));
-        let entry = entry.filter(|entry| entry.hash == hash && is_plainly_same(&entry.key, key));
-        entry.map(|entry| entry.value.set_number(number)).is_some()
+    pub(in crate::runtime) fn replace_number(&self, (_, position): Place, number: Number) {
+        if let Some(position) = position {
+            self.table.borrow_mut().entries[position].value.set_number(number);
+        }
     }
 
     /// Moves `value` to what [`locate`](Self::locate) returned, with no script code run in between.
@@ -146,6 +126,7 @@ impl OwnDict {
         let mut table = self.table.borrow_mut();
         match position {
             Some(position) => table.entries[position].value.set_from(value),
+            None if hash == UNHASHED => table.push(hash_bytes(key.text_bytes().unwrap_or_default()), key, value)?,
             None => table.push(hash, key, value)?,
         }
         Ok(())
@@ -182,13 +163,13 @@ impl OwnDict {
         let table = self.table.borrow();
         if table
             .entries
-            .get(cache.position as usize)
+            .get(cache.own_position as usize)
             .is_none_or(|entry| !entry.key.text_bytes().is_some_and(|other| same_text(other, key.as_bytes())))
         {
             let Some(position) = position_of_text(&table, key) else { return false };
-            *cache = FieldCache::for_own_dict(position);
+            cache.own_position = position as u32;
         }
-        out.put_copy(&table.entries[cache.position as usize].value);
+        out.put_copy(&table.entries[cache.own_position as usize].value);
         true
     }
 
@@ -214,6 +195,73 @@ impl OwnDict {
         let position = table.entries[..end.min(table.end())].iter().rposition(|entry| !entry.key.is_unbound())?;
         Some((position, table.entries[position].key.clone(), table.entries[position].value.clone()))
     }
+}
+
+// These stand for a position, so that a hash and a position come back in two registers.
+const MISSING: usize = usize::MAX;
+const UNKNOWN: usize = usize::MAX - 1;
+
+/// Every arm that searches is a tail call.
+#[inline(never)]
+fn locate_plain_key(table: &DictTable, key: &Value) -> (i64, usize) {
+    match key {
+        _ if let Some((recent, text)) = key.recent_text()
+            && let Some(position) = recent.recall(text, &table.version) =>
+        {
+            (UNHASHED, position.unwrap_or(MISSING))
+        }
+        _ if steps_to_look_up(table.len()) > 0 => (0, UNKNOWN),
+        Value::Str(_, text) => locate_own_text(table, text),
+        Value::InputStr(..) => locate_input_text(table, key),
+        Value::Int(_, int) => locate_int(table, *int),
+        _ => (0, UNKNOWN),
+    }
+}
+
+/// A first entry of this hash that is not plainly the key takes a closer look than this gives.
+#[inline(always)]
+fn locate_hash(table: &DictTable, hash: i64, is_key: impl FnOnce(&Value) -> bool) -> (i64, usize) {
+    match table.find(hash, |_| true) {
+        None => (hash, MISSING),
+        Some(position) if table.entries.get(position).is_some_and(|entry| is_key(&entry.key)) => (hash, position),
+        Some(_) => (hash, UNKNOWN),
+    }
+}
+
+#[inline(never)]
+fn locate_int(table: &DictTable, int: i64) -> (i64, usize) {
+    locate_hash(table, hash_small(int), |found| matches!(found, &Value::Int(_, found) if found == int))
+}
+
+#[inline(never)]
+fn locate_own_text(table: &DictTable, text: &Rc<Text>) -> (i64, usize) {
+    if text.as_bytes().len() >= BYTES_PER_STEP {
+        return (0, UNKNOWN);
+    }
+    locate_hash(
+        table,
+        text.hash(),
+        #[inline(always)]
+        |found| match found {
+            Value::Str(_, found) if Rc::ptr_eq(found, text) => true,
+            _ => found.text_bytes().is_some_and(|found| same_text(found, text.as_bytes())),
+        },
+    )
+}
+
+#[inline(never)]
+fn locate_input_text(table: &DictTable, key: &Value) -> (i64, usize) {
+    let Some(text) = key.text_bytes().filter(|text| text.len() < BYTES_PER_STEP) else { return (0, UNKNOWN) };
+    let (hash, position) = locate_hash(
+        table,
+        hash_bytes(text),
+        #[inline(always)]
+        |found| found.text_bytes().is_some_and(|found| same_text(found, text)),
+    );
+    if let Some((recent, text)) = key.recent_text().filter(|_| position != UNKNOWN) {
+        recent.remember(text, &table.version, table.end(), (position != MISSING).then_some(position));
+    }
+    (hash, position)
 }
 
 #[inline]
@@ -297,12 +345,11 @@ impl Dict<'_> {
     #[inline(always)]
     pub(crate) fn update_number(self, vm: &mut Vm, key: &Value, op: BinaryOp, amount: Number) -> Result<bool> {
         if let (Self::Own(own), None) = (self, key.as_object())
-            && let (_, Some(position)) = own.locate(vm, key)?
-            && let total = &mut own.table.borrow_mut().entries[position].value
-            && let Some(current) = total.as_number()
+            && let place = own.locate(vm, key)?
+            && let Some(current) = own.number_at(place)
             && let Some(result) = vm.quick_binary(op, current, amount)
         {
-            total.put(result.to_value());
+            own.replace_number(place, result);
             return Ok(true);
         }
         Ok(false)
@@ -452,6 +499,16 @@ impl Value {
                 _ => None,
             },
             _ => None,
+        }
+    }
+
+    /// Copies `self[key]` to `out`, if that is there and takes no charge and no code. False otherwise.
+    #[inline(always)]
+    pub(in crate::runtime) fn read_entry_quickly(&self, key: &Self, out: &mut Value) -> bool {
+        match (self.as_record(), self.plain_entries(key)) {
+            (Some(record), _) => record.read_key_quickly(key, out),
+            (_, Some(dict)) if let Some(place) = dict.locate_quickly(key) => dict.read_at(place, out),
+            _ => false,
         }
     }
 

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::recent::{Recent, TextId};
 use super::table::DictTable;
 use super::{Number, OwnDict};
 use crate::budget::{BYTES_PER_STEP, Limit};
@@ -23,14 +24,16 @@ const PAGE_BITS: u32 = if cfg!(test) { 4 } else { 24 };
 /// What an entry costs in one of the maps of an [`Input`], with the slack of a hash table.
 const BYTES_PER_MAP_ENTRY: usize = 64;
 
+/// It is read, written and copied in the same two pieces, so that no load has to wait for two stores.
 #[derive(Clone, Copy)]
-pub(crate) struct PageIndex([u8; 3]);
+#[repr(C, packed)]
+pub(crate) struct PageIndex(u16, u8);
 
 impl PageIndex {
     #[inline(always)]
     fn of(number: u32) -> Self {
-        let [low, middle, high, _] = (number & ((1 << PAGE_BITS) - 1)).to_le_bytes();
-        Self([low, middle, high])
+        let index = number & ((1 << PAGE_BITS) - 1);
+        Self(index as u16, (index >> 16) as u8)
     }
 }
 
@@ -64,20 +67,15 @@ struct Edit {
 /// Where a site last found its constant key.
 #[derive(Clone, Copy, Default)]
 pub(in crate::runtime) struct FieldCache {
-    /// The last record's shape, if it had the key. A document has no more shapes than containers, so counted from its
-    /// first record a shape is unique across inputs, and never zero.
-    shape: u32,
-    /// In that shape, or else in the entries of a dict of the script's own.
-    pub(super) position: u32,
-    /// The last shape that lacked the key.
-    lacking: u32,
+    /// Shapes, each in the entry that its last bits pick, and the key's position in them. A document has no more
+    /// shapes than containers, so counted from its first record a shape is unique across inputs, and never zero.
+    shapes: [(u32, u32); 4],
+    /// In the entries of a dict of the script's own.
+    pub(super) own_position: u32,
 }
 
-impl FieldCache {
-    pub(super) fn for_own_dict(position: usize) -> Self {
-        Self { position: position as u32, ..Self::default() }
-    }
-}
+/// The position of a key that a shape lacks. It leads past the last node of any document.
+const LACKING: u32 = u32::MAX;
 
 /// The `first_shape` of an input in which a script has replaced or removed a value. No cache then knows its shapes.
 const OVERWRITTEN: u64 = 1 << 32;
@@ -91,6 +89,7 @@ pub(crate) struct Page {
     /// Added to a shape, it gives the number by which sites know it. See [`FieldCache`].
     first_shape: Cell<u64>,
     input: Rc<Input>,
+    recent: Recent,
 }
 
 impl Input {
@@ -119,6 +118,7 @@ impl Input {
                 has_edits: Cell::new(false),
                 first_shape: Cell::new(first_record.into()),
                 input: input.clone(),
+                recent: Recent::new(first_record, if number == 0 { response.0.node_count() } else { 0 }),
             })
         };
         // The unreachable containers of duplicate keys can outnumber the nodes.
@@ -160,8 +160,8 @@ impl Page {
     }
 
     #[inline(always)]
-    fn number(&self, PageIndex([low, middle, high]): PageIndex) -> u32 {
-        self.base | u32::from_le_bytes([low, middle, high, 0])
+    fn number(&self, PageIndex(low, high): PageIndex) -> u32 {
+        self.base | u32::from(high) << 16 | u32::from(low)
     }
 
     #[inline(always)]
@@ -206,14 +206,18 @@ impl Page {
     /// Writes the value of a node. A scalar cites `holder`, the record around it.
     #[inline(always)]
     fn read_into(self: &Rc<Self>, index: u32, holder: Origin, out: &mut Value) -> Result<()> {
-        if self.read_quickly(index, holder, out) { Ok(()) } else { self.read_slowly(index, holder, out) }
+        if self.read_quickly((index, &self.document().node(index)), holder, out) {
+            Ok(())
+        } else {
+            self.read_slowly(index, holder, out)
+        }
     }
 
     /// The same for a value that needs no allocation and lies in this page. False for any other.
     #[inline(always)]
-    fn read_quickly(self: &Rc<Self>, index: u32, holder: Origin, out: &mut Value) -> bool {
+    fn read_quickly(self: &Rc<Self>, (index, node): (u32, &Node), holder: Origin, out: &mut Value) -> bool {
         let document = self.document();
-        match document.node(index) {
+        match *node {
             Node::Null => out.put(Value::None(holder)),
             Node::Bool(flag) => out.put(Value::Bool(holder, flag)),
             Node::Int(int) => out.put(Value::Int(holder, int.into())),
@@ -287,34 +291,52 @@ pub(in crate::runtime) enum Glimpse<'a> {
     Text(&'a [u8]),
 }
 
-impl<'a> Record<'a> {
-    /// The node of a constant key, if `cache` knows where this record has it.
+impl<'a> Glimpse<'a> {
+    /// A scalar, and what it cites.
     #[inline(always)]
-    fn cached_node(self, cache: &FieldCache) -> Option<(u32, Origin)> {
-        let container = self.page.document().container(self.number);
-        if u64::from(cache.shape) != self.page.first_shape.get() + u64::from(container.len_or_shape) {
+    pub(in crate::runtime) fn of(value: &'a Value) -> Option<(Self, Origin)> {
+        let glimpse = match value {
+            Value::None(_) => Self::None,
+            Value::Bool(_, flag) => Self::Bool(*flag),
+            _ if let Some(number) = value.as_number() => Self::Number(number),
+            _ => Self::Text(value.text_bytes()?),
+        };
+        Some((glimpse, value.origin()))
+    }
+}
+
+impl<'a> Record<'a> {
+    /// The node of a constant key with its index, and what it cites, if `cache` knows where this record has it.
+    #[inline(always)]
+    fn cached_node(self, cache: &FieldCache) -> Option<((u32, &'a Node), Origin)> {
+        let container = self.page.document().find_container(self.number)?;
+        let (shape, position) = cache.shapes[container.len_or_shape as usize % cache.shapes.len()];
+        if u64::from(shape) != self.page.first_shape.get() + u64::from(container.len_or_shape) {
             return None;
         }
-        Some((container.first.wrapping_add(cache.position), Origin::record(self.page.first_record + container.owner)))
+        let index = u64::from(container.first) + u64::from(position);
+        let node = self.page.document().find_node(index)?;
+        Some(((index as u32, node), Origin::record(self.page.first_record + container.owner)))
     }
 
     #[inline(always)]
-    pub(in crate::runtime) fn glimpse_cached(self, cache: &FieldCache) -> Option<Glimpse<'a>> {
-        let document = self.page.document();
-        match document.node(self.cached_node(cache)?.0) {
-            Node::Null => Some(Glimpse::None),
-            Node::Bool(flag) => Some(Glimpse::Bool(flag)),
-            Node::Int(int) => Some(Glimpse::Number(Number::int(int.into()))),
-            Node::Float(word) => Some(Glimpse::Number(Number::float(document.float(word)))),
-            node @ Node::Text { .. } => Some(Glimpse::Text(document.bytes_of(node))),
-            _ => None,
-        }
+    pub(in crate::runtime) fn glimpse_cached(self, cache: &FieldCache) -> Option<(Glimpse<'a>, Origin)> {
+        let (document, ((_, node), holder)) = (self.page.document(), self.cached_node(cache)?);
+        let glimpse = match *node {
+            Node::Null => Glimpse::None,
+            Node::Bool(flag) => Glimpse::Bool(flag),
+            Node::Int(int) => Glimpse::Number(Number::int(int.into())),
+            Node::Float(word) => Glimpse::Number(Number::float(document.float(word))),
+            Node::Text { start, len, .. } => Glimpse::Text(document.find_bytes(start, len)?),
+            _ => return None,
+        };
+        Some((glimpse, holder))
     }
 
     /// The record under a constant key, where that takes no call.
     #[inline(always)]
     pub(in crate::runtime) fn inner_cached(self, cache: &FieldCache) -> Option<Self> {
-        match self.page.document().node(self.cached_node(cache)?.0) {
+        match *self.cached_node(cache)?.0.1 {
             Node::Object(number) if self.page.holds(number) => Some(Self { number, ..self }),
             _ => None,
         }
@@ -323,8 +345,24 @@ impl<'a> Record<'a> {
     /// Reads a constant key where that takes no call. False if it does.
     #[inline(always)]
     pub(in crate::runtime) fn read_quickly(self, cache: &FieldCache, out: &mut Value) -> bool {
-        let Some((index, holder)) = self.cached_node(cache) else { return false };
-        self.page.read_quickly(index, holder, out)
+        let Some((node, holder)) = self.cached_node(cache) else { return false };
+        self.page.read_quickly(node, holder, out)
+    }
+
+    /// The same for a key that no site has cached.
+    #[inline(never)]
+    pub(super) fn read_key_quickly(self, key: &Value, out: &mut Value) -> bool {
+        let document = self.page.document();
+        let container = document.container(self.number);
+        if let Some(key) = key.text_bytes().filter(|key| key.len() < BYTES_PER_STEP)
+            && self.page.first_shape.get() != OVERWRITTEN
+            && let Some(position) = document.key_position(container.len_or_shape, key)
+        {
+            let (index, holder) =
+                (container.first + position, Origin::record(self.page.first_record + container.owner));
+            return self.page.read_quickly((index, &document.node(index)), holder, out);
+        }
+        false
     }
 
     #[inline(always)]
@@ -376,7 +414,7 @@ impl<'a> Record<'a> {
         out: &mut Value,
     ) -> Result<bool> {
         match self.cached_node(cache) {
-            Some((index, holder)) => self.page.read_into(index, holder, out).map(|()| true),
+            Some(((index, _), holder)) => self.page.read_into(index, holder, out).map(|()| true),
             None => self.read_and_cache(cache, key(), out),
         }
     }
@@ -384,13 +422,11 @@ impl<'a> Record<'a> {
     #[inline(never)]
     fn read_and_cache(self, cache: &mut FieldCache, key: &str, out: &mut Value) -> Result<bool> {
         let shape = self.page.first_record + self.shape();
-        if cache.shape != shape && cache.lacking != shape {
-            match self.position(key) {
-                Some(position) => (cache.shape, cache.position) = (shape, position),
-                None => cache.lacking = shape,
-            }
+        let entry = &mut cache.shapes[self.shape() as usize % cache.shapes.len()];
+        if entry.0 != shape {
+            *entry = (shape, self.position(key).unwrap_or(LACKING));
         }
-        self.read_found(key, (cache.shape == shape).then_some(cache.position), out)
+        self.read_found(key, Some(entry.1).filter(|&position| position != LACKING), out)
     }
 
     #[inline(always)]
@@ -477,9 +513,11 @@ impl<'a> Record<'a> {
         }
         // Scripts mostly add keys, which leaves the document true for all that it has.
         let overwrites = edit.detached || Dict::Own(&edit.written).len() > edit.added as usize;
-        for page in input.pages.borrow().iter() {
-            page.has_edits.set(true);
-            page.first_shape.update(|first| if overwrites { OVERWRITTEN } else { first });
+        if !self.page.has_edits() || overwrites && self.page.first_shape.get() != OVERWRITTEN {
+            for page in input.pages.borrow().iter() {
+                page.has_edits.set(true);
+                page.first_shape.update(|first| if overwrites { OVERWRITTEN } else { first });
+            }
         }
         input.edits.borrow_mut().insert(self.number, edit);
         Ok(())
@@ -537,12 +575,22 @@ impl<'a> Record<'a> {
 }
 
 impl Value {
-    /// Brings the values of some records into the cache. A loop would wait for each record in turn,
-    /// whereas these loads do not depend on each other and so overlap.
-    #[inline(never)]
-    pub(in crate::runtime) fn warm_records(items: &[Self]) {
-        let records = items.iter().map_while(Self::as_record);
-        std::hint::black_box(records.map(|record| record.page.document().touch(record.number)).sum::<u32>());
+    /// Asks the processor for the values of a record that a loop is soon to reach.
+    #[inline(always)]
+    pub(in crate::runtime) fn prefetch_record(&self) {
+        if let Some(record) = self.as_record() {
+            record.page.document().prefetch(record.number);
+        }
+    }
+
+    /// For a text of an input, what stands for it among the recent lookups of that input.
+    #[inline(always)]
+    pub(super) fn recent_text(&self) -> Option<(&Recent, TextId)> {
+        let Self::InputStr(index, _, page) = self else { return None };
+        match *page.document().find_node(page.number(*index).into())? {
+            Node::Text { start, len, .. } => Some((&page.recent, TextId(start, len))),
+            _ => None,
+        }
     }
 
     /// For an object of an input that the script has not written to, a number that all with the same keys share.

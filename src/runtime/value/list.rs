@@ -21,6 +21,12 @@ pub(crate) struct List {
 }
 
 impl List {
+    #[inline(never)]
+    fn create(items: Items) -> Result<Rc<Self>> {
+        memory::charge(memory::shared::<Self>())?;
+        Ok(Rc::new(Self { items: Stamped::new(items), counted: Cell::default(), is_tracked: Cell::new(false) }))
+    }
+
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.items.borrow().len()
@@ -81,14 +87,17 @@ impl Drop for List {
     fn drop(&mut self) {
         memory::refund(memory::shared::<Self>());
         let items = self.items.get_mut();
-        while let Some(last) = items.last() {
-            match last {
-                // Long lists are mostly of these, and a branch is quicker than the jump table.
-                Value::Record(..) => items.pop().into_iter().for_each(Value::discard),
-                _ if last.can_nest() => return release::drop_nested(std::mem::take(items)),
-                _ => items.pop().into_iter().for_each(Value::discard),
+        for item in items.iter_mut() {
+            match item {
+                _ if item.owns_nothing() => {}
+                // Long lists are mostly of these, and a branch is quicker than a call.
+                Value::Record(..) => std::mem::replace(item, Value::UNBOUND).discard(),
+                _ if item.can_nest() => return release::drop_nested(std::mem::take(items)),
+                _ => item.vacate(),
             }
         }
+        // They own nothing now.
+        std::mem::forget(items.drain_from(0));
     }
 }
 
@@ -126,10 +135,9 @@ impl Drop for Tuple {
 }
 
 impl Value {
+    #[inline(always)]
     pub(crate) fn list(items: Items) -> Result<Self> {
-        memory::charge(memory::shared::<List>())?;
-        let list = List { items: Stamped::new(items), counted: Cell::default(), is_tracked: Cell::new(false) };
-        Ok(Self::List(Origin::NONE, Rc::new(list)))
+        List::create(items).map(|list| Self::List(Origin::NONE, list))
     }
 
     pub(crate) fn tuple(items: impl IntoIterator<Item = Self, IntoIter: ExactSizeIterator>) -> Result<Self> {

@@ -11,6 +11,7 @@ mod list;
 mod number;
 mod object;
 mod range;
+mod recent;
 pub(crate) mod release;
 mod scratch;
 mod set;

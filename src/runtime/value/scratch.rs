@@ -9,6 +9,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::{Number, Value};
 use crate::origin::Origin;
+use crate::runtime::Result;
 
 /// Places for intermediate values, which cost no call to drop while they hold numbers.
 pub(crate) struct Scratch<const N: usize>(ManuallyDrop<[Value; N]>);
@@ -80,6 +81,19 @@ impl Value {
     pub(crate) fn put(&mut self, value: Self) {
         debug_assert!(self.owns_nothing());
         std::mem::forget(std::mem::replace(self, value));
+    }
+
+    /// The same for what a call has just returned, which is read in the pieces that it was written in.
+    #[inline(always)]
+    pub(crate) fn put_result(&mut self, result: Result<Self>) -> Result<()> {
+        let mut result = ManuallyDrop::new(result);
+        match &mut *result {
+            Ok(value) => {
+                self.put(value.take());
+                Ok(())
+            }
+            Err(_) => ManuallyDrop::into_inner(result).map(drop),
+        }
     }
 
     /// Stores `value` here and drops what was here.

@@ -7,6 +7,7 @@
 use std::cell::{Cell, Ref};
 use std::rc::Rc;
 
+use super::recent::Version;
 use super::release::{self, Breakable};
 use crate::budget::steps_to_look_up;
 use crate::runtime::citing::Counted;
@@ -69,6 +70,7 @@ pub(crate) struct SetTable {
     len: usize,
     /// Where `pop` resumes its search.
     finger: usize,
+    version: Version,
 }
 
 impl SetTable {
@@ -113,6 +115,7 @@ impl SetTable {
 
     fn take(&mut self, position: usize) -> Value {
         self.len -= 1;
+        self.version.outdate();
         std::mem::replace(&mut self.slots[position], Slot { hash: REMOVED, member: Value::UNBOUND }).member
     }
 }
@@ -221,8 +224,27 @@ impl Set {
     }
 
     pub(crate) fn contains(&self, vm: &mut Vm, key: &Value) -> Result<bool> {
+        if let Some(is_member) = self.recall(key) {
+            return Ok(is_member);
+        }
         let hash = Self::hash_for_lookup(vm, key)?;
-        self.contains_hashed(vm, hash, key)
+        self.contains_hashed(vm, hash, key).inspect(|&is_member| self.remember(key, is_member))
+    }
+
+    /// Whether an input's text is a member, if that was found out lately.
+    #[inline(always)]
+    fn recall(&self, key: &Value) -> Option<bool> {
+        let (recent, text) = key.recent_text()?;
+        Some(recent.recall(text, &self.table.borrow().version)?.is_some())
+    }
+
+    #[inline]
+    fn remember(&self, key: &Value, is_member: bool) {
+        // Comparing with a member that holds values can run script code, which may answer otherwise next time.
+        if let Some((recent, text)) = key.recent_text().filter(|_| !self.is_tracked.get()) {
+            let table = self.table.borrow();
+            recent.remember(text, &table.version, table.len, is_member.then_some(0));
+        }
     }
 
     pub(crate) fn contains_hashed(&self, vm: &mut Vm, hash: i64, key: &Value) -> Result<bool> {
@@ -237,11 +259,17 @@ impl Set {
     #[inline(always)]
     pub(in crate::runtime) fn add_from(self: &Rc<Self>, vm: &mut Vm, member: &mut Value) -> Result<()> {
         vm.charge(1)?;
+        if self.recall(member) == Some(true) { Ok(()) } else { self.find_or_add(vm, member) }
+    }
+
+    #[inline(never)]
+    fn find_or_add(self: &Rc<Self>, vm: &mut Vm, member: &mut Value) -> Result<()> {
         let hash = vm.hash(member)?;
         match self.find(vm, hash, member)? {
-            Found::At(_) => Ok(()),
-            Found::Vacancy(position) => self.fill(vm, position, Slot { hash, member: member.take() }),
+            Found::At(_) => self.remember(member, true),
+            Found::Vacancy(position) => self.fill(vm, position, Slot { hash, member: member.take() })?,
         }
+        Ok(())
     }
 
     pub(crate) fn add_hashed(self: &Rc<Self>, vm: &mut Vm, hash: i64, member: Value) -> Result<()> {
@@ -264,6 +292,7 @@ impl Set {
         }
         let was_empty = std::mem::replace(&mut table.slots[position], slot).hash != REMOVED;
         table.len += 1;
+        table.version.outdate();
         table.filled += usize::from(was_empty);
         if was_empty && table.filled * 5 >= table.mask() * 3 {
             table.resize_for_growth(vm)?;
@@ -338,7 +367,12 @@ impl Set {
         let (own, theirs) = (self.table.borrow(), other.table.borrow());
         if own.filled == 0 && own.mask() == theirs.mask() && theirs.filled == theirs.len {
             vm.charge(theirs.slots.len())?;
-            let copy = SetTable { slots: MeteredVec::from_slice(&theirs.slots)?, finger: own.finger, ..*theirs };
+            let copy = SetTable {
+                slots: MeteredVec::from_slice(&theirs.slots)?,
+                finger: own.finger,
+                version: Version::default(),
+                ..*theirs
+            };
             drop(own);
             self.table.replace(copy);
             return if other.is_tracked.get() { release::track_once(self, &self.is_tracked) } else { Ok(()) };

@@ -1,7 +1,7 @@
 //! Which top-level statement last changed a container, so that code citations can follow mutation.
 //!
 //! A change leaves the running statement's mark on the container, and every access notes the mark that it found.
-//! Neither takes a branch. `eval/trace.rs` hands out the marks and reads the notes.
+//! `eval/trace.rs` hands out the marks and reads the notes.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 
@@ -46,21 +46,33 @@ impl Activity {
     }
 }
 
+/// A flag is nearly always up already. A store whose address is known this late would hold up the loads after it.
+#[inline(always)]
+fn raise(flag: &Cell<bool>) {
+    if !flag.get() {
+        std::hint::cold_path();
+        flag.set(true);
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Stamp(Cell<Mark>);
 
 impl Stamp {
     #[inline(always)]
     pub(crate) fn note_use(&self) {
-        NOTES.with(|notes| notes.found[usize::from(self.0.get())].set(true));
+        NOTES.with(|notes| raise(&notes.found[usize::from(self.0.get())]));
     }
 
     /// A change is a use too, since it keeps some of what was there.
     #[inline(always)]
     pub(crate) fn note_change(&self) {
         NOTES.with(|notes| {
-            notes.found[usize::from(self.0.replace(notes.current.get()))].set(true);
-            notes.has_changed.set(true);
+            raise(&notes.found[usize::from(self.0.get())]);
+            if self.0.get() != notes.current.get() || !notes.has_changed.get() {
+                self.0.set(notes.current.get());
+                notes.has_changed.set(true);
+            }
         });
     }
 }

@@ -5,6 +5,7 @@
 use std::cell::Cell;
 use std::hash::BuildHasher;
 
+use super::recent::Version;
 use crate::runtime::prelude::*;
 
 const UNINDEXED_ENTRIES: usize = 8;
@@ -34,6 +35,7 @@ pub(crate) struct DictTable {
     pub(super) removals: u32,
     /// The most keys that were found to share a hash. They crowd one part of the index, which slows any other search.
     pub(super) most_ties: Cell<u16>,
+    pub(super) version: Version,
 }
 
 impl DictTable {
@@ -102,6 +104,7 @@ impl DictTable {
             0 => self.entries.len() >= UNINDEXED_ENTRIES,
             slots => self.filled as usize * 2 >= slots,
         };
+        self.version.outdate();
         if is_full {
             self.rebuild()?;
         }
@@ -165,6 +168,7 @@ impl DictTable {
         let removed =
             (std::mem::replace(&mut entry.key, Value::UNBOUND), std::mem::replace(&mut entry.value, Value::UNBOUND));
         self.len -= 1;
+        self.version.outdate();
         self.removals = self.removals.wrapping_add(1);
         while self.entries.last().is_some_and(|entry| entry.key.is_unbound()) {
             self.entries.pop();
@@ -181,6 +185,7 @@ impl DictTable {
             entries: MeteredVec::from_slice(&self.entries)?,
             index: MeteredVec::from_slice(&self.index)?,
             most_ties: self.most_ties.clone(),
+            version: Version::default(),
             ..*self
         })
     }

@@ -1,18 +1,35 @@
 //! Strings: UTF-8, indexed by code point.
 
+use std::cell::Cell;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use compact_str::CompactString;
 
+use crate::runtime::ops::hash_bytes;
 use crate::runtime::prelude::*;
 
 pub(crate) struct Text {
     text: CompactString,
     chars: usize,
+    /// Zero until it is asked for.
+    hash: Cell<i64>,
 }
 
 impl Text {
+    #[inline(always)]
+    pub(in crate::runtime) fn hash(&self) -> i64 {
+        if self.hash.get() == 0 {
+            self.hash.set(hash_bytes(self.text.as_bytes()));
+        }
+        self.hash.get()
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn as_bytes(&self) -> &[u8] {
+        self.text.as_bytes()
+    }
+
     fn cost(capacity: usize) -> usize {
         memory::shared::<Self>()
             + if capacity > size_of::<CompactString>() { memory::block(capacity.max(32)) } else { 0 }
@@ -21,14 +38,18 @@ impl Text {
     #[inline(never)]
     fn copy(text: &str) -> Result<Rc<Self>> {
         memory::charge(Self::cost(text.len()))?;
-        let chars = count_chars(text);
-        Ok(Rc::new(Self { text: CompactString::new(text), chars }))
+        // Filled in where it is to stay, since moving it would read back bytes that are still being written.
+        let mut own = Rc::new(Self { text: CompactString::default(), chars: 0, hash: Cell::new(0) });
+        if let Some(own) = Rc::get_mut(&mut own) {
+            (own.text, own.chars) = (CompactString::new(text), count_chars(text));
+        }
+        Ok(own)
     }
 
     fn into_value(text: CompactString) -> Result<Value> {
         memory::charge(Self::cost(text.capacity()))?;
         let chars = count_chars(&text);
-        Ok(Value::Str(Origin::NONE, Rc::new(Self { text, chars })))
+        Ok(Value::Str(Origin::NONE, Rc::new(Self { text, chars, hash: Cell::new(0) })))
     }
 }
 
@@ -203,7 +224,7 @@ impl Value {
     /// Appends to a string that nothing else refers to, which keeps `text += piece` linear. False if something does.
     pub(crate) fn append_in_place(&mut self, suffix: &str) -> Result<bool> {
         let Self::Str(_, own) = self else { return Ok(false) };
-        let Some(Text { text, chars }) = Rc::get_mut(own) else { return Ok(false) };
+        let Some(Text { text, chars, hash }) = Rc::get_mut(own) else { return Ok(false) };
         let (before, needed) = (Text::cost(text.capacity()), text.len() + suffix.len());
         if needed > text.capacity() {
             let mut grown = {
@@ -217,6 +238,7 @@ impl Value {
         }
         text.push_str(suffix);
         *chars += suffix.chars().count();
+        hash.set(0);
         Ok(true)
     }
 }

@@ -98,7 +98,7 @@ impl Lowerer<'_> {
         let class =
             ClassDef { code, arguments, decorators, variables, annotations, class_cell, is_generic, reassignment };
         let kind = ExprKind::Class(Box::new(class));
-        Ok(StmtKind::Assign(self.name_target(&node.name, Role::Bound), Expr { kind, span }))
+        Ok(StmtKind::Assign(self.name_target(&node.name, Role::Bound), self.node(kind, span)))
     }
 
     /// Whether the variable belongs to the class whose body is being lowered.
@@ -129,7 +129,7 @@ impl Lowerer<'_> {
     pub(super) fn implied_super_arguments(&mut self, span: Span) -> Option<Box<[Expr]>> {
         let receiver = self.first_parameter.clone().filter(|_| self.class.is_some())?;
         self.cost += 2;
-        Some([CLASS_CELL, &receiver].map(|name| Expr { kind: self.load(name, span), span }).into())
+        Some([CLASS_CELL, &receiver].map(|name| self.load_node(name, span)).into())
     }
 
     /// `with a, b: body` is `with a: with b: body`.

@@ -4,11 +4,12 @@ use rustpython_parser::ast;
 
 use super::scopes::{Place, Role, ScopeKind};
 use super::{Lowerer, span_of};
+use crate::syntax::tokens::{MARKER, Piece};
 use crate::syntax::tree::{
-    Arguments, BinaryOp, Branch, Call, CompareOp, Comparison, Expr, ExprKind, Field, MethodCall, Shortcut, Static,
-    TextPart, UnaryOp, Variable,
+    Arguments, BinaryOp, Branch, Call, CompareOp, Comparison, Expr, ExprKind, Field, Form, MethodCall, Shortcut,
+    Static, TextPart, UnaryOp, Variable,
 };
-use crate::syntax::{Refusal, Result, Span, tokens};
+use crate::syntax::{Refusal, Result, Span};
 
 /// Each call of `query` keeps this many variables at hand, at most.
 const MAX_MENTIONS: usize = 32;
@@ -17,7 +18,7 @@ impl Lowerer<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Result<Expr> {
         self.cost += 1;
         let span = span_of(expr);
-        Ok(Expr { kind: self.expr_kind(expr, span)?, span })
+        self.expr_kind(expr, span).map(|kind| self.node(kind, span))
     }
 
     fn expr_kind(&mut self, expr: &ast::Expr, span: Span) -> Result<ExprKind> {
@@ -103,13 +104,18 @@ impl Lowerer<'_> {
         })
     }
 
-    pub(super) fn load(&mut self, name: &str, span: Span) -> ExprKind {
+    pub(super) fn load_node(&mut self, name: &str, span: Span) -> Expr {
+        let kind = self.load(name, span);
+        self.node(kind, span)
+    }
+
+    fn load(&mut self, name: &str, span: Span) -> ExprKind {
         match self.variable(name, Role::Used) {
             (variable, true) => ExprKind::LoadCell(variable),
             (own, false) if self.is_class_variable(&own) => {
                 let global = Variable { slot: self.static_slot(Static::Global(own.name.clone())), ..own.clone() };
                 ExprKind::ClassVariable(Box::new(
-                    [own, global].map(|variable| Expr { kind: ExprKind::Load(variable), span }),
+                    [own, global].map(|variable| self.node(ExprKind::Load(variable), span)),
                 ))
             }
             (variable, false) => ExprKind::Load(variable),
@@ -138,7 +144,7 @@ impl Lowerer<'_> {
     fn item(&mut self, item: &ast::Expr) -> Result<Expr> {
         match item {
             ast::Expr::Starred(node) => {
-                Ok(Expr { kind: ExprKind::Starred(Box::new(self.expr(&node.value)?)), span: span_of(item) })
+                self.expr(&node.value).map(|inner| self.node(ExprKind::Starred(Box::new(inner)), span_of(item)))
             }
             _ => self.expr(item),
         }
@@ -184,7 +190,7 @@ impl Lowerer<'_> {
             if let (ast::CmpOp::In | ast::CmpOp::NotIn, ExprKind::List(items)) = (op, &operands[1].kind)
                 && let Some(slots) = self.constant_slots(items)
             {
-                operands[1].kind = self.constant(Static::Tuple(slots));
+                operands[1] = self.constant_node(Static::Tuple(slots), operands[1].span);
             }
             return Ok(ExprKind::Compare(compare_op(*op), operands, self.site()));
         }
@@ -215,12 +221,12 @@ impl Lowerer<'_> {
                 words.filter(|word| !word.is_empty()).collect();
             distinct.into_iter().take(MAX_MENTIONS).collect()
         });
-        names.clone().into_iter().map(|name| Expr { kind: self.load(name, span), span }).collect()
+        names.clone().into_iter().map(|name| self.load_node(name, span)).collect()
     }
 
     fn call(&mut self, node: &ast::ExprCall) -> Result<ExprKind> {
-        if marker(&node.func) == Some(tokens::JOIN) {
-            return Ok(ExprKind::FormattedText(self.text_parts(&node.args)?));
+        if let Some(template) = template_number(&node.func).and_then(|number| self.templates.get(number)) {
+            return Ok(ExprKind::FormattedText(self.text_parts(template, &mut node.args.iter(), span_of(node))?));
         }
         if let ast::Expr::Attribute(method) = &*node.func {
             let (receiver, arguments) = (self.expr(&method.value)?, self.arguments(&node.args, &node.keywords)?);
@@ -275,19 +281,26 @@ impl Lowerer<'_> {
         Ok(Arguments { positional, keywords, plain })
     }
 
-    /// Reads back the arguments of a `JOIN` call, which stands for an f-string or a format spec.
-    fn text_parts(&mut self, parts: &[ast::Expr]) -> Result<Box<[TextPart]>> {
-        self.each(parts, |this, part| {
-            if let Some(text) = string_literal(part) {
-                return Ok(TextPart::Literal(text.into()));
-            }
-            let field = part.as_call_expr().filter(|call| marker(&call.func) == Some(tokens::FIELD));
-            let Some([value, conversion, spec @ ..]) = field.map(|call| &call.args[..]) else {
-                return Err(Refusal::invalid(span_of(part), "invalid syntax"));
-            };
-            let spec = spec.first().and_then(ast::Expr::as_call_expr).map_or(&[][..], |join| &join.args);
-            let conversion = string_literal(conversion).and_then(|text| text.chars().next());
-            Ok(TextPart::Field { value: this.expr(value)?, conversion, spec: this.text_parts(spec)? })
+    /// Puts an f-string or a format spec together again, from its template and the arguments of the call that stood for it.
+    fn text_parts(
+        &mut self,
+        template: &[Piece],
+        arguments: &mut std::slice::Iter<ast::Expr>,
+        span: Span,
+    ) -> Result<Box<[TextPart]>> {
+        let invalid = || Refusal::invalid(span, "invalid syntax");
+        self.each(template, |this, piece| {
+            Ok(match piece {
+                Piece::Text(text) => TextPart::Literal(text.as_str().into()),
+                Piece::Literal => {
+                    TextPart::Literal(arguments.next().and_then(string_literal).ok_or_else(invalid)?.into())
+                }
+                Piece::Field { conversion, spec } => TextPart::Field {
+                    value: this.expr(arguments.next().ok_or_else(invalid)?)?,
+                    conversion: *conversion,
+                    spec: this.text_parts(spec, arguments, span)?,
+                },
+            })
         })
     }
 
@@ -320,7 +333,7 @@ fn skip_citing_counts(expr: &mut Expr) {
             if calls_global(call, "len") && call.arguments.plain && call.arguments.positional.len() == 1 =>
         {
             if let ExprKind::Call(call) = std::mem::replace(&mut expr.kind, ExprKind::List(Box::default())) {
-                expr.kind = ExprKind::UncitedLen(call);
+                (expr.kind, expr.form) = (ExprKind::UncitedLen(call), Form::Other);
             }
         }
         _ => {}
@@ -331,10 +344,10 @@ fn calls_global(call: &Call, wanted: &str) -> bool {
     matches!(&call.callee.kind, ExprKind::Load(Variable { slot, name, .. }) if slot.is_static() && &**name == wanted)
 }
 
-/// The real part of a complex constant, which only the markers in rewritten f-strings have.
-fn marker(expr: &ast::Expr) -> Option<f64> {
-    match expr.as_constant_expr()?.value {
-        ast::Constant::Complex { real, .. } => Some(real),
+/// Which f-string a callee stands for, if it is the marker of one.
+fn template_number(callee: &ast::Expr) -> Option<usize> {
+    match callee.as_constant_expr()?.value {
+        ast::Constant::Complex { real: MARKER, imag } => Some(imag as usize),
         _ => None,
     }
 }

@@ -25,7 +25,7 @@ impl Lowerer<'_> {
         let doc = body.first().and_then(ast::Stmt::as_expr_stmt).and_then(|first| string_literal(&first.value));
         let decorators = self.each(decorators, Self::expr)?;
         let kind = self.function(name, arguments, doc, decorators, |this| this.block(body))?;
-        Ok(StmtKind::Assign(self.name_target(name, Role::Bound), Expr { kind, span }))
+        Ok(StmtKind::Assign(self.name_target(name, Role::Bound), self.node(kind, span)))
     }
 
     pub(super) fn lambda(&mut self, node: &ast::ExprLambda) -> Result<ExprKind> {

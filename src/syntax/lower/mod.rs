@@ -17,21 +17,29 @@ use std::sync::Arc;
 
 use rustpython_parser::ast::{self, Ranged};
 
-use super::tree::{Branch, Expr, ExprKind, Name, Occupied, Program, Site, Slot, Static, Statics, Variable};
+use super::tokens::Template;
+use super::tree::{Branch, Expr, ExprKind, Form, Name, Occupied, Program, Site, Slot, Static, Statics, Variable};
 use super::{Refusal, Result, Source, Span};
 pub(crate) use classes::mangle;
 use scopes::Scopes;
 
-pub(super) fn program(source: &Arc<Source>, occupied: &Occupied, suite: &[ast::Stmt], depth: usize) -> Result<Program> {
+pub(super) fn program(
+    source: &Arc<Source>,
+    occupied: &Occupied,
+    suite: &[ast::Stmt],
+    templates: &[Template],
+    depth: usize,
+) -> Result<Program> {
     let mut scopes = Scopes::new();
-    Lowerer::new(source, &mut scopes).program(suite, depth)?;
+    Lowerer::new(source, templates, &mut scopes).program(suite, depth)?;
     scopes.resolve()?;
-    Lowerer { statics: occupied.statics.clone(), sites: occupied.sites, ..Lowerer::new(source, &mut scopes) }
+    Lowerer { statics: occupied.statics.clone(), sites: occupied.sites, ..Lowerer::new(source, templates, &mut scopes) }
         .program(suite, depth)
 }
 
 struct Lowerer<'a> {
     source: &'a Arc<Source>,
+    templates: &'a [Template],
     scopes: &'a mut Scopes,
     statics: Statics,
     sites: Site,
@@ -55,7 +63,7 @@ struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(source: &'a Arc<Source>, scopes: &'a mut Scopes) -> Self {
+    fn new(source: &'a Arc<Source>, templates: &'a [Template], scopes: &'a mut Scopes) -> Self {
         Self {
             scopes,
             statics: Statics::default(),
@@ -64,6 +72,7 @@ impl<'a> Lowerer<'a> {
             loops: 0,
             yields: 0,
             source,
+            templates,
             class: None,
             first_parameter: None,
             open_contexts: 0,
@@ -104,7 +113,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn expr_or_none(&mut self, expr: Option<&ast::Expr>, span: Span) -> Result<Expr> {
-        Ok(self.optional(expr)?.unwrap_or_else(|| Expr { kind: self.constant(Static::None), span }))
+        Ok(self.optional(expr)?.unwrap_or_else(|| self.constant_node(Static::None, span)))
     }
 
     fn static_slot(&mut self, value: Static) -> Slot {
@@ -115,14 +124,17 @@ impl<'a> Lowerer<'a> {
         ExprKind::Load(Variable::nameless(self.static_slot(value)))
     }
 
-    /// The constant that an expression loads, if it is one.
+    fn constant_node(&mut self, value: Static, span: Span) -> Expr {
+        let kind = self.constant(value);
+        self.node(kind, span)
+    }
+
+    fn node(&self, kind: ExprKind, span: Span) -> Expr {
+        Expr { form: Form::of(&kind, &self.statics), kind, span }
+    }
+
     fn constant_of(&self, expr: &Expr) -> Option<(Slot, &Static)> {
-        match &expr.kind {
-            ExprKind::Load(Variable { slot, name, .. }) if slot.is_static() && name.is_empty() => {
-                Some((*slot, &self.statics[slot.index as usize]))
-            }
-            _ => None,
-        }
+        expr.constant(&self.statics)
     }
 
     fn site(&mut self) -> Site {

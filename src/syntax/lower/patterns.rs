@@ -6,7 +6,7 @@ use rustpython_parser::ast;
 
 use super::scopes::Role;
 use super::{Lowerer, span_of};
-use crate::syntax::tree::{Case, Expr, Pattern, StmtKind, Target};
+use crate::syntax::tree::{Case, Pattern, StmtKind, Target};
 use crate::syntax::{Refusal, Result, Span};
 
 type Captured<'a> = BTreeSet<&'a str>;
@@ -33,7 +33,7 @@ impl Lowerer<'_> {
         Ok(match pattern {
             ast::Pattern::MatchValue(node) => Pattern::Equal(self.expr(&node.value)?),
             ast::Pattern::MatchSingleton(node) => {
-                Pattern::Identical(Expr { kind: self.literal(&node.value, span)?, span })
+                Pattern::Identical(self.literal(&node.value, span).map(|kind| self.node(kind, span))?)
             }
             ast::Pattern::MatchAs(node) => {
                 let inner =

@@ -6,8 +6,8 @@ use super::expressions::binary_op;
 use super::scopes::{Role, ScopeKind};
 use super::{Lowerer, span_of, targets};
 use crate::syntax::tree::{
-    Block, Expr, For, Handler, Import, ImportBinding, RESULT_WAS_ASSIGNED, Static, Stmt, StmtKind, Target, Try,
-    Variable, While,
+    Block, For, Handler, Import, ImportBinding, RESULT_WAS_ASSIGNED, Static, Stmt, StmtKind, Target, Try, Variable,
+    While,
 };
 use crate::syntax::{Refusal, Result, Span};
 
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         if std::mem::replace(&mut self.assigns_result, outer_assigns_result) && self.source.number.is_some() {
             let slot = self.static_slot(Static::Global(RESULT_WAS_ASSIGNED.into()));
             let flag = Variable { slot, name: RESULT_WAS_ASSIGNED.into(), is_free: false };
-            let value = Expr { kind: self.constant(Static::Bool(true)), span };
+            let value = self.constant_node(Static::Bool(true), span);
             block.push(Stmt { kind: StmtKind::Assign(Target::Store(flag), value), span, cost: 0 });
         }
         Ok(())

@@ -5,7 +5,7 @@
 
 use super::Lowerer;
 use crate::syntax::tree::{
-    Arguments, Block, Branch, Expr, ExprKind, Slot, Static, Stmt, StmtKind, Target, TextPart, Variable,
+    Arguments, Block, Branch, Expr, ExprKind, Form, Slot, Static, Stmt, StmtKind, Target, TextPart, Variable,
 };
 use crate::syntax::{Result, Span};
 
@@ -38,8 +38,7 @@ impl Lowerer<'_> {
                     return Ok(());
                 }
                 // The test moves into the body: `while True: <yields>; if test: <body> else: break`.
-                let always =
-                    Branch { cost: 1, site: self.site(), expr: Expr { kind: self.constant(Static::Bool(true)), span } };
+                let always = Branch { cost: 1, site: self.site(), expr: self.constant_node(Static::Bool(true), span) };
                 let mut test = std::mem::replace(&mut node.test, always);
                 let mut body = Vec::new();
                 self.hoist(&mut test.expr, &mut body)?;
@@ -75,7 +74,7 @@ impl Lowerer<'_> {
             // Lowering has refused it as a target already.
             Target::Unpack { .. } => return Ok(()),
         };
-        let current = self.save(&mut Expr { kind: read, span }, block)?;
+        let current = self.save(&mut self.node(read, span), block)?;
         self.hoist(&mut value, block)?;
         block.push(simple(StmtKind::Update(Target::Store(Variable::nameless(current)), op, value), span));
         statement.kind = StmtKind::Assign(target, load(current, span));
@@ -170,7 +169,7 @@ fn simple(kind: StmtKind, span: Span) -> Stmt {
 }
 
 fn load(slot: Slot, span: Span) -> Expr {
-    Expr { kind: ExprKind::Load(Variable::nameless(slot)), span }
+    Expr { form: Form::Slot(slot), kind: ExprKind::Load(Variable::nameless(slot)), span }
 }
 
 fn has_yield(expr: &mut Expr) -> bool {

@@ -64,7 +64,7 @@ fn fold(text: &str) -> String {
     for c in text.chars() {
         match c {
             ..='\x7f' => folded.push(c.to_ascii_lowercase()),
-            'ı' => folded.push(c),
+            'à'..='ÿ' | 'ı' => folded.push(c),
             // Cherokee folds to upper case, which it had first.
             '\u{13A0}'..='\u{13FD}' | '\u{AB70}'..='\u{ABBF}' => folded.extend(c.to_uppercase()),
             _ => folded.extend(c.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase)),

@@ -11,7 +11,7 @@ pub(super) static FUNCTIONS: &[Native] = natives! {
     ///
     /// >>> math.sumprod([1, 2], [3, 4])
     /// 11
-    C "sumprod(p, q, /)" => |vm: &mut Vm, p: Items, q: Items| sum_of_products(vm, &p, &q);
+    C "sumprod(p, q, /)" => sumprod;
     /// The product of the items.
     C "prod(iterable, /, *, start=1)" => prod;
     /// The distance of a point from the origin.
@@ -133,6 +133,29 @@ pub(crate) fn dot_product(p: &[f64], q: &[f64]) -> f64 {
         .map_or_else(|| pairs().map(|(a, b)| a * b).sum(), DotProduct::total)
 }
 
+fn sumprod(vm: &mut Vm, p: &Value, q: &Value) -> Result<Value> {
+    // Machine numbers run no code, so they can be read where they lie.
+    let are_plain = |items: &[Value]| items.iter().all(|item| item.as_number().is_some());
+    let mut in_place = |p: &[Value], q: &[Value]| {
+        (p.len() == q.len() && are_plain(p) && are_plain(q)).then(|| sum_of_products(vm, p, q))
+    };
+    if p.as_object().or(q.as_object()).is_none()
+        && let Some(Some(Some(total))) = p.with_items(|p| q.with_items(|q| in_place(p, q)))
+    {
+        return total;
+    }
+    let (p, q) = (vm.collect(p)?, vm.collect(q)?);
+    sum_of_products(vm, &p, &q)
+}
+
+#[inline(always)]
+fn as_float(value: &Value) -> Option<f64> {
+    match value.as_number() {
+        Some(number) => Some(number.to_float()),
+        None => value.as_int()?.to_float().ok(),
+    }
+}
+
 /// Like `sum`, it goes from machine integers to floats to general arithmetic, and never back.
 pub(crate) fn sum_of_products(vm: &mut Vm, p: &[Value], q: &[Value]) -> Result<Value> {
     if p.len() != q.len() {
@@ -147,11 +170,6 @@ pub(crate) fn sum_of_products(vm: &mut Vm, p: &[Value], q: &[Value]) -> Result<V
         int_total = sum;
         pairs.next();
     }
-    let as_float = |value: &Value| match value {
-        Value::Float(_, float) => Some(*float),
-        Value::Int(_, int) => Some(*int as f64),
-        _ => value.as_int()?.to_float().ok(),
-    };
     let mut float_total: Option<DotProduct> = None;
     while let Some(&(a, b)) =
         pairs.peek().filter(|(a, b)| matches!(a, Value::Float(..)) || matches!(b, Value::Float(..)))

@@ -1,0 +1,152 @@
+//! The commonest shapes of expression, recognised once, so that the evaluator need not look for them on every pass.
+
+use super::tree::{BinaryOp, CompareOp, Comparison, Expr, ExprKind, Shortcut, Site, Slot, Static, Statics, Variable};
+
+/// A shortcut to what an expression's kind says in full. The evaluator falls back on the kind when the values do not fit.
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
+pub(crate) enum Form {
+    /// A variable or a constant.
+    Slot(Slot),
+    /// A variable that lives in a cell.
+    Captured(Slot),
+    /// `record["key"]`, where the record is a variable.
+    Field(Slot, Site),
+    /// `record["outer"]["key"]`, with the sites in that order.
+    InnerField(Slot, Site, Site),
+    /// `i + 1` or `i - 1`: a variable and a whole number other than zero.
+    Offset(Slot, i32),
+    /// `rows[i]`, with an index that is a variable, a constant or an offset.
+    Item(Slot, Index),
+    /// `rows[i][j]`, with two such indexes.
+    ItemOfItem(Slot, Index, Index),
+    /// Any other subscript of a variable.
+    Entry,
+    /// `... == "text"` if the flag is set, and otherwise `... != "text"`.
+    TextTest(bool, ShortText),
+    /// A comparison with a constant that a float holds exactly.
+    NumberTest(Comparison, f64),
+    /// `... is None` if the flag is set, and otherwise `... is not None`.
+    NoneTest(bool),
+    /// Any other comparison with a variable or a constant.
+    SlotTest(Comparison, Slot),
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Call,
+    MethodCall,
+    GetField,
+    Get,
+    Append,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Index {
+    pub(crate) slot: Slot,
+    pub(crate) offset: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ShortText {
+    len: u8,
+    bytes: [u8; 32],
+}
+
+impl ShortText {
+    fn of(text: &str) -> Option<Self> {
+        let mut bytes = [0; 32];
+        bytes.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+        (text.len() < bytes.len()).then_some(Self { len: text.len() as u8, bytes })
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.len) % self.bytes.len()]
+    }
+}
+
+impl Expr {
+    /// The constant that this loads, if it is one.
+    pub(super) fn constant<'a>(&self, statics: &'a Statics) -> Option<(Slot, &'a Static)> {
+        match &self.kind {
+            ExprKind::Load(Variable { slot, name, .. }) if slot.is_static() && name.is_empty() => {
+                Some((*slot, &statics[slot.index as usize]))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Form {
+    pub(super) fn of(kind: &ExprKind, statics: &Statics) -> Self {
+        match kind {
+            ExprKind::Load(variable) => Self::Slot(variable.slot),
+            ExprKind::LoadCell(variable) => Self::Captured(variable.slot),
+            ExprKind::Field(field) => match field.container.form {
+                Self::Slot(record) => Self::Field(record, field.site),
+                Self::Field(record, outer) => Self::InnerField(record, outer, field.site),
+                _ => Self::Other,
+            },
+            ExprKind::Item(operands) => match (operands[0].form, operands[1].form.as_index()) {
+                (Self::Slot(rows), Some(index)) => Self::Item(rows, index),
+                (Self::Item(rows, row), Some(column)) => Self::ItemOfItem(rows, row, column),
+                (Self::Slot(_), None) => Self::Entry,
+                _ => Self::Other,
+            },
+            ExprKind::Binary(op, operands) => Self::of_offset(*op, operands, statics).unwrap_or(match op {
+                BinaryOp::Add => Self::Add,
+                BinaryOp::Subtract => Self::Subtract,
+                BinaryOp::Multiply => Self::Multiply,
+                BinaryOp::Divide => Self::Divide,
+                _ => Self::Other,
+            }),
+            ExprKind::Compare(op, operands, _) => match (operands[1].constant(statics), op, operands[1].form) {
+                (Some((_, right)), ..) if let Some(form) = Self::of_test(*op, right) => form,
+                (_, CompareOp::Rich(op), Self::Slot(right)) => Self::SlotTest(*op, right),
+                _ => Self::Other,
+            },
+            ExprKind::Call(_) => Self::Call,
+            ExprKind::MethodCall(call) => match call.shortcut {
+                Shortcut::None => Self::MethodCall,
+                Shortcut::GetField(_) => Self::GetField,
+                Shortcut::Get | Shortcut::GetTotal => Self::Get,
+                Shortcut::Append => Self::Append,
+            },
+            _ => Self::Other,
+        }
+    }
+
+    pub(crate) fn as_index(self) -> Option<Index> {
+        match self {
+            Self::Slot(slot) => Some(Index { slot, offset: 0 }),
+            Self::Offset(slot, offset) => Some(Index { slot, offset }),
+            _ => None,
+        }
+    }
+
+    fn of_offset(op: BinaryOp, [left, right]: &[Expr; 2], statics: &Statics) -> Option<Self> {
+        let (Self::Slot(slot), Some((_, Static::Int(amount)))) = (left.form, right.constant(statics)) else {
+            return None;
+        };
+        let amount = i32::try_from(amount).ok().filter(|&amount| amount != 0)?;
+        match op {
+            BinaryOp::Add => Some(Self::Offset(slot, amount)),
+            BinaryOp::Subtract => Some(Self::Offset(slot, amount.checked_neg()?)),
+            _ => None,
+        }
+    }
+
+    fn of_test(op: CompareOp, right: &Static) -> Option<Self> {
+        Some(match (op, right) {
+            (CompareOp::Is | CompareOp::IsNot, Static::None) => Self::NoneTest(op == CompareOp::Is),
+            (CompareOp::Rich(op @ (Comparison::Equal | Comparison::NotEqual)), Static::Text(text)) => {
+                Self::TextTest(op == Comparison::Equal, ShortText::of(text)?)
+            }
+            (CompareOp::Rich(op), Static::Int(int)) => Self::NumberTest(op, i32::try_from(int).ok()?.into()),
+            (CompareOp::Rich(op), &Static::Float { bits }) => Self::NumberTest(op, f64::from_bits(bits)),
+            _ => return None,
+        })
+    }
+}
