@@ -349,6 +349,7 @@ pub(crate) fn same_text(a: &[u8], b: &[u8]) -> bool {
     a.len() == b.len()
         && match a.len() {
             8..=16 => same_ends::<8>(a, b),
+            17..=32 => same_ends::<16>(a, b),
             4..8 => same_ends::<4>(a, b),
             2..4 => same_ends::<2>(a, b),
             0..2 => a.first() == b.first(),

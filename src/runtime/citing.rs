@@ -139,6 +139,14 @@ impl Vm {
         visit(&mut Walk { vm: self, allowance, depth: 0, seen: None })
     }
 
+    /// What the items of a list of scalars cite. Unlike a walk, this is left to the caller to charge for.
+    pub(crate) fn cited_by_scalars(&mut self, list: &List) -> Origin {
+        if list.cited.get().is_none() {
+            list.cited.set(self.unions.join_all(Origin::NONE, list.items().iter().map(Value::origin)));
+        }
+        list.cited.get()
+    }
+
     /// What a count of the items in `container` cites.
     pub(crate) fn cited_by_count(&mut self, container: &Value) -> Origin {
         // A loop may count a growing container on every pass, so there only the new items are looked at.
@@ -147,7 +155,10 @@ impl Vm {
         let contents = match container.base_or_self() {
             Value::List(_, list) => self.walk(|walk| {
                 let (items, before) = (list.items(), resume(&list.counted));
-                let origin = walk.items(before.origin, items.get(before.len as usize..).unwrap_or_default());
+                let origin = match before.len {
+                    0 => walk.items(&items, &list.cited),
+                    len => walk.all(before.origin, items.get(len as usize..).unwrap_or_default()),
+                };
                 list.counted.set(Counted { origin, len: items.len() as u32 });
                 origin
             }),
@@ -318,16 +329,25 @@ impl Walk<'_> {
         all
     }
 
-    /// The same for a sequence, which is often a long one of scalars.
-    fn items(&mut self, all: Origin, items: &[Value]) -> Origin {
-        if items.len() <= ROW_MEMBERS || self.is_spent() {
-            return self.all(all, items);
+    /// The same for a sequence, which is often a long one of scalars. `known` keeps the answer for such a one.
+    fn items(&mut self, items: &[Value], known: &Cell<Origin>) -> Origin {
+        if !known.get().is_none() {
+            return known.get();
         }
-        let mut flat = 0;
-        let origins = items.iter().map_while(Value::whole_origin).inspect(|_| flat += 1);
-        let all = self.vm.unions.join_all(all, origins);
-        self.vm.walked += flat as u64;
-        if flat < items.len() { self.all(all, &items[flat..]) } else { all }
+        if items.len() <= ROW_MEMBERS || self.is_spent() {
+            return self.all(Origin::NONE, items);
+        }
+        let (flat, rest) = items.split_at(items.iter().take_while(|item| item.whole_origin().is_some()).count());
+        let all = self.vm.unions.join_all(Origin::NONE, flat.iter().map(Value::origin));
+        self.vm.walked += flat.len() as u64;
+        if !rest.is_empty() {
+            return self.all(all, rest);
+        }
+        // A record cites more once it is written to.
+        if !flat.iter().any(Value::can_hold_values) {
+            known.set(all);
+        }
+        all
     }
 
     fn entries<'v>(&mut self, mut all: Origin, entries: impl Iterator<Item = (&'v Value, &'v Value)>) -> Origin {
@@ -365,8 +385,8 @@ impl Walk<'_> {
         self.depth += 1;
         self.vm.walked += VISITS_PER_CONTAINER;
         let contents = match value {
-            Value::List(_, list) => self.items(Origin::NONE, &list.items()),
-            Value::Tuple(_, tuple) => self.items(Origin::NONE, tuple),
+            Value::List(_, list) => self.items(&list.items(), &list.cited),
+            Value::Tuple(_, tuple) => self.items(tuple, &tuple.cited),
             Value::Dict(_, dict) => self.entries(Origin::NONE, dict.table.borrow_unnoted().pairs_from(0)),
             Value::Set(_, set) => {
                 self.vm.walked += set.capacity() as u64 / 8;

@@ -74,20 +74,21 @@ impl Total {
 }
 
 /// The sum of a list of nothing but machine numbers, from zero, read where they lie. `handle` is the list's origin.
-fn sum_numbers(vm: &mut Vm, items: &[Value], handle: Origin, start: &Value) -> Hook<Value> {
+fn sum_numbers(vm: &mut Vm, list: &List, handle: Origin, start: &Value) -> Hook<Value> {
     let Value::Int(cited, 0) = *start else { return Ok(None) };
-    vm.charge(items.len() / 2)?;
-    let mut total = Total::Int(0);
-    for item in items {
+    vm.charge(list.len() / 2)?;
+    let (mut total, mut takes_handle) = (Total::Int(0), false);
+    for item in list.items().iter() {
+        takes_handle |= item.origin().is_none() && !item.is_zero();
         if let (Total::Int(sum), Value::Float(_, first)) = (&total, item) {
             total = Total::Float { sum: *sum as f64 + first, lost: 0.0 };
         } else if matches!(item, Value::Bool(..)) || !total.add_quickly(item) {
             return Ok(None);
         }
     }
-    let origins =
-        items.iter().map(|item| if item.origin().is_none() && !item.is_zero() { handle } else { item.origin() });
-    Ok(Some(total.to_value().with_origin(vm.unions.join_all(cited, origins))))
+    let (items, handle) = (vm.cited_by_scalars(list), if takes_handle { handle } else { Origin::NONE });
+    let cited = vm.join(cited, handle);
+    Ok(Some(total.to_value().with_origin(vm.join(items, cited))))
 }
 
 pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value> {
@@ -101,7 +102,7 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
     };
     let mut cited = start.origin();
     if let Value::List(handle, list) = iterable
-        && let Some(total) = sum_numbers(vm, &list.items(), *handle, start)?
+        && let Some(total) = sum_numbers(vm, list, *handle, start)?
     {
         return Ok(total);
     }

@@ -3,9 +3,11 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use hashbrown::HashTable;
 
+use crate::response::same_text;
 use crate::runtime::native::Style;
+use crate::runtime::ops::hash_bytes;
 use crate::runtime::prelude::*;
 
 /// Scripts can look up any name, so the cache takes only so many, and only short ones.
@@ -39,7 +41,8 @@ pub(crate) struct Class {
 /// Where names were found. It holds no values, so assigning to an existing class attribute leaves it true.
 #[derive(Default)]
 pub(super) struct Cache {
-    places: HashMap<Box<str>, (Place, Value)>,
+    /// Each with its name, by the hash of that.
+    places: HashTable<(Place, Value)>,
     inherits_comparisons: Option<bool>,
     version: u64,
     held: Held,
@@ -181,7 +184,10 @@ impl Class {
         vm.charge(1)?;
         {
             let cache = self.cache.borrow();
-            if let Some((place, key)) = cache.places.get(name).filter(|_| cache.version == vm.class_version) {
+            let is_name = |(_, key): &(Place, Value)| same_text(name_bytes(key), name.as_bytes());
+            if cache.version == vm.class_version
+                && let Some((place, key)) = cache.places.find(hash_bytes(name.as_bytes()) as u64, is_name)
+            {
                 return Ok(read(*place, key));
             }
         }
@@ -201,7 +207,8 @@ impl Class {
         }
         if cache.places.len() < CACHED_NAMES && name.len() <= CACHED_NAME_BYTES {
             cache.held.grow(BYTES_PER_CACHED_NAME)?;
-            cache.places.insert(name.into(), (place, key.clone()));
+            let hash = |(_, key): &(Place, Value)| hash_bytes(name_bytes(key)) as u64;
+            cache.places.insert_unique(hash_bytes(name.as_bytes()) as u64, (place, key.clone()), hash);
         }
         Ok((place, key))
     }
@@ -241,6 +248,11 @@ impl Class {
             _ => Ok(None),
         }
     }
+}
+
+#[inline(always)]
+fn name_bytes(name: &Value) -> &[u8] {
+    if let Value::Str(_, text) = name { text.as_bytes() } else { &[] }
 }
 
 /// Whether the real type has a version of its own of a method that our tables list only for `object`.

@@ -1,8 +1,6 @@
 //! Assignment and `del`.
 
-use std::rc::Rc;
-
-use crate::runtime::ops::position_of;
+use super::displays::has_starred;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Expr, Form, Site, Target, Variable};
@@ -34,15 +32,16 @@ impl Vm {
     #[inline(never)]
     fn assign_item(&mut self, operands: &[Expr; 2], value: &mut Value) -> Result<()> {
         if let Some((_, index)) = operands[1].form.as_index().and_then(|index| self.peek_index(index)) {
-            let mut set = |list: &Rc<List>| Some(list.set(position_of(index, list.len())?, value));
-            let done = match operands[0].form {
-                Form::Slot(rows) if let Some(Value::List(_, list)) = self.peek_slot(rows) => set(list),
+            let is_done = match operands[0].form {
+                Form::Slot(rows) if let Some(Value::List(_, list)) = self.peek_slot(rows) => list.set(index, value)?,
                 // A list can be its own row, and cannot be changed while it is lent.
-                Form::Item(rows, row) => self.with_row(rows, row, |row, _| Some(row.clone())).and_then(|row| set(&row)),
-                _ => None,
+                Form::Item(rows, row) if let Some(row) = self.with_row(rows, row, |row, _| Some(row.clone())) => {
+                    row.set(index, value)?
+                }
+                _ => false,
             };
-            if let Some(done) = done {
-                return done;
+            if is_done {
+                return Ok(());
             }
         }
         self.assign_any_item(operands, value)
@@ -78,6 +77,21 @@ impl Vm {
         }
     }
 
+    /// `a, b = x, y` without the tuple. False, with nothing done, if it takes one.
+    #[inline(never)]
+    pub(super) fn assign_in_parallel(&mut self, targets: &[Target], items: &[Expr]) -> Result<bool> {
+        let values = &mut *Scratch::new();
+        if targets.len() != items.len() || has_starred(items) || self.eval_few(values, 0, items)?.is_none() {
+            return Ok(false);
+        }
+        let current = self.focus.record;
+        for (target, value) in targets.iter().zip(values) {
+            value.inherit(current);
+            self.assign(target, value)?;
+        }
+        Ok(true)
+    }
+
     #[inline(never)]
     fn assign_each(&mut self, targets: &[Target], starred: Option<u32>, value: &mut Value) -> Result<()> {
         match &*value {
@@ -103,9 +117,16 @@ impl Vm {
         self.charge(items.len() / 2)?;
         let [copy] = &mut *Scratch::new();
         for (target, item) in targets.iter().zip(items) {
+            if let Target::Store(variable) = target {
+                let place = self.slot_mut(variable.slot);
+                place.vacate();
+                place.put_copy(item);
+                place.inherit(handle);
+                continue;
+            }
             copy.put_copy(item);
             copy.inherit(handle);
-            self.assign(target, copy)?;
+            self.assign_other(target, copy)?;
         }
         Ok(())
     }

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::displays::has_starred;
 use super::{Flow, Generator};
 use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
 use crate::runtime::native::{Parameters, bind};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Function, Scratch};
-use crate::syntax::tree::{Arguments, Arity, Call, Expr, ExprKind, FunctionDef, Stmt, StmtKind};
+use crate::syntax::tree::{Arguments, Arity, Call, Expr, ExprKind, Form, FunctionDef, Stmt, StmtKind};
 
 /// So many arguments need no allocation.
 pub(super) type FewValues = [Value; 3];
@@ -29,17 +30,6 @@ impl Parameters for Function {
 
     fn default(&self, index: usize) -> Result<Option<Value>> {
         Ok(self.defaults.get(index).filter(|default| !default.is_unbound()).cloned())
-    }
-}
-
-impl Function {
-    /// Whether `count` positional arguments and the defaults fill the parameters, so that nothing needs binding.
-    #[inline(always)]
-    fn takes(&self, count: usize) -> bool {
-        let Arity { positional, named, .. } = self.code.arity;
-        let has_defaults =
-            || !self.defaults.is_empty() && self.defaults[count..].iter().all(|default| !default.is_unbound());
-        self.code.parameters.len() == named && count <= positional && (count == named || has_defaults())
     }
 }
 
@@ -126,7 +116,7 @@ impl Vm {
 
     #[inline(never)]
     fn call_function(&mut self, function: &Function, args: Args, out: &mut Value) -> Result<()> {
-        let base = if args.keywords.is_empty() && function.takes(args.positional.len()) {
+        let base = if args.keywords.is_empty() && function.unbound_counts.contains(&args.positional.len()) {
             let base = self.push_slots(function.code.frame.size as usize)?;
             self.stack[base..].iter_mut().zip(args.positional).for_each(|(slot, argument)| slot.put_copy(argument));
             self.fill_defaults(function, base, args.positional.len());
@@ -263,7 +253,7 @@ impl Vm {
         out: &mut Value,
     ) -> Result<()> {
         let first = usize::from(receiver.is_some());
-        if !arguments.plain || !function.takes(first + arguments.positional.len()) {
+        if !arguments.plain || !function.unbound_counts.contains(&(first + arguments.positional.len())) {
             return self.call_other_with(&Value::Function(Origin::NONE, function), receiver, arguments, out);
         }
         let base = self.push_slots(function.code.frame.size as usize)?;
@@ -271,9 +261,16 @@ impl Vm {
             self.stack[base].put(receiver.take());
         }
         for (index, argument) in (base + first..).zip(&arguments.positional) {
-            if let Err(error) = self.eval_into(argument, out) {
+            if let Form::Slot(slot) = argument.form
+                && let (below, [place, ..]) = self.stack.split_at_mut(index)
+                && let Some(value) = below.get(slot.position(self.frame_base)).filter(|value| !value.is_unbound())
+            {
+                place.put_copy(value);
+                continue;
+            }
+            if let Err(error) = self.eval_node(argument, out) {
                 self.pop_slots(base);
-                return Err(error);
+                return Err(self.locate(error, argument.span));
             }
             self.stack[index].put(out.take());
         }
@@ -330,7 +327,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn eval_few(&mut self, values: &mut FewValues, given: usize, arguments: &[Expr]) -> Hook<usize> {
+    pub(super) fn eval_few(&mut self, values: &mut FewValues, given: usize, arguments: &[Expr]) -> Hook<usize> {
         let count = given + arguments.len();
         if count > values.len() {
             return Ok(None);
@@ -351,7 +348,7 @@ impl Vm {
     ) -> Result<()> {
         // One keyword is the usual case, and needs no allocation.
         if let [(Some(name), value)] = &*arguments.keywords
-            && !arguments.positional.iter().any(|argument| matches!(argument.kind, ExprKind::Starred(_)))
+            && !has_starred(&arguments.positional)
             && let values = &mut *Scratch::new()
             && let Some(count) = self.eval_few(values, given.len(), &arguments.positional)?
         {

@@ -1,6 +1,6 @@
 //! Comprehensions and generator expressions, which share one loop over their clauses.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -120,7 +120,7 @@ impl Vm {
         })?;
         let held = Held::items::<Level>(if code.clauses.len() > 1 { 2 * code.clauses.len() } else { 0 })?;
         let state = RefCell::new(Some(Suspended { frame, levels }));
-        Value::object(GeneratorExpression { code: code.clone(), state, is_running: Cell::new(false), _held: held })
+        Value::object(GeneratorExpression { code: code.clone(), state, _held: held })
     }
 }
 
@@ -133,9 +133,8 @@ struct Suspended {
 
 pub(in crate::runtime) struct GeneratorExpression {
     code: Arc<GeneratorExpr>,
-    /// `None` while it runs, and once it is done.
+    /// Borrowed while it runs, and `None` once it is done.
     state: RefCell<Option<Suspended>>,
-    is_running: Cell<bool>,
     _held: Held,
 }
 
@@ -146,15 +145,12 @@ impl GeneratorExpression {
         vm: &mut Vm,
         visit: &mut dyn FnMut(&mut Vm, Value) -> Result<bool>,
     ) -> Result<()> {
-        if self.is_running.get() {
-            return Err(already_executing());
-        }
-        let Some(Suspended { mut frame, mut levels }) = self.state.take() else { return Ok(()) };
-        self.is_running.set(true);
+        let mut state = self.state.try_borrow_mut().map_err(|_| already_executing())?;
+        let Some(Suspended { frame, levels }) = &mut *state else { return Ok(()) };
         // An error of the consumer's did not happen inside the generator.
         let mut consumer_error = None;
-        let result = vm.in_suspended_frame(&mut frame, NAME, &self.code.source, |vm| {
-            vm.run_clauses(&self.code.clauses, &mut levels, |vm| {
+        let result = vm.in_suspended_frame(frame, NAME, &self.code.source, |vm| {
+            vm.run_clauses(&self.code.clauses, levels, |vm| {
                 let [item] = &mut *Scratch::new();
                 vm.eval_branch_into(&self.code.element, item)?;
                 vm.adopt_in_place(item);
@@ -165,11 +161,10 @@ impl GeneratorExpression {
                 }))
             })
         });
-        self.is_running.set(false);
-        result.map_err(leaked_stop)?;
-        if !levels.is_empty() {
-            self.state.replace(Some(Suspended { frame, levels }));
+        if result.is_err() || levels.is_empty() {
+            *state = None;
         }
+        result.map_err(leaked_stop)?;
         consumer_error.map_or(Ok(()), Err)
     }
 }

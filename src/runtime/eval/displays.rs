@@ -4,6 +4,11 @@ use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Expr, ExprKind, TextPart};
 
+#[inline(always)]
+pub(super) fn has_starred(items: &[Expr]) -> bool {
+    items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_)))
+}
+
 impl Vm {
     fn eval_starred(&mut self, operand: &Expr) -> Result<Value> {
         let iterable = self.eval(operand)?;
@@ -39,11 +44,8 @@ impl Vm {
     #[inline(never)]
     pub(super) fn eval_tuple(&mut self, items: &[Expr], out: &mut Value) -> Result<()> {
         let values = &mut *Scratch::new();
-        if items.len() > values.len() || items.iter().any(|item| matches!(item.kind, ExprKind::Starred(_))) {
-            return Value::tuple_from(self.eval_items(items)?).map(|tuple| out.put(tuple));
-        }
-        for (item, value) in items.iter().zip(&mut *values) {
-            self.eval_into(item, value)?;
+        if has_starred(items) || self.eval_few(values, 0, items)?.is_none() {
+            return out.put_result(Value::tuple_from(self.eval_items(items)?));
         }
         Value::short_tuple(values, items.len()).map(|tuple| out.put(tuple))
     }

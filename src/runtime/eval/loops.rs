@@ -80,6 +80,7 @@ impl Vm {
     }
 
     /// Starts the next pass of a loop, with its item assigned to `target`. False if there is none.
+    /// `outer` is the focus around the loop, in which an iterator's own code runs.
     #[inline(always)]
     pub(super) fn next_pass(&mut self, iter: &Iter, target: &Target, outer: &Focus, enclosing: Origin) -> Result<bool> {
         if let Target::Store(variable) = target {
@@ -92,13 +93,16 @@ impl Vm {
                 return self.charge(1).map(|()| true);
             }
         }
-        self.next_pass_over_any(iter, target, outer, enclosing).map(bool::from)
+        self.focus = *outer;
+        match target {
+            Target::Unpack { .. } => self.next_pass_over_pairs(iter, target, enclosing),
+            _ => self.next_pass_over_any(iter, target, enclosing),
+        }
+        .map(bool::from)
     }
 
-    /// `outer` is the focus around the loop, in which an iterator's own code runs.
     #[inline(never)]
-    fn next_pass_over_any(&mut self, iter: &Iter, target: &Target, outer: &Focus, enclosing: Origin) -> Result<Truth> {
-        self.focus = *outer;
+    fn next_pass_over_pairs(&mut self, iter: &Iter, target: &Target, enclosing: Origin) -> Result<Truth> {
         let items = &mut *Scratch::new();
         if let Target::Unpack { targets, starred: None } = target
             && let [first, second] = &**targets
@@ -113,7 +117,12 @@ impl Vm {
             }
             return Ok(found.into());
         }
-        let item = &mut items[0];
+        self.next_pass_over_any(iter, target, enclosing)
+    }
+
+    #[inline(never)]
+    fn next_pass_over_any(&mut self, iter: &Iter, target: &Target, enclosing: Origin) -> Result<Truth> {
+        let [item] = &mut *Scratch::new();
         let found = iter.next_into(self, item)?;
         if found {
             self.focus.in_loop = true;

@@ -165,6 +165,14 @@ impl Vm {
 
     /// `a <op> b`, which an object may answer with any value. The answer is not given an origin here.
     pub(crate) fn compare(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
+        // Two dates, say, have nothing to ask but each other.
+        if let (Value::Object(_, left), Value::Object(_, right)) = (a, b)
+            && left.is_self_contained
+            && right.is_self_contained
+            && let Some(answer) = self.charge(2).and_then(|()| left.compare(self, a, op, b))?
+        {
+            return Ok(answer);
+        }
         if self.inherit_comparisons(a, b)? {
             let (own, theirs) = (a.inherited(), b.inherited());
             let answer = match quick_order(own, theirs) {

@@ -132,9 +132,7 @@ impl Vm {
     pub(in crate::runtime) fn move_to_item(&mut self, container: &Value, key: &Value, value: &mut Value) -> Result<()> {
         match (container, key) {
             _ if let Some(dict) = container.plain_entries(key) => dict.store(dict.locate(self, key)?, key, value),
-            (Value::List(_, list), Value::Int(_, index)) if let Some(position) = position_of(*index, list.len()) => {
-                list.set(position, value)
-            }
+            (Value::List(_, list), Value::Int(_, index)) if list.set(*index, value)? => Ok(()),
             _ => self.change_item(container, key, Some(value.take())),
         }
     }
@@ -164,7 +162,7 @@ impl Vm {
             return self.change_slice(list, slice, value);
         }
         match (self.sequence_index(key, list.len(), "list")?.filter(|&index| index < list.len()), value) {
-            (Some(index), Some(mut value)) => list.set(index, &mut value),
+            (Some(index), Some(mut value)) => list.set(index as i64, &mut value).map(drop),
             (Some(index), None) => self.remove_from_list(list, index).map(drop),
             (None, _) => Err(Error::index_error("list assignment index out of range")),
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::runtime::eval::GeneratorExpression;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{DictPart, Number, Stride};
+use crate::runtime::value::{DictPart, Number, Scratch, Stride};
 
 /// A position in an iterable. It advances through `&self`, so that it can be re-entered while it runs script code.
 pub(crate) struct Iter {
@@ -177,42 +177,84 @@ impl Iter {
     pub(in crate::runtime) fn next_pair_into(&self, vm: &mut Vm, out: &mut [Value; 2]) -> Hook<bool> {
         match &self.source {
             Source::Object(iterator @ Value::Object(_, object)) if iterator.origin().is_none() => {
-                vm.nested(|vm| object.next_pair(vm, out))
+                object.next_pair(vm, out)
             }
-            Source::Dict { part: DictPart::Items, .. } => {
-                Ok(Some(self.next_entry(vm)?.map(|entry| *out = entry).is_some()))
-            }
+            Source::Dict { part: DictPart::Items, .. } => self.next_entry_into(vm, out).map(Some),
             _ => Ok(None),
         }
     }
 
     #[inline(never)]
     fn next_of_other_into(&self, vm: &mut Vm, out: &mut Value) -> Result<bool> {
-        let mut cursor = self.cursor.get();
+        let cursor = self.cursor.get();
         match &self.source {
             Source::Tuple(Value::Tuple(origin, items)) => {
                 let Some(item) = items.get(cursor) else { return Ok(false) };
                 out.put_copy(item);
                 out.inherit(*origin);
-                cursor += 1;
             }
-            Source::Text { text, backwards } => {
-                let (before, after) =
-                    text.as_exact_str().and_then(|text| text.split_at_checked(cursor)).unwrap_or_default();
-                let Some(c) = (if *backwards { before.chars().next_back() } else { after.chars().next() }) else {
-                    return Ok(false);
-                };
-                vm.put_char(c, out)?;
-                out.set_origin(text.origin());
-                cursor = if *backwards { cursor - c.len_utf8() } else { cursor + c.len_utf8() };
+            Source::Text { text, backwards: false }
+                if let Some(&byte) = text.text_bytes().and_then(|bytes| bytes.get(cursor))
+                    && let Some(Value::Str(_, known)) = vm.ascii_chars.get(usize::from(byte)) =>
+            {
+                out.put(Value::Str(text.origin(), known.clone()))
             }
-            _ => return Ok(self.next_of_other(vm)?.map(|item| out.put(item)).is_some()),
+            Source::Text { text, backwards } => return self.next_char_into(vm, text, *backwards, out),
+            Source::Dict { part, .. } => return self.next_of_dict_into(vm, *part, out),
+            _ => return self.next_of_rarer_into(vm, out),
         }
-        self.cursor.set(cursor);
+        self.cursor.set(cursor + 1);
         Ok(true)
     }
 
+    #[inline(never)]
+    fn next_char_into(&self, vm: &mut Vm, text: &Value, backwards: bool, out: &mut Value) -> Result<bool> {
+        let cursor = self.cursor.get();
+        let (before, after) = text.as_exact_str().and_then(|text| text.split_at_checked(cursor)).unwrap_or_default();
+        let Some(c) = (if backwards { before.chars().next_back() } else { after.chars().next() }) else {
+            return Ok(false);
+        };
+        vm.put_char(c, out)?;
+        out.set_origin(text.origin());
+        self.cursor.set(if backwards { cursor - c.len_utf8() } else { cursor + c.len_utf8() });
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn next_of_dict_into(&self, vm: &mut Vm, part: DictPart, out: &mut Value) -> Result<bool> {
+        vm.charge(2)?;
+        let entry = &mut *Scratch::new();
+        let is_found = self.next_entry_into(vm, entry)?;
+        let [key, value] = entry;
+        match part {
+            _ if !is_found => {}
+            DictPart::Keys => out.put(key.take()),
+            DictPart::Values => out.put(value.take()),
+            DictPart::Items => out.put(Value::pair(key.take(), value.take())?),
+        }
+        Ok(is_found)
+    }
+
+    /// Writes the next key and value of a dict, and tells whether there were any. A view of values may leave out the key.
+    #[inline(always)]
+    fn next_entry_into(&self, vm: &mut Vm, entry: &mut [Value; 2]) -> Result<bool> {
+        if let Source::Dict { dict: Value::Dict(origin, own), part, backwards: false, len, removals } = &self.source
+            && let ([key, value], wants_key) = (&mut *entry, *part != DictPart::Values)
+            && own.read_unchanged(self.cursor.get(), (*len, *removals), wants_key.then_some(key), value)
+        {
+            if wants_key {
+                key.set_origin(vm.cited_by(value).or(key.origin()));
+                key.inherit(*origin);
+            }
+            value.inherit(*origin);
+            self.cursor.update(|cursor| cursor + 1);
+            return vm.charge(1).map(|()| true);
+        }
+        Ok(self.next_entry(vm)?.map(|next| *entry = next).is_some())
+    }
+
     /// The next key and value of a dict.
+    #[inline(never)]
     fn next_entry(&self, vm: &mut Vm) -> Result<Option<[Value; 2]>> {
         let Source::Dict { dict, part, backwards, len, removals } = &self.source else { return Ok(None) };
         let Some(entries) = dict.as_dict() else { return Ok(None) };
@@ -235,27 +277,21 @@ impl Iter {
         Ok(entry.map(|(key, value)| [key.inheriting(dict.origin()), value.inheriting(dict.origin())]))
     }
 
-    #[inline(always)]
-    fn next_of_other(&self, vm: &mut Vm) -> Result<Option<Value>> {
+    #[inline(never)]
+    fn next_of_rarer_into(&self, vm: &mut Vm, out: &mut Value) -> Result<bool> {
         vm.charge(2)?;
         let mut cursor = self.cursor.get();
         let (item, origin) = match &self.source {
-            Source::Object(iterator) => {
-                let Some(object) = iterator.as_object() else { return Ok(None) };
-                return Ok(vm.nested(|vm| object.next(vm, iterator))?.map(|item| item.or_origin(iterator.origin())));
+            Source::Object(iterator @ Value::Object(_, object)) => {
+                let Some(item) = &mut vm.nested(|vm| object.next(vm, iterator))? else { return Ok(false) };
+                out.put(item.take());
+                out.fill_origin(iterator.origin());
+                return Ok(true);
             }
             Source::Backwards(sequence) => {
                 let item = cursor.checked_sub(1).and_then(|index| sequence.item_at(index));
                 cursor = if item.is_some() { cursor - 1 } else { 0 };
                 (item, sequence.origin())
-            }
-            Source::Dict { part, .. } => {
-                let pick = |[key, value]: [Value; 2]| match part {
-                    DictPart::Keys => Ok(key),
-                    DictPart::Values => Ok(value),
-                    DictPart::Items => Value::pair(key, value),
-                };
-                return self.next_entry(vm)?.map(pick).transpose();
             }
             Source::Set { set, origin, len } => {
                 if set.len() != *len {
@@ -263,10 +299,10 @@ impl Iter {
                 }
                 (set.next_member(vm, &mut cursor)?.map(|(_, member)| member), *origin)
             }
-            Source::List(..) | Source::Numbers(_) | Source::Tuple(_) | Source::Text { .. } => return Ok(None),
+            _ => return Ok(false),
         };
         self.cursor.set(cursor);
-        Ok(item.map(|item| item.inheriting(origin)))
+        Ok(item.map(|item| out.put(item.inheriting(origin))).is_some())
     }
 }
 

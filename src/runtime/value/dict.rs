@@ -173,6 +173,30 @@ impl OwnDict {
         true
     }
 
+    /// Copies the entry at `position`, if the dict still has this length and so many removals. False if it takes more.
+    #[inline(always)]
+    pub(in crate::runtime) fn read_unchanged(
+        &self,
+        position: usize,
+        size: (usize, u32),
+        key: Option<&mut Value>,
+        value: &mut Value,
+    ) -> bool {
+        let table = self.table.borrow();
+        let Some(entry) = table.entries.get(position).filter(|_| (table.len(), table.removals) == size) else {
+            return false;
+        };
+        // The members of a tuple are marked when it is read as a label.
+        if matches!(entry.key, Value::Unbound(_) | Value::Tuple(..)) {
+            return false;
+        }
+        if let Some(key) = key {
+            key.put_copy(&entry.key);
+        }
+        value.put_copy(&entry.value);
+        true
+    }
+
     fn remove_at(&self, position: usize) -> (Value, Value) {
         self.counted.take();
         self.table.borrow_mut().remove(position)

@@ -1,13 +1,14 @@
 //! Functions that scripts define, the variables they capture, and bound methods.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::release::{self, Breakable};
 use super::{Attributes, Number};
 use crate::runtime::prelude::*;
-use crate::syntax::tree::Code;
+use crate::syntax::tree::{Arity, Code};
 
 pub(crate) struct Function {
     pub(crate) code: Arc<Code>,
@@ -16,12 +17,18 @@ pub(crate) struct Function {
     /// Cells, in the order of the code's captures.
     pub(in crate::runtime) captures: Items,
     pub(crate) attributes: Attributes,
+    /// So many positional arguments and the defaults fill the parameters, so that nothing needs binding.
+    pub(in crate::runtime) unbound_counts: Range<usize>,
 }
 
 impl Function {
     pub(in crate::runtime) fn create(code: Arc<Code>, defaults: Items, captures: Items) -> Result<Value> {
         memory::charge(memory::shared::<Self>())?;
-        Ok(Value::Function(Origin::NONE, Rc::new(Self { code, defaults, captures, attributes: Attributes::default() })))
+        let Arity { positional, named, .. } = code.arity;
+        let fewest = named - defaults.iter().rev().take_while(|default| !default.is_unbound()).count();
+        let unbound_counts = if code.parameters.len() == named { fewest..positional + 1 } else { 0..0 };
+        let function = Self { code, defaults, captures, attributes: Attributes::default(), unbound_counts };
+        Ok(Value::Function(Origin::NONE, Rc::new(function)))
     }
 }
 

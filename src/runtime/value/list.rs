@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::Scratch;
 use super::release::{self, Breakable};
 use crate::runtime::citing::Counted;
+use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
 
 /// Values in a buffer that is charged to the run.
@@ -17,6 +18,8 @@ pub(crate) type Items = MeteredVec<Value>;
 pub(crate) struct List {
     items: Stamped<Items>,
     pub(in crate::runtime) counted: Cell<Counted>,
+    /// What its items cite, if they are scalars and that has been worked out since they last changed.
+    pub(in crate::runtime) cited: Cell<Origin>,
     is_tracked: Cell<bool>,
 }
 
@@ -24,7 +27,8 @@ impl List {
     #[inline(never)]
     fn create(items: Items) -> Result<Rc<Self>> {
         memory::charge(memory::shared::<Self>())?;
-        Ok(Rc::new(Self { items: Stamped::new(items), counted: Cell::default(), is_tracked: Cell::new(false) }))
+        let (counted, cited, is_tracked) = Default::default();
+        Ok(Rc::new(Self { items: Stamped::new(items), counted, cited, is_tracked }))
     }
 
     #[inline(always)]
@@ -52,6 +56,12 @@ impl List {
     /// The items, for a change that brings in no new value.
     pub(crate) fn items_in_place(&self) -> RefMut<'_, Items> {
         self.counted.take();
+        self.change()
+    }
+
+    #[inline(always)]
+    fn change(&self) -> RefMut<'_, Items> {
+        self.cited.take();
         self.items.borrow_mut()
     }
 
@@ -63,17 +73,16 @@ impl List {
     #[inline]
     pub(crate) fn push(self: &Rc<Self>, value: Value) -> Result<()> {
         self.admit(&value)?;
-        Ok(self.items.borrow_mut().push(value)?)
+        Ok(self.change().push(value)?)
     }
 
-    /// Moves `value` over an item, if there is one at `index`.
+    /// Moves `value` over an item, and tells whether there is one at `index`, which may count from the end.
     #[inline(always)]
-    pub(crate) fn set(self: &Rc<Self>, index: usize, value: &mut Value) -> Result<()> {
+    pub(crate) fn set(self: &Rc<Self>, index: i64, value: &mut Value) -> Result<bool> {
+        let Some(position) = position_of(index, self.items.borrow_unnoted().len()) else { return Ok(false) };
         self.admit(value)?;
-        if let Some(item) = self.items.borrow_mut().get_mut(index) {
-            item.set_from(value);
-        }
-        Ok(())
+        self.change()[position].set_from(value);
+        Ok(true)
     }
 }
 
@@ -103,7 +112,11 @@ impl Drop for List {
 
 const INLINE_ITEMS: usize = 3;
 
-pub(crate) struct Tuple(SmallVec<[Value; INLINE_ITEMS]>);
+pub(crate) struct Tuple {
+    items: SmallVec<[Value; INLINE_ITEMS]>,
+    /// The same as a list's.
+    pub(in crate::runtime) cited: Cell<Origin>,
+}
 
 impl Tuple {
     fn cost(len: usize) -> usize {
@@ -112,7 +125,8 @@ impl Tuple {
     }
 
     pub(in crate::runtime) fn items_mut(&mut self) -> &mut [Value] {
-        &mut self.0
+        self.cited.take();
+        &mut self.items
     }
 }
 
@@ -121,15 +135,15 @@ impl Deref for Tuple {
 
     #[inline(always)]
     fn deref(&self) -> &[Value] {
-        &self.0
+        &self.items
     }
 }
 
 impl Drop for Tuple {
     fn drop(&mut self) {
-        memory::refund(Self::cost(self.0.len()));
-        if self.0.iter().any(Value::can_nest) {
-            release::drop_nested(std::mem::take(&mut self.0));
+        memory::refund(Self::cost(self.items.len()));
+        if self.items.iter().any(Value::can_nest) {
+            release::drop_nested(std::mem::take(&mut self.items));
         }
     }
 }
@@ -151,7 +165,7 @@ impl Value {
         memory::charge(Tuple::cost(len))?;
         let mut stored = Vec::with_capacity(len);
         stored.extend(items);
-        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple(SmallVec::from_vec(stored)))))
+        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple { items: SmallVec::from_vec(stored), cited: Cell::default() })))
     }
 
     #[inline]
@@ -166,8 +180,12 @@ impl Value {
     #[inline(always)]
     pub(in crate::runtime) fn short_tuple(items: &mut [Self; INLINE_ITEMS], len: usize) -> Result<Self> {
         memory::charge(Tuple::cost(INLINE_ITEMS))?;
-        let items = std::mem::replace(items, [Self::UNBOUND; INLINE_ITEMS]);
-        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple(SmallVec::from_buf_and_len(items, len)))))
+        let empty = SmallVec::from_buf_and_len([Self::UNBOUND; INLINE_ITEMS], len);
+        let mut tuple = Rc::new(Tuple { items: empty, cited: Cell::default() });
+        if let Some(tuple) = Rc::get_mut(&mut tuple) {
+            tuple.items.iter_mut().zip(items).for_each(|(place, item)| place.put(item.take()));
+        }
+        Ok(Self::Tuple(Origin::NONE, tuple))
     }
 
     pub(crate) fn tuple_from(mut items: Items) -> Result<Self> {

@@ -105,7 +105,13 @@ impl<'a> Lowerer<'a> {
         items: impl IntoIterator<Item = &'i I>,
         mut lower: impl FnMut(&mut Self, &'i I) -> Result<T>,
     ) -> Result<Box<[T]>> {
-        items.into_iter().map(|item| lower(self, item)).collect()
+        // Collecting results would not know the length, and would grow the buffer only to shrink it.
+        let items = items.into_iter();
+        let mut lowered = Vec::with_capacity(items.size_hint().0);
+        for item in items {
+            lowered.push(lower(self, item)?);
+        }
+        Ok(lowered.into())
     }
 
     fn optional(&mut self, expr: Option<&ast::Expr>) -> Result<Option<Expr>> {

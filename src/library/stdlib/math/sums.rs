@@ -162,24 +162,23 @@ pub(crate) fn sum_of_products(vm: &mut Vm, p: &[Value], q: &[Value]) -> Result<V
         return Err(Error::value_error("Inputs are not the same length"));
     }
     vm.charge(p.len())?;
-    let mut pairs = p.iter().zip(q).peekable();
-    let mut int_total = 0_i64;
-    while let Some((Value::Int(_, a), Value::Int(_, b))) = pairs.peek()
-        && let Some(sum) = a.checked_mul(*b).and_then(|product| product.checked_add(int_total))
-    {
-        int_total = sum;
-        pairs.next();
+    let (mut ints, mut int_total) = (0, 0_i64);
+    for pair in p.iter().zip(q) {
+        let (Value::Int(_, a), Value::Int(_, b)) = pair else { break };
+        let Some(sum) = a.checked_mul(*b).and_then(|product| product.checked_add(int_total)) else { break };
+        (ints, int_total) = (ints + 1, sum);
     }
-    let mut float_total: Option<DotProduct> = None;
-    while let Some(&(a, b)) =
-        pairs.peek().filter(|(a, b)| matches!(a, Value::Float(..)) || matches!(b, Value::Float(..)))
-        && let Some(sum) = as_float(a).zip(as_float(b)).and_then(|(a, b)| float_total.unwrap_or_default().plus(a, b))
-    {
-        float_total = Some(sum);
-        pairs.next();
+    let (mut floats, mut float_total) = (0, DotProduct::default());
+    for pair in p.iter().zip(q).skip(ints) {
+        let factors = match pair {
+            (&Value::Float(_, a), b) | (b, &Value::Float(_, a)) => as_float(b).map(|b| (a, b)),
+            _ => None,
+        };
+        let Some(sum) = factors.and_then(|(a, b)| float_total.plus(a, b)) else { break };
+        (floats, float_total) = (floats + 1, sum);
     }
-    let so_far = float_total.map_or(Value::int(int_total), |floats| Value::float(int_total as f64 + floats.total()));
-    pairs.try_fold(so_far, |total, (a, b)| {
+    let so_far = if floats == 0 { Value::int(int_total) } else { Value::float(int_total as f64 + float_total.total()) };
+    p.iter().zip(q).skip(ints + floats).try_fold(so_far, |total, (a, b)| {
         vm.binary(BinaryOp::Multiply, a, b).and_then(|product| vm.binary(BinaryOp::Add, &total, &product))
     })
 }
