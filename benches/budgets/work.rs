@@ -134,8 +134,8 @@ impl Work {
     fn measure(&self, size: usize, enough: f64) -> f64 {
         let (interpreter, setup) = self.prepare(size);
         // A notebook keeps the setup, and counts each script's steps apart.
-        let limits = Self::limits(size).with_steps(Self::steps(size).max(enough as u64 / 10));
-        let mut notebook = Notebook::new(interpreter.limits(limits));
+        let budget = Self::steps(size).max(enough as u64 / 10);
+        let mut notebook = Notebook::new(interpreter.limits(Self::limits(size).with_steps(budget)));
         if !notebook.run(&setup).is_ok() {
             return 0.0;
         }
@@ -151,6 +151,8 @@ impl Work {
                 None if time < enough || steps < 10_000 && time < 10.0 * enough => {
                     repeats *= (1.3 * enough / time.max(enough / 50.0)).ceil().max(2.0) as u64;
                 }
+                // On a fast machine, the steps run out before the time is up.
+                Some(ErrorKind::Limit) if steps >= budget => return time / steps as f64,
                 // An early end leaves too little to measure.
                 Some(kind) if time < enough || kind != ErrorKind::Limit && time < CLOSE_LOOK_NANOSECONDS => return 0.0,
                 _ => return time / steps.max(1) as f64,

@@ -176,7 +176,7 @@ impl Unions {
         if count >= self.capacity {
             return Origin::EVERYTHING;
         }
-        self.pairs.reserve_exact(count.max(256).min(self.capacity - count));
+        self.pairs.reserve_exact((3 * count).max(256).min(self.capacity - count));
         self.join_apart(a, b)
     }
 }

@@ -31,6 +31,10 @@ impl Module {
         self.natives.iter().copied().flatten()
     }
 
+    pub(super) fn native(&self, name: &str) -> Option<&'static Native> {
+        self.all_natives().find(|native| native.name == name)
+    }
+
     pub(crate) fn all_types(&self) -> impl Iterator<Item = &'static NativeType> + use<> {
         self.types.iter().copied().flatten().copied()
     }
@@ -45,6 +49,12 @@ impl Module {
 }
 
 struct ModuleObject(&'static Module);
+
+impl Value {
+    pub(super) fn as_module(&self) -> Option<&'static Module> {
+        self.downcast::<ModuleObject>().map(|object| object.0)
+    }
+}
 
 impl Object for ModuleObject {
     fn class() -> &'static NativeType {
@@ -99,13 +109,8 @@ impl Vm {
     /// A function, class, constant or submodule. One that the real module has and ours lacks is refused.
     pub(crate) fn module_member(&mut self, module: &'static Module, name: &str) -> Result<Option<Value>> {
         self.charge(4 + module.natives.iter().map(|table| table.len()).sum::<usize>() / 16)?;
-        if let Some(native) = module.all_natives().find(|native| native.name == name) {
-            return match native.style {
-                Style::Getter => self
-                    .constant(std::ptr::from_ref(native).addr(), |vm| vm.call_native(native, Args::of(&[])))
-                    .map(Some),
-                _ => Ok(Some(Value::Native(Origin::NONE, native))),
-            };
+        if let Some(native) = module.native(name) {
+            return self.module_native(native).map(Some);
         }
         if let Some(class) = module.all_types().find(|class| class.name == name) {
             return Ok(Some(Value::of_type(class)));
@@ -121,9 +126,19 @@ impl Vm {
         }
     }
 
+    /// What a row of a module stands for: a function, or the value of a constant.
+    pub(super) fn module_native(&mut self, native: &'static Native) -> Result<Value> {
+        match native.style {
+            Style::Getter => {
+                self.constant(std::ptr::from_ref(native).addr(), |vm| vm.call_native(native, Args::of(&[])))
+            }
+            _ => Ok(Value::Native(Origin::NONE, native)),
+        }
+    }
+
     /// As in Python, a module's `__getattr__` gives the members that it does not list. Here `None` means that there is none.
     fn computed_member(&mut self, module: &'static Module, name: &str) -> Result<Option<Value>> {
-        let Some(hook) = module.all_natives().find(|native| native.name == "__getattr__") else { return Ok(None) };
+        let Some(hook) = module.native("__getattr__") else { return Ok(None) };
         Ok(Some(self.call_native(hook, Args::of(&[Value::str(name)?]))?).filter(|member| !member.is_none()))
     }
 }

@@ -205,6 +205,30 @@ impl Vm {
         }
     }
 
+    /// A native of a module, or one such as `date.fromisoformat` that takes its type as its first argument.
+    #[inline(always)]
+    pub(super) fn static_member(&mut self, site: Site, owner: &Value, name: &str) -> Option<&'static Native> {
+        let address = match owner {
+            Value::Type(..) => owner.address(),
+            Value::Object(..) if owner.native_type().is(&types::MODULE) => owner.address(),
+            _ => return None,
+        };
+        match self.sites[site as usize].static_member {
+            Some((cached, native)) if cached == address => Some(native),
+            _ => self
+                .find_static_member(owner, name)
+                .inspect(|&native| self.sites[site as usize].static_member = Some((address, native))),
+        }
+    }
+
+    #[inline(never)]
+    fn find_static_member(&self, owner: &Value, name: &str) -> Option<&'static Native> {
+        match owner {
+            Value::Type(_, class) => self.find_member(class, name).filter(|native| native.receiver == Receiver::Class),
+            _ => owner.as_module()?.native(name),
+        }
+    }
+
     #[inline(never)]
     fn eval_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, out: &mut Value) -> Result<()> {
         let [owner] = &mut *Scratch::new();
@@ -227,6 +251,13 @@ impl Vm {
             return self
                 .charge(1)
                 .and_then(|()| self.call_native_into(native, Args::of(std::slice::from_ref(owner)), out));
+        }
+        if matches!(owner, Value::Object(..))
+            && let Some(native) = self.static_member(site, owner, name)
+        {
+            out.put_result(self.module_native(native))?;
+            out.inherit(owner.origin());
+            return self.charge(2);
         }
         let found = match self.own_attr(owner, name)? {
             Some(found) => found,

@@ -5,18 +5,20 @@ use std::rc::Rc;
 use super::calls::FewValues;
 use super::subscripts::read_field;
 use super::tables::rows_of;
-use crate::runtime::native::{Receiver, Style};
+use crate::runtime::native::Style;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
-use crate::syntax::tree::{Expr, ExprKind, MethodCall, Shortcut, Site};
+use crate::syntax::tree::{Expr, ExprKind, MethodCall, Shortcut};
 
 impl Vm {
     /// Every arm is a tail call.
     #[inline(never)]
     pub(super) fn eval_method_call(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         let ExprKind::MethodCall(call) = &expr.kind else { return self.eval_any(expr, out) };
-        match (self.sites.get(call.site as usize).and_then(|site| site.module_function), self.peek(&call.receiver)) {
-            (Some((module, function)), Some(Value::Object(_, object))) if module == Rc::as_ptr(object).addr() => {
+        match (self.sites.get(call.site as usize).and_then(|site| site.static_member), self.peek(&call.receiver)) {
+            (Some((module, function)), Some(Value::Object(_, object)))
+                if module == Rc::as_ptr(object).addr() && function.style != Style::Getter =>
+            {
                 self.call_native_with(function, &call.arguments, out)
             }
             _ => self.eval_any_method_call(call, out),
@@ -58,17 +60,10 @@ impl Vm {
         receiver: &Value,
         out: &mut Value,
     ) -> Result<bool> {
-        if let Some((_, function)) =
-            self.sites[*site as usize].module_function.filter(|&(module, _)| module == receiver.address())
+        if let Some(function) = self.static_member(*site, receiver, name).filter(|native| native.style != Style::Getter)
         {
             out.put(Value::Native(Origin::NONE, function));
-            return Ok(false);
-        }
-        if let Value::Type(_, class) = receiver
-            && let Some(native) = self.class_method(*site, class, name)
-        {
-            out.put(Value::Native(Origin::NONE, native));
-            return Ok(true);
+            return Ok(matches!(receiver, Value::Type(..)));
         }
         if let Some(instance) = receiver.as_instance()
             && let Some(function) = instance.plain_method(self, name)?
@@ -79,9 +74,6 @@ impl Vm {
         if receiver.as_composite().is_some()
             && let Some(method) = self.own_attr(receiver, name)?
         {
-            if let (Value::Native(_, function), true) = (&method, receiver.native_type().is(&types::MODULE)) {
-                self.sites[*site as usize].module_function = Some((receiver.address(), function));
-            }
             out.put(method);
             return Ok(false);
         }
@@ -91,17 +83,6 @@ impl Vm {
             None => out.put(self.type_attr(receiver, name)?.ok_or_else(|| self.no_such_attribute(receiver, name))?),
         }
         Ok(native.is_some())
-    }
-
-    /// A native such as `date.fromisoformat`, which takes its class as its first argument.
-    fn class_method(&mut self, site: Site, class: &'static NativeType, name: &str) -> Option<&'static Native> {
-        match self.sites[site as usize].class_method {
-            Some((cached, native)) if cached.is(class) => Some(native),
-            _ => self
-                .find_member(class, name)
-                .filter(|native| native.receiver == Receiver::Class && native.style != Style::Getter)
-                .inspect(|&native| self.sites[site as usize].class_method = Some((class, native))),
-        }
     }
 
     #[inline(never)]

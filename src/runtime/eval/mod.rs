@@ -45,10 +45,8 @@ pub(super) struct SiteCache {
     tally: Tally,
     pub(super) field: FieldCache,
     member: Option<(&'static NativeType, &'static Native)>,
-    /// The same where the receiver is the type itself.
-    class_method: Option<(&'static NativeType, &'static Native)>,
-    /// The address of a module's object, which lives as long as the run, and its function.
-    module_function: Option<(usize, &'static Native)>,
+    /// The address of a native type or of a module's object, which outlive the run's code, and the member of that.
+    static_member: Option<(usize, &'static Native)>,
     /// The address and the version of a class whose instances' own attributes of the site's name come first.
     pub(super) plain_class: (usize, u64),
     /// The same for writing them, which nothing in the class intercepts.

@@ -139,7 +139,10 @@ impl Vm {
     #[cold]
     pub(crate) fn no_such_attribute(&self, value: &Value, name: &str) -> Error {
         let (message, class) = match value {
-            Value::Type(_, class) => (format!("type object '{}' has no attribute '{name}'", class.name), *class),
+            Value::Type(_, class) => {
+                let module = if class.module == "datetime" { "datetime." } else { "" };
+                (format!("type object '{module}{}' has no attribute '{name}'", class.name), *class)
+            }
             _ if let Some(class) = value.as_class() => {
                 (format!("type object '{}' has no attribute '{name}'", class.name()), class.layout)
             }

@@ -239,12 +239,9 @@ impl Vm {
 
     fn compare_sequences(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
         if let (Value::Tuple(_, a), Value::Tuple(_, b)) = (a, b) {
-            for (a, b) in a.iter().zip(b.iter()) {
-                if let Some(answer) = self.compare_items(a, op, b)? {
-                    return Ok(answer);
-                }
-            }
-        } else if !op.is_equality() || self.len(a)? == self.len(b)? {
+            return self.compare_as_tuples(a, op, b);
+        }
+        if !op.is_equality() || self.len(a)? == self.len(b)? {
             for (a, b) in (0..).map_while(|index| a.item_at(index).zip(b.item_at(index))) {
                 if let Some(answer) = self.compare_items(&a, op, &b)? {
                     return Ok(answer);
@@ -252,6 +249,15 @@ impl Vm {
             }
         }
         Ok(op.holds_for(Some(self.len(a)?.cmp(&self.len(b)?))))
+    }
+
+    pub(crate) fn compare_as_tuples(&mut self, a: &[Value], op: Comparison, b: &[Value]) -> Result<bool> {
+        for (a, b) in a.iter().zip(b) {
+            if let Some(answer) = self.compare_items(a, op, b)? {
+                return Ok(answer);
+            }
+        }
+        Ok(op.holds_for(Some(a.len().cmp(&b.len()))))
     }
 
     /// The answer for two sequences, if these items of theirs settle it.

@@ -3,23 +3,18 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
+use super::plain_keys::{self, Place, UNHASHED};
 use super::release::{self, Breakable};
 use super::table::DictTable;
-use super::{FieldCache, Number, Record, Text};
-use crate::budget::{BYTES_PER_STEP, steps_to_look_up};
+use super::{FieldCache, Number, Record};
+use crate::budget::steps_to_look_up;
 use crate::response::same_text;
 use crate::runtime::citing::Counted;
-use crate::runtime::ops::{hash_bytes, hash_small, hash_text, is_plainly_same};
+use crate::runtime::ops::{hash_bytes, hash_text, is_plainly_same};
 use crate::runtime::prelude::*;
 
 /// Marking the members of a tuple key is not charged for, so it is done only for short ones.
 const MAX_LABEL_PARTS: usize = 16;
-
-/// The hash of a key, and the position of its entry if there is one.
-type Place = (i64, Option<usize>);
-
-/// In a [`Place`] that was recalled, and not searched for. No value hashes to this.
-const UNHASHED: i64 = -1;
 
 pub(crate) struct OwnDict {
     pub(in crate::runtime) table: Stamped<DictTable>,
@@ -44,11 +39,7 @@ impl OwnDict {
     /// The same where that needs no charge and runs no code, as for short text and integers in most dicts.
     #[inline(always)]
     pub(in crate::runtime) fn locate_quickly(&self, key: &Value) -> Option<Place> {
-        match locate_plain_key(&self.table.borrow(), key) {
-            (_, UNKNOWN) => None,
-            (hash, MISSING) => Some((hash, None)),
-            (hash, position) => Some((hash, Some(position))),
-        }
+        plain_keys::locate(&self.table.borrow(), key)
     }
 
     #[inline(never)]
@@ -219,73 +210,6 @@ impl OwnDict {
         let position = table.entries[..end.min(table.end())].iter().rposition(|entry| !entry.key.is_unbound())?;
         Some((position, table.entries[position].key.clone(), table.entries[position].value.clone()))
     }
-}
-
-// These stand for a position, so that a hash and a position come back in two registers.
-const MISSING: usize = usize::MAX;
-const UNKNOWN: usize = usize::MAX - 1;
-
-/// Every arm that searches is a tail call.
-#[inline(never)]
-fn locate_plain_key(table: &DictTable, key: &Value) -> (i64, usize) {
-    match key {
-        _ if let Some((recent, text)) = key.recent_text()
-            && let Some(position) = recent.recall(text, &table.version) =>
-        {
-            (UNHASHED, position.unwrap_or(MISSING))
-        }
-        _ if steps_to_look_up(table.len()) > 0 => (0, UNKNOWN),
-        Value::Str(_, text) => locate_own_text(table, text),
-        Value::InputStr(..) => locate_input_text(table, key),
-        Value::Int(_, int) => locate_int(table, *int),
-        _ => (0, UNKNOWN),
-    }
-}
-
-/// A first entry of this hash that is not plainly the key takes a closer look than this gives.
-#[inline(always)]
-fn locate_hash(table: &DictTable, hash: i64, is_key: impl FnOnce(&Value) -> bool) -> (i64, usize) {
-    match table.find(hash, |_| true) {
-        None => (hash, MISSING),
-        Some(position) if table.entries.get(position).is_some_and(|entry| is_key(&entry.key)) => (hash, position),
-        Some(_) => (hash, UNKNOWN),
-    }
-}
-
-#[inline(never)]
-fn locate_int(table: &DictTable, int: i64) -> (i64, usize) {
-    locate_hash(table, hash_small(int), |found| matches!(found, &Value::Int(_, found) if found == int))
-}
-
-#[inline(never)]
-fn locate_own_text(table: &DictTable, text: &Rc<Text>) -> (i64, usize) {
-    if text.as_bytes().len() >= BYTES_PER_STEP {
-        return (0, UNKNOWN);
-    }
-    locate_hash(
-        table,
-        text.hash(),
-        #[inline(always)]
-        |found| match found {
-            Value::Str(_, found) if Rc::ptr_eq(found, text) => true,
-            _ => found.text_bytes().is_some_and(|found| same_text(found, text.as_bytes())),
-        },
-    )
-}
-
-#[inline(never)]
-fn locate_input_text(table: &DictTable, key: &Value) -> (i64, usize) {
-    let Some(text) = key.text_bytes().filter(|text| text.len() < BYTES_PER_STEP) else { return (0, UNKNOWN) };
-    let (hash, position) = locate_hash(
-        table,
-        hash_bytes(text),
-        #[inline(always)]
-        |found| found.text_bytes().is_some_and(|found| same_text(found, text)),
-    );
-    if let Some((recent, text)) = key.recent_text().filter(|_| position != UNKNOWN) {
-        recent.remember(text, &table.version, table.end(), (position != MISSING).then_some(position));
-    }
-    (hash, position)
 }
 
 #[inline]

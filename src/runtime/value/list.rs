@@ -180,12 +180,8 @@ impl Value {
     #[inline(always)]
     pub(in crate::runtime) fn short_tuple(items: &mut [Self; INLINE_ITEMS], len: usize) -> Result<Self> {
         memory::charge(Tuple::cost(INLINE_ITEMS))?;
-        let empty = SmallVec::from_buf_and_len([Self::UNBOUND; INLINE_ITEMS], len);
-        let mut tuple = Rc::new(Tuple { items: empty, cited: Cell::default() });
-        if let Some(tuple) = Rc::get_mut(&mut tuple) {
-            tuple.items.iter_mut().zip(items).for_each(|(place, item)| place.put(item.take()));
-        }
-        Ok(Self::Tuple(Origin::NONE, tuple))
+        let items = SmallVec::from_buf_and_len(std::mem::replace(items, [Self::UNBOUND; INLINE_ITEMS]), len);
+        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple { items, cited: Cell::default() })))
     }
 
     pub(crate) fn tuple_from(mut items: Items) -> Result<Self> {

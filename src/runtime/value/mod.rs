@@ -10,6 +10,7 @@ mod int;
 mod list;
 mod number;
 mod object;
+mod plain_keys;
 mod range;
 mod recent;
 pub(crate) mod release;

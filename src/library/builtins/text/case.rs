@@ -6,7 +6,7 @@ use crate::runtime::text::unicode::{self, is_cased, is_titlecase};
 
 pub(super) static METHODS: &[Native] = natives! {
     /// The text in lower case.
-    C "lower(self, /)" => |vm: &mut Vm, text| convert_simply(vm, text, str::make_ascii_lowercase, str::to_lowercase);
+    C "lower(self, /)" => |vm: &mut Vm, text| convert_simply(vm, text, str::make_ascii_lowercase, lower);
     /// The text in upper case.
     C "upper(self, /)" => |vm: &mut Vm, text| convert_simply(vm, text, str::make_ascii_uppercase, str::to_uppercase);
     /// The text in a form for comparing without regard to case.
@@ -57,6 +57,24 @@ fn convert(vm: &mut Vm, text: &str, convert: impl Fn(&str) -> String) -> Result<
 #[inline]
 fn convert_simply(vm: &mut Vm, text: &str, on_ascii: fn(&mut str), on_any: fn(&str) -> String) -> Result<Value> {
     if text.is_ascii() { Value::edited_str(text, on_ascii) } else { Value::str(&convert(vm, text, on_any)?) }
+}
+
+/// The standard library's is slow from the first character that is not ASCII on.
+fn lower(text: &str) -> String {
+    // Only this letter depends on its neighbours.
+    if text.contains('Σ') {
+        return text.to_lowercase();
+    }
+    let (mut lowered, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(at) = rest.bytes().position(|byte| !byte.is_ascii()) {
+        let mut after = rest[at..].chars();
+        lowered.push_str(&rest[..at]);
+        lowered.extend(after.next().into_iter().flat_map(char::to_lowercase));
+        rest = after.as_str();
+    }
+    lowered.push_str(rest);
+    lowered.make_ascii_lowercase();
+    lowered
 }
 
 fn fold(text: &str) -> String {

@@ -40,7 +40,7 @@ fn strip<'a>(vm: &mut Vm, text: &'a str, chars: Option<&str>, [start, end]: [boo
     vm.charge(text.len().saturating_mul(1 + chars.map_or(0, |chars| 1 + chars.len() / 16)) / 16)?;
     let is_stripped = |c: char| match chars {
         None => is_space(c),
-        Some(chars) if c.is_ascii() => chars.bytes().any(|byte| byte == c as u8),
+        Some(chars) if c.is_ascii() => chars.bytes().fold(false, |is_found, byte| is_found | (byte == c as u8)),
         Some(chars) => chars.contains(c),
     };
     let text = if start { text.trim_start_matches(is_stripped) } else { text };

@@ -167,12 +167,15 @@ fn each(names: &Value) -> impl Iterator<Item = &str> {
     names.as_tuple().unwrap_or_default().iter().map(name_of)
 }
 
-fn values(vm: &mut Vm, names: &Value, this: &Value) -> Result<Value> {
-    let mut values = Items::with_capacity(each(names).count())?;
-    for name in each(names) {
-        values.push(vm.get_attr(this, name)?)?;
+/// The fields of each of `objects` in turn.
+fn values(vm: &mut Vm, names: &Value, objects: &[Value]) -> Result<Items> {
+    let mut values = Items::with_capacity(objects.len() * names.as_tuple().map_or(0, <[_]>::len))?;
+    for object in objects {
+        for name in each(names) {
+            values.push(vm.get_attr(object, name)?)?;
+        }
     }
-    Value::tuple_from(values)
+    Ok(values)
 }
 
 fn repr(vm: &mut Vm, names: &Value, args: Args) -> Result<Value> {
@@ -208,13 +211,14 @@ fn order(vm: &mut Vm, names: &Value, args: Args, op: Comparison) -> Result<Value
     if !this.class().is(&other.class()) {
         return vm.not_implemented();
     }
-    let (own, theirs) = (values(vm, names, this)?, values(vm, names, other)?);
-    vm.compare(&own, op, &theirs)
+    let values = values(vm, names, args.positional)?;
+    let (own, theirs) = values.split_at(values.len() / 2);
+    vm.compare_as_tuples(own, op, theirs).map(Value::bool)
 }
 
 fn hash(vm: &mut Vm, names: &Value, args: Args) -> Result<Value> {
-    let [this] = exactly(args, "__hash__")?;
-    values(vm, names, this).and_then(|values| vm.hash(&values)).map(Value::int)
+    let values = values(vm, names, exactly::<1>(args, "__hash__")?)?;
+    vm.hash_items(&values).map(Value::int)
 }
 
 /// `__setattr__` and `__delattr__`. A subclass that is no dataclass may still have attributes of its own.
