@@ -39,12 +39,6 @@ impl Origin {
         (1..UNION_BIT).contains(&self.0).then_some(self.0)
     }
 
-    /// Whether it is more than nothing and less than everything.
-    #[inline(always)]
-    fn is_partial(self) -> bool {
-        self.0.wrapping_add(1) > 1
-    }
-
     #[inline(always)]
     fn union_index(self) -> Option<usize> {
         self.0.checked_sub(UNION_BIT).map(|index| index as usize)
@@ -95,7 +89,7 @@ impl Unions {
         } else if a.is_none() {
             b
         } else {
-            self.join_apart(a, b)
+            self.join_distinct(a, b)
         }
     }
 
@@ -119,34 +113,20 @@ impl Unions {
         }
     }
 
-    /// The same as [`join`](Self::join) for many origins. It does not look for unions that are there already.
+    /// The union of many origins, most of which are one record after another.
     #[inline(always)]
-    pub(crate) fn join_all(&mut self, mut total: Origin, origins: impl Iterator<Item = Origin>) -> Origin {
-        let mut last = Origin::NONE;
-        for more in origins {
-            if more.is_none() || more == last {
-                continue;
-            }
-            let count = self.pairs.len();
-            last = more;
-            total = if count < self.pairs.capacity() && total.is_partial() && more.is_partial() {
-                self.pairs.push([total, more]);
-                Origin(UNION_BIT | count as u32)
-            } else {
-                self.join(total, more)
-            };
-        }
-        total
+    pub(crate) fn join_all(&mut self, origins: impl Iterator<Item = Origin>) -> Origin {
+        origins.fold(Origin::NONE, |total, more| self.accumulate(total, more))
     }
 
     #[inline(never)]
-    fn join_apart(&mut self, a: Origin, b: Origin) -> Origin {
-        self.join_distinct(a, b)
+    fn join_distinct(&mut self, a: Origin, b: Origin) -> Origin {
+        self.join_distinct_in_line(a, b)
     }
 
     /// Joins two origins that differ, neither of which is none.
     #[inline(always)]
-    pub(crate) fn join_distinct(&mut self, a: Origin, b: Origin) -> Origin {
+    pub(crate) fn join_distinct_in_line(&mut self, a: Origin, b: Origin) -> Origin {
         // Numeric loops combine the same few origins over and over. One level of lookup absorbs most of that.
         // For an origin that is no union, the index is past the arena's end.
         let holds = |union: Origin, member| {
@@ -177,6 +157,6 @@ impl Unions {
             return Origin::EVERYTHING;
         }
         self.pairs.reserve_exact((3 * count).max(256).min(self.capacity - count));
-        self.join_apart(a, b)
+        self.join_distinct(a, b)
     }
 }

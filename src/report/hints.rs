@@ -2,14 +2,23 @@
 
 use super::places::{Found, Place, Search, Step};
 use super::reading::{Doubt, Reading};
-use super::warnings::{list_in_envelope, number_in};
-use super::wording::{number, quoted};
+use super::warnings::{call_to_read_dates, list_in_envelope, number_in};
+use super::wording::{number, quoted, series};
 use super::{ErrorKind, RunError};
 use crate::origin::Origin;
 use crate::syntax::{Source, Span};
 
-/// For the `TypeError`s whose message has the first text.
-const ADVICE: [(&str, &str); 4] = [
+const CLASS_FOR_MODULE: &str = "It belongs to the class. Write `from datetime import datetime`.";
+const MODULE_FOR_CLASS: &str =
+    "`datetime` is the class here, not the module. Import each name: `from datetime import datetime, timedelta`.";
+
+/// For the `TypeError`s and `AttributeError`s whose message has the first text.
+const ADVICE: [(&str, &str); 9] = [
+    ("module 'datetime' has no attribute 'strptime'", CLASS_FOR_MODULE),
+    ("module 'datetime' has no attribute 'fromisoformat'", CLASS_FOR_MODULE),
+    ("module 'datetime' has no attribute 'now'", CLASS_FOR_MODULE),
+    ("'datetime.datetime' has no attribute 'datetime'", MODULE_FOR_CLASS),
+    ("'datetime.datetime' has no attribute 'timedelta'", MODULE_FOR_CLASS),
     (
         "offset-naive and offset-aware",
         "Give both a zone, with `.replace(tzinfo=timezone.utc)` or `datetime.now(timezone.utc)`.",
@@ -18,6 +27,8 @@ const ADVICE: [(&str, &str); 4] = [
     ("'float' and 'decimal.Decimal'", "Convert the float with `Decimal(str(x))`."),
     ("the JSON object must be str, bytes or bytearray, not ", "Inputs are parsed already: use the variable as it is."),
 ];
+
+const UNREAD_DATE: [&str; 3] = ["does not match format", "unconverted data remains", "Invalid isoformat string"];
 
 struct Advisor<'a> {
     /// Where the exception happened.
@@ -44,10 +55,9 @@ pub(super) fn hint<'a>(
     let class = error.type_name().filter(|_| error.kind() == ErrorKind::Exception)?;
     let is_text_for_record =
         message.starts_with("string indices") || message.starts_with("'str' object has no attribute");
-    if let Some((_, advice)) = ADVICE
-        .iter()
-        .find(|(symptom, _)| class == "TypeError" && message.contains(symptom) && !message.contains("NoneType"))
-    {
+    if let Some((_, advice)) = ADVICE.iter().find(|(symptom, _)| {
+        matches!(class, "TypeError" | "AttributeError") && message.contains(symptom) && !message.contains("NoneType")
+    }) {
         return Some((*advice).into());
     }
     match class {
@@ -65,6 +75,7 @@ pub(super) fn hint<'a>(
                 || ["'get'", "'items'", "'keys'", "'values'"].iter().any(|name| message.ends_with(name)))
             .then(|| "This is a list, not an object. Loop over its items, or pick one by position.".into())
         }
+        "TypeError" if message.starts_with("unhashable type") => advisor.container_as_key(),
         "TypeError" if message.contains("str") => advisor.text_field(),
         "ValueError"
             if message.starts_with("could not convert")
@@ -73,8 +84,11 @@ pub(super) fn hint<'a>(
         {
             advisor.text_field()
         }
+        "ValueError" if UNREAD_DATE.iter().any(|symptom| message.contains(symptom)) => advisor.unread_date(),
+        "IndexError" => advisor.empty_list(),
+        "NameError" if error.hint().is_none() => advisor.input_names(),
         "InvalidOperation" => advisor.text_field(),
-        "KeyError" => advisor.sometimes_absent(message),
+        "KeyError" => advisor.sometimes_absent(message).or_else(|| advisor.unstarted_total()),
         _ => None,
     }
 }
@@ -148,14 +162,85 @@ impl<'a> Advisor<'a> {
         (!names.is_empty()).then(|| {
             format!(
                 "{} {verb} null in this record. Leave such records out, or give a default with `or`.",
-                super::wording::series(&names, "and")
+                series(&names, "and")
             )
         })
     }
 
-    fn text_field(&self) -> Option<String> {
+    /// The fields of the failed expression that hold text, each with that of the record at fault or else an example.
+    fn texts(&self) -> Vec<(&'a Place<'a>, &'a str)> {
         let text_of = |place: &Place| self.value_of(place).flatten().or_else(|| self.search.example(place))?.text();
-        let texts: Vec<_> = self.fields().filter_map(|(_, place)| Some((place, text_of(place)?))).collect();
+        self.fields().filter_map(|(_, place)| Some((place, text_of(place)?))).collect()
+    }
+
+    /// How many of a field's values are as the one at fault, as ` (2 of 8 records)`.
+    fn share(&self, place: &Place, is_alike: fn(Found) -> bool) -> String {
+        let counts = self.search.count(place, is_alike).zip(self.search.count(place, |_| true));
+        let counts = counts.filter(|_| place.is_in_record());
+        counts.map_or(String::new(), |(alike, all)| format!(" ({} of {} records)", number(alike), number(all)))
+    }
+
+    fn blank_field(&self, place: &Place) -> Option<String> {
+        let (name, share) = (place.field_name()?, self.share(place, |value| value.text() == Some("")));
+        Some(format!("{name} is empty text here{share}. Leave such records out, or give a default with `or`."))
+    }
+
+    fn unread_date(&self) -> Option<String> {
+        let [(place, text)] = self.texts()[..] else { return None };
+        if text.is_empty() {
+            return self.blank_field(place);
+        }
+        let (name, text) = (place.field_name()?, quoted(text));
+        Some(match call_to_read_dates(self.search, place) {
+            Some(call) => format!("{name} is {text} here. Read it with {call}."),
+            None => {
+                format!("{name} is {text} here, and no one format reads all its values. Try dateutil.parser.parse.")
+            }
+        })
+    }
+
+    fn empty_list(&self) -> Option<String> {
+        let is_empty = |value: Found| value.is_array() && value.children().len() == 0;
+        let (_, place) = self.fields().find(|(_, place)| self.value_of(place).flatten().is_some_and(is_empty))?;
+        let (name, share) = (place.field_name()?, self.share(place, is_empty));
+        Some(format!("{name} is an empty list in this record{share}. Test it before you index it."))
+    }
+
+    fn container_as_key(&self) -> Option<String> {
+        let (_, place) = self.fields().last()?;
+        let (name, example) = (place.field_name()?, self.search.example(place)?);
+        if example.is_array() {
+            return Some(format!(
+                "{name} is a list, which cannot be a key. Loop over its items, or use tuple() of it."
+            ));
+        }
+        let keys: Vec<_> = example.entries().take(4).map(|(key, _)| format!("[{}]", quoted(key))).collect();
+        (!keys.is_empty())
+            .then(|| format!("{name} is an object, which cannot be a key. Use its {}.", series(&keys, "or")))
+    }
+
+    /// For `totals[key] += amount` with a key that has no total yet.
+    fn unstarted_total(&self) -> Option<String> {
+        let line = self.source.text().get(self.span.start as usize..)?.lines().next()?;
+        let target = line.split_once("+=")?.0.trim_end();
+        let fails_at_target = self.span.end - self.span.start >= target.len() as u32;
+        let has_constant_key = target.ends_with("\"]") || target.ends_with("']");
+        (fails_at_target && !has_constant_key)
+            .then(|| "A new key has no value to add to. Start with collections.defaultdict(int) or Counter().".into())
+    }
+
+    fn input_names(&self) -> Option<String> {
+        let names = self.search.inputs.0.iter().map(|input| &input.name).filter(|name| !name.contains('#'));
+        let names: Vec<_> = names.take(12).cloned().collect();
+        let subject = if names.len() == 1 { "input is" } else { "inputs are" };
+        (!names.is_empty()).then(|| format!("The {subject} in {}.", series(&names, "and")))
+    }
+
+    fn text_field(&self) -> Option<String> {
+        let texts = self.texts();
+        if let Some((place, _)) = texts.iter().find(|(_, text)| text.is_empty()) {
+            return self.blank_field(place);
+        }
         let (place, text) =
             texts.iter().find(|(_, text)| number_in(text).is_some()).or(texts.first().filter(|_| texts.len() == 1))?;
         let advice = match (number_in(text), text.parse::<f64>()) {

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use document::{Document, Node, same_text};
 pub use profile::Profile;
+pub(crate) use profile::dates;
 
 /// A parsed JSON response. Cheap to clone, and safe to share between runs and threads.
 ///

@@ -142,7 +142,7 @@ impl Vm {
     /// What the items of a list of scalars cite. Unlike a walk, this is left to the caller to charge for.
     pub(crate) fn cited_by_scalars(&mut self, list: &List) -> Origin {
         if list.cited.get().is_none() {
-            list.cited.set(self.unions.join_all(Origin::NONE, list.items().iter().map(Value::origin)));
+            list.cited.set(self.unions.join_all(list.items().iter().map(Value::origin)));
         }
         list.cited.get()
     }
@@ -338,7 +338,7 @@ impl Walk<'_> {
             return self.all(Origin::NONE, items);
         }
         let (flat, rest) = items.split_at(items.iter().take_while(|item| item.whole_origin().is_some()).count());
-        let all = self.vm.unions.join_all(Origin::NONE, flat.iter().map(Value::origin));
+        let all = self.vm.unions.join_all(flat.iter().map(Value::origin));
         self.vm.walked += flat.len() as u64;
         if !rest.is_empty() {
             return self.all(all, rest);

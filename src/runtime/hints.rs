@@ -40,10 +40,34 @@ impl Vm {
         });
         further_in.or_else(|| suggest(wanted, named().map(|(name, _)| name))).or_else(|| {
             let listed: Vec<_> = named().take(KEYS_LISTED).map(|(name, _)| shown(name)).collect();
-            let more = if dict.len() > listed.len() { ", ..." } else { "" };
+            let more = if dict.len() > listed.len() { " and more" } else { "" };
             (!listed.is_empty()).then(|| format!("The keys are {}{more}.", listed.join(", ")))
         })
     }
+}
+
+/// What a script most likely lacks when it uses one of these names unbound.
+const MEANT_BY: [(&str, &str); 6] = [
+    ("true", "Python writes it True."),
+    ("false", "Python writes it False."),
+    ("null", "Python writes it None."),
+    ("np", "Did you forget `import numpy as np`?"),
+    ("pd", "Did you forget `import pandas as pd`?"),
+    ("plt", "Did you forget `import matplotlib.pyplot as plt`?"),
+];
+
+/// For an unbound name that is a module's, or that has a meaning by convention.
+pub(super) fn hint_for_known_name(name: &str, modules: &[&'static Module]) -> Option<String> {
+    let meant = MEANT_BY.iter().find(|(known, _)| *known == name).map(|(_, hint)| (*hint).into());
+    meant.or_else(|| {
+        modules.iter().any(|module| module.name == name).then(|| format!("Did you forget to import '{name}'?"))
+    })
+}
+
+/// For an unbound name that a module has.
+pub(super) fn hint_for_member(name: &str, modules: &[&'static Module]) -> Option<String> {
+    let module = modules.iter().find(|module| module.names().any(|member| member == name))?;
+    Some(format!("Did you forget `from {} import {name}`?", module.name))
 }
 
 pub(super) fn hint_for_attribute(owner: &Value, name: &str) -> Option<String> {

@@ -57,6 +57,8 @@ def leaks(): yield next(iter([]))
 def reenters():
     yield next(itself)
 itself = reenters()
+closes_itself = (closes_itself.close() for _ in [1])
+throws_at_itself = (throws_at_itself.throw(KeyError()) for _ in [1])
 def tree(n):
     if n:
         yield from tree(n - 1)
@@ -89,6 +91,8 @@ drive(in_expressions(log), "A", True, "B", 0, 7), log
 running().send(1)
 list(leaks())
 next(itself)
+next(closes_itself)
+next(throws_at_itself)
 list(tree(3))
 abandoned(), closed()
 list(lazy), list(lazy)

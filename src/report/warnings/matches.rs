@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
+use super::paging::is_word_for_records;
 use super::quantities::{number_in, text_against_number};
-use super::{Finding, WarningKind};
-use crate::report::places::{ENTRIES_SEARCHED, Found, Place, Search};
+use super::{Finding, WarningKind, list_in_envelope};
+use crate::report::places::{ENTRIES_SEARCHED, Found, Place, Search, Step};
 use crate::report::reading::{Cleanup, Data, Relation};
-use crate::report::wording::{number, quoted};
+use crate::report::wording::{counted, quoted};
 use crate::response::Node;
 use crate::runtime::text::{Likeness, Wanted};
 use crate::syntax::tree::Static;
@@ -45,6 +46,12 @@ impl Data<'_> {
     }
 }
 
+/// The key under which one of `objects` has this text.
+fn key_holding<'a>(text: &str, objects: &[Found<'a>]) -> Option<&'a str> {
+    let mut entries = objects.iter().flat_map(|object| object.entries().take(ENTRIES_SEARCHED));
+    entries.find(|(_, value)| value.text() == Some(text)).map(|(key, _)| key)
+}
+
 impl<'a> Matcher<'a> {
     pub(super) fn sought(
         &self,
@@ -63,8 +70,7 @@ impl<'a> Matcher<'a> {
             {
                 let objects = self.search.sample(&field.place, 200);
                 objects.iter().all(|value| value.text().is_none()).then_some(())?;
-                let mut entries = objects.iter().flat_map(|object| object.entries().take(ENTRIES_SEARCHED));
-                let (key, _) = entries.find(|(_, value)| value.text() == Some(text))?;
+                let key = key_holding(text, &objects)?;
                 let message = format!(
                     "{} is an object, so it is never {}. Try its [{}].",
                     field.subject(),
@@ -74,7 +80,10 @@ impl<'a> Matcher<'a> {
                 Some((WarningKind::NeverMatched, message))
             }
             Static::Text(text) if field.default.as_deref() != Some(text) => {
-                self.sought_text(field, relation, text, never_matched)
+                let is_in_lists =
+                    never_matched && relation == Relation::Contains && example.is_some_and(Found::is_array);
+                let in_objects = is_in_lists.then(|| self.sought_among_objects(field, text)).flatten();
+                in_objects.or_else(|| self.sought_text(field, relation, text, never_matched))
             }
             Static::Int(_) | Static::Float { .. } if never_matched && relation == Relation::Equal => {
                 text_against_number(self.search, &field.place)
@@ -93,6 +102,16 @@ impl<'a> Matcher<'a> {
             }
             _ => None,
         }
+    }
+
+    fn sought_among_objects(&self, field: &Data, text: &str) -> Option<Finding> {
+        let items = self.search.sample(&field.place.then(Step::Each), 200);
+        let key = key_holding(text, &items).filter(|_| items.iter().all(|item| item.is_object()))?;
+        let (subject, text, key) = (field.subject(), quoted(text), quoted(key));
+        let message = format!(
+            "{subject} is a list of objects, so {text} is never in it. Try any(item[{key}] == {text} for item in ...)."
+        );
+        Some((WarningKind::NeverMatched, message))
     }
 
     pub(super) fn sought_text(
@@ -168,9 +187,7 @@ impl<'a> Matcher<'a> {
                 let count = self
                     .search
                     .count(&field.place, |value| value.text().is_some_and(|value| field.cleaned(value) == close));
-                let count = count.map_or(String::new(), |count| {
-                    format!(" in {} record{}", number(count), if count == 1 { "" } else { "s" })
-                });
+                let count = count.map_or(String::new(), |count| format!(" in {}", counted(count as u64, "records")));
                 format!("{subject} is never {text}, but it is {}{count}. Did you mean that?", quoted(&close))
             }
             _ => format!(
@@ -253,7 +270,12 @@ impl<'a> Matcher<'a> {
                 (!self.tried.contains(close)).then(|| format!("but they have {}. Did you mean that?", quoted(close)))?
             }
             (_, Some((outer, _))) => format!("but it is one level down. Try [{}][{}].", quoted(outer), quoted(key)),
-            _ => return None,
+            _ => {
+                let (name, list, _) = list_in_envelope(self.search, place).filter(|_| is_word_for_records(key))?;
+                let is_known = self.tried.iter().any(|tried| list.ends_with(&format!("[{}]", quoted(tried))));
+                let message = format!("{name} has no key {}. Its records are in {list}.", quoted(key));
+                return (!is_known).then_some((WarningKind::MissingKey, message));
+            }
         };
         Some((WarningKind::MissingKey, format!("No record has the key {}, {advice}", quoted(key))))
     }

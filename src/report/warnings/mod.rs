@@ -2,6 +2,7 @@
 //!
 //! The [reader](super::reading) raises doubts, and one becomes a warning only if the data bears it out.
 
+mod dates;
 mod matches;
 mod paging;
 mod quantities;
@@ -14,6 +15,7 @@ use super::places::{Place, Search};
 use super::reading::{Doubt, Reading, Relation};
 use super::wording::{number, quoted};
 use crate::syntax::Source;
+pub(super) use dates::call_to_read_dates;
 pub(super) use quantities::number_in;
 
 const MAX_WARNINGS: usize = 10;
@@ -30,6 +32,8 @@ pub enum WarningKind {
     MissingKey,
     /// Numbers that are held as text were ordered, or compared with numbers.
     NumberAsText,
+    /// Dates that are held as text, and do not start with the year, were ordered.
+    DateAsText,
     /// True and false that are held as text were tested for their truth.
     FlagAsText,
     /// A response says that it is one page of more.
@@ -100,7 +104,10 @@ pub(super) fn find(
             Doubt::Queried(field, text) => Vec::from_iter(matcher.sought_text(field, Relation::Equal, text, false)),
             Doubt::Unjoined(left, right) => Vec::from_iter(matcher.unjoined(left, right)),
             Doubt::AbsentKey(place, key) => Vec::from_iter(matcher.absent_key(place, key)),
-            Doubt::Ordered(place, against) => Vec::from_iter(quantities::ordered_as_text(search, place, *against)),
+            Doubt::Ordered(place, against) => Vec::from_iter(
+                quantities::ordered_as_text(search, place, *against)
+                    .or_else(|| dates::ordered_as_text(search, place, *against)),
+            ),
             Doubt::Tested(place) => Vec::from_iter(flag_as_text(search, place)),
             Doubt::TakenForList { place, was_counted: true } => Vec::from_iter(counted_envelope(search, place)),
             Doubt::TakenForList { .. } => Vec::new(),

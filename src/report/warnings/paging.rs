@@ -2,7 +2,7 @@
 
 use crate::report::citations::{Input, Inputs};
 use crate::report::places::{ENTRIES_SEARCHED, Found};
-use crate::report::wording::{field, number};
+use crate::report::wording::{counted, field, number};
 use crate::response::Node;
 
 // Keys are compared in lower case, with only their letters.
@@ -22,6 +22,10 @@ const HOLDERS: &str =
 const POSITION: &str = "startat maxresults offset limit page perpage pagesize skip start next previous";
 /// A list under one of these is the payload, not the lines of a document that has a total of its own.
 const PAYLOADS: &str = "records data results result value values rows issues hits entries docs";
+
+pub(super) fn is_word_for_records(key: &str) -> bool {
+    is_one_of(key, PAYLOADS) || key == "items"
+}
 
 fn is_one_of(key: &str, names: &str) -> bool {
     let letters = || key.bytes().filter(u8::is_ascii_alphabetic).map(|byte| byte.to_ascii_lowercase());
@@ -115,7 +119,7 @@ pub(super) fn partial_pages(inputs: &Inputs, is_used: impl Fn(usize) -> bool) ->
         let amount = match last.total {
             Some(total) if total > held => format!("{} of {} records", number(held), number(total)),
             Some(total) if total == held && pages.len() > 1 => return None,
-            _ if pages.iter().all(|(_, page)| page.sign.is_some()) => format!("{} records", number(held)),
+            _ if pages.iter().all(|(_, page)| page.sign.is_some()) => counted(held as u64, "records"),
             _ => return None,
         };
         let name = if pages.len() == 1 { &inputs.0[*position].name } else { stem };

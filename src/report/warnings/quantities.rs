@@ -6,11 +6,13 @@ use crate::report::wording::quoted;
 
 const SAMPLE: usize = 2000;
 
-/// The number in text such as `-1200.5`, `$1,200.50` or `12%`.
+/// The number in text such as `-1200.5`, `$1,200.50`, `12%` or an accountant's `(45.00)`.
 pub(in crate::report) fn number_in(text: &str) -> Option<f64> {
-    let bare = text.trim().trim_end_matches('%').replace(['$', '€', '£', '¥', '₹', ','], "");
+    let owed = text.trim().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let bare = owed.unwrap_or(text).trim().trim_end_matches('%').replace(['$', '€', '£', '¥', '₹', ','], "");
     let is_plain = text.len() <= 40 && bare.bytes().all(|byte| byte.is_ascii_digit() || b"+-.".contains(&byte));
-    bare.parse().ok().filter(|_| is_plain)
+    let number: f64 = bare.parse().ok().filter(|_| is_plain)?;
+    Some(if owed.is_some() { -number } else { number })
 }
 
 /// The texts of a field with their numbers, if that is all that it holds.

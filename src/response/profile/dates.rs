@@ -45,18 +45,30 @@ const MONTHS: [&str; 12] = [
 const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /// Year, month, day, hour, minute and second as written, which is enough to find the first and the last.
-pub(super) type Key = [u32; 6];
+pub(crate) type Key = [u32; 6];
 
 /// The date, what follows it, the time and the zone. Any may be empty.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Pattern([&'static str; 4]);
+pub(crate) struct Pattern([&'static str; 4]);
 
 impl Pattern {
-    pub(super) fn text(self) -> String {
+    /// Those that read all of `texts`.
+    pub(crate) fn common_to(texts: &[&str]) -> Vec<Self> {
+        let mut patterns: Vec<_> =
+            texts.iter().take(1).flat_map(|first| read(first)).map(|(pattern, _)| pattern).collect();
+        patterns.retain(|pattern| texts.iter().all(|text| pattern.key_of(text).is_some()));
+        patterns
+    }
+
+    pub(crate) fn key_of(self, text: &str) -> Option<Key> {
+        read(text).into_iter().find_map(|(pattern, key)| (pattern == self).then_some(key))
+    }
+
+    pub(crate) fn text(self) -> String {
         self.0.concat()
     }
 
-    pub(super) fn kind(self) -> &'static str {
+    pub(crate) fn kind(self) -> &'static str {
         match self.0 {
             ["", ..] => "time",
             [_, _, "", _] => "date",
@@ -75,7 +87,7 @@ impl Pattern {
 }
 
 /// Every way to read `text` as a date or a time.
-pub(super) fn read(text: &str) -> SmallVec<[(Pattern, Key); 2]> {
+pub(crate) fn read(text: &str) -> SmallVec<[(Pattern, Key); 2]> {
     let mut readings = SmallVec::new();
     // Most text with a digit in it is an id, which has none of these.
     if !text.bytes().any(|byte| b"-/.: ".contains(&byte)) {

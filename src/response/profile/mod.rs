@@ -3,7 +3,7 @@
 //! [`summary`] reads every value once. A [`view`] is what is shown of that at one level of detail, and
 //! the profile is the most detailed view that fits.
 
-mod dates;
+pub(crate) mod dates;
 mod formats;
 mod layout;
 mod lines;

@@ -87,7 +87,7 @@ impl Vm {
     /// A call of its own, so that the caller need keep nothing across it.
     #[inline(never)]
     fn cite_also(&mut self, value: &mut Value, origin: Origin) -> Result<()> {
-        value.set_origin(self.unions.join_distinct(value.origin(), origin));
+        value.set_origin(self.unions.join_distinct_in_line(value.origin(), origin));
         Ok(())
     }
 

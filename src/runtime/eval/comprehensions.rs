@@ -139,6 +139,13 @@ pub(in crate::runtime) struct GeneratorExpression {
 }
 
 impl GeneratorExpression {
+    /// Ends it, as anything that is thrown in does.
+    pub(super) fn abandon(&self) -> Result<()> {
+        let state = self.state.try_borrow_mut().map_err(|_| already_executing())?.take();
+        drop(state);
+        Ok(())
+    }
+
     /// Hands items to `visit` until it returns false.
     pub(in crate::runtime) fn run(
         &self,

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::Flow;
+use super::comprehensions::GeneratorExpression;
 use super::handlers::Stage;
 use crate::runtime::citing::Focus;
 use crate::runtime::exceptions::{Exception, GENERATOR_EXIT, STOP_ITERATION};
@@ -112,10 +113,8 @@ impl Generator {
         if let Some(generator) = iter.as_object().and_then(Value::downcast::<Self>) {
             return vm.nested(|vm| generator.resume(vm, sent));
         }
-        if let (Err(_), Some(object)) =
-            (&sent, iter.as_object().filter(|object| object.native_type().is(&types::GENERATOR)))
-        {
-            object.as_object().into_iter().for_each(Object::release);
+        if let (Err(_), Some(expression)) = (&sent, iter.as_object().and_then(Value::downcast::<GeneratorExpression>)) {
+            expression.abandon()?;
         }
         let sent = sent?;
         if !sent.is_none() && !iter.as_object().is_some_and(|object| object.native_type().is(&types::GENERATOR)) {

@@ -211,12 +211,12 @@ impl Vm {
         if self.handlers_active > 0 {
             return error;
         }
-        if self.modules.iter().any(|module| module.name == &**name) {
-            return error.with_hint(Some(format!("Did you forget to import '{name}'?")));
-        }
         let bound = self.global_slots.iter().filter(|&(_, &slot)| self.is_bound(slot)).map(|(name, _)| &**name);
         let unmentioned = self.unmentioned_globals.keys().map(|name| &**name);
-        error
-            .with_hint(suggest(name, bound.chain(unmentioned)).or_else(|| suggest(name, self.library.builtins.names())))
+        let hint = super::hints::hint_for_known_name(name, &self.modules)
+            .or_else(|| suggest(name, bound.chain(unmentioned)))
+            .or_else(|| super::hints::hint_for_member(name, &self.modules))
+            .or_else(|| suggest(name, self.library.builtins.names()));
+        error.with_hint(hint)
     }
 }

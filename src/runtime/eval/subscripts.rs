@@ -89,6 +89,7 @@ impl Vm {
         self.peek_field(field, out)
     }
 
+    /// Testing the form again lets the compiler leave the other forms' code out of this copy of `peek_field`.
     #[inline(never)]
     pub(super) fn eval_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         if matches!(expr.form, Form::Field(..)) && self.peek_field(expr, out) {

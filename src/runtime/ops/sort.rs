@@ -78,13 +78,14 @@ fn sort_by_leading_number(
     leading: impl Fn(usize) -> Option<i64>,
     sort_ties: impl Fn(&mut [u32]) -> Result<()>,
 ) -> Result<()> {
-    let (positions, before) = (order.len().next_power_of_two() as i64 - 1, MeteredVec::from_slice(order)?);
-    let word = |(position, &index): (usize, &u32)| leading(index as usize).unwrap_or(0) & !positions | position as i64;
+    let (position_mask, before) = (order.len().next_power_of_two() as i64 - 1, MeteredVec::from_slice(order)?);
+    let word =
+        |(position, &index): (usize, &u32)| leading(index as usize).unwrap_or(0) & !position_mask | position as i64;
     let mut words = MeteredVec::from_exact(order.iter().enumerate().map(word))?;
     words.sort_unstable();
-    order.iter_mut().zip(words.iter()).for_each(|(index, word)| *index = before[(word & positions) as usize]);
+    order.iter_mut().zip(words.iter()).for_each(|(index, word)| *index = before[(word & position_mask) as usize]);
     let mut start = 0;
-    for ties in words.chunk_by(|a, b| (a ^ b) & !positions == 0) {
+    for ties in words.chunk_by(|a, b| (a ^ b) & !position_mask == 0) {
         if ties.len() > 1 {
             sort_ties(&mut order[start..start + ties.len()])?;
         }

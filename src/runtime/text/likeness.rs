@@ -55,8 +55,9 @@ impl<'a> Wanted<'a> {
         if own.len().abs_diff(theirs.len()) <= 2 * allowed
             && let edits = strsim::osa_distance(own, &theirs)
             && edits <= allowed
+            && has_same_numbers()
         {
-            return has_same_numbers().then_some(Likeness::Typo(edits));
+            return Some(Likeness::Typo(edits));
         }
         let is_word = || other.split(|c: char| !c.is_alphanumeric()).any(|word| folded(word) == *own);
         let is_stem = len >= 5 && theirs.starts_with(own) || theirs.chars().count() >= 5 && own.starts_with(&theirs);

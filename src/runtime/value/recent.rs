@@ -34,6 +34,7 @@ struct Entry {
     position: u16,
 }
 
+/// It is not charged for: its 16 KiB are less than the smallest document that gets any.
 pub(super) struct Recent {
     entries: OnceCell<Box<[Cell<Entry>; ENTRIES]>>,
     /// Zero if nothing is to be remembered.
