@@ -39,7 +39,8 @@ def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for weight, functions in zip(scripts.values(), pool.map(functions_called, scripts)):
             uses.update(dict.fromkeys(functions, weight))
-    ordered = sorted((symbol for symbol, count in uses.items() if count > 1), key=lambda symbol: (-uses[symbol], symbol))
+    shared = [symbol for symbol, count in uses.items() if count > 1]
+    ordered = sorted(shared, key=lambda symbol: (-uses[symbol], symbol))
     (ROOT / "src" / "bin" / "puffadder" / "layout" / "order.txt").write_text("\n".join(ordered) + "\n", "utf-8")
 
 
