@@ -6,6 +6,7 @@ use super::warnings::{call_to_read_dates, list_in_envelope, number_in};
 use super::wording::{number, quoted, series};
 use super::{ErrorKind, RunError};
 use crate::origin::Origin;
+use crate::response::dates;
 use crate::syntax::{Source, Span};
 
 const CLASS_FOR_MODULE: &str = "It belongs to the class. Write `from datetime import datetime`.";
@@ -13,12 +14,13 @@ const MODULE_FOR_CLASS: &str =
     "`datetime` is the class here, not the module. Import each name: `from datetime import datetime, timedelta`.";
 
 /// For the `TypeError`s and `AttributeError`s whose message has the first text.
-const ADVICE: [(&str, &str); 9] = [
+const ADVICE: [(&str, &str); 10] = [
     ("module 'datetime' has no attribute 'strptime'", CLASS_FOR_MODULE),
     ("module 'datetime' has no attribute 'fromisoformat'", CLASS_FOR_MODULE),
     ("module 'datetime' has no attribute 'now'", CLASS_FOR_MODULE),
     ("'datetime.datetime' has no attribute 'datetime'", MODULE_FOR_CLASS),
     ("'datetime.datetime' has no attribute 'timedelta'", MODULE_FOR_CLASS),
+    ("'datetime.datetime' has no attribute 'timezone'", MODULE_FOR_CLASS),
     (
         "offset-naive and offset-aware",
         "Give both a zone, with `.replace(tzinfo=timezone.utc)` or `datetime.now(timezone.utc)`.",
@@ -75,7 +77,7 @@ pub(super) fn hint<'a>(
                 || ["'get'", "'items'", "'keys'", "'values'"].iter().any(|name| message.ends_with(name)))
             .then(|| "This is a list, not an object. Loop over its items, or pick one by position.".into())
         }
-        "TypeError" if message.starts_with("unhashable type") => advisor.container_as_key(),
+        "TypeError" if message.starts_with("unhashable type") => advisor.container_as_key(message),
         "TypeError" if message.contains("str") => advisor.text_field(),
         "ValueError"
             if message.starts_with("could not convert")
@@ -190,13 +192,12 @@ impl<'a> Advisor<'a> {
         if text.is_empty() {
             return self.blank_field(place);
         }
-        let (name, text) = (place.field_name()?, quoted(text));
-        Some(match call_to_read_dates(self.search, place) {
-            Some(call) => format!("{name} is {text} here. Read it with {call}."),
-            None => {
-                format!("{name} is {text} here, and no one format reads all its values. Try dateutil.parser.parse.")
-            }
-        })
+        let advice = match call_to_read_dates(self.search, place) {
+            Some(call) => format!(" Read it with {call}."),
+            None if dates::read(text).is_empty() => String::new(),
+            None => " No one format reads all its values. Try dateutil.parser.parse.".into(),
+        };
+        Some(format!("{} is {} here.{advice}", place.field_name()?, quoted(text)))
     }
 
     fn empty_list(&self) -> Option<String> {
@@ -206,16 +207,16 @@ impl<'a> Advisor<'a> {
         Some(format!("{name} is an empty list in this record{share}. Test it before you index it."))
     }
 
-    fn container_as_key(&self) -> Option<String> {
+    fn container_as_key(&self, message: &str) -> Option<String> {
         let (_, place) = self.fields().last()?;
         let (name, example) = (place.field_name()?, self.search.example(place)?);
-        if example.is_array() {
+        if example.is_array() && message.ends_with("'list'") {
             return Some(format!(
                 "{name} is a list, which cannot be a key. Loop over its items, or use tuple() of it."
             ));
         }
         let keys: Vec<_> = example.entries().take(4).map(|(key, _)| format!("[{}]", quoted(key))).collect();
-        (!keys.is_empty())
+        (!keys.is_empty() && message.ends_with("'dict'"))
             .then(|| format!("{name} is an object, which cannot be a key. Use its {}.", series(&keys, "or")))
     }
 
@@ -225,8 +226,9 @@ impl<'a> Advisor<'a> {
         let target = line.split_once("+=")?.0.trim_end();
         let fails_at_target = self.span.end - self.span.start >= target.len() as u32;
         let has_constant_key = target.ends_with("\"]") || target.ends_with("']");
-        (fails_at_target && !has_constant_key)
-            .then(|| "A new key has no value to add to. Start with collections.defaultdict(int) or Counter().".into())
+        (fails_at_target && !has_constant_key).then(|| {
+            "A new key has no value to add to. Use a collections.defaultdict, such as defaultdict(int).".into()
+        })
     }
 
     fn input_names(&self) -> Option<String> {
