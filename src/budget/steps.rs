@@ -33,6 +33,7 @@ impl CancelHandle {
     }
 }
 
+/// `fuel` stays first, because the evaluator lays out the fields that every node uses together.
 #[repr(C)]
 pub(crate) struct Steps {
     /// What may be spent before the next poll.

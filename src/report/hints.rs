@@ -177,8 +177,10 @@ impl<'a> Advisor<'a> {
 
     /// How many of a field's values are as the one at fault, as ` (2 of 8 records)`.
     fn share(&self, place: &Place, is_alike: fn(Found) -> bool) -> String {
+        if !place.is_in_record() {
+            return String::new();
+        }
         let counts = self.search.count(place, is_alike).zip(self.search.count(place, |_| true));
-        let counts = counts.filter(|_| place.is_in_record());
         counts.map_or(String::new(), |(alike, all)| format!(" ({} of {} records)", number(alike), number(all)))
     }
 

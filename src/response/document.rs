@@ -189,7 +189,7 @@ impl Document {
     #[inline(always)]
     pub(crate) fn prefetch(&self, object: u32) {
         const NODES_IN_A_LINE: usize = 8;
-        let Some(container) = self.containers.get(object as usize) else { return };
+        let Some(container) = self.find_container(object) else { return };
         let start = (container.first as usize).wrapping_sub(2 * NODES_IN_A_LINE);
         for line in 0..6 {
             prefetch_index(&self.nodes, start.wrapping_add(line * NODES_IN_A_LINE));

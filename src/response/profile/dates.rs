@@ -68,7 +68,7 @@ impl Pattern {
         self.0.concat()
     }
 
-    pub(crate) fn kind(self) -> &'static str {
+    pub(super) fn kind(self) -> &'static str {
         match self.0 {
             ["", ..] => "time",
             [_, _, "", _] => "date",

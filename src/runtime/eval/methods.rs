@@ -103,8 +103,8 @@ impl Vm {
     pub(super) fn eval_get_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         if let ExprKind::MethodCall(call) = &expr.kind
             && !matches!(&*call.arguments.positional, [_, default] if self.peek(default).is_none())
-            && let (Some(record), Some(site)) = (self.peek_record(&call.receiver), self.sites.get(call.site as usize))
-            && record.read_quickly(&site.field, out)
+            && let (Some(record), Some(cache)) = (self.peek_record(&call.receiver), self.field_cache(call.site))
+            && record.read_quickly(cache, out)
         {
             self.tally(call.site, true);
             return Ok(());

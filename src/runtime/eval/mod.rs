@@ -214,9 +214,9 @@ impl Vm {
         let bound = self.global_slots.iter().filter(|&(_, &slot)| self.is_bound(slot)).map(|(name, _)| &**name);
         let unmentioned = self.unmentioned_globals.keys().map(|name| &**name);
         let variables = bound.chain(unmentioned);
-        let is_misspelt = Wanted::new(name).nearest(variables.clone()).is_some();
+        let is_misspelt = || Wanted::new(name).nearest(variables.clone()).is_some();
         let hint = super::hints::hint_for_known_name(name, &self.modules)
-            .or_else(|| super::hints::hint_for_member(name, &self.modules).filter(|_| !is_misspelt))
+            .or_else(|| super::hints::hint_for_member(name, &self.modules).filter(|_| !is_misspelt()))
             .or_else(|| suggest(name, variables))
             .or_else(|| suggest(name, self.library.builtins.names()));
         error.with_hint(hint)

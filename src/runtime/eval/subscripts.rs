@@ -51,7 +51,7 @@ fn copy_item(items: &[Value], index: i64, out: &mut Value) -> bool {
 
 impl Vm {
     #[inline(always)]
-    fn field_cache(&self, site: Site) -> Option<&FieldCache> {
+    pub(super) fn field_cache(&self, site: Site) -> Option<&FieldCache> {
         self.sites.get(site as usize).map(|site| &site.field)
     }
 

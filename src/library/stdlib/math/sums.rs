@@ -140,7 +140,7 @@ fn sumprod(vm: &mut Vm, p: &Value, q: &Value) -> Result<Value> {
         (p.len() == q.len() && are_plain(p) && are_plain(q)).then(|| sum_of_products(vm, p, q))
     };
     if p.as_object().or(q.as_object()).is_none()
-        && let Some(Some(Some(total))) = p.with_items(|p| q.with_items(|q| in_place(p, q)))
+        && let Some(total) = p.with_items(|p| q.with_items(|q| in_place(p, q))?).flatten()
     {
         return total;
     }

@@ -102,14 +102,12 @@ impl<'a> Record<'a> {
     #[inline(never)]
     pub(in crate::runtime::value) fn read_key_quickly(self, key: &Value, out: &mut Value) -> bool {
         let document = self.page.document();
-        let container = document.container(self.number);
         if let Some(key) = key.text_bytes().filter(|key| key.len() < BYTES_PER_STEP)
             && self.page.first_shape.get() != OVERWRITTEN
-            && let Some(position) = document.key_position(container.len_or_shape, key)
+            && let Some(position) = document.key_position(self.shape(), key)
         {
-            let (index, holder) =
-                (container.first + position, Origin::record(self.page.first_record + container.owner));
-            return self.page.read_quickly((index, &document.node(index)), holder, out);
+            let index = document.container(self.number).first + position;
+            return self.page.read_quickly((index, &document.node(index)), self.page.origin_of(self.number), out);
         }
         false
     }
