@@ -3,7 +3,7 @@
 use super::displays::has_starred;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
-use crate::syntax::tree::{Expr, Form, Site, Target, Variable};
+use crate::syntax::tree::{Expr, Form, Target, Variable};
 
 impl Vm {
     /// Moves `value` to a target.
@@ -60,21 +60,6 @@ impl Vm {
         self.eval_into(container, owner)?;
         self.eval_into(key, spare)?;
         self.move_to_item(owner, spare, value)
-    }
-
-    #[inline(never)]
-    fn assign_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, value: &mut Value) -> Result<()> {
-        let [owner] = &mut *Scratch::new();
-        self.eval_into(owner_expr, owner)?;
-        self.move_to_attribute(site, owner, name, value)
-    }
-
-    #[inline(always)]
-    pub(super) fn move_to_attribute(&mut self, site: Site, owner: &Value, name: &str, value: &mut Value) -> Result<()> {
-        match owner.as_instance() {
-            Some(instance) if instance.replace_own(self, site, name, value)? => self.charge(2),
-            _ => self.set_attr(owner, name, Some(value)).map(|()| value.vacate()),
-        }
     }
 
     /// `a, b = x, y` without the tuple. False, with nothing done, if it takes one.

@@ -1,11 +1,10 @@
-//! Evaluates expressions: the dispatch, variables and attributes.
+//! Evaluates expressions: the dispatch, and variables.
 //!
 //! The common nodes write their result to `out`, which owns nothing when they are called.
 
-use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Number, Scratch};
-use crate::syntax::tree::{Branch, Expr, ExprKind, Form, Site, Slot, Target, Variable};
+use crate::syntax::tree::{Branch, Expr, ExprKind, Form, Slot, Target, Variable};
 
 impl Vm {
     pub(super) fn eval(&mut self, expr: &Expr) -> Result<Value> {
@@ -190,83 +189,5 @@ impl Vm {
         copy.put_copy(out);
         self.adopt_in_place(copy);
         self.assign(target, copy)
-    }
-
-    /// The member of the value's type with this name, if the value is an instance and the type has one.
-    #[inline(always)]
-    pub(super) fn cached_member(&mut self, site: Site, value: &Value, name: &str) -> Option<&'static Native> {
-        let class = value.native_type();
-        match self.sites[site as usize].member {
-            Some((cached, native)) if cached.is(class) => Some(native),
-            _ if matches!(value, Value::Type(..) | Value::Function(..)) => None,
-            _ => self
-                .find_member(class, name)
-                .inspect(|&native| self.sites[site as usize].member = Some((class, native))),
-        }
-    }
-
-    /// A native of a module, or one such as `date.fromisoformat` that takes its type as its first argument.
-    #[inline(always)]
-    pub(super) fn static_member(&mut self, site: Site, owner: &Value, name: &str) -> Option<&'static Native> {
-        let address = match owner {
-            Value::Type(..) => owner.address(),
-            Value::Object(..) if owner.native_type().is(&types::MODULE) => owner.address(),
-            _ => return None,
-        };
-        match self.sites[site as usize].static_member {
-            Some((cached, native)) if cached == address => Some(native),
-            _ => self
-                .find_static_member(owner, name)
-                .inspect(|&native| self.sites[site as usize].static_member = Some((address, native))),
-        }
-    }
-
-    #[inline(never)]
-    fn find_static_member(&self, owner: &Value, name: &str) -> Option<&'static Native> {
-        match owner {
-            Value::Type(_, class) => self.find_member(class, name).filter(|native| native.receiver == Receiver::Class),
-            _ => owner.as_module()?.native(name),
-        }
-    }
-
-    #[inline(never)]
-    fn eval_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, out: &mut Value) -> Result<()> {
-        let [owner] = &mut *Scratch::new();
-        self.eval_into(owner_expr, owner)?;
-        self.read_attribute(site, owner, name, out)
-    }
-
-    #[inline(always)]
-    pub(super) fn read_attribute(&mut self, site: Site, owner: &Value, name: &str, out: &mut Value) -> Result<()> {
-        if let Some(instance) = owner.as_instance()
-            && instance.read_own(self, site, name, out)?
-        {
-            out.inherit(owner.origin());
-            return self.charge(1);
-        }
-        if owner.as_composite().is_none()
-            && let Some(native) = self.cached_member(site, owner, name)
-            && (native.style, native.receiver) == (Style::Getter, Receiver::Instance)
-        {
-            return self
-                .charge(1)
-                .and_then(|()| self.call_native_into(native, Args::of(std::slice::from_ref(owner)), out));
-        }
-        if matches!(owner, Value::Object(..))
-            && let Some(native) = self.static_member(site, owner, name)
-        {
-            out.put_result(self.module_native(native))?;
-            out.inherit(owner.origin());
-            return self.charge(2);
-        }
-        let found = match self.own_attr(owner, name)? {
-            Some(found) => found,
-            None => match self.cached_member(site, owner, name) {
-                Some(native) => self.bind_member(native, owner, true)?,
-                None => self.type_attr(owner, name)?.ok_or_else(|| self.no_such_attribute(owner, name))?,
-            },
-        };
-        out.put(found);
-        Ok(())
     }
 }

@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod assign;
+mod attributes;
 mod calls;
 mod classes;
 mod comprehensions;
