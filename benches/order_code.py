@@ -2,7 +2,8 @@
 """Rewrites src/bin/puffadder/layout/order.txt, the order in which the command's functions are laid out.
 
 Run it after `cargo build --release`, with valgrind installed. It runs the conformance cases that need only the standard
-library, and lists the functions that more than one of them calls, the most widely used first.
+library, and lists the functions that more than one of them calls. The widely used come first, each part in the order of
+the names, which keeps the functions of one stage of a run together.
 """
 
 from __future__ import annotations
@@ -19,16 +20,17 @@ ROOT = Path(__file__).resolve().parent.parent
 COMMAND = os.environ.get("PUFFADDER", str(ROOT / "target" / "release" / "puffadder"))
 # The analyses are what scripts are really like. The other cases go through every corner of one feature.
 WEIGHTS = {"analyses": 10, "builtins": 1, "language": 1, "stdlib": 1}
+WIDELY_USED = 30
 
 
 def functions_called(script: Path) -> set[str]:
-    """The symbols of the command's own functions, without the hashes that change from build to build."""
+    """The symbols of the command's own Rust functions."""
     inputs = re.findall(r"^# input: (\w+)=(\S+)", script.read_text("utf-8"), re.MULTILINE)
     flags = [f"--input={name}={ROOT / 'examples' / 'responses' / file}" for name, file in inputs]
     with tempfile.NamedTemporaryFile("r") as profile:
         valgrind = ["valgrind", "--tool=callgrind", "--demangle=no", f"--callgrind-out-file={profile.name}"]
         subprocess.run([*valgrind, COMMAND, "run", str(script), "--json", *flags], capture_output=True, check=False)
-        symbols = re.findall(r"^c?fn=\(\d+\) (_ZN[\w$.]+?)17h[0-9a-f]{16}E", profile.read(), re.MULTILINE)
+        symbols = re.findall(r"^c?fn=\(\d+\) (_(?:ZN|R)[\w$.]+)", profile.read(), re.MULTILINE)
     return set(symbols)
 
 
@@ -40,7 +42,7 @@ def main() -> None:
         for weight, functions in zip(scripts.values(), pool.map(functions_called, scripts)):
             uses.update(dict.fromkeys(functions, weight))
     shared = [symbol for symbol, count in uses.items() if count > 1]
-    ordered = sorted(shared, key=lambda symbol: (-uses[symbol], symbol))
+    ordered = sorted(shared, key=lambda symbol: (uses[symbol] < WIDELY_USED, symbol))
     (ROOT / "src" / "bin" / "puffadder" / "layout" / "order.txt").write_text("\n".join(ordered) + "\n", "utf-8")
 
 

@@ -135,7 +135,7 @@ impl Unions {
         if holds(a, b) || a == Origin::EVERYTHING {
             return a;
         }
-        if holds(b, a) || b == Origin::EVERYTHING {
+        if b.union_index().is_some() && (holds(b, a) || b == Origin::EVERYTHING) {
             return b;
         }
         let count = self.pairs.len();

@@ -64,14 +64,16 @@ pub(super) struct Shape {
     pub(super) guesses: [u8; GUESSES],
 }
 
-pub(super) const GUESSES: usize = 32;
+pub(super) const GUESSES: usize = 64;
+
+const NODES_IN_A_LINE: usize = 8;
 
 impl Shape {
     /// A hash that takes no loop, and so no branch that is hard to predict.
     #[inline(always)]
     pub(super) fn guess_for(key: &[u8]) -> usize {
-        let ends = key.first().zip(key.last()).map_or(0, |(&first, &last)| usize::from(first) + 5 * usize::from(last));
-        (ends + 11 * key.len()) % GUESSES
+        let byte = |position: usize| key.get(position).map_or(0, |&byte| usize::from(byte));
+        (byte(0) + 3 * byte(key.len() / 2) + 5 * byte(key.len().wrapping_sub(1)) + 9 * key.len()) % GUESSES
     }
 }
 
@@ -188,13 +190,22 @@ impl Document {
     /// Asks the processor for an object's values and those nested in it, which lie just before, and for later containers.
     #[inline(always)]
     pub(crate) fn prefetch(&self, object: u32) {
-        const NODES_IN_A_LINE: usize = 8;
         let Some(container) = self.find_container(object) else { return };
         let start = (container.first as usize).wrapping_sub(2 * NODES_IN_A_LINE);
         for line in 0..6 {
             prefetch_index(&self.nodes, start.wrapping_add(line * NODES_IN_A_LINE));
         }
         prefetch_index(&self.containers, object as usize + 64);
+    }
+
+    /// The same for the objects that a loop in the document's order reaches some passes after this one.
+    #[inline(always)]
+    pub(crate) fn prefetch_after(&self, object: u32) {
+        let Some(container) = self.find_container(object) else { return };
+        for line in 0..6 {
+            prefetch_index(&self.nodes, container.first as usize + (32 + line) * NODES_IN_A_LINE);
+        }
+        prefetch_index(&self.containers, object as usize + 96);
     }
 
     #[inline(always)]

@@ -87,6 +87,11 @@ impl Vm {
     /// What the members of a small, flat container or instance cite. A loop over rows asks this on every pass.
     #[inline(always)]
     fn cited_by_row(&mut self, row: &Value) -> Option<Origin> {
+        if let Value::Tuple(_, tuple) = row
+            && !tuple.cited.get().is_none()
+        {
+            return Some(tuple.cited.get());
+        }
         let Some(instance) = row.as_instance() else { return self.cited_by_members(row) };
         let mut all = Origin::NONE;
         for part in [instance.base(), instance.attributes.existing()].into_iter().flatten() {
@@ -99,8 +104,17 @@ impl Vm {
     fn cited_by_members(&mut self, row: &Value) -> Option<Origin> {
         let mut add = |all: Origin, origin: Option<Origin>| Some(self.join(all, origin?));
         match row {
-            Value::Tuple(_, items) if items.len() <= ROW_MEMBERS => {
-                items.iter().try_fold(Origin::NONE, |all, item| add(all, item.whole_origin()))
+            Value::Tuple(_, tuple) if tuple.len() <= ROW_MEMBERS => {
+                let (mut all, mut is_lasting) = (Origin::NONE, true);
+                for item in tuple.iter() {
+                    all = add(all, item.whole_origin())?;
+                    // A record cites more once it is written to.
+                    is_lasting &= !matches!(item, Value::Record(..));
+                }
+                if is_lasting {
+                    tuple.cited.set(all);
+                }
+                Some(all)
             }
             Value::List(_, list) if list.len() <= ROW_MEMBERS => {
                 list.items().iter().try_fold(Origin::NONE, |all, item| add(all, item.whole_origin()))

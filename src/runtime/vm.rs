@@ -1,6 +1,6 @@
 //! The state of one run.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
@@ -88,7 +88,7 @@ pub(crate) struct Vm {
     pub(crate) inputs: Vec<Rc<Input>>,
     pub(super) ascii_chars: Vec<Value>,
     constants: HashMap<usize, Value>,
-    library_state: Vec<Rc<dyn Any>>,
+    library_state: Vec<(TypeId, Rc<dyn Any>)>,
     /// The time of day as scripts see it, which stands still.
     pub(crate) now: SystemTime,
     // Last, so that it runs when every other field has let go of its values.
@@ -237,9 +237,10 @@ impl Vm {
 
     /// The same for a cache, which scripts cannot see, or for state that has stamps of its own.
     pub(crate) fn unstamped_state<T: Any + Default>(&mut self) -> Rc<T> {
-        self.library_state.iter().find_map(|state| state.clone().downcast().ok()).unwrap_or_else(|| {
+        let known = self.library_state.iter().find(|(kind, _)| *kind == TypeId::of::<T>());
+        known.and_then(|(_, state)| state.clone().downcast().ok()).unwrap_or_else(|| {
             let state = Rc::new(T::default());
-            self.library_state.push(state.clone());
+            self.library_state.push((TypeId::of::<T>(), state.clone()));
             state
         })
     }

@@ -12,8 +12,8 @@ pub(crate) enum Form {
     Captured(Slot),
     /// `record["key"]`, where the record is a variable.
     Field(Slot, Site),
-    /// `record["outer"]["key"]`, with the sites in that order.
-    InnerField(Slot, Site, Site),
+    /// `record["outer"]["key"]` and deeper: the way to the inner record, and the last site.
+    InnerField(Slot, Way, Site),
     /// `i + 1` or `i - 1`: a variable and a whole number other than zero.
     Offset(Slot, i32),
     /// `rows[i]`, with an index that is a variable, a constant or an offset.
@@ -30,6 +30,8 @@ pub(crate) enum Form {
     NoneTest(bool),
     /// Any other comparison with a variable or a constant.
     SlotTest(Comparison, Slot),
+    /// `... in ("a", "b")` if the flag is set, and otherwise `not in`. The slot has a few constants, all of them short texts.
+    MemberTest(bool, Slot),
     Add,
     Subtract,
     Multiply,
@@ -47,6 +49,28 @@ pub(crate) struct Index {
     pub(crate) slot: Slot,
     pub(crate) offset: i32,
 }
+
+/// The sites of the fields that lead from a record to one inside it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Way {
+    len: u8,
+    sites: [Site; 4],
+}
+
+impl Way {
+    fn then(mut self, site: Site) -> Option<Self> {
+        *self.sites.get_mut(usize::from(self.len))? = site;
+        Some(Self { len: self.len + 1, ..self })
+    }
+
+    #[inline(always)]
+    pub(crate) fn sites(&self) -> &[Site] {
+        self.sites.get(..usize::from(self.len)).unwrap_or_default()
+    }
+}
+
+/// A [`Form::MemberTest`] searches its constants at no charge.
+const MOST_MEMBERS: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ShortText {
@@ -84,9 +108,11 @@ impl Form {
         match kind {
             ExprKind::Load(variable) => Self::Slot(variable.slot),
             ExprKind::LoadCell(variable) => Self::Captured(variable.slot),
-            ExprKind::Field(field) => match field.container.form {
-                Self::Slot(record) => Self::Field(record, field.site),
-                Self::Field(record, outer) => Self::InnerField(record, outer, field.site),
+            ExprKind::Field(field) => match (field.container.form, field.container.form.as_field()) {
+                (Self::Slot(record), _) => Self::Field(record, field.site),
+                (_, Some((record, way, outer))) if let Some(way) = way.then(outer) => {
+                    Self::InnerField(record, way, field.site)
+                }
                 _ => Self::Other,
             },
             ExprKind::Item(operands) => match (operands[0].form, operands[1].form.as_index()) {
@@ -104,6 +130,11 @@ impl Form {
             }),
             ExprKind::Compare(op, operands, _) => match (operands[1].constant(statics), op, operands[1].form) {
                 (Some((_, right)), ..) if let Some(form) = Self::of_test(*op, right) => form,
+                (Some((right, Static::Tuple(members))), CompareOp::In | CompareOp::NotIn, _)
+                    if are_few_texts(members, statics) =>
+                {
+                    Self::MemberTest(*op == CompareOp::In, right)
+                }
                 (_, CompareOp::Rich(op), Self::Slot(right)) => Self::SlotTest(*op, right),
                 _ => Self::Other,
             },
@@ -115,6 +146,15 @@ impl Form {
                 Shortcut::Append => Self::Append,
             },
             _ => Self::Other,
+        }
+    }
+
+    /// For a field of a variable at any depth: the variable, the way to the record that holds the field, and its site.
+    pub(super) fn as_field(self) -> Option<(Slot, Way, Site)> {
+        match self {
+            Self::Field(record, site) => Some((record, Way::default(), site)),
+            Self::InnerField(record, way, site) => Some((record, way, site)),
+            _ => None,
         }
     }
 
@@ -149,4 +189,9 @@ impl Form {
             _ => return None,
         })
     }
+}
+
+fn are_few_texts(members: &[u32], statics: &Statics) -> bool {
+    let is_short_text = |&member: &u32| statics[member as usize].as_text().and_then(ShortText::of).is_some();
+    members.len() <= MOST_MEMBERS && members.iter().all(is_short_text)
 }

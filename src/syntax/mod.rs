@@ -8,6 +8,7 @@ mod forms;
 mod fstrings;
 mod lower;
 mod messages;
+pub(crate) mod sieves;
 mod source;
 mod tokens;
 pub(crate) mod tree;

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use num_bigint::BigInt;
 
-pub(crate) use super::forms::{Form, Index};
+pub(crate) use super::forms::{Form, Index, Way};
+use super::sieves::Sieve;
 use super::{Refusal, Source, Span};
 use crate::budget::stack;
 
@@ -136,9 +137,9 @@ impl Variable {
 #[derive(Debug, Default)]
 pub(crate) struct FrameLayout {
     pub(crate) size: u32,
-    /// Slots that inner functions capture, which hold a cell.
+    /// Slots that inner functions capture while they may still change, which hold a cell.
     pub(crate) cells: Box<[u32]>,
-    /// Cells taken from the enclosing frame when the function is made.
+    /// Cells and settled values, taken from the enclosing frame when the function is made.
     pub(crate) captures: Box<[Capture]>,
 }
 
@@ -408,6 +409,8 @@ pub(crate) type Clauses = Box<[Clause]>;
 pub(crate) struct Clause {
     pub(crate) target: Target,
     pub(crate) conditions: Box<[Branch]>,
+    /// For the first of the conditions.
+    pub(crate) sieve: Option<Box<Sieve>>,
     /// What the next clause iterates over. The first iterable belongs to the enclosing scope.
     pub(crate) next_iterable: Option<Branch>,
     /// Tallies starts as false and passes as true.
@@ -483,6 +486,8 @@ pub(crate) struct For {
     pub(crate) iterable: Expr,
     pub(crate) body: Block,
     pub(crate) otherwise: Block,
+    /// For the body's [guard](super::sieves::guard_of).
+    pub(crate) sieve: Option<Box<Sieve>>,
     /// Tallies starts as false and passes as true.
     pub(crate) site: Site,
 }

@@ -236,12 +236,21 @@ impl Zip {
     }
 
     fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        let items = next_of_each(vm, &self.sources)?;
+        let mut found = 0;
+        let row = Value::filled_tuple(self.sources.len(), |places| {
+            vm.charge(places.len())?;
+            while let Some((source, place)) = self.sources.get(found).zip(places.get_mut(found))
+                && source.next_into(vm, place)?
+            {
+                found += 1;
+            }
+            Ok(())
+        })?;
         let uneven = |position: usize, how| {
             let others = if position == 1 { "argument 1".into() } else { format!("arguments 1-{position}") };
             Err(Error::value_error(format!("zip() argument {} is {how} than {others}", position + 1)))
         };
-        match items.len() {
+        match found {
             0 if self.strict => {
                 for (position, source) in self.sources.iter().enumerate().skip(1) {
                     if source.next(vm)?.is_some() {
@@ -250,7 +259,7 @@ impl Zip {
                 }
                 Ok(None)
             }
-            count if count > 0 && count == self.sources.len() => Value::tuple(items).map(Some),
+            count if count > 0 && count == self.sources.len() => Ok(Some(row)),
             count if self.strict => uneven(count, "shorter"),
             _ => Ok(None),
         }

@@ -1,11 +1,12 @@
 //! Comprehensions and generator expressions, which share one loop over their clauses.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::generators::{already_executing, leaked_stop};
+use crate::runtime::ops::Visit;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Scratch, Variable};
 use crate::syntax::tree::{Clause, Comprehension, Expr, GeneratorExpr, Output};
@@ -21,8 +22,7 @@ type Levels = SmallVec<[Level; 1]>;
 impl Vm {
     fn outermost_level(&mut self, iterable: &Expr, clauses: &[Clause]) -> Result<Levels> {
         clauses.first().map(|first| self.tally(first.site, false));
-        let iter = self.eval(iterable).and_then(|iterable| self.iterate(&iterable));
-        Ok(SmallVec::from_buf([Level { iter: self.located(iter, iterable.span)?, enclosing: Origin::NONE }]))
+        Ok(SmallVec::from_buf([Level { iter: self.eval_iterable(iterable)?, enclosing: Origin::NONE }]))
     }
 
     /// Calls `emit` for each combination that passes the conditions, until it returns false.
@@ -39,20 +39,31 @@ impl Vm {
             while let (Some(level), Some(clause)) = (levels.last(), clauses.get(levels.len().wrapping_sub(1))) {
                 let enclosing = level.enclosing.or(outer.enclosing_record());
                 'items: loop {
+                    let got_through = match &clause.sieve {
+                        Some(sieve) => vm.sift(&level.iter, sieve, clause.site)?,
+                        None => false,
+                    };
                     let found = vm.next_pass(&level.iter, &clause.target, &outer, enclosing);
                     if !vm.located(found, clause.span)? {
                         levels.pop();
                         break;
                     }
                     vm.tally(clause.site, true);
-                    for condition in &clause.conditions {
+                    let mut conditions = clause.conditions.iter();
+                    if let Some(sieve) = &clause.sieve
+                        && let Some(guard) = conditions.next()
+                        && !vm.test_guard(guard, sieve, got_through)?
+                    {
+                        continue;
+                    }
+                    for condition in conditions {
                         if !vm.test_branch(condition)? {
                             continue 'items;
                         }
                     }
                     if let Some(iterable) = &clause.next_iterable {
-                        let iter = vm.eval_branch(iterable).and_then(|iterable| vm.iterate(&iterable));
-                        levels.push(Level { iter: vm.located(iter, iterable.expr.span)?, enclosing: vm.focus.record });
+                        vm.charge(iterable.cost as usize)?;
+                        levels.push(Level { iter: vm.eval_iterable(&iterable.expr)?, enclosing: vm.focus.record });
                         break;
                     } else if !emit(vm)? {
                         return Ok(());
@@ -110,17 +121,25 @@ impl Vm {
         }
     }
 
-    pub(super) fn eval_generator(&mut self, iterable: &Expr, code: &Arc<GeneratorExpr>) -> Result<Value> {
-        let levels = self.outermost_level(iterable, &code.clauses)?;
-        let captures = self.captured_cells(&code.frame)?;
-        let base = self.push_slots(code.frame.size as usize)?;
-        let frame = self.in_frame(base, NAME, &code.source, |vm| {
-            vm.open_frame(&code.frame, &captures)?;
-            vm.suspend_frame()
-        })?;
+    #[inline(never)]
+    pub(super) fn eval_generator(&mut self, iterable: &Expr, code: &Arc<GeneratorExpr>, out: &mut Value) -> Result<()> {
+        let (levels, layout) = (self.outermost_level(iterable, &code.clauses)?, &code.frame);
+        self.charge(1 + layout.size as usize / 2)?;
+        let mut frame = Items::from_exact((0..layout.size).map(|_| Value::UNBOUND))?;
+        for capture in &layout.captures {
+            frame[capture.inner as usize].put_copy(&self.stack[(self.frame_base + capture.outer) as usize]);
+        }
+        for &cell in &layout.cells {
+            frame[cell as usize] = Variable::create(Value::UNBOUND)?;
+        }
         let held = Held::items::<Level>(if code.clauses.len() > 1 { 2 * code.clauses.len() } else { 0 })?;
         let state = RefCell::new(Some(Suspended { frame, levels }));
-        Value::object(GeneratorExpression { code: code.clone(), state, _held: held })
+        out.put_result(Value::object(GeneratorExpression {
+            code: code.clone(),
+            state,
+            is_tracked: Cell::new(false),
+            _held: held,
+        }))
     }
 }
 
@@ -135,6 +154,8 @@ pub(in crate::runtime) struct GeneratorExpression {
     code: Arc<GeneratorExpr>,
     /// Borrowed while it runs, and `None` once it is done.
     state: RefCell<Option<Suspended>>,
+    /// Only by running can it come to hold itself, so it is tracked when it is first suspended.
+    is_tracked: Cell<bool>,
     _held: Held,
 }
 
@@ -146,11 +167,13 @@ impl GeneratorExpression {
         Ok(())
     }
 
-    /// Hands items to `visit` until it returns false.
+    /// Hands items to `visit` until it returns false, and [gathers](Vm::gather) what they cite.
     pub(in crate::runtime) fn run(
         &self,
         vm: &mut Vm,
-        visit: &mut dyn FnMut(&mut Vm, Value) -> Result<bool>,
+        this: &Value,
+        gathered: &mut Option<Origin>,
+        visit: Visit,
     ) -> Result<()> {
         let mut state = self.state.try_borrow_mut().map_err(|_| already_executing())?;
         let Some(Suspended { frame, levels }) = &mut *state else { return Ok(()) };
@@ -161,7 +184,8 @@ impl GeneratorExpression {
                 let [item] = &mut *Scratch::new();
                 vm.eval_branch_into(&self.code.element, item)?;
                 vm.adopt_in_place(item);
-                Ok(visit(vm, item.take()).unwrap_or_else(|mut error| {
+                vm.gather(gathered, item);
+                Ok(visit(vm, item).map(bool::from).unwrap_or_else(|mut error| {
                     error.note_record(vm.focus.record);
                     consumer_error = Some(error);
                     false
@@ -170,6 +194,8 @@ impl GeneratorExpression {
         });
         if result.is_err() || levels.is_empty() {
             *state = None;
+        } else if !self.is_tracked.replace(true) {
+            this.track_object().inspect_err(|_| *state = None)?;
         }
         result.map_err(leaked_stop)?;
         consumer_error.map_or(Ok(()), Err)
@@ -179,10 +205,6 @@ impl GeneratorExpression {
 impl Object for GeneratorExpression {
     fn class() -> &'static NativeType {
         &types::GENERATOR
-    }
-
-    fn may_form_cycles() -> bool {
-        true
     }
 
     fn release(&self) {
@@ -197,11 +219,11 @@ impl Object for GeneratorExpression {
         true
     }
 
-    fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
+    fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
         let mut next = None;
-        self.run(vm, &mut |_, item| {
-            next = Some(item);
-            Ok(false)
+        self.run(vm, this, &mut None, &mut |_, item| {
+            next = Some(item.take());
+            Ok(false.into())
         })?;
         Ok(next)
     }

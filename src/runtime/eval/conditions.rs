@@ -28,7 +28,7 @@ fn quick_comparison(a: &Value, op: CompareOp, b: &Value) -> Option<bool> {
 
 /// A `bool` as wide as an error's pointer, so that a `Result` of it comes back in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Truth(usize);
+pub(in crate::runtime) struct Truth(usize);
 
 impl From<bool> for Truth {
     #[inline(always)]
@@ -93,7 +93,7 @@ impl Vm {
 
     /// The answer of a comparison of scalars whose form gives its right operand, and what that operand cites.
     #[inline(always)]
-    fn judge(&self, left: Glimpse, form: &Form) -> Option<(bool, Origin)> {
+    pub(super) fn judge(&self, left: Glimpse, form: &Form) -> Option<(bool, Origin)> {
         let truth = match (form, left) {
             (Form::NoneTest(is_wanted), _) => matches!(left, Glimpse::None) == *is_wanted,
             (Form::TextTest(is_wanted, b), Glimpse::Text(a)) => same_text(b.as_bytes(), a) == *is_wanted,
@@ -112,6 +112,11 @@ impl Vm {
                 };
                 return Some((truth, b.origin()));
             }
+            (Form::MemberTest(is_wanted, members), Glimpse::Text(a)) => {
+                let Value::Tuple(_, members) = self.peek_slot(*members)? else { return None };
+                members.iter().any(|member| member.text_bytes().is_some_and(|b| same_text(b, a))) == *is_wanted
+            }
+            (Form::MemberTest(is_wanted, _), _) => !is_wanted,
             _ => return None,
         };
         Some((truth, Origin::NONE))
@@ -131,6 +136,7 @@ impl Vm {
             Form::TextTest(..) => self.test_text(expr),
             Form::NumberTest(..) | Form::NoneTest(_) => self.test_number_or_none(expr),
             Form::SlotTest(..) => self.test_against_slot(expr),
+            Form::MemberTest(..) => self.test_member(expr),
             Form::Other => self.test_any(expr),
             _ => self.test_value(expr),
         }
@@ -138,13 +144,10 @@ impl Vm {
 
     #[inline(never)]
     fn test_scalar(&mut self, expr: &Expr) -> Result<Truth> {
-        Ok(Truth::from(match self.glimpse(expr) {
-            Some((Glimpse::None, _)) => false,
-            Some((Glimpse::Bool(flag), _)) => flag,
-            Some((Glimpse::Number(number), _)) => !number.is_zero(),
-            Some((Glimpse::Text(text), _)) => !text.is_empty(),
-            None => return self.test_value(expr),
-        }))
+        match self.glimpse(expr) {
+            Some((scalar, _)) => Ok(scalar.is_true().into()),
+            None => self.test_value(expr),
+        }
     }
 
     #[inline(never)]
@@ -160,6 +163,11 @@ impl Vm {
     #[inline(never)]
     fn test_against_slot(&mut self, expr: &Expr) -> Result<Truth> {
         self.test_form(expr, matches!(expr.form, Form::SlotTest(..)))
+    }
+
+    #[inline(never)]
+    fn test_member(&mut self, expr: &Expr) -> Result<Truth> {
+        self.test_form(expr, matches!(expr.form, Form::MemberTest(..)))
     }
 
     /// `has_form` lets the compiler leave the other forms out of each copy.
@@ -192,7 +200,7 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn test_each(&mut self, operands: &[Branch], stops_at: bool) -> Result<Truth> {
+    pub(super) fn test_each(&mut self, operands: &[Branch], stops_at: bool) -> Result<Truth> {
         for operand in operands {
             if self.test_branch(operand)? == stops_at {
                 return Ok(stops_at.into());
@@ -234,7 +242,7 @@ impl Vm {
         self.eval_into(right, b)?;
         let truth = match (quick_comparison(a, op, b), op) {
             (Some(truth), _) => Ok(truth),
-            (None, CompareOp::Rich(op)) => self.compare(a, op, b).and_then(|answer| self.truth(&answer)),
+            (None, CompareOp::Rich(op)) => self.holds_in_general(a, op, b),
             (None, _) => self.contains(b, a).map(|found| found == (op == CompareOp::In)),
         };
         self.located(truth.map(Truth::from), span)
@@ -307,20 +315,23 @@ impl Vm {
         Ok(())
     }
 
-    pub(super) fn eval_chain(&mut self, first: &Expr, links: &[(CompareOp, Branch)]) -> Result<Value> {
-        let (mut left, mut answer, mut cited) = (self.eval(first)?, Value::bool(true), Origin::NONE);
-        for (op, operand) in links {
-            if !self.truth(&answer)? {
+    #[inline(never)]
+    pub(super) fn eval_chain(&mut self, first: &Expr, links: &[(CompareOp, Branch)], out: &mut Value) -> Result<()> {
+        let ([left, right], mut cited) = (&mut *Scratch::new(), Origin::NONE);
+        self.eval_into(first, left)?;
+        for (position, (op, operand)) in links.iter().enumerate() {
+            if position > 0 && !self.truth(out)? {
                 break;
             }
-            let right = self.eval_branch(operand)?;
-            answer.vacate();
-            self.apply_comparison(&left, *op, &right, &mut answer)?;
-            let origin = self.cited_by_comparison(&left, *op, &right);
+            self.eval_branch_into(operand, right)?;
+            out.vacate();
+            self.apply_comparison(left, *op, right, out)?;
+            let origin = self.cited_by_comparison(left, *op, right);
             cited = self.join(cited, origin);
-            left.set(right);
+            left.set_from(right);
         }
-        Ok(answer.or_origin(cited))
+        out.fill_origin(cited);
+        Ok(())
     }
 
     /// `or` stops at a true operand, and `and` at a false one.

@@ -43,11 +43,20 @@ impl Vm {
 
     #[inline(never)]
     pub(super) fn eval_tuple(&mut self, items: &[Expr], out: &mut Value) -> Result<()> {
-        let values = &mut *Scratch::new();
-        if has_starred(items) || self.eval_few(values, 0, items)?.is_none() {
+        if has_starred(items) {
             return out.put_result(Value::tuple_from(self.eval_items(items)?));
         }
-        Value::short_tuple(values, items.len()).map(|tuple| out.put(tuple))
+        let tuple = Value::filled_tuple(
+            items.len(),
+            #[inline(always)]
+            |places| {
+                for (item, place) in items.iter().zip(places) {
+                    self.eval_into(item, place)?;
+                }
+                Ok(())
+            },
+        );
+        tuple.map(|tuple| out.put(tuple))
     }
 
     pub(super) fn eval_set(&mut self, items: &[Expr], constant: bool) -> Result<Value> {

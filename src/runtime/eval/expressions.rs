@@ -3,7 +3,7 @@
 //! The common nodes write their result to `out`, which owns nothing when they are called.
 
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Number, Scratch};
+use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Branch, Expr, ExprKind, Form, Slot, Target, Variable};
 
 impl Vm {
@@ -69,9 +69,11 @@ impl Vm {
             Form::Item(..) => self.eval_item(expr, out),
             Form::ItemOfItem(..) => self.eval_item_of_item(expr, out),
             Form::Entry => self.eval_entry(expr, out),
-            Form::TextTest(..) | Form::NumberTest(..) | Form::NoneTest(_) | Form::SlotTest(..) => {
-                self.eval_test(expr, out)
-            }
+            Form::TextTest(..)
+            | Form::NumberTest(..)
+            | Form::NoneTest(_)
+            | Form::SlotTest(..)
+            | Form::MemberTest(..) => self.eval_test(expr, out),
             Form::Add => self.eval_add(expr, out),
             Form::Subtract => self.eval_subtract(expr, out),
             Form::Multiply => self.eval_multiply(expr, out),
@@ -110,6 +112,8 @@ impl Vm {
             ExprKind::Walrus(parts) => self.eval_walrus(parts, out),
             ExprKind::List(items) => self.eval_list(items, out),
             ExprKind::Comprehension(node) => self.eval_comprehension(node, out),
+            ExprKind::Generator(iterable, code) => self.eval_generator(iterable, code, out),
+            ExprKind::CompareChain(first, links) => self.eval_chain(first, links, out),
             kind => self.eval_rarer(kind, out),
         }
     }
@@ -121,12 +125,12 @@ impl Vm {
                 let operand = self.eval(operand)?;
                 Ok(Value::Bool(self.cited_by_test(&operand), !self.truth(&operand)?))
             }
-            ExprKind::CompareChain(first, links) => self.eval_chain(first, links),
+
             ExprKind::Slice(bounds) => Value::object(self.eval_slice(bounds)?),
             ExprKind::Set { items, constant } => self.eval_set(items, *constant),
             ExprKind::Dict(entries) => self.eval_dict(entries),
             ExprKind::FormattedText(parts) => self.eval_formatted(parts),
-            ExprKind::Generator(iterable, code) => self.eval_generator(iterable, code),
+
             ExprKind::Function(definition) => self.eval_function(definition),
             ExprKind::Class(definition) => self.eval_class(definition),
             ExprKind::ClassVariable(variables) => self.eval_class_variable(variables),
@@ -148,18 +152,15 @@ impl Vm {
 
     #[inline(never)]
     fn eval_captured(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
-        match expr.form {
-            Form::Captured(slot) if let Some(number) = self.cell_number(slot) => {
-                out.put(number.to_value());
-                Ok(())
+        if let Form::Captured(slot) = expr.form
+            && let Some(Value::Cell(_, cell)) = self.peek_slot(slot)
+        {
+            cell.read(out);
+            if !out.is_unbound() {
+                return Ok(());
             }
-            _ => self.eval_any(expr, out),
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn cell_number(&self, slot: Slot) -> Option<Number> {
-        if let Value::Cell(_, cell) = self.peek_slot(slot)? { cell.number() } else { None }
+        self.eval_any(expr, out)
     }
 
     #[inline(never)]
@@ -167,19 +168,7 @@ impl Vm {
         if let Value::Cell(_, cell) = self.slot(variable.slot) {
             cell.read(out);
         }
-        if out.is_unbound() { Err(self.unbound_cell(variable)) } else { Ok(()) }
-    }
-
-    #[cold]
-    fn unbound_cell(&self, variable: &Variable) -> Error {
-        if variable.is_free {
-            let message = format!(
-                "cannot access free variable '{}' where it is not associated with a value in enclosing scope",
-                variable.name
-            );
-            return Error::new(&exceptions::NAME_ERROR, message);
-        }
-        self.unbound(variable)
+        if out.is_unbound() { Err(self.unbound(variable)) } else { Ok(()) }
     }
 
     #[inline(never)]

@@ -7,6 +7,7 @@ use super::{Flow, Generator, Position};
 use crate::runtime::citing::Focus;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
+use crate::syntax::sieves::guard_of;
 use crate::syntax::tree::{For, Target, While};
 
 impl Vm {
@@ -17,22 +18,33 @@ impl Vm {
             Some(_) => return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0)),
             None => {
                 self.tally(node.site, false);
-                let iter = self.eval(&node.iterable).and_then(|iterable| self.iterate(&iterable));
-                (self.located(iter, node.iterable.span)?, None)
+                (self.eval_iterable(&node.iterable)?, None)
             }
         };
         let (outer, enclosing) = (self.focus, self.focus.enclosing_record());
+        // A generator finds its way back by positions in the whole body.
+        let guard = node.sieve.as_deref().zip(guard_of(&node.body)).filter(|_| !RESUMABLE);
+        let body = guard.map_or(&*node.body, |(_, (.., guarded))| guarded);
         let flow = loop {
             if RESUMABLE && let Some(focus) = resumed_focus.take() {
                 self.focus = focus;
             } else {
+                let got_through = match guard {
+                    Some((sieve, _)) => self.sift(&iter, sieve, node.site)?,
+                    None => false,
+                };
                 let found = self.next_pass(&iter, &node.target, &outer, enclosing);
                 if !self.located(found, node.iterable.span)? {
                     return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0));
                 }
                 self.tally(node.site, true);
+                if let Some((sieve, (test, wanted, _))) = guard
+                    && self.test_guard(test, sieve, got_through)? != wanted
+                {
+                    continue;
+                }
             }
-            match self.statements::<RESUMABLE>(&node.body)? {
+            match self.statements::<RESUMABLE>(body)? {
                 Flow::Next | Flow::Continue => {}
                 Flow::Break => break Flow::Next,
                 Flow::Return => break Flow::Return,

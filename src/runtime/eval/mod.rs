@@ -19,6 +19,7 @@ mod imports;
 mod loops;
 mod methods;
 mod patterns;
+mod sieves;
 mod statements;
 mod subscripts;
 mod tables;
@@ -31,6 +32,7 @@ use super::value::FieldCache;
 use crate::syntax::Span;
 use crate::syntax::tree::{Program, Site, Slot, Static, StmtKind, Variable};
 pub(super) use comprehensions::GeneratorExpression;
+pub(super) use conditions::Truth;
 pub(crate) use generators::Generator;
 pub(super) use generators::Position;
 pub(crate) use tables::RowCounts;
@@ -197,7 +199,13 @@ impl Vm {
     }
 
     #[cold]
-    fn unbound(&self, Variable { slot, name, .. }: &Variable) -> Error {
+    fn unbound(&self, Variable { slot, name, is_free }: &Variable) -> Error {
+        if *is_free {
+            let message = format!(
+                "cannot access free variable '{name}' where it is not associated with a value in enclosing scope"
+            );
+            return Error::new(&exceptions::NAME_ERROR, message);
+        }
         if !slot.is_static() {
             let message = format!("cannot access local variable '{name}' where it is not associated with a value");
             return Error::new(&exceptions::UNBOUND_LOCAL_ERROR, message);

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::tables::rows_of;
 use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{FieldCache, Record, Scratch, Slice};
-use crate::syntax::tree::{Expr, ExprKind, Field, Form, Index, Site, Slot};
+use crate::runtime::value::{Elements, FieldCache, Record, Scratch, Slice};
+use crate::syntax::tree::{Expr, ExprKind, Field, Form, Index, Site, Slot, Way};
 
 /// Looks up a constant key in a dict of either kind. False if it is not there, or `container` is no dict.
 #[inline(always)]
@@ -58,14 +58,22 @@ impl Vm {
     /// The record that a field is read from, without a handle to it, and where its site last found the key.
     #[inline(always)]
     pub(super) fn peek_holder(&self, field: &Expr) -> Option<(Record<'_>, &FieldCache)> {
-        match field.form {
-            Form::Field(record, site) => Some((self.peek_slot(record)?.as_record()?, self.field_cache(site)?)),
-            Form::InnerField(record, outer, site) => {
-                let inner = self.peek_slot(record)?.as_record()?.inner_cached(self.field_cache(outer)?)?;
-                Some((inner, self.field_cache(site)?))
+        match &field.form {
+            Form::Field(record, site) => Some((self.peek_slot(*record)?.as_record()?, self.field_cache(*site)?)),
+            Form::InnerField(record, way, site) => {
+                Some((self.follow(self.peek_slot(*record)?.as_record()?, way)?, self.field_cache(*site)?))
             }
             _ => None,
         }
+    }
+
+    /// The record that `way` leads to, if its sites know where their keys are.
+    #[inline(always)]
+    pub(super) fn follow<'a>(&self, mut record: Record<'a>, way: &Way) -> Option<Record<'a>> {
+        for &site in way.sites() {
+            record = record.inner_cached(self.field_cache(site)?)?;
+        }
+        Some(record)
     }
 
     /// A record in a variable, or in a field of one, without a handle to it.
@@ -171,22 +179,44 @@ impl Vm {
         self.eval_any(expr, out)
     }
 
-    /// `record["key"][index]` takes one element of an input's array without making a list of them all.
-    #[inline(never)]
-    pub(super) fn eval_item_of_field(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        let ExprKind::Field(field) = &operands[0].kind else { return self.eval_any_item(operands, out) };
+    /// The field, if it is an array of an input that has not become a list.
+    #[inline]
+    fn unlisted_array(&mut self, field: &Field) -> Hook<Elements> {
         if let ExprKind::Load(variable) = &field.container.kind
             && self.slot(variable.slot).is_unbound()
         {
             self.recall(variable.slot);
         }
+        let Some(record) = self.peek_record(&field.container) else { return Ok(None) };
+        record.elements(self.slot(field.key).text_bytes().unwrap_or_default())
+    }
+
+    /// `record["key"][index]` takes one element of an input's array without making a list of them all.
+    #[inline(never)]
+    pub(super) fn eval_item_of_field(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+        let ExprKind::Field(field) = &operands[0].kind else { return self.eval_any_item(operands, out) };
+
         if let Some(&Value::Int(_, index)) = self.peek(&operands[1])
-            && let Some(record) = self.peek_record(&field.container)
-            && record.read_element(self.slot(field.key).as_exact_str().unwrap_or_default(), index, out)?
+            && let Some(elements) = self.unlisted_array(field)?
+            && let Some(position) = position_of(index, elements.len())
+            && elements.read(position, out)?
         {
             return self.after_indexing(&operands[1], out);
         }
         self.eval_any_item(operands, out)
+    }
+
+    /// Starts a loop. One over `record["key"]` reads an input's array where it lies, without making a list of it.
+    pub(super) fn eval_iterable(&mut self, iterable: &Expr) -> Result<Iter> {
+        let [value] = &mut *Scratch::new();
+        if let ExprKind::Field(field) = &iterable.kind
+            && let Some(elements) = self.unlisted_array(field)?
+        {
+            return Ok(Iter::elements(elements));
+        }
+        self.eval_into(iterable, value)?;
+        let iter = self.iterate(value);
+        self.located(iter, iterable.span)
     }
 
     /// `own[key]` for a dict or a record in a variable, without a handle to it.

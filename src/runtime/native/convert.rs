@@ -7,50 +7,61 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 
-use super::Receiver;
+use super::{Parameter, Receiver};
 use crate::runtime::prelude::*;
 
 /// The bound arguments of one call, which the parameters of the Rust function take in turn.
 #[derive(Clone, Copy)]
 pub(crate) struct Slots<'a> {
     native: &'static Native,
+    /// The native's own, known where it is compiled, so that its defaults cost nothing.
+    parameters: &'static [Parameter],
     /// The parameters that were given by position.
     given: &'a [Value],
-    /// The others, at their own positions. It is empty if they all have ready-made defaults.
-    bound: &'a [Value],
+    /// The others, at their own positions. One that is unbound or missing takes its ready-made default.
+    bound: &'a [&'a Value],
     rest: &'a [Value],
     taken: usize,
 }
 
 impl<'a> Slots<'a> {
+    /// The first `count` of the `parameters` can be given by position. Further `positional` arguments go to `*args`.
     #[inline(always)]
-    pub(super) fn new(native: &'static Native, given: &'a [Value], bound: &'a [Value], rest: &'a [Value]) -> Self {
-        Self { native, given, bound, rest, taken: 0 }
+    pub(crate) fn new(
+        native: &'static Native,
+        (parameters, count): (&'static [Parameter], usize),
+        positional: &'a [Value],
+        bound: &'a [&'a Value],
+    ) -> Self {
+        let (given, rest) = positional.split_at(positional.len().min(count));
+        Self { native, parameters, given, bound, rest, taken: 0 }
     }
 
     #[inline(always)]
     fn next(&mut self) -> &'a Value {
-        let position = self.taken;
         self.taken += 1;
-        match (self.given.get(position).or(self.bound.get(position)), self.native.parameters.get(position)) {
-            (Some(argument), _) => argument,
-            (None, Some(parameter)) => parameter.ready_made(),
-            (None, None) => const { &Value::UNBOUND },
+        self.argument(self.taken - 1)
+    }
+
+    #[inline(always)]
+    fn argument(&self, position: usize) -> &'a Value {
+        match (self.given.get(position), self.bound.get(position), self.parameters.get(position)) {
+            (Some(argument), ..) => argument,
+            (_, Some(argument), _) if !argument.is_unbound() => argument,
+            (.., Some(parameter)) => parameter.ready_made(),
+            _ => const { &Value::UNBOUND },
         }
     }
 
     /// Each named parameter with its argument or its default.
     #[cfg(feature = "science")]
     pub(crate) fn arguments(&self) -> impl Iterator<Item = (&'static str, &'a Value)> {
-        self.native.parameters.iter().enumerate().map(|(index, parameter)| {
-            (parameter.name, self.given.get(index).or(self.bound.get(index)).unwrap_or(parameter.ready_made()))
-        })
+        self.parameters.iter().enumerate().map(|(position, parameter)| (parameter.name, self.argument(position)))
     }
 
-    /// It takes a copy, so that the slots can stay in registers.
+    /// It does not take the slots, so that they can stay in registers.
     #[cold]
-    fn mismatch(self, expected: &str, value: &Value) -> Error {
-        let (native, index) = (self.native, self.taken - 1);
+    fn mismatch(native: &Native, index: usize, expected: &str, value: &Value) -> Error {
         let (name, skipped) = (native.name, usize::from(native.receiver != Receiver::None));
         if index < skipped {
             return Error::type_error(format!(
@@ -81,7 +92,7 @@ pub(crate) trait FromArg<'a>: Sized {
         let value = slots.next();
         match Self::from_arg(vm, value)? {
             Some(converted) => Ok(converted),
-            None => Err(slots.mismatch(Self::expected(), value)),
+            None => Err(Slots::mismatch(slots.native, slots.taken - 1, Self::expected(), value)),
         }
     }
 }

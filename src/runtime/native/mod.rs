@@ -11,12 +11,13 @@ mod signature;
 use smallvec::SmallVec;
 
 use super::prelude::*;
+use crate::response::same_text;
 use crate::syntax::tree::Arity;
 pub(crate) use bind::{Parameters, bind};
 #[cfg(feature = "science")]
 pub(crate) use convert::IntoValue;
 pub(crate) use convert::{Body, FromArg, Omittable, Rest, Slots, arity_of};
-pub(crate) use signature::{Literal, Parameter, count_named, parse_parameters};
+pub(crate) use signature::{Literal, Parameter, count_named, count_positional, parse_parameters};
 
 /// Declares a table of natives.
 ///
@@ -38,6 +39,8 @@ macro_rules! natives {
     ($($(#[doc = $doc:literal])+ $style:ident $signature:expr => $body:expr $(, $cites:ident)?;)*) => {
         &[$({
             use $crate::runtime::native as native;
+            const PARAMETERS: &[native::Parameter] = &native::parse_parameters::<{ native::count_named($signature) }>($signature);
+            const POSITIONAL: usize = native::count_positional($signature);
             native::Native::declare(
                 native::Declaration {
                     signature: $signature,
@@ -49,18 +52,21 @@ macro_rules! natives {
                         // Unlike a closure's, its symbol names the table, for profiles and for the order of the code.
                         fn call_row(
                             vm: &mut $crate::runtime::Vm,
-                            slots: &mut native::Slots<'_>,
+                            positional: &[$crate::runtime::value::Value],
+                            bound: &[&$crate::runtime::value::Value],
                             out: &mut $crate::runtime::value::Value,
+                            row: &'static native::Native,
                         ) -> $crate::runtime::Result<()> {
                             if let steps @ 1.. = const { native::Style::$style.steps() } {
                                 vm.charge(steps)?;
                             }
+                            let slots = &mut native::Slots::new(row, (PARAMETERS, POSITIONAL), positional, bound);
                             native::Body::invoke($body, vm, slots, out)
                         }
                         call_row
                     },
                 },
-                &const { native::parse_parameters::<{ native::count_named($signature) }>($signature) },
+                PARAMETERS,
                 native::arity_of(&$body),
             )
         }),*]
@@ -117,8 +123,14 @@ pub(crate) struct Declaration {
     pub(crate) doc: &'static str,
     pub(crate) style: Style,
     pub(crate) cites: Cites,
-    pub(crate) call: for<'a> fn(&mut Vm, &mut Slots<'a>, &mut Value) -> Result<()>,
+    pub(crate) call: Entry,
 }
+
+/// It takes the arguments as [`Slots::new`] does, the place for the result, and the row, which only errors need.
+type Entry = fn(&mut Vm, &[Value], &[&Value], &mut Value, &'static Native) -> Result<()>;
+
+/// The keywords of a native with so many named parameters are bound on the stack.
+const FEW_PARAMETERS: usize = 10;
 
 pub(crate) struct Native {
     pub(crate) name: &'static str,
@@ -128,6 +140,8 @@ pub(crate) struct Native {
     pub(crate) receiver: Receiver,
     /// With so many arguments and no keywords, a call needs no binding: the rest have ready-made defaults.
     unbound_counts: std::ops::Range<usize>,
+    /// The parameters from this one on all have ready-made defaults.
+    first_ready_made: usize,
 }
 
 impl Native {
@@ -242,12 +256,36 @@ impl Vm {
 
     #[inline(always)]
     fn bind_and_call(&mut self, native: &'static Native, args: Args, out: &mut Value) -> Result<()> {
-        let given = args.positional.len();
-        if args.keywords.is_empty() && native.unbound_counts.contains(&given) {
-            let (named, rest) = args.positional.split_at(given.min(native.arity.positional));
-            return (native.call)(self, &mut Slots::new(native, named, &[], rest), out);
+        if args.keywords.is_empty() && native.unbound_counts.contains(&args.positional.len()) {
+            return (native.call)(self, args.positional, &[], out, native);
         }
-        self.bind_slowly_and_call(native, args, out)
+        self.bind_keywords_and_call(native, args, out)
+    }
+
+    /// Copies no argument. It leaves mistakes, and defaults that have to be made, to the general binding.
+    #[inline(never)]
+    fn bind_keywords_and_call(&mut self, native: &'static Native, args: Args, out: &mut Value) -> Result<()> {
+        let (arity, mut bound) = (native.arity, [const { &Value::UNBOUND }; FEW_PARAMETERS]);
+        let given = args.positional.len().min(arity.positional);
+        if arity.named > FEW_PARAMETERS || arity.keywords || args.positional.len() > given && !arity.rest {
+            return self.bind_slowly_and_call(native, args, out);
+        }
+        let first = given.max(arity.positional_only);
+        for (name, value) in args.keywords {
+            let name = name.as_exact_str().unwrap_or_default().as_bytes();
+            let is_named = |parameter: &Parameter| same_text(parameter.name.as_bytes(), name);
+            match native.parameters[first..].iter().position(is_named).map(|offset| &mut bound[first + offset]) {
+                Some(place) if place.is_unbound() => *place = value,
+                _ => return self.bind_slowly_and_call(native, args, out),
+            }
+        }
+        if (given..native.first_ready_made)
+            .any(|index| bound[index].is_unbound() && !native.parameters[index].is_ready_made())
+        {
+            return self.bind_slowly_and_call(native, args, out);
+        }
+        self.charge(2 + args.keywords.len())?;
+        (native.call)(self, args.positional, &bound, out, native)
     }
 
     #[inline(never)]
@@ -256,8 +294,8 @@ impl Vm {
         let extra = bind(self, native, args, &mut named)?;
         named.extend(extra.keywords);
         // A generator is quicker to run while there is only one handle to it.
-        let given = &args.positional[..args.positional.len().min(native.arity.positional)];
-        named[..given.len()].iter_mut().for_each(Value::vacate);
-        (native.call)(self, &mut Slots::new(native, given, &named, extra.positional), out)
+        named[..args.positional.len().min(native.arity.positional)].iter_mut().for_each(Value::vacate);
+        let bound: SmallVec<[&Value; 6]> = named.iter().collect();
+        (native.call)(self, args.positional, &bound, out, native)
     }
 }

@@ -40,6 +40,11 @@ impl Parameter {
     pub(super) fn ready_made(&self) -> &'static Value {
         &READY_MADE[usize::from(self.ready_made & 7)]
     }
+
+    #[inline(always)]
+    pub(super) const fn is_ready_made(&self) -> bool {
+        self.ready_made > 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -133,6 +138,10 @@ pub(crate) const fn count_named(signature: &'static str) -> usize {
     parse_arity(signature).named
 }
 
+pub(crate) const fn count_positional(signature: &'static str) -> usize {
+    parse_arity(signature).positional
+}
+
 pub(crate) const fn parse_parameters<const N: usize>(signature: &'static str) -> [Parameter; N] {
     let mut parameters = [Parameter::new("", None); N];
     let (mut items, mut count) = (Items::of(signature), 0);
@@ -160,14 +169,15 @@ impl Native {
             _ => Receiver::None,
         };
         let mut fewest_positional = parameters.len();
-        while fewest_positional > 0 && parameters[fewest_positional - 1].ready_made > 0 {
+        while fewest_positional > 0 && parameters[fewest_positional - 1].is_ready_made() {
             fewest_positional -= 1;
         }
+        let first_ready_made = fewest_positional;
         if fewest_positional > arity.positional || arity.keywords {
             fewest_positional = usize::MAX;
         }
         let unbound_counts = fewest_positional..if arity.rest { usize::MAX } else { arity.positional + 1 };
         let name = declaration.signature.split_at(find(declaration.signature, b'(')).0;
-        Self { name, declaration, arity, parameters, receiver, unbound_counts }
+        Self { name, declaration, arity, parameters, receiver, unbound_counts, first_ready_made }
     }
 }

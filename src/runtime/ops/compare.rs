@@ -159,11 +159,19 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn holds_in_general(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
-        self.compare(a, op, b).and_then(|answer| self.truth(&answer))
+    pub(in crate::runtime) fn holds_in_general(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
+        let answer = match (a, b) {
+            (Value::Tuple(_, a), Value::Tuple(_, b)) => return self.nested(|vm| vm.compare_as_tuples(a, op, b)),
+            _ => self.compare(a, op, b),
+        };
+        match answer {
+            Ok(Value::Bool(_, truth)) => Ok(truth),
+            answer => self.truth(&answer?),
+        }
     }
 
     /// `a <op> b`, which an object may answer with any value. The answer is not given an origin here.
+    #[inline]
     pub(crate) fn compare(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
         // Two dates, say, have nothing to ask but each other.
         if let (Value::Object(_, left), Value::Object(_, right)) = (a, b)
@@ -173,6 +181,11 @@ impl Vm {
         {
             return Ok(answer);
         }
+        self.compare_any(a, op, b)
+    }
+
+    #[inline(never)]
+    fn compare_any(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
         if self.inherit_comparisons(a, b)? {
             let (own, theirs) = (a.inherited(), b.inherited());
             let answer = match quick_order(own, theirs) {

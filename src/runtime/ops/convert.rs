@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use super::floats;
+use crate::runtime::eval::Truth;
 use crate::runtime::prelude::*;
 
 impl Vm {
@@ -12,14 +13,22 @@ impl Vm {
             Value::Bool(_, flag) => Ok(*flag),
             Value::None(_) => Ok(false),
             Value::Int(_, int) => Ok(*int != 0),
-            _ => self.truth_of_other(value),
+            _ => self.truth_of_other(value).map(bool::from),
         }
     }
 
-    fn truth_of_other(&mut self, value: &Value) -> Result<bool> {
-        Ok(match value {
-            Value::Float(_, float) => *float != 0.0,
-            Value::Str(..) | Value::InputStr(..) => value.as_exact_str() != Some(""),
+    #[inline(never)]
+    fn truth_of_other(&mut self, value: &Value) -> Result<Truth> {
+        match value {
+            Value::Float(_, float) => Ok((*float != 0.0).into()),
+            _ if let Some(text) = value.text_bytes() => Ok((!text.is_empty()).into()),
+            _ => self.truth_of_composite(value),
+        }
+    }
+
+    #[inline(never)]
+    fn truth_of_composite(&mut self, value: &Value) -> Result<Truth> {
+        Ok(Truth::from(match value {
             Value::List(..) | Value::Tuple(..) | Value::Dict(..) | Value::Record(..) | Value::Set(..) => {
                 self.len(value)? > 0
             }
@@ -33,7 +42,7 @@ impl Vm {
                 }
             })?,
             _ => true,
-        })
+        }))
     }
 
     #[inline]
@@ -41,6 +50,8 @@ impl Vm {
         match value {
             Value::List(_, list) => Ok(list.len()),
             Value::Tuple(_, tuple) => Ok(tuple.len()),
+            Value::Dict(_, dict) => Ok(dict.table.borrow().len()),
+            Value::Set(_, set) => Ok(set.len()),
             _ => self.len_of_other(value),
         }
     }

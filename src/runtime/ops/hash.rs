@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 use super::floats;
+use crate::budget::BYTES_PER_STEP;
 use crate::runtime::prelude::*;
 
 /// Numbers hash to their value modulo this prime, so equal numbers of different types hash alike.
@@ -68,6 +69,45 @@ pub(crate) fn hash_bytes(bytes: &[u8]) -> i64 {
     if bytes.is_empty() { 0 } else { finish(hash as i64) }
 }
 
+/// The hash of a tuple so far. It is built on the rounds of xxHash.
+#[derive(Clone, Copy)]
+struct TupleHash(u64);
+
+impl TupleHash {
+    const PRIMES: [u64; 3] = [11_400_714_785_074_694_791, 14_029_467_366_897_019_727, 2_870_177_450_012_600_261];
+    const START: Self = Self(Self::PRIMES[2]);
+
+    #[inline(always)]
+    fn with(self, item: i64) -> Self {
+        Self(
+            self.0
+                .wrapping_add((item as u64).wrapping_mul(Self::PRIMES[1]))
+                .rotate_left(31)
+                .wrapping_mul(Self::PRIMES[0]),
+        )
+    }
+
+    #[inline(always)]
+    fn finish(self, len: usize) -> i64 {
+        let hash = self.0.wrapping_add(len as u64 ^ Self::PRIMES[2] ^ 3_527_539) as i64;
+        if hash == -1 { 1_546_275_796 } else { hash }
+    }
+}
+
+/// The hash of a tuple of a few short texts, machine integers and truth values, which scripts often group by.
+#[inline]
+pub(in crate::runtime) fn hash_plain_row(items: &[Value]) -> Option<i64> {
+    let mut state = TupleHash::START;
+    for item in Some(items).filter(|items| items.len() <= 4)? {
+        state = state.with(match item {
+            Value::Int(_, int) => hash_small(*int),
+            Value::Bool(_, flag) => i64::from(*flag),
+            _ => hash_bytes(item.text_bytes().filter(|text| text.len() < BYTES_PER_STEP)?),
+        });
+    }
+    Some(state.finish(items.len()))
+}
+
 impl Vm {
     #[inline]
     pub(crate) fn hash(&mut self, value: &Value) -> Result<i64> {
@@ -85,11 +125,18 @@ impl Vm {
             Value::Bool(_, flag) => Ok(i64::from(*flag)),
             Value::Float(_, float) => self.charge(2).map(|()| hash_float(*float)),
             Value::BigInt(_, big) => self.charge(big.value.bits() as usize / 64).map(|()| hash_big(&big.value)),
+            Value::Tuple(_, items) if let Some(hash) = hash_plain_row(items) => self.charge(items.len()).map(|()| hash),
             Value::Tuple(_, items) => self.nested(|vm| vm.hash_items(items)),
             Value::Set(_, set) if set.is_frozen() => self.hash_set(set),
             Value::Native(_, native) => Ok(hash_text(native.name)),
             Value::Type(_, class) => Ok(hash_text(class.name)),
             Value::Function(_, function) => Ok(hash_text(&function.code.qualified_name)),
+            Value::Object(_, object)
+                if object.is_self_contained
+                    && let Some(hash) = self.charge(2).and_then(|()| object.hash(self, value))? =>
+            {
+                Ok(finish(hash))
+            }
             Value::Object(_, object) => {
                 match (self.ask(value, |vm, object| object.hash(vm, value))?, value.base_or_self()) {
                     (Some(hash), _) => Ok(finish(hash)),
@@ -105,26 +152,21 @@ impl Vm {
         Error::type_error(format!("unhashable type: '{}'", value.type_name()))
     }
 
-    /// The hash of a tuple of these items, which is built on the rounds of xxHash.
+    /// The hash of a tuple of these items.
     pub(crate) fn hash_items(&mut self, items: &[Value]) -> Result<i64> {
-        const PRIMES: [u64; 3] = [11_400_714_785_074_694_791, 14_029_467_366_897_019_727, 2_870_177_450_012_600_261];
         self.charge(items.len())?;
-        let mut state = PRIMES[2];
+        let mut state = TupleHash::START;
         for item in items {
-            state = state
-                .wrapping_add((self.hash(item)? as u64).wrapping_mul(PRIMES[1]))
-                .rotate_left(31)
-                .wrapping_mul(PRIMES[0]);
+            state = state.with(self.hash(item)?);
         }
-        let hash = state.wrapping_add(items.len() as u64 ^ PRIMES[2] ^ 3_527_539) as i64;
-        Ok(if hash == -1 { 1_546_275_796 } else { hash })
+        Ok(state.finish(items.len()))
     }
 
     /// The hash of a frozen set of these members.
     pub(in crate::runtime) fn hash_set(&mut self, set: &Set) -> Result<i64> {
-        let (mut state, mut cursor) = ((set.len() as u64 + 1).wrapping_mul(1_927_868_237), 0);
-        self.charge(set.len())?;
-        while let Some((hash, _)) = set.next_member(self, &mut cursor)? {
+        let mut state = (set.len() as u64 + 1).wrapping_mul(1_927_868_237);
+        self.charge(set.len() + set.capacity() / 8)?;
+        for hash in set.table().hashes() {
             state ^= (hash as u64 ^ 89_869_747 ^ (hash as u64) << 16).wrapping_mul(3_644_798_167);
         }
         state ^= state >> 11 ^ state >> 25;

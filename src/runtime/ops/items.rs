@@ -96,12 +96,10 @@ impl Vm {
         let stride = slice.stride(self, len)?;
         self.charge(1 + stride.len)?;
         let pick = |items: &[Value]| {
-            Items::from_exact(stride.positions().map(|position| items.get(position).cloned().unwrap_or(Value::NONE)))
+            let picked = stride.positions().map(|position| items.get(position).cloned().unwrap_or(Value::NONE));
+            if sequence.as_list().is_some() { Value::list(Items::from_exact(picked)?) } else { Value::tuple(picked) }
         };
-        sequence
-            .with_items(pick)
-            .map(|items| Ok(sequence.same_kind_with(items?)?.with_origin(sequence.origin())))
-            .transpose()
+        sequence.with_items(pick).map(|part| Ok(part?.with_origin(sequence.origin()))).transpose()
     }
 
     fn slice_text(&mut self, text: Str, stride: Stride) -> Result<Value> {

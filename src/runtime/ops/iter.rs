@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::runtime::eval::GeneratorExpression;
+use crate::runtime::eval::{GeneratorExpression, Truth};
 use crate::runtime::prelude::*;
-use crate::runtime::value::{DictPart, Number, Scratch, Stride};
+use crate::runtime::value::{DictPart, Elements, Number, Record, Scratch, Stride};
 
 /// A position in an iterable. It advances through `&self`, so that it can be re-entered while it runs script code.
 pub(crate) struct Iter {
@@ -15,6 +15,7 @@ pub(crate) struct Iter {
 
 enum Source {
     List(Rc<List>, Origin),
+    Elements(Elements),
     Tuple(Value),
     /// A list or a tuple from its end. The cursor is the number of items left.
     Backwards(Value),
@@ -53,6 +54,26 @@ fn prefetch_ahead(items: &[Value], cursor: usize) {
     }
 }
 
+/// So many records are skipped between two charges.
+const MOST_SKIPPED: usize = 1 << 10;
+
+/// The last record is never skipped, since a loop's variable is left holding it.
+#[inline(always)]
+fn count_skipped<'a>(
+    records: impl ExactSizeIterator<Item = Option<Record<'a>>>,
+    is_skipped: impl Fn(Record) -> Option<bool>,
+) -> (usize, bool) {
+    let (most, mut skipped) = (records.len().saturating_sub(1).min(MOST_SKIPPED), 0);
+    for record in records.take(most) {
+        let Some(record) = record else { break };
+        match is_skipped(record) {
+            Some(true) => skipped += 1,
+            answer => return (skipped, answer.is_some()),
+        }
+    }
+    (skipped, false)
+}
+
 impl Iter {
     fn at(cursor: usize, source: Source) -> Self {
         Self { source, cursor: Cell::new(cursor) }
@@ -60,6 +81,10 @@ impl Iter {
 
     pub(crate) fn numbers(stride: Stride) -> Self {
         Self::at(0, Source::Numbers(stride))
+    }
+
+    pub(in crate::runtime) fn elements(elements: Elements) -> Self {
+        Self::at(0, Source::Elements(elements))
     }
 
     pub(crate) fn dict(dict: &Value, part: DictPart, backwards: bool) -> Self {
@@ -96,7 +121,7 @@ impl Iter {
         };
         let name = match &self.source {
             Source::Object(iterator) => return Ok(iterator.clone()),
-            Source::List(..) => 0,
+            Source::List(..) | Source::Elements(_) => 0,
             Source::Tuple(_) => 1,
             Source::Backwards(Value::List(..)) => 2,
             Source::Backwards(_) | Source::Text { backwards: true, .. } => 3,
@@ -165,11 +190,36 @@ impl Iter {
                 }
                 variable.inherit(*origin);
             }
+            Source::Elements(elements) if elements.read_over(cursor, variable) => {}
             Source::Numbers(stride) if cursor < stride.len => variable.set_number(Number::int(stride.at(cursor))),
             _ => return None,
         }
         self.cursor.set(cursor + 1);
         Some(variable.origin())
+    }
+
+    /// Goes past the records that `is_skipped`, and counts them. It also tells whether it stopped at one that was found not to be.
+    #[inline(always)]
+    pub(in crate::runtime) fn skip_records(&self, is_skipped: impl Fn(Record) -> Option<bool>) -> (usize, bool) {
+        let cursor = self.cursor.get();
+        let (skipped, is_kept) = match &self.source {
+            Source::Elements(elements) => count_skipped(elements.records_from(cursor), is_skipped),
+            Source::List(list, _) => {
+                let items = list.items();
+                let rest = items.get(cursor..).unwrap_or_default();
+                let records = rest.iter().enumerate().map(
+                    #[inline(always)]
+                    |(position, item)| {
+                        prefetch_ahead(rest, position);
+                        item.as_record()
+                    },
+                );
+                count_skipped(records, is_skipped)
+            }
+            _ => (0, false),
+        };
+        self.cursor.set(cursor + skipped);
+        (skipped, is_kept)
     }
 
     /// Writes the two halves of the next item, for an iterator that can spare making the pair. `None` for any other.
@@ -199,6 +249,11 @@ impl Iter {
             {
                 out.put(Value::Str(text.origin(), known.clone()))
             }
+            Source::Elements(elements) if !elements.read(cursor, out)? => {
+                self.cursor.set(EXHAUSTED);
+                return Ok(false);
+            }
+            Source::Elements(_) => {}
             Source::Text { text, backwards } => return self.next_char_into(vm, text, *backwards, out),
             Source::Dict { part, .. } => return self.next_of_dict_into(vm, *part, out),
             _ => return self.next_of_rarer_into(vm, out),
@@ -306,6 +361,9 @@ impl Iter {
     }
 }
 
+/// Takes an item from where it lies, and tells whether to go on.
+pub(in crate::runtime) type Visit<'a> = &'a mut dyn FnMut(&mut Vm, &mut Value) -> Result<Truth>;
+
 struct IterObject(Iter);
 
 impl Object for IterObject {
@@ -382,37 +440,41 @@ impl Vm {
         mut visit: impl FnMut(&mut Self, Value) -> Result<bool>,
     ) -> Result<()> {
         if iterable.as_object().is_some() {
-            return self.drive_object(iterable, &mut visit);
+            return self.drive_object(iterable, &mut |vm, item| visit(vm, item.take()).map(Truth::from));
         }
         self.iterate(iterable)?.drain(self, visit)
     }
 
-    fn drive_object(
-        &mut self,
-        iterable: &Value,
-        visit: &mut dyn FnMut(&mut Self, Value) -> Result<bool>,
-    ) -> Result<()> {
+    fn drive_object(&mut self, iterable: &Value, visit: Visit) -> Result<()> {
         // Taken, so that natives called by the iterator's own code add nothing.
-        let Some(mut gathered) = self.gathered.take() else { return self.drain_object(iterable, visit) };
-        let result = self.drain_object(iterable, &mut |vm, item| {
-            let origin = vm.cited_by(&item);
-            gathered = vm.join(gathered, origin);
-            visit(vm, item)
-        });
-        self.gathered = Some(gathered);
+        let mut gathered = self.gathered.take();
+        // With no other handle to a generator, `visit` cannot reach it, so it can run without suspending for each item.
+        let result = match iterable.downcast::<GeneratorExpression>().filter(|_| !iterable.is_shared()) {
+            Some(generator) => self.nested(|vm| generator.run(vm, iterable, &mut gathered, visit)),
+            None => self.drain_object(iterable, &mut gathered, visit),
+        };
+        self.gathered = gathered;
         result
     }
 
-    fn drain_object(
-        &mut self,
-        iterable: &Value,
-        visit: &mut dyn FnMut(&mut Self, Value) -> Result<bool>,
-    ) -> Result<()> {
-        // With no other handle to a generator, `visit` cannot reach it, so it can run without suspending for each item.
-        if let Some(generator) = iterable.downcast::<GeneratorExpression>().filter(|_| !iterable.is_shared()) {
-            return self.nested(|vm| generator.run(vm, visit));
+    fn drain_object(&mut self, iterable: &Value, gathered: &mut Option<Origin>, visit: Visit) -> Result<()> {
+        let (iter, [item]) = (self.iterate(iterable)?, &mut *Scratch::new());
+        while iter.next_into(self, item)? {
+            self.gather(gathered, item);
+            if !bool::from(visit(self, item)?) {
+                break;
+            }
         }
-        self.iterate(iterable)?.drain(self, visit)
+        Ok(())
+    }
+
+    /// Adds what an item cites to what a native has `gathered`, if it gathers.
+    #[inline(always)]
+    pub(in crate::runtime) fn gather(&mut self, gathered: &mut Option<Origin>, item: &Value) {
+        if let Some(gathered) = gathered {
+            let origin = self.cited_by(item);
+            *gathered = self.join(*gathered, origin);
+        }
     }
 
     #[inline]
@@ -450,7 +512,7 @@ impl Vm {
         let mut copy = |more: &[Value]| {
             items.grow_with(start + more.len(), || Value::UNBOUND)?;
             for (place, item) in items[start..].iter_mut().zip(more) {
-                place.put_copy(item);
+                place.put_copy_in_line(item);
                 place.inherit(handle);
             }
             Ok::<_, Error>(more.len())

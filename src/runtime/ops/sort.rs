@@ -9,11 +9,16 @@ use crate::runtime::prelude::*;
 impl Vm {
     /// A stable sort, as `list.sort` does it.
     pub(crate) fn sort(&mut self, items: &mut Items, key: Option<&Value>, reverse: bool) -> Result<()> {
+        if key.is_none() && !reverse && sort_few_texts(items) {
+            return self.charge(2 * items.len());
+        }
         let mut computed = Items::new();
         if let Some(key) = key {
             computed.reserve(items.len())?;
             for item in items.iter() {
-                computed.push(self.call_with(key, item)?)?;
+                computed.push(Value::UNBOUND)?;
+                let last = computed.len() - 1;
+                self.call_into(key, Args::of(std::slice::from_ref(item)), &mut computed[last])?;
             }
         }
         let order = self.sorted_order(if key.is_some() { &computed } else { items }, reverse)?;
@@ -35,13 +40,20 @@ impl Vm {
             self.charge(keys.len() * (1 + passes / 4))?;
             let key = |index: usize| number_key(&keys[index]);
             sort_by_leading_number(&mut order, key, |ties| sort_by_total_order(ties, key, Ord::cmp))?;
-        } else if let Some(bytes) = keys.iter().map(|key| key.as_exact_str().map(str::len)).sum::<Option<usize>>() {
+        } else if let Some(bytes) = keys.iter().map(|key| key.text_bytes().map(<[u8]>::len)).sum::<Option<usize>>() {
             self.charge((keys.len() + bytes / 64) * (1 + passes))?;
-            sort_by_total_order(&mut order, |index| keys[index].as_exact_str(), Ord::cmp)?;
+            let text = |index: usize| keys[index].text_bytes();
+            sort_by_leading_number(
+                &mut order,
+                |index| text(index).map(text_key),
+                |ties| sort_by_total_order(ties, text, Ord::cmp),
+            )?;
         } else if keys.len() > 64 && keys.iter().all(|key| is_row_like(key, &keys[0])) {
             self.charge(keys.len() * (1 + passes))?;
             let row = |index: usize| keys[index].as_tuple();
-            let leading = |index| row(index)?.first().and_then(number_key);
+            let leading = |index| {
+                row(index)?.first().and_then(|first| number_key(first).or_else(|| first.text_bytes().map(text_key)))
+            };
             sort_by_leading_number(&mut order, leading, |ties| sort_by_total_order(ties, row, order_of_rows))?;
         } else {
             merge_sort::sort(&mut order, |a, b| {
@@ -59,8 +71,8 @@ impl Vm {
 /// Whether a key is a short tuple of numbers and short strings, of the same kinds as `model`. Such keys have a total order.
 fn is_row_like(key: &Value, model: &Value) -> bool {
     let (Value::Tuple(_, key), Value::Tuple(_, model)) = (key, model) else { return false };
-    let is_alike = |(item, model): (&Value, &Value)| match item.as_exact_str() {
-        Some(text) => text.len() <= QUICK_TEXT_BYTES && model.as_exact_str().is_some(),
+    let is_alike = |(item, model): (&Value, &Value)| match item.text_bytes() {
+        Some(text) => text.len() <= QUICK_TEXT_BYTES && model.text_bytes().is_some(),
         None => number_key(item).is_some() && number_key(model).is_some(),
     };
     key.len() == model.len() && key.len() <= 4 && key.iter().zip(model.iter()).all(is_alike)
@@ -104,6 +116,23 @@ fn number_key(value: &Value) -> Option<i64> {
     };
     let magnitude = float.abs().to_bits() as i64;
     Some(if float < 0.0 { -magnitude } else { magnitude })
+}
+
+/// An integer that orders as the first eight bytes of a text do.
+#[inline]
+fn text_key(text: &[u8]) -> i64 {
+    let padded = || std::array::from_fn(|position| text.get(position).copied().unwrap_or(0));
+    i64::from_be_bytes(text.first_chunk().copied().unwrap_or_else(padded)) ^ i64::MIN
+}
+
+/// Sorts a few short texts where they lie. False, with nothing done, for any other items.
+fn sort_few_texts(items: &mut [Value]) -> bool {
+    let is_short_text = |item: &Value| item.text_bytes().is_some_and(|text| text.len() <= QUICK_TEXT_BYTES);
+    let is_few = items.len() <= 8 && items.iter().all(is_short_text);
+    if is_few {
+        items.sort_by(|a, b| quick_order(a, b).unwrap_or(Ordering::Equal));
+    }
+    is_few
 }
 
 /// Every stable sort gives the same result under a total order, so the standard library's will do.

@@ -303,6 +303,18 @@ impl Dict<'_> {
         Ok(false)
     }
 
+    /// Adds one, which cites `origin`, to a count. False, with nothing done, unless that is plainly a small integer.
+    #[inline(always)]
+    pub(crate) fn increment(self, vm: &mut Vm, key: &Value, origin: Origin) -> bool {
+        const MOST_COUNTED: i64 = i64::MAX / 2;
+        let Self::Own(own) = self else { return false };
+        let mut table = own.table.borrow_mut();
+        let Some((_, Some(position))) = plain_keys::locate(&table, key) else { return false };
+        let Value::Int(cited, count @ 1..=MOST_COUNTED) = &mut table.entries[position].value else { return false };
+        (*cited, *count) = (vm.join(cited.or(vm.current_record()), origin), *count + 1);
+        true
+    }
+
     pub(crate) fn insert_text(self, vm: &mut Vm, key: &str, value: Value) -> Result<()> {
         self.insert(vm, &Value::str(key)?, value)
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Attributes;
 use super::release::{self, Breakable};
-use super::{Attributes, Number};
 use crate::runtime::prelude::*;
 use crate::syntax::tree::{Arity, Code};
 
@@ -14,7 +14,7 @@ pub(crate) struct Function {
     pub(crate) code: Arc<Code>,
     /// One for each named parameter, `Unbound` where there is none. Empty if there are none at all.
     pub(crate) defaults: Items,
-    /// Cells, in the order of the code's captures.
+    /// Cells and settled values, in the order of the code's captures.
     pub(in crate::runtime) captures: Items,
     pub(crate) attributes: Attributes,
     /// So many positional arguments and the defaults fill the parameters, so that nothing needs binding.
@@ -54,11 +54,6 @@ impl Variable {
     #[inline(always)]
     pub(in crate::runtime) fn read(&self, out: &mut Value) {
         out.put_copy(&self.value.borrow());
-    }
-
-    #[inline(always)]
-    pub(in crate::runtime) fn number(&self) -> Option<Number> {
-        self.value.borrow().as_number()
     }
 
     #[inline]

@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::Scratch;
 use super::release::{self, Breakable};
 use crate::runtime::citing::Counted;
 use crate::runtime::ops::position_of;
@@ -100,7 +99,7 @@ impl Drop for List {
             match item {
                 _ if item.owns_nothing() => {}
                 // Long lists are mostly of these, and a branch is quicker than a call.
-                Value::Record(..) => std::mem::replace(item, Value::UNBOUND).discard(),
+                Value::Record(..) | Value::InputStr(..) => std::mem::replace(item, Value::UNBOUND).discard(),
                 _ if item.can_nest() => return release::drop_nested(std::mem::take(items)),
                 _ => item.vacate(),
             }
@@ -122,6 +121,24 @@ impl Tuple {
     fn cost(len: usize) -> usize {
         let spilled = if len > INLINE_ITEMS { memory::block(len.saturating_mul(size_of::<Value>())) } else { 0 };
         spilled.saturating_add(memory::shared::<Self>())
+    }
+
+    #[inline(always)]
+    fn unfilled(len: usize) -> Result<Rc<Self>> {
+        #[inline(never)]
+        fn spilled(len: usize) -> Result<Rc<Tuple>> {
+            memory::charge(Tuple::cost(len))?;
+            let items = SmallVec::from_vec((0..len).map(|_| Value::UNBOUND).collect());
+            Ok(Rc::new(Tuple { items, cited: Cell::default() }))
+        }
+        if len > INLINE_ITEMS {
+            return spilled(len);
+        }
+        memory::charge(Self::cost(INLINE_ITEMS))?;
+        Ok(Rc::new(Self {
+            items: SmallVec::from_buf_and_len([Value::UNBOUND; INLINE_ITEMS], len),
+            cited: Cell::default(),
+        }))
     }
 
     pub(in crate::runtime) fn items_mut(&mut self) -> &mut [Value] {
@@ -156,32 +173,25 @@ impl Value {
 
     pub(crate) fn tuple(items: impl IntoIterator<Item = Self, IntoIter: ExactSizeIterator>) -> Result<Self> {
         let items = items.into_iter();
-        let len = items.len();
-        if len <= INLINE_ITEMS {
-            let few = &mut *Scratch::new();
-            few.iter_mut().zip(items).for_each(|(place, item)| place.put(item));
-            return Self::short_tuple(few, len);
-        }
-        memory::charge(Tuple::cost(len))?;
-        let mut stored = Vec::with_capacity(len);
-        stored.extend(items);
-        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple { items: SmallVec::from_vec(stored), cited: Cell::default() })))
+        Self::filled_tuple(items.len(), |places| {
+            places.iter_mut().zip(items).for_each(|(place, item)| place.put(item));
+            Ok(())
+        })
     }
 
     #[inline]
     pub(crate) fn pair(first: Self, second: Self) -> Result<Self> {
-        let items = &mut *Scratch::new();
-        items[0].put(first);
-        items[1].put(second);
-        Self::short_tuple(items, 2)
+        Self::tuple([first, second])
     }
 
-    /// Moves the first `len` of `items` to a tuple.
+    /// A tuple whose items `fill` writes where they are to stay. Unless it writes them all, no script may see the tuple.
     #[inline(always)]
-    pub(in crate::runtime) fn short_tuple(items: &mut [Self; INLINE_ITEMS], len: usize) -> Result<Self> {
-        memory::charge(Tuple::cost(INLINE_ITEMS))?;
-        let items = SmallVec::from_buf_and_len(std::mem::replace(items, [Self::UNBOUND; INLINE_ITEMS]), len);
-        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple { items, cited: Cell::default() })))
+    pub(crate) fn filled_tuple(len: usize, fill: impl FnOnce(&mut [Self]) -> Result<()>) -> Result<Self> {
+        let mut tuple = Tuple::unfilled(len)?;
+        if let Some(tuple) = Rc::get_mut(&mut tuple) {
+            fill(&mut tuple.items)?;
+        }
+        Ok(Self::Tuple(Origin::NONE, tuple))
     }
 
     pub(crate) fn tuple_from(mut items: Items) -> Result<Self> {

@@ -28,7 +28,7 @@ use super::native::Native;
 use crate::origin::Origin;
 pub(crate) use dict::{Attributes, Dict, OwnDict};
 pub(crate) use function::{BoundMethod, Function, Variable};
-pub(super) use input::{FieldCache, Glimpse};
+pub(super) use input::{Elements, FieldCache, Glimpse};
 pub(crate) use input::{Input, Record};
 use input::{Page, PageIndex};
 pub(crate) use int::{Big, Int};

@@ -268,7 +268,9 @@ impl Object for Plain {
 
 impl Drop for ObjectBox {
     fn drop(&mut self) {
-        release::drop_nested(std::mem::replace(&mut self.object, Box::new(Plain)));
+        if !self.is_self_contained {
+            release::drop_nested(std::mem::replace(&mut self.object, Box::new(Plain)));
+        }
     }
 }
 
@@ -295,6 +297,11 @@ impl Value {
             release::track(&boxed)?;
         }
         Ok(Self::Object(Origin::NONE, boxed))
+    }
+
+    /// Has an object [released](Object::release) when the run ends, for a type that seldom comes to form cycles.
+    pub(in crate::runtime) fn track_object(&self) -> Result<()> {
+        if let Self::Object(_, boxed) = self { release::track(boxed) } else { Ok(()) }
     }
 
     pub(crate) fn plain_object() -> Result<Self> {

@@ -1,12 +1,12 @@
-//! Looks up the keys of most dicts, short texts and machine integers, with no charge and no script code.
+//! Looks up the keys of most dicts, short texts, machine integers and rows of those, with no charge and no script code.
 
 use std::rc::Rc;
 
 use super::table::DictTable;
 use super::{Text, Value};
-use crate::budget::{BYTES_PER_STEP, steps_to_look_up};
+use crate::budget::{BYTES_PER_STEP, memory, steps_to_look_up};
 use crate::response::same_text;
-use crate::runtime::ops::{hash_bytes, hash_small};
+use crate::runtime::ops::{hash_bytes, hash_plain_row, hash_small, is_plainly_same};
 
 /// The hash of a key, and the position of its entry if there is one.
 pub(super) type Place = (i64, Option<usize>);
@@ -41,6 +41,7 @@ fn locate_plain_key(table: &DictTable, key: &Value) -> (i64, usize) {
         Value::Str(_, text) => locate_own_text(table, text),
         Value::InputStr(..) => locate_input_text(table, key),
         Value::Int(_, int) => locate_int(table, *int),
+        Value::Tuple(..) => locate_row(table, key),
         _ => (0, UNKNOWN),
     }
 }
@@ -58,6 +59,13 @@ fn locate_hash(table: &DictTable, hash: i64, is_key: impl FnOnce(&Value) -> bool
 #[inline(never)]
 fn locate_int(table: &DictTable, int: i64) -> (i64, usize) {
     locate_hash(table, hash_small(int), |found| matches!(found, &Value::Int(_, found) if found == int))
+}
+
+#[inline(never)]
+fn locate_row(table: &DictTable, key: &Value) -> (i64, usize) {
+    let Some(hash) = key.as_tuple().and_then(hash_plain_row) else { return (0, UNKNOWN) };
+    memory::owe_steps(4);
+    locate_hash(table, hash, |found| is_plainly_same(found, key))
 }
 
 #[inline(never)]

@@ -121,6 +121,12 @@ impl Value {
 
     #[inline(never)]
     fn put_any_copy(&mut self, source: &Self) {
+        self.put_copy_in_line(source);
+    }
+
+    /// The same as [`put_copy`](Self::put_copy), for a loop that does little else.
+    #[inline(always)]
+    pub(in crate::runtime) fn put_copy_in_line(&mut self, source: &Self) {
         match source {
             Self::Unbound(origin) => self.put(Self::Unbound(*origin)),
             Self::None(origin) => self.put(Self::None(*origin)),

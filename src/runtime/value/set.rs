@@ -78,6 +78,10 @@ impl SetTable {
         self.slots.iter().filter(|slot| slot.is_live()).map(|slot| &slot.member)
     }
 
+    pub(in crate::runtime) fn hashes(&self) -> impl Iterator<Item = i64> {
+        self.slots.iter().filter(|slot| slot.is_live()).map(|slot| slot.hash)
+    }
+
     fn mask(&self) -> usize {
         self.slots.len().max(MIN_SLOTS) - 1
     }
@@ -97,11 +101,15 @@ impl SetTable {
         }
     }
 
+    #[inline(never)]
     fn resize(&mut self, vm: &mut Vm, more_than: usize) -> Result<()> {
         let count = (more_than + 1).next_power_of_two().max(MIN_SLOTS);
         vm.charge((count + self.slots.len()) / 4)?;
-        let mut resized =
-            Self { slots: MeteredVec::filled(Slot::EMPTY, count)?, finger: self.finger, ..Self::default() };
+        let mut resized = Self {
+            slots: MeteredVec::from_exact((0..count).map(|_| Slot::EMPTY))?,
+            finger: self.finger,
+            ..Self::default()
+        };
         for slot in self.slots.iter().filter(|slot| slot.is_live()) {
             resized.place(vm, slot.clone())?;
         }
@@ -401,7 +409,13 @@ impl Breakable for Set {
 impl Drop for Set {
     fn drop(&mut self) {
         memory::refund(memory::shared::<Self>());
-        release::drop_nested(std::mem::take(self.table.get_mut()));
+        let slots = &mut self.table.get_mut().slots;
+        if self.is_tracked.get() {
+            return release::drop_nested(std::mem::take(slots));
+        }
+        // No member holds values, and most slots are empty.
+        slots.iter_mut().for_each(|slot| slot.member.vacate());
+        std::mem::forget(slots.drain_from(0));
     }
 }
 

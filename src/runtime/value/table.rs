@@ -108,12 +108,18 @@ impl DictTable {
         if is_full {
             self.rebuild()?;
         }
-        self.entries.push(Entry { hash, key: key.clone(), value: value.take() })?;
+        // Written where they are to stay: see `scratch.rs`.
+        self.entries.push(Entry { hash, key: Value::UNBOUND, value: Value::UNBOUND })?;
+        if let Some(entry) = self.entries.last_mut() {
+            entry.key.put_copy(key);
+            entry.value.put(value.take());
+        }
         self.len += 1;
         self.link(self.entries.len() - 1);
         Ok(())
     }
 
+    #[inline(always)]
     fn link(&mut self, position: usize) {
         if !self.index.is_empty() {
             let slot = self.slot_holding(self.entries[position].hash, EMPTY);
@@ -146,6 +152,7 @@ impl DictTable {
     }
 
     /// Drops removed entries and sizes the index for those that are left.
+    #[inline(never)]
     fn rebuild(&mut self) -> Result<()> {
         if self.len >= EMPTY / 8 {
             return Err(crate::budget::Limit::Memory.into());
@@ -153,7 +160,9 @@ impl DictTable {
         let slots = if self.len() < UNINDEXED_ENTRIES { 0 } else { (self.len() * 3).next_power_of_two() };
         self.index = MeteredVec::filled(EMPTY, slots)?;
         self.seed = foldhash::fast::RandomState::default().hash_one(slots);
-        self.entries.retain(|entry| !entry.key.is_unbound());
+        if self.end() > self.len() {
+            self.entries.retain(|entry| !entry.key.is_unbound());
+        }
         (self.filled, self.first) = (0, 0);
         (0..self.entries.len()).for_each(|position| self.link(position));
         Ok(())

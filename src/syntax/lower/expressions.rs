@@ -128,10 +128,10 @@ impl Lowerer<'_> {
         let place = self.scopes.place(name, role);
         let slot = match place {
             Place::Global => self.static_slot(Static::Global(name.into())),
-            Place::Local(slot) | Place::Cell(slot) | Place::Free(slot) => slot,
+            Place::Local(slot) | Place::Cell(slot) | Place::Free(slot) | Place::Copied(slot) => slot,
         };
         (
-            Variable { slot, name: name.into(), is_free: matches!(place, Place::Free(_)) },
+            Variable { slot, name: name.into(), is_free: matches!(place, Place::Free(_) | Place::Copied(_)) },
             matches!(place, Place::Cell(_) | Place::Free(_)),
         )
     }

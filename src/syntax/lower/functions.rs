@@ -7,6 +7,7 @@ use rustpython_parser::ast;
 use super::expressions::string_literal;
 use super::scopes::{Role, ScopeKind};
 use super::{Lowerer, span_of};
+use crate::syntax::sieves::Sieve;
 use crate::syntax::tree::{
     Arity, Block, Clause, Clauses, Code, Comprehension, Expr, ExprKind, FunctionDef, GeneratorExpr, Name, Output,
     StmtKind,
@@ -139,7 +140,8 @@ impl Lowerer<'_> {
             let (target, _) = self.costed(|this| this.target(&generator.target))?;
             let conditions = self.each(&generator.ifs, Self::condition)?;
             let next_iterable = generators.get(position + 1).map(|next| self.branch(&next.iter)).transpose()?;
-            Ok(Clause { target, conditions, next_iterable, site: self.site(), span })
+            let sieve = conditions.first().and_then(|test| Sieve::of(&target, test, true));
+            Ok(Clause { target, conditions, sieve, next_iterable, site: self.site(), span })
         });
         let clauses = clauses.collect::<Result<_>>()?;
         let lowered = finish(self, iterable, clauses)?;

@@ -37,6 +37,8 @@ pub(super) enum Place {
     Cell(Slot),
     /// A cell of an enclosing function.
     Free(Slot),
+    /// A copy of an enclosing function's variable, which no longer changes.
+    Copied(Slot),
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +47,10 @@ struct Symbol {
     /// The scope whose variable this is, unless it is a global.
     owner: Option<usize>,
     slot: u32,
-    captured: bool,
+    /// It is captured and may still change, so it lives in a cell.
+    has_cell: bool,
+    /// If it is bound at most once in a call, the first scope that opens after that. From there on a copy is as good as a cell.
+    settled_from: Option<usize>,
 }
 
 struct Scope {
@@ -65,11 +70,13 @@ pub(super) struct Scopes {
     current: usize,
     opened: usize,
     resolved: bool,
+    /// The scope in which bindings are being lowered that run at most once in a call.
+    binding_once: Option<usize>,
 }
 
 impl Scopes {
     pub(super) fn new() -> Self {
-        let mut scopes = Self { scopes: Vec::new(), current: 0, opened: 0, resolved: false };
+        let mut scopes = Self { scopes: Vec::new(), current: 0, opened: 0, resolved: false, binding_once: None };
         scopes.open(ScopeKind::Module, "");
         scopes
     }
@@ -120,19 +127,29 @@ impl Scopes {
         let Some(owner) = scope.symbols.get(name).and_then(|symbol| symbol.owner) else { return Place::Global };
         let symbol = self.scopes[owner].symbols[name];
         match self.scopes[scope.frame].captures.get(&(owner, symbol.slot)) {
-            Some(capture) => Place::Free(Slot::in_frame(capture.inner)),
-            None if symbol.captured => Place::Cell(Slot::in_frame(symbol.slot)),
+            Some(capture) if symbol.has_cell => Place::Free(Slot::in_frame(capture.inner)),
+            Some(capture) => Place::Copied(Slot::in_frame(capture.inner)),
+            None if symbol.has_cell => Place::Cell(Slot::in_frame(symbol.slot)),
             None => Place::Local(Slot::in_frame(symbol.slot)),
         }
     }
 
     fn note(&mut self, scope: usize, name: &str, role: Role) {
-        let symbols = &mut self.scopes[scope].symbols;
+        let is_once = role == Role::Parameter || role == Role::Bound && self.binding_once == Some(scope);
+        let (symbols, settled_from) = (&mut self.scopes[scope].symbols, is_once.then_some(self.opened));
         match symbols.get_mut(name) {
-            Some(symbol) if symbol.role == Role::Used => symbol.role = role,
+            Some(symbol) if symbol.role == Role::Used => (symbol.role, symbol.settled_from) = (role, settled_from),
+            Some(symbol) if role != Role::Used => symbol.settled_from = None,
             Some(_) => {}
-            None => drop(symbols.insert(name.into(), Symbol { role, owner: None, slot: 0, captured: false })),
+            None => {
+                symbols.insert(name.into(), Symbol { role, owner: None, slot: 0, has_cell: false, settled_from });
+            }
         }
+    }
+
+    /// Tells whether the bindings that follow run at most once in a call of the current scope.
+    pub(super) fn bind_once(&mut self, is_once: bool) {
+        self.binding_once = (is_once && self.kind() == ScopeKind::Function).then_some(self.current);
     }
 
     /// Binds the target of `:=`, which belongs to the function around any comprehensions.
@@ -147,6 +164,7 @@ impl Scopes {
             }
             scope = self.scopes[scope].parent;
         }
+        self.binding_once = None;
         self.note(scope, name, Role::Bound);
         Ok(())
     }
@@ -183,9 +201,9 @@ impl Scopes {
         self.scopes[frame].frame_size - 1
     }
 
-    /// The slots of the current scope's variables that inner functions capture.
+    /// The slots of the current scope's variables that live in cells.
     pub(super) fn cells(&self) -> Box<[u32]> {
-        self.scopes[self.current].symbols.values().filter(|symbol| symbol.captured).map(|symbol| symbol.slot).collect()
+        self.scopes[self.current].symbols.values().filter(|symbol| symbol.has_cell).map(|symbol| symbol.slot).collect()
     }
 
     pub(super) fn frame_layout(&self) -> FrameLayout {
@@ -226,6 +244,10 @@ impl Scopes {
         match (self.find_owner(self.scopes[scope].parent, name), role) {
             (Some((owner, symbol)), _) => {
                 self.scopes[scope].symbols[index].owner = Some(owner);
+                let is_captured = self.scopes[scope].frame != self.scopes[owner].frame;
+                let variable = &mut self.scopes[owner].symbols[symbol];
+                let is_settled = role == Role::Used && variable.settled_from.is_some_and(|first| first <= scope);
+                variable.has_cell |= is_captured && !is_settled;
                 self.capture(self.scopes[scope].frame, owner, symbol);
             }
             (None, Role::Nonlocal(span)) => {
@@ -260,7 +282,7 @@ impl Scopes {
         if let Some(capture) = self.scopes[frame].captures.get(&(owner, slot)) {
             return capture.inner;
         }
-        self.scopes[owner].symbols[symbol].captured = true;
+
         let outer = self.capture(self.scopes[self.scopes[frame].parent].frame, owner, symbol);
         let inner = self.new_slot(frame);
         self.scopes[frame].captures.insert((owner, slot), Capture { outer, inner });

@@ -5,6 +5,7 @@ use rustpython_parser::ast;
 use super::expressions::binary_op;
 use super::scopes::{Role, ScopeKind};
 use super::{Lowerer, span_of, targets};
+use crate::syntax::sieves::{Sieve, guard_of};
 use crate::syntax::tree::{
     Block, For, Handler, Import, ImportBinding, RESULT_WAS_ASSIGNED, Static, Stmt, StmtKind, Target, Try, Variable,
     While,
@@ -58,10 +59,13 @@ impl Lowerer<'_> {
             S::Expr(node) => StmtKind::Expr(self.expr(&node.value)?),
             S::Assign(node) => {
                 let value = self.expr(&node.value)?;
-                match &node.targets[..] {
+                self.scopes.bind_once(self.loops == 0);
+                let assignment = match &node.targets[..] {
                     [target] => StmtKind::Assign(self.target(target)?, value),
                     targets => StmtKind::AssignMany(self.each(targets, Self::target)?, value),
-                }
+                };
+                self.scopes.bind_once(false);
+                assignment
             }
             S::AugAssign(node) => {
                 let target = self.single_target(&node.target, |what| {
@@ -148,7 +152,8 @@ impl Lowerer<'_> {
     ) -> Result<StmtKind> {
         let (iterable, target) = (self.expr(iterable)?, self.target(target)?);
         let (body, otherwise) = (self.in_loop(|this| this.block(body))?, self.block(otherwise)?);
-        Ok(StmtKind::For(Box::new(For { target, iterable, body, otherwise, site: self.site() })))
+        let sieve = guard_of(&body).and_then(|(test, wanted, _)| Sieve::of(&target, test, wanted));
+        Ok(StmtKind::For(Box::new(For { target, iterable, body, otherwise, sieve, site: self.site() })))
     }
 
     fn in_loop<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -21,11 +21,18 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
-/// Gathers the listed functions' parts of a section: their code, or their jump tables. `17h` starts a symbol's hash.
+/// Gathers the listed functions' parts of a section: their code, or their jump tables.
+///
+/// A symbol ends in a hash, from `17h` on, which tells the instances of a generic function apart but changes with the
+/// compiler and the dependencies. So after the exact symbols come all that have the same names.
 fn in_order(section: &str) -> String {
-    let parts: String = include_str!("order.txt")
-        .lines()
-        .map(|name| format!("*({section}.{name}17h* {section}.unlikely.{name}17h*)\n"))
+    let symbols = include_str!("order.txt").lines();
+    let mut names: Vec<_> =
+        symbols.clone().filter_map(|symbol| Some(format!("{}17h*", symbol.rsplit_once("17h")?.0))).collect();
+    names.dedup();
+    let parts: String = symbols
+        .chain(names.iter().map(String::as_str))
+        .map(|symbol| format!("*({section}.{symbol} {section}.unlikely.{symbol})\n"))
         .collect();
     format!("SECTIONS {{ {section}.common : {{\n{parts}}} }} INSERT BEFORE {section};\n")
 }

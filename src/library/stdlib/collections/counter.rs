@@ -92,8 +92,11 @@ fn change(
             vm.update_dict(counts, source)?;
         } else if is_table || !vm.for_each_entry(source, |vm, key, amount| apply(vm, &key, vm.adopt(amount)))? {
             vm.for_each(source, |vm, item| {
-                let one = Value::Int(vm.cited_by(&item).or(vm.current_record()), 1);
-                apply(vm, &item, one)
+                let origin = vm.cited_by(&item).or(vm.current_record());
+                if op == Add && !is_subclass && counts.increment(vm, &item, origin) {
+                    return vm.charge(1);
+                }
+                apply(vm, &item, Value::Int(origin, 1))
             })?;
         }
     }

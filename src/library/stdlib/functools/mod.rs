@@ -129,6 +129,10 @@ impl Object for Partial {
     }
 
     fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Hook<Value> {
+        let is_plain = self.keywords.as_dict().is_some_and(|keywords| keywords.len() == 0);
+        if let ([function, only], true) = (&*self.call, is_plain) {
+            return vm.call_with_receiver(function, only, args).map(Some);
+        }
         let mut positional = Items::from_slice(&self.call[1..])?;
         positional.extend_from_slice(args.positional)?;
         vm.charge(1 + positional.len() / 2)?;
@@ -178,7 +182,10 @@ impl Object for ComparedKey {
             return Err(Error::type_error("other argument must be K instance"));
         };
         let order = vm.call(&self.compare, Args::of(&[a.clone(), b.clone()]))?;
-        vm.compare(&order, op, &Value::int(0)).map(Some)
+        match order {
+            Value::Int(_, order) => Ok(Some(Value::bool(op.holds_for(Some(order.cmp(&0)))))),
+            order => vm.compare(&order, op, &Value::int(0)).map(Some),
+        }
     }
 
     fn hash(&self, _: &mut Vm, this: &Value) -> Hook<i64> {

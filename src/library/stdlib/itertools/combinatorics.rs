@@ -32,9 +32,12 @@ fn picks(
     Lazy::create(class, move |vm| {
         let Some(current) = &mut indexes else { return Ok(None) };
         vm.charge(1 + size / 2 + current.len() / 8)?;
-        let tuple = Value::tuple(
-            current[..size].iter().enumerate().map(|(position, &index)| pools[position % pools.len()][index].clone()),
-        )?;
+        let tuple = Value::filled_tuple(size, |places| {
+            for ((place, &index), pool) in places.iter_mut().zip(current.iter()).zip(pools.iter().cycle()) {
+                place.put_copy(&pool[index]);
+            }
+            Ok(())
+        })?;
         if !step(current, &pools) {
             indexes = None;
         }
@@ -52,7 +55,7 @@ fn size_of_choice(size: i64) -> Result<usize> {
 
 fn product(vm: &mut Vm, Rest(iterables): Rest, repeat: i64) -> Result<Value> {
     let repeat = usize::try_from(repeat).map_err(|_| Error::value_error("repeat argument cannot be negative"))?;
-    let mut pools = MeteredVec::new();
+    let mut pools = MeteredVec::with_capacity(iterables.len())?;
     iterables.iter().try_for_each(|iterable| Ok::<_, Error>(pools.push(vm.collect(iterable)?)?))?;
     let size = pools.len().saturating_mul(repeat);
     let indexes =

@@ -1,8 +1,9 @@
 //! A response as one run sees it. Strings and records are handles into the shared document.
 //!
-//! An array becomes an ordinary list when it is first touched. A write to a record stores only the
+//! An array becomes an ordinary list when a script takes hold of it. A write to a record stores only the
 //! written keys, here, where no other run can see them.
 
+mod elements;
 mod record;
 
 use std::cell::{Cell, RefCell};
@@ -16,6 +17,7 @@ use super::recent::{Recent, TextId};
 use crate::budget::Limit;
 use crate::response::{Document, Node, Response};
 use crate::runtime::prelude::*;
+pub(in crate::runtime) use elements::Elements;
 pub(crate) use record::Record;
 pub(in crate::runtime) use record::{FieldCache, Glimpse};
 
@@ -50,7 +52,9 @@ pub(crate) struct Input {
     first_record: u32,
     pages: RefCell<Vec<Rc<Page>>>,
     lists: RefCell<HashMap<u32, Value>>,
-    /// The arrays outside any record of which the script has only taken single elements.
+    /// How many there are, which a loop asks on every pass.
+    list_count: Cell<u32>,
+    /// The arrays outside any record that the script has only read where they lie.
     indexed: RefCell<HashSet<u32>>,
     edits: RefCell<HashMap<u32, Edit>>,
     held: RefCell<Held>,
@@ -86,7 +90,7 @@ impl Input {
         if response.0.container_count() >= Origin::LAST_RECORD - first_record {
             return Err(Limit::Memory.into());
         }
-        let (replaced_version, pages, lists, indexed, edits, held) = Default::default();
+        let (replaced_version, pages, lists, list_count, indexed, edits, held) = Default::default();
         let input = Rc::new(Self {
             name: name.into(),
             replaced_version,
@@ -95,6 +99,7 @@ impl Input {
             first_record,
             pages,
             lists,
+            list_count,
             indexed,
             edits,
             held,
@@ -260,6 +265,7 @@ impl Page {
         let list = Value::list(items)?.with_origin(origin);
         self.input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
         self.input.lists.borrow_mut().insert(number, list.clone());
+        self.input.list_count.update(|count| count + 1);
         Ok(list)
     }
 }

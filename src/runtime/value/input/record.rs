@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{BYTES_PER_MAP_ENTRY, Edit, OVERWRITTEN, Page};
+use super::{BYTES_PER_MAP_ENTRY, Edit, Elements, OVERWRITTEN, Page};
 use crate::budget::BYTES_PER_STEP;
 use crate::response::Node;
-use crate::runtime::ops::position_of;
+
 use crate::runtime::prelude::*;
 use crate::runtime::value::table::DictTable;
 use crate::runtime::value::{Number, OwnDict};
@@ -51,6 +51,16 @@ impl<'a> Glimpse<'a> {
             _ => Self::Text(value.text_bytes()?),
         };
         Some((glimpse, value.origin()))
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn is_true(self) -> bool {
+        match self {
+            Self::None => false,
+            Self::Bool(flag) => flag,
+            Self::Number(number) => !number.is_zero(),
+            Self::Text(text) => !text.is_empty(),
+        }
     }
 }
 
@@ -205,24 +215,17 @@ impl<'a> Record<'a> {
         Ok(self.read_text(key, &mut value)?.then_some(value))
     }
 
-    /// Reads `self[key][index]` from the document. False if that is no array, or the script may have changed it.
-    pub(in crate::runtime) fn read_element(self, key: &str, index: i64, out: &mut Value) -> Result<bool> {
-        let (page, document) = (self.page, self.page.document());
-        if page.first_shape.get() != OVERWRITTEN
+    /// The array under a key. `None` if that is no array, or the script may have changed it.
+    pub(in crate::runtime) fn elements(self, key: &[u8]) -> Hook<Elements> {
+        let document = self.page.document();
+        if self.page.first_shape.get() != OVERWRITTEN
             && key.len() < BYTES_PER_STEP
-            && let Some(position) = self.position(key)
-            && let array @ Node::Array(number) = document.node(document.container(self.number).first + position)
-            && !page.input.lists.borrow().contains_key(&number)
-            && let children = document.children(array)
-            && let Some(position) = position_of(index, children.len())
+            && let Some(position) = document.key_position(self.shape(), key)
+            && let Node::Array(number) = document.node(document.container(self.number).first + position)
         {
-            if document.container(number).owner == number && !page.input.has_listed(number) {
-                page.input.held.borrow_mut().grow(BYTES_PER_MAP_ENTRY)?;
-                page.input.indexed.borrow_mut().insert(number);
-            }
-            return page.read_into(children.start + position as u32, page.origin_of(number), out).map(|()| true);
+            return Elements::of(self.page, number);
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Copies the value of any key to `out`, and tells whether there is one.

@@ -1,0 +1,106 @@
+//! Goes over the records that a loop's guard turns away, without a pass for each. `syntax/sieves.rs` finds the loops.
+
+use super::conditions::Truth;
+use crate::runtime::prelude::*;
+use crate::runtime::value::{Glimpse, Record};
+use crate::syntax::sieves::Sieve;
+use crate::syntax::tree::{Branch, Expr, ExprKind, Form, Site};
+
+impl Vm {
+    /// Skips the items that fail the sieve, as the passes of the loop at `site` would. True if the next is known to get through.
+    #[inline(always)]
+    pub(super) fn sift(&mut self, iter: &Iter, sieve: &Sieve, site: Site) -> Result<bool> {
+        let (skipped, gets_through) = match sieve.test {
+            Some(Form::TextTest(..)) => self.sift_by_text(iter, sieve),
+            Some(_) => self.sift_by_comparison(iter, sieve),
+            None => self.sift_by_truth(iter, sieve),
+        };
+        if skipped > 0 {
+            self.tally_many(site, true, skipped);
+            sieve.tallies.iter().for_each(|&(site, truth)| self.tally_many(site, truth, skipped));
+            self.charge(skipped * (1 + sieve.cost as usize))?;
+        }
+        Ok(gets_through)
+    }
+
+    #[inline(always)]
+    fn tally_many(&mut self, site: Site, truth: bool, count: usize) {
+        self.sites[site as usize].tally[usize::from(truth)] += count as u64;
+    }
+
+    /// Testing the form again lets the compiler leave the other forms out of this copy of the loop.
+    #[inline(never)]
+    fn sift_by_text(&self, iter: &Iter, sieve: &Sieve) -> (usize, bool) {
+        let Some(form @ Form::TextTest(..)) = &sieve.test else { return (0, false) };
+        self.sift_by(
+            iter,
+            sieve,
+            #[inline(always)]
+            |field| Some(self.judge(field, form)?.0),
+        )
+    }
+
+    #[inline(never)]
+    fn sift_by_comparison(&self, iter: &Iter, sieve: &Sieve) -> (usize, bool) {
+        let Some(form) = &sieve.test else { return (0, false) };
+        self.sift_by(
+            iter,
+            sieve,
+            #[inline(always)]
+            |field| Some(self.judge(field, form)?.0),
+        )
+    }
+
+    #[inline(never)]
+    fn sift_by_truth(&self, iter: &Iter, sieve: &Sieve) -> (usize, bool) {
+        self.sift_by(
+            iter,
+            sieve,
+            #[inline(always)]
+            |field| Some(field.is_true()),
+        )
+    }
+
+    #[inline(always)]
+    fn sift_by(&self, iter: &Iter, sieve: &Sieve, test: impl Fn(Glimpse) -> Option<bool>) -> (usize, bool) {
+        let Some(cache) = self.field_cache(sieve.site) else { return (0, false) };
+        iter.skip_records(
+            #[inline(always)]
+            |record: Record| {
+                let (field, _) = self.follow(record, &sieve.way)?.glimpse_cached(cache)?;
+                Some(test(field)? == sieve.failing)
+            },
+        )
+    }
+
+    /// The truth of a loop's guard. Its first test is not made again if the pass `got_through` the sieve.
+    #[inline(always)]
+    pub(super) fn test_guard(&mut self, guard: &Branch, sieve: &Sieve, got_through: bool) -> Result<bool> {
+        if got_through { self.test_branch_after(guard, !sieve.failing) } else { self.test_branch(guard) }
+    }
+
+    #[inline(always)]
+    fn test_branch_after(&mut self, branch: &Branch, first: bool) -> Result<bool> {
+        self.charge(branch.cost as usize)?;
+        let truth =
+            if matches!(branch.expr.form, Form::Other) { self.test_after(&branch.expr, first)?.into() } else { first };
+        Ok(self.tally(branch.site, truth))
+    }
+
+    /// The truth of an expression whose first test gave `first`.
+    #[inline(never)]
+    fn test_after(&mut self, expr: &Expr, first: bool) -> Result<Truth> {
+        match &expr.kind {
+            ExprKind::Not(operand) => Ok((!bool::from(self.test_after(operand, first)?)).into()),
+            ExprKind::And(operands) | ExprKind::Or(operands) if let [operand, others @ ..] = &**operands => {
+                let stops_at = matches!(expr.kind, ExprKind::Or(_));
+                if self.test_branch_after(operand, first)? == stops_at {
+                    Ok(stops_at.into())
+                } else {
+                    self.test_each(others, stops_at)
+                }
+            }
+            _ => Ok(first.into()),
+        }
+    }
+}
