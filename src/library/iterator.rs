@@ -38,26 +38,16 @@ pub(crate) fn stop_as_end(result: Result<Value>) -> Result<Option<Value>> {
     }
 }
 
-type Advance = Box<dyn FnMut(&mut Vm) -> Result<Option<Value>>>;
-
 /// An iterator whose state is a closure.
-pub(crate) struct Lazy {
-    /// `None` while it runs.
-    advance: RefCell<Option<Advance>>,
-    _held: Held,
-}
+pub(crate) struct Lazy<Advance>(RefCell<Option<Advance>>);
 
-impl Lazy {
-    pub(crate) fn create(
-        class: &'static NativeType,
-        advance: impl FnMut(&mut Vm) -> Result<Option<Value>> + 'static,
-    ) -> Result<Value> {
-        let held = Held::new(memory::block(size_of_val(&advance)))?;
-        Value::object_of(class, Self { advance: RefCell::new(Some(Box::new(advance))), _held: held })
+impl<Advance: FnMut(&mut Vm) -> Result<Option<Value>> + 'static> Lazy<Advance> {
+    pub(crate) fn create(class: &'static NativeType, advance: Advance) -> Result<Value> {
+        Value::object_of(class, Self(RefCell::new(Some(advance))))
     }
 }
 
-impl Object for Lazy {
+impl<Advance: FnMut(&mut Vm) -> Result<Option<Value>> + 'static> Object for Lazy<Advance> {
     fn class() -> &'static NativeType {
         &types::ITERATOR
     }
@@ -67,7 +57,7 @@ impl Object for Lazy {
     }
 
     fn release(&self) {
-        self.advance.take();
+        self.0.take();
     }
 
     fn is_iterator(&self) -> bool {
@@ -75,13 +65,15 @@ impl Object for Lazy {
     }
 
     fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
-        let reentered = || Error::unsupported(format_args!("advancing a `{}` from inside itself", this.type_name()));
         vm.charge(2)?;
-        let mut advance = self.advance.take().ok_or_else(reentered)?;
-        let item = advance(vm);
-        self.advance.replace(Some(advance));
-        item.or_else(|error| stop_as_end(Err(error)))
+        let mut running = self.0.try_borrow_mut().map_err(|_| reentered(this))?;
+        running.as_mut().map_or(Ok(None), |advance| advance(vm)).or_else(|error| stop_as_end(Err(error)))
     }
+}
+
+#[cold]
+fn reentered(iterator: &Value) -> Error {
+    Error::unsupported(format_args!("advancing a `{}` from inside itself", iterator.type_name()))
 }
 
 pub(crate) fn iterate_each(vm: &mut Vm, iterables: &[Value]) -> Result<MeteredVec<Iter>> {

@@ -29,6 +29,16 @@ impl Origin {
     }
 
     #[inline(always)]
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
     pub(crate) fn or(self, fallback: Self) -> Self {
         if self.is_none() { fallback } else { self }
     }
@@ -115,8 +125,34 @@ impl Unions {
 
     /// The union of many origins, most of which are one record after another.
     #[inline(always)]
-    pub(crate) fn join_all(&mut self, origins: impl Iterator<Item = Origin>) -> Origin {
-        origins.fold(Origin::NONE, |total, more| self.accumulate(total, more))
+    pub(crate) fn join_all(&mut self, mut origins: impl ExactSizeIterator<Item = Origin>) -> Origin {
+        let count = self.pairs.len();
+        if origins.len() < 16 || count + origins.len() > self.capacity {
+            return origins.fold(Origin::NONE, |total, more| self.accumulate(total, more));
+        }
+        let Some(mut total) = origins.find(|origin| !origin.is_none()) else { return Origin::NONE };
+        self.pairs.reserve_exact(self.growth_for(origins.len()));
+        let mut last = total;
+        for more in origins {
+            if more == Origin::EVERYTHING || total == Origin::EVERYTHING {
+                return Origin::EVERYTHING;
+            }
+            if more != last && !more.is_none() {
+                self.pairs.push([total, more]);
+                (total, last) = (Origin(UNION_BIT | (self.pairs.len() - 1) as u32), more);
+            }
+        }
+        total
+    }
+
+    /// The room to ask for when `needed` more unions are to come, which are within the capacity.
+    fn growth_for(&self, needed: usize) -> usize {
+        let count = self.pairs.len();
+        if count + needed <= self.pairs.capacity() {
+            0
+        } else {
+            (3 * count).max(256).max(needed).min(self.capacity - count)
+        }
     }
 
     #[inline(never)]
@@ -156,7 +192,7 @@ impl Unions {
         if count >= self.capacity {
             return Origin::EVERYTHING;
         }
-        self.pairs.reserve_exact((3 * count).max(256).min(self.capacity - count));
+        self.pairs.reserve_exact(self.growth_for(1));
         self.join_distinct(a, b)
     }
 }

@@ -219,7 +219,7 @@ impl Document {
         self.shapes[shape as usize].keys.clone()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key_position(&self, shape: u32, key: impl AsRef<[u8]>) -> Option<u32> {
         let (key, shape) = (key.as_ref(), &self.shapes[shape as usize]);
         let guess = u32::from(shape.guesses[Shape::guess_for(key)].checked_sub(1)?);

@@ -4,11 +4,12 @@
 //! is asked for; the origin on its handle is only a fallback for contents that cite nothing.
 
 use std::cell::Cell;
-use std::num::NonZeroU32;
+
 use std::rc::Rc;
 
 use foldhash::HashSet;
 
+use super::focus::Focus;
 use super::prelude::*;
 
 /// Walks may visit this many values for each step of the run, so that they cannot dominate its time.
@@ -19,27 +20,6 @@ const VISITS_PER_CONTAINER: u64 = 10;
 const MAX_WALK_DEPTH: u32 = 500;
 /// So few members are looked at outside that allowance.
 const ROW_MEMBERS: usize = 12;
-
-/// What a value with no citation of its own takes.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Focus {
-    /// In a loop, the current record. Outside loops, the conditions that led here.
-    pub(super) record: Origin,
-    pub(super) in_loop: bool,
-    /// The loop's item cites nothing, so the first cited item that this pass indexes becomes the record.
-    pub(super) awaits_index: bool,
-    /// Where such a loop's variable is on the stack, until the pass indexes with it. That item then
-    /// replaces the record, so that `a[i]` does not stand in for `b[j]` in a loop over `j`.
-    pub(super) counter: Option<NonZeroU32>,
-}
-
-impl Focus {
-    /// The record that the passes of a loop starting here fall back on. A condition is not one.
-    #[inline]
-    pub(super) fn enclosing_record(self) -> Origin {
-        if self.in_loop { self.record } else { Origin::NONE }
-    }
-}
 
 /// What the first `len` items of a container were found to cite.
 #[derive(Clone, Copy, Default)]
@@ -56,9 +36,16 @@ impl Value {
             Self::Record(_, origin, page) if !page.has_edits() => Some(*origin),
             _ if !self.can_hold_values() => Some(self.origin()),
             Self::Object(origin, object) if object.is_self_contained => Some(*origin),
+            Self::Tuple(_, tuple) => Some(tuple.cited.get()).filter(|cited| !cited.is_none()),
             _ => None,
         }
     }
+}
+
+/// Whether what a value with a [whole origin](Value::whole_origin) cites can be kept. A record cites more once it is written to.
+#[inline(always)]
+fn is_lasting(value: &Value) -> bool {
+    !matches!(value, Value::Record(..))
 }
 
 impl Vm {
@@ -87,11 +74,6 @@ impl Vm {
     /// What the members of a small, flat container or instance cite. A loop over rows asks this on every pass.
     #[inline(always)]
     fn cited_by_row(&mut self, row: &Value) -> Option<Origin> {
-        if let Value::Tuple(_, tuple) = row
-            && !tuple.cited.get().is_none()
-        {
-            return Some(tuple.cited.get());
-        }
         let Some(instance) = row.as_instance() else { return self.cited_by_members(row) };
         let mut all = Origin::NONE;
         for part in [instance.base(), instance.attributes.existing()].into_iter().flatten() {
@@ -102,34 +84,37 @@ impl Vm {
     }
 
     fn cited_by_members(&mut self, row: &Value) -> Option<Origin> {
-        let mut add = |all: Origin, origin: Option<Origin>| Some(self.join(all, origin?));
         match row {
-            Value::Tuple(_, tuple) if tuple.len() <= ROW_MEMBERS => {
-                let (mut all, mut is_lasting) = (Origin::NONE, true);
-                for item in tuple.iter() {
-                    all = add(all, item.whole_origin())?;
-                    // A record cites more once it is written to.
-                    is_lasting &= !matches!(item, Value::Record(..));
-                }
-                if is_lasting {
-                    tuple.cited.set(all);
-                }
-                Some(all)
-            }
-            Value::List(_, list) if list.len() <= ROW_MEMBERS => {
-                list.items().iter().try_fold(Origin::NONE, |all, item| add(all, item.whole_origin()))
-            }
+            Value::Tuple(_, tuple) => self.cited_by_few(tuple, &tuple.cited),
+            Value::List(_, list) => self.cited_by_few(&list.items(), &list.cited),
             Value::Dict(_, dict) => {
                 let table = Some(dict.table.borrow_unnoted()).filter(|table| table.end() <= ROW_MEMBERS)?;
                 let mut all = Origin::NONE;
                 for (key, value) in table.pairs_from(0) {
                     let origin = value.whole_origin()?;
-                    all = add(all, if origin.is_none() { key.whole_origin() } else { Some(origin) })?;
+                    all = self.join(all, if origin.is_none() { key.whole_origin()? } else { origin });
                 }
                 Some(all)
             }
             _ => None,
         }
+    }
+
+    /// `known` keeps the answer while it lasts.
+    #[inline(always)]
+    fn cited_by_few(&mut self, items: &[Value], known: &Cell<Origin>) -> Option<Origin> {
+        if !known.get().is_none() {
+            return Some(known.get());
+        }
+        let (mut all, mut lasts) = (Origin::NONE, true);
+        for item in Some(items).filter(|items| items.len() <= ROW_MEMBERS)? {
+            all = self.join(all, item.whole_origin()?);
+            lasts &= is_lasting(item);
+        }
+        if lasts {
+            known.set(all);
+        }
+        Some(all)
     }
 
     #[inline(always)]
@@ -149,7 +134,7 @@ impl Vm {
         }
         // Loops get half the allowance, so that one which uses it up leaves some for the answer.
         let allowance = (self.steps.used().saturating_mul(VISITS_PER_STEP).saturating_add(FREE_VISITS))
-            >> u8::from(self.focus.in_loop);
+            >> u8::from(self.focus.in_loop());
         visit(&mut Walk { vm: self, allowance, depth: 0, seen: None })
     }
 
@@ -164,7 +149,7 @@ impl Vm {
     /// What a count of the items in `container` cites.
     pub(crate) fn cited_by_count(&mut self, container: &Value) -> Origin {
         // A loop may count a growing container on every pass, so there only the new items are looked at.
-        let in_loop = self.focus.in_loop;
+        let in_loop = self.focus.in_loop();
         let resume = |cache: &Cell<Counted>| if in_loop { cache.get() } else { Counted::default() };
         let contents = match container.base_or_self() {
             Value::List(_, list) => self.walk(|walk| {
@@ -214,16 +199,16 @@ impl Vm {
 
     #[inline(always)]
     pub(super) fn adopt_in_place(&self, value: &mut Value) {
-        value.fill_origin_unless_zero(self.focus.record, self.focus.in_loop);
+        value.fill_origin_unless_zero(self.focus.record(), self.focus.in_loop());
     }
 
     /// What a value with no citation would take here.
     pub(crate) fn current_record(&self) -> Origin {
-        self.focus.record
+        self.focus.record()
     }
 
     pub(crate) fn is_in_loop(&self) -> bool {
-        self.focus.in_loop
+        self.focus.in_loop()
     }
 
     /// What `operand` brings to a sum: false adds nothing, and a constant other than zero stands for the current record.
@@ -233,19 +218,19 @@ impl Vm {
             Value::Bool(_, false) => Origin::NONE,
             _ if !operand.origin().is_none() => operand.origin(),
             _ if operand.is_zero() => Origin::NONE,
-            _ => self.focus.record,
+            _ => self.focus.record(),
         }
     }
 
     /// Starts a pass of a loop over an item that cites `item`.
     #[inline(always)]
     pub(super) fn begin_pass(&mut self, item: Origin, enclosing: Origin) {
-        self.focus = Focus { record: item.or(enclosing), in_loop: true, awaits_index: item.is_none(), counter: None };
+        self.focus = Focus::of_pass(item, enclosing);
     }
 
     /// Hands on an item that was taken from a queue or an iterator, which counts as indexing it.
     pub(crate) fn taken(&mut self, item: Value) -> Value {
-        if self.focus.awaits_index {
+        if self.focus.awaits_index() {
             self.focus_on(&item);
         }
         item
@@ -256,7 +241,7 @@ impl Vm {
     pub(super) fn focus_on(&mut self, item: &Value) -> bool {
         let origin = self.cited_by(item);
         if !origin.is_none() {
-            (self.focus.record, self.focus.awaits_index) = (origin, false);
+            self.focus = self.focus.indexed(origin);
         }
         !origin.is_none()
     }
@@ -265,10 +250,13 @@ impl Vm {
     #[inline(always)]
     pub(crate) fn as_pass(&mut self, item: &Value, work: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
         let outer = self.focus;
-        self.focus.in_loop = true;
+        self.focus = outer.looping();
         let origin = self.cited_by(item);
         self.begin_pass(origin, outer.enclosing_record());
-        let result = work(self).map(|value| self.adopt(value));
+        let mut result = work(self);
+        if let Ok(value) = &mut result {
+            self.adopt_in_place(value);
+        }
         self.focus = outer;
         result
     }
@@ -352,13 +340,12 @@ impl Walk<'_> {
             return self.all(Origin::NONE, items);
         }
         let (flat, rest) = items.split_at(items.iter().take_while(|item| item.whole_origin().is_some()).count());
-        let all = self.vm.unions.join_all(flat.iter().map(Value::origin));
+        let all = self.vm.unions.join_all(flat.iter().map(|item| item.whole_origin().unwrap_or_default()));
         self.vm.walked += flat.len() as u64;
         if !rest.is_empty() {
             return self.all(all, rest);
         }
-        // A record cites more once it is written to.
-        if !flat.iter().any(Value::can_hold_values) {
+        if flat.iter().all(is_lasting) {
             known.set(all);
         }
         all

@@ -9,6 +9,7 @@ pub(crate) mod classes;
 mod error;
 mod eval;
 pub(crate) mod exceptions;
+mod focus;
 pub(crate) mod hints;
 mod modules;
 pub(crate) mod native;

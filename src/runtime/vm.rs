@@ -7,8 +7,8 @@ use std::time::{Duration, SystemTime};
 use foldhash::HashMap;
 
 use super::artifacts::Artifacts;
-use super::citing::Focus;
 use super::eval::{Position, SiteCache, Trace};
+use super::focus::Focus;
 use super::prelude::*;
 use super::value::{Input, Stamp, release};
 use super::{Library, Printed};

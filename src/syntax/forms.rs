@@ -36,6 +36,8 @@ pub(crate) enum Form {
     Subtract,
     Multiply,
     Divide,
+    /// `... or default`, where the default is a constant.
+    Fallback(Slot),
     Call,
     MethodCall,
     GetField,
@@ -138,6 +140,12 @@ impl Form {
                 (_, CompareOp::Rich(op), Self::Slot(right)) => Self::SlotTest(*op, right),
                 _ => Self::Other,
             },
+            ExprKind::Or(operands)
+                if let [_, last] = &**operands
+                    && let Some((default, _)) = last.expr.constant(statics) =>
+            {
+                Self::Fallback(default)
+            }
             ExprKind::Call(_) => Self::Call,
             ExprKind::MethodCall(call) => match call.shortcut {
                 Shortcut::None => Self::MethodCall,

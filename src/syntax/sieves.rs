@@ -40,7 +40,7 @@ impl Sieve {
         }
         let (field, test): (&Expr, _) = match (&first.kind, first.form) {
             (_, Form::SlotTest(_, right)) if right == variable.slot => return None,
-            (_, Form::Other) => return None,
+            (_, Form::Other | Form::Fallback(_)) => return None,
             (ExprKind::Compare(_, operands, _), form) => (&operands[0], Some(form)),
             _ => (first, None),
         };

@@ -51,6 +51,20 @@ impl Total {
         }
     }
 
+    /// Adds any item, and tells whether the total is to cite it.
+    #[inline(never)]
+    fn add(&mut self, vm: &mut Vm, item: &Value) -> Result<bool> {
+        *self = match self {
+            Self::Any(sum) => Self::Any(vm.binary(BinaryOp::Add, sum, item)?.with_origin(Origin::NONE)),
+            _ => match (vm.binary(BinaryOp::Add, &self.to_value(), item)?, &*self) {
+                (Value::Float(_, sum), Self::Int(_)) => Self::Float { sum, lost: 0.0 },
+                (sum, _) => Self::Any(sum.with_origin(Origin::NONE)),
+            },
+        };
+        // numpy's `bool` is another type, whose false adds no citation either.
+        Ok(item.native_type().name != "bool" || vm.truth(item)?)
+    }
+
     /// False if the item needs general arithmetic.
     #[inline(always)]
     fn add_quickly(&mut self, item: &Value) -> bool {
@@ -106,23 +120,19 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
     {
         return Ok(total);
     }
-    vm.for_each(iterable, |vm, item| {
-        if !total.add_quickly(&item) {
-            total = match (vm.binary(BinaryOp::Add, &total.to_value(), &item)?, &total) {
-                (Value::Float(_, sum), Total::Int(_)) => Total::Float { sum, lost: 0.0 },
-                (sum, _) => Total::Any(sum.with_origin(Origin::NONE)),
-            };
-            // numpy's `bool` is another type, whose false adds no citation either.
-            if item.native_type().name == "bool" && !vm.truth(&item)? {
-                return Ok(());
+    vm.for_each(
+        iterable,
+        #[inline(always)]
+        |vm, item| {
+            let counts =
+                if total.add_quickly(&item) { !matches!(item, Value::Bool(_, false)) } else { total.add(vm, &item)? };
+            if counts {
+                cited = vm.join(cited, item.origin());
             }
-        }
-        if !matches!(item, Value::Bool(_, false)) {
-            cited = vm.join(cited, item.origin());
-        }
-
-        Ok(())
-    })?;
+            item.release();
+            Ok(())
+        },
+    )?;
     Ok(total.to_value().with_origin(cited))
 }
 
@@ -188,29 +198,42 @@ fn search(
 ) -> Result<Value> {
     let name = if beats == Comparison::Less { "min" } else { "max" };
     let mut best: Option<(Value, Option<Value>)> = None;
-    let mut consider = |vm: &mut Vm, item: Value| {
+    let consider = |vm: &mut Vm, best: &mut Option<(Value, Option<Value>)>, item: Value| {
         let rank = key.map(|key| vm.call_with(key, &item)).transpose()?;
-        let wins = match &best {
+        let wins = match &*best {
             Some((best, best_rank)) => {
                 vm.holds(rank.as_ref().unwrap_or(&item), beats, best_rank.as_ref().unwrap_or(best))?
             }
             None => true,
         };
         if wins {
-            best = Some((item, rank));
+            *best = Some((item, rank));
         }
         Ok(())
     };
     match args {
         [] => return Err(Error::type_error(format!("{name} expected at least 1 argument, got 0"))),
-        [iterable] => vm.for_each(iterable, consider)?,
+        [iterable] if key.is_none() => vm.for_each(
+            iterable,
+            #[inline(always)]
+            |vm, mut item| {
+                match &mut best {
+                    Some((best, _)) if vm.holds(&item, beats, best)? => best.set_from(&mut item),
+                    Some(_) => {}
+                    None => best = Some((item.take(), None)),
+                }
+                item.release();
+                Ok(())
+            },
+        )?,
+        [iterable] => vm.for_each(iterable, |vm, item| consider(vm, &mut best, item))?,
         _ if default.is_some() => {
             return Err(Error::type_error(format!(
                 "Cannot specify a default for {name}() with multiple positional arguments"
             )));
         }
         _ if key.is_none() => return among(vm, beats, args),
-        _ => args.iter().try_for_each(|item| consider(vm, item.clone()))?,
+        _ => args.iter().try_for_each(|item| consider(vm, &mut best, item.clone()))?,
     }
     match best {
         Some((item, rank)) => Ok(item.or_origin(rank.map_or(Origin::NONE, |rank| rank.origin()))),

@@ -66,11 +66,12 @@ fn get(vm: &mut Vm, (dict, this): (Dict, &Value), key: &Value, default: &Value) 
 }
 
 fn set_default(vm: &mut Vm, (dict, this): (Dict, &Value), key: &Value, default: &Value) -> Result<Value> {
-    let value = match dict.get(vm, key)? {
-        Some(found) => found,
-        None => dict.insert(vm, key, vm.adopt(default.clone())).map(|()| default.clone())?,
-    };
-    Ok(vm.selected(value, this, key))
+    let mut is_new = false;
+    let value = dict.get_or_insert(vm, key, |vm| {
+        is_new = true;
+        Ok(vm.adopt(default.clone()))
+    })?;
+    Ok(vm.selected(if is_new { default.clone() } else { value }, this, key))
 }
 
 fn pop(vm: &mut Vm, (dict, this): (Dict, &Value), key: &Value, Omittable(default): Omittable<&Value>) -> Result<Value> {

@@ -22,7 +22,7 @@ impl Vm {
     #[inline(never)]
     pub(super) fn eval_offset(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         let Form::Offset(slot, amount) = expr.form else { return self.eval_any(expr, out) };
-        let current = self.focus.record;
+        let current = self.focus.record();
         match self.peek_slot(slot) {
             Some(&Value::Int(origin, int))
                 if (origin.is_none() || current.is_none() || origin == current)

@@ -69,7 +69,7 @@ impl Vm {
         if targets.len() != items.len() || has_starred(items) || self.eval_few(values, 0, items)?.is_none() {
             return Ok(false);
         }
-        let current = self.focus.record;
+        let current = self.focus.record();
         for (target, value) in targets.iter().zip(values) {
             value.inherit(current);
             self.assign(target, value)?;

@@ -47,8 +47,8 @@ impl Vm {
     /// Calls any value. It charges a step, so that a native's loop of callbacks is charged.
     #[inline]
     pub(crate) fn call(&mut self, callee: &Value, args: Args) -> Result<Value> {
-        let mut result = Value::UNBOUND;
-        self.call_into(callee, args, &mut result).map(|()| result)
+        let [result] = &mut *Scratch::new();
+        self.call_into(callee, args, result).map(|()| result.take())
     }
 
     pub(crate) fn call_into(&mut self, callee: &Value, args: Args, out: &mut Value) -> Result<()> {
@@ -137,7 +137,7 @@ impl Vm {
     /// Puts a frame with the bound arguments on the stack, and tells where it starts.
     #[inline(never)]
     fn push_bound(&mut self, function: &Function, args: Args) -> Result<usize> {
-        let mut slots: SmallVec<[Value; 8]> = smallvec::smallvec![Value::UNBOUND; function.code.arity.named];
+        let mut slots: SmallVec<[Value; 8]> = (0..function.code.arity.named).map(|_| Value::UNBOUND).collect();
         let extra = bind(self, function, args, &mut slots)?;
         if function.code.arity.rest {
             self.charge(extra.positional.len() / 2)?;
@@ -166,12 +166,19 @@ impl Vm {
                 vm.counted_call(
                     #[inline(always)]
                     |vm| {
-                        if let [Stmt { kind: StmtKind::Return(value), cost, .. }] = &*code.body {
-                            vm.charge(*cost as usize)?;
+                        // A last `return` writes straight to the caller's place.
+                        let (body, last) = match &*code.body {
+                            [body @ .., Stmt { kind: StmtKind::Return(value), cost, .. }] => {
+                                (body, Some((value, *cost)))
+                            }
+                            body => (body, None),
+                        };
+                        if !body.is_empty() && vm.block::<false>(body)? == Flow::Return {
+                            out.put(vm.passed.take());
+                        } else if let Some((value, cost)) = last {
+                            vm.charge(cost as usize).map_err(|error| vm.locate(error, value.span))?;
                             vm.eval_into(value, out)?;
                             vm.adopt_in_place(out);
-                        } else if vm.block::<false>(&code.body)? == Flow::Return {
-                            out.put(vm.passed.take());
                         } else {
                             out.put(Value::NONE);
                         }

@@ -63,7 +63,7 @@ impl Vm {
                     }
                     if let Some(iterable) = &clause.next_iterable {
                         vm.charge(iterable.cost as usize)?;
-                        levels.push(Level { iter: vm.eval_iterable(&iterable.expr)?, enclosing: vm.focus.record });
+                        levels.push(Level { iter: vm.eval_iterable(&iterable.expr)?, enclosing: vm.focus.record() });
                         break;
                     } else if !emit(vm)? {
                         return Ok(());
@@ -186,7 +186,7 @@ impl GeneratorExpression {
                 vm.adopt_in_place(item);
                 vm.gather(gathered, item);
                 Ok(visit(vm, item).map(bool::from).unwrap_or_else(|mut error| {
-                    error.note_record(vm.focus.record);
+                    error.note_record(vm.focus.record());
                     consumer_error = Some(error);
                     false
                 }))

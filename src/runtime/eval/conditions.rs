@@ -49,7 +49,7 @@ impl Vm {
     /// Outside loops, what it cites becomes part of the focus; the caller puts the focus back.
     #[inline(always)]
     pub(super) fn decide(&mut self, test: &Branch) -> Result<bool> {
-        let truth = if self.focus.in_loop { self.test(&test.expr) } else { self.decide_and_cite(&test.expr) };
+        let truth = if self.focus.in_loop() { self.test(&test.expr) } else { self.decide_and_cite(&test.expr) };
         Ok(self.tally(test.site, truth?))
     }
 
@@ -62,15 +62,15 @@ impl Vm {
     }
 
     pub(super) fn note_condition(&mut self, value: &Value) {
-        if !self.focus.in_loop {
+        if !self.focus.in_loop() {
             let origin = self.cited_by_test(value);
-            self.focus.record = self.join(self.focus.record, origin);
+            self.focus = self.focus.with_record(self.join(self.focus.record(), origin));
         }
     }
 
     /// What the truth of a value cites. A container's contents are left out where looking at them could be quadratic.
     pub(crate) fn cited_by_test(&mut self, value: &Value) -> Origin {
-        if self.focus.in_loop || self.is_in_call() { value.origin() } else { self.cited_by(value) }
+        if self.focus.in_loop() || self.is_in_call() { value.origin() } else { self.cited_by(value) }
     }
 
     #[inline(always)]
@@ -134,10 +134,11 @@ impl Vm {
         match expr.form {
             Form::Slot(_) | Form::Field(..) | Form::InnerField(..) => self.test_scalar(expr),
             Form::TextTest(..) => self.test_text(expr),
-            Form::NumberTest(..) | Form::NoneTest(_) => self.test_number_or_none(expr),
+            Form::NumberTest(..) => self.test_number(expr),
+            Form::NoneTest(_) => self.test_none(expr),
             Form::SlotTest(..) => self.test_against_slot(expr),
             Form::MemberTest(..) => self.test_member(expr),
-            Form::Other => self.test_any(expr),
+            Form::Other | Form::Fallback(_) => self.test_any(expr),
             _ => self.test_value(expr),
         }
     }
@@ -156,8 +157,23 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn test_number_or_none(&mut self, expr: &Expr) -> Result<Truth> {
-        self.test_form(expr, matches!(expr.form, Form::NumberTest(..) | Form::NoneTest(_)))
+    fn test_number(&mut self, expr: &Expr) -> Result<Truth> {
+        self.test_form(expr, matches!(expr.form, Form::NumberTest(..)))
+    }
+
+    #[inline(never)]
+    fn test_none(&mut self, expr: &Expr) -> Result<Truth> {
+        if let (Form::NoneTest(is_wanted), ExprKind::Compare(_, operands, _)) = (expr.form, &expr.kind)
+            && let Some(value) = self.peek(&operands[0])
+        {
+            return Ok((value.is_none() == is_wanted).into());
+        }
+        self.test_field_for_none(expr)
+    }
+
+    #[inline(never)]
+    fn test_field_for_none(&mut self, expr: &Expr) -> Result<Truth> {
+        self.test_form(expr, matches!(expr.form, Form::NoneTest(_)))
     }
 
     #[inline(never)]
@@ -334,6 +350,32 @@ impl Vm {
         Ok(())
     }
 
+    /// `value or default`
+    #[inline(never)]
+    pub(super) fn eval_fallback(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        let (Form::Fallback(default), ExprKind::Or(operands)) = (expr.form, &expr.kind) else {
+            return self.eval_any(expr, out);
+        };
+        self.eval_branch_into(&operands[0], out)?;
+        if self.truth(out).map(|truth| self.tally(operands[0].site, truth))? {
+            return Ok(());
+        }
+        let passed_over = out.origin();
+        out.vacate();
+        out.put_copy(self.slot(default));
+        self.cite_choice(out, passed_over);
+        self.charge(1)
+    }
+
+    /// A truth value was computed from all the operands so far. Any other value was chosen by them.
+    #[inline(always)]
+    fn cite_choice(&mut self, chosen: &mut Value, passed_over: Origin) {
+        match chosen {
+            Value::Bool(origin, _) => *origin = self.join(passed_over, *origin),
+            _ => chosen.fill_origin_unless_zero(passed_over, self.focus.in_loop()),
+        }
+    }
+
     /// `or` stops at a true operand, and `and` at a false one.
     #[inline(never)]
     pub(super) fn eval_logical(&mut self, operands: &[Branch], stops_at: bool, out: &mut Value) -> Result<()> {
@@ -348,11 +390,7 @@ impl Vm {
             passed_over = self.join(passed_over, out.origin());
             out.vacate();
         }
-        // A truth value was computed from all the operands so far. Any other value was chosen by them.
-        match out {
-            Value::Bool(origin, _) => *origin = self.join(passed_over, *origin),
-            _ => out.fill_origin_unless_zero(passed_over, self.focus.in_loop),
-        }
+        self.cite_choice(out, passed_over);
         Ok(())
     }
 
@@ -361,7 +399,7 @@ impl Vm {
         let outer = self.focus;
         let branch = if self.decide(test)? { chosen } else { otherwise };
         self.eval_branch_into(branch, out)?;
-        if !outer.in_loop {
+        if !outer.in_loop() {
             self.adopt_in_place(out);
             self.focus = outer;
         }

@@ -8,8 +8,8 @@ use crate::syntax::tree::{Branch, Expr, ExprKind, Form, Slot, Target, Variable};
 
 impl Vm {
     pub(super) fn eval(&mut self, expr: &Expr) -> Result<Value> {
-        let mut value = Value::UNBOUND;
-        self.eval_into(expr, &mut value).map(|()| value)
+        let [value] = &mut *Scratch::new();
+        self.eval_into(expr, value).map(|()| value.take())
     }
 
     #[inline(always)]
@@ -24,8 +24,8 @@ impl Vm {
     }
 
     pub(super) fn eval_branch(&mut self, branch: &Branch) -> Result<Value> {
-        let mut value = Value::UNBOUND;
-        self.eval_branch_into(branch, &mut value).map(|()| value)
+        let [value] = &mut *Scratch::new();
+        self.eval_branch_into(branch, value).map(|()| value.take())
     }
 
     #[inline(always)]
@@ -78,6 +78,7 @@ impl Vm {
             Form::Subtract => self.eval_subtract(expr, out),
             Form::Multiply => self.eval_multiply(expr, out),
             Form::Divide => self.eval_divide(expr, out),
+            Form::Fallback(_) => self.eval_fallback(expr, out),
             Form::Call => self.eval_call(expr, out),
             Form::MethodCall => self.eval_method_call(expr, out),
             Form::GetField => self.eval_get_field(expr, out),

@@ -25,7 +25,7 @@ impl Vm {
             error.leave_function(name, source);
         }
         // A record that the callee indexed is the record of the caller's pass too.
-        if !outer_focus.awaits_index || result.is_err() {
+        if !outer_focus.awaits_index() || result.is_err() {
             self.focus = outer_focus;
         }
         self.frame_base = outer_base;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Flow;
 use super::comprehensions::GeneratorExpression;
 use super::handlers::Stage;
-use crate::runtime::citing::Focus;
 use crate::runtime::exceptions::{Exception, GENERATOR_EXIT, STOP_ITERATION};
+use crate::runtime::focus::Focus;
 use crate::runtime::prelude::*;
 use crate::syntax::tree::{Code, Expr, Slot};
 

@@ -1,10 +1,8 @@
 //! `for` and `while`, and the passes that they share with comprehensions.
 
-use std::num::NonZeroU32;
-
 use super::conditions::Truth;
 use super::{Flow, Generator, Position};
-use crate::runtime::citing::Focus;
+use crate::runtime::focus::Focus;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
 use crate::syntax::sieves::guard_of;
@@ -97,10 +95,10 @@ impl Vm {
     pub(super) fn next_pass(&mut self, iter: &Iter, target: &Target, outer: &Focus, enclosing: Origin) -> Result<bool> {
         if let Target::Store(variable) = target {
             let position = variable.slot.position(self.frame_base);
-            if let Some(origin) = iter.next_over(&mut self.stack[position]) {
+            if let Some(origin) = iter.next_over(&mut self.stack[position], &self.ascii_chars) {
                 self.begin_pass(origin, enclosing);
                 if origin.is_none() {
-                    self.focus.counter = NonZeroU32::new(position as u32 + 1);
+                    self.focus = self.focus.with_counter(Some(position));
                 }
                 return self.charge(1).map(|()| true);
             }
@@ -137,13 +135,13 @@ impl Vm {
         let [item] = &mut *Scratch::new();
         let found = iter.next_into(self, item)?;
         if found {
-            self.focus.in_loop = true;
+            self.focus = self.focus.looping();
             let origin = self.cited_by(item);
             self.begin_pass(origin, enclosing);
             if origin.is_none()
                 && let Target::Store(variable) = target
             {
-                self.focus.counter = NonZeroU32::new(variable.slot.position(self.frame_base) as u32 + 1);
+                self.focus = self.focus.with_counter(Some(variable.slot.position(self.frame_base)));
             }
             self.assign(target, item)?;
         }

@@ -32,7 +32,7 @@ impl Vm {
         let flow = chosen.map_or(Ok(Flow::Next), |chosen| {
             self.block_at::<RESUMABLE>(&cases[chosen].body, || Position::Index(chosen))
         })?;
-        if !outer.in_loop {
+        if !outer.in_loop() {
             self.focus = outer;
         }
         Ok(flow)

@@ -1,8 +1,9 @@
 //! Goes over the records that a loop's guard turns away, without a pass for each. `syntax/sieves.rs` finds the loops.
 
 use super::conditions::Truth;
+use crate::response::same_text;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Glimpse, Record};
+use crate::runtime::value::{FieldCache, Glimpse, Record};
 use crate::syntax::sieves::Sieve;
 use crate::syntax::tree::{Branch, Expr, ExprKind, Form, Site};
 
@@ -11,9 +12,9 @@ impl Vm {
     #[inline(always)]
     pub(super) fn sift(&mut self, iter: &Iter, sieve: &Sieve, site: Site) -> Result<bool> {
         let (skipped, gets_through) = match sieve.test {
-            Some(Form::TextTest(..)) => self.sift_by_text(iter, sieve),
-            Some(_) => self.sift_by_comparison(iter, sieve),
-            None => self.sift_by_truth(iter, sieve),
+            Some(Form::TextTest(..)) if sieve.way.sites().is_empty() => self.sift_by_text(iter, sieve),
+            None if sieve.way.sites().is_empty() => self.sift_by_truth(iter, sieve),
+            _ => self.sift_by_any(iter, sieve),
         };
         if skipped > 0 {
             self.tally_many(site, true, skipped);
@@ -28,27 +29,19 @@ impl Vm {
         self.sites[site as usize].tally[usize::from(truth)] += count as u64;
     }
 
-    /// Testing the form again lets the compiler leave the other forms out of this copy of the loop.
+    // Each kind of test has a copy of the loop, since most runs are too short to repay much setting up.
     #[inline(never)]
     fn sift_by_text(&self, iter: &Iter, sieve: &Sieve) -> (usize, bool) {
-        let Some(form @ Form::TextTest(..)) = &sieve.test else { return (0, false) };
-        self.sift_by(
-            iter,
-            sieve,
-            #[inline(always)]
-            |field| Some(self.judge(field, form)?.0),
-        )
-    }
-
-    #[inline(never)]
-    fn sift_by_comparison(&self, iter: &Iter, sieve: &Sieve) -> (usize, bool) {
-        let Some(form) = &sieve.test else { return (0, false) };
-        self.sift_by(
-            iter,
-            sieve,
-            #[inline(always)]
-            |field| Some(self.judge(field, form)?.0),
-        )
+        #[inline(never)]
+        fn is_same(a: &[u8], b: &[u8]) -> bool {
+            same_text(a, b)
+        }
+        let Some(Form::TextTest(is_wanted, wanted)) = &sieve.test else { return (0, false) };
+        let wanted = wanted.as_bytes();
+        self.sift_by(iter, sieve, #[inline(always)] |record, cache| {
+            let is_equal = matches!(record.glimpse_cached(cache)?.0, Glimpse::Text(text) if text.len() == wanted.len() && is_same(text, wanted));
+            Some(is_equal == *is_wanted)
+        })
     }
 
     #[inline(never)]
@@ -57,19 +50,35 @@ impl Vm {
             iter,
             sieve,
             #[inline(always)]
-            |field| Some(field.is_true()),
+            |record, cache| Some(record.glimpse_cached(cache)?.0.is_true()),
         )
     }
 
+    #[inline(never)]
+    fn sift_by_any(&self, iter: &Iter, sieve: &Sieve) -> (usize, bool) {
+        self.sift_by(
+            iter,
+            sieve,
+            #[inline(always)]
+            |record, cache| self.test_for_sieve(record, cache, sieve),
+        )
+    }
+
+    #[inline(never)]
+    fn test_for_sieve(&self, record: Record, cache: &FieldCache, sieve: &Sieve) -> Option<bool> {
+        let (field, _) = self.follow(record, &sieve.way)?.glimpse_cached(cache)?;
+        match &sieve.test {
+            Some(form) => Some(self.judge(field, form)?.0),
+            None => Some(field.is_true()),
+        }
+    }
+
     #[inline(always)]
-    fn sift_by(&self, iter: &Iter, sieve: &Sieve, test: impl Fn(Glimpse) -> Option<bool>) -> (usize, bool) {
+    fn sift_by(&self, iter: &Iter, sieve: &Sieve, test: impl Fn(Record, &FieldCache) -> Option<bool>) -> (usize, bool) {
         let Some(cache) = self.field_cache(sieve.site) else { return (0, false) };
         iter.skip_records(
             #[inline(always)]
-            |record: Record| {
-                let (field, _) = self.follow(record, &sieve.way)?.glimpse_cached(cache)?;
-                Some(test(field)? == sieve.failing)
-            },
+            |record| Some(test(record, cache)? == sieve.failing),
         )
     }
 
@@ -82,8 +91,11 @@ impl Vm {
     #[inline(always)]
     fn test_branch_after(&mut self, branch: &Branch, first: bool) -> Result<bool> {
         self.charge(branch.cost as usize)?;
-        let truth =
-            if matches!(branch.expr.form, Form::Other) { self.test_after(&branch.expr, first)?.into() } else { first };
+        let truth = if matches!(branch.expr.form, Form::Other | Form::Fallback(_)) {
+            self.test_after(&branch.expr, first)?.into()
+        } else {
+            first
+        };
         Ok(self.tally(branch.site, truth))
     }
 

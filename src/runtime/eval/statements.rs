@@ -76,7 +76,7 @@ impl Vm {
             }
             StmtKind::Update(target, op, operand) => self.update(target, *op, operand)?,
             // In a loop there is no focus to put back afterwards, so a last `if` simply goes on with the block that it chose.
-            StmtKind::If(arms, otherwise) if !RESUMABLE && self.focus.in_loop => {
+            StmtKind::If(arms, otherwise) if !RESUMABLE && self.focus.in_loop() => {
                 let mut chosen = otherwise;
                 for (test, block) in arms {
                     if self.test_branch(test)? {
@@ -150,7 +150,7 @@ impl Vm {
         let block = arms.get(chosen).map_or(otherwise, |(_, block)| block);
         let flow = self.block_at::<RESUMABLE>(block, || Position::Index(chosen))?;
         // After `if ...: return`, the rest of the function is the other branch.
-        if !outer.in_loop
+        if !outer.in_loop()
             && !matches!(arms.first().and_then(|(_, block)| block.last()), Some(Stmt { kind: StmtKind::Return(_), .. }))
         {
             self.focus = outer;

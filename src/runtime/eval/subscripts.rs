@@ -70,10 +70,14 @@ impl Vm {
     /// The record that `way` leads to, if its sites know where their keys are.
     #[inline(always)]
     pub(super) fn follow<'a>(&self, mut record: Record<'a>, way: &Way) -> Option<Record<'a>> {
-        for &site in way.sites() {
-            record = record.inner_cached(self.field_cache(site)?)?;
-        }
-        Some(record)
+        let [first, others @ ..] = way.sites() else { return Some(record) };
+        record = record.inner_cached(self.field_cache(*first)?)?;
+        if others.is_empty() { Some(record) } else { self.follow_further(record, others) }
+    }
+
+    #[inline(never)]
+    fn follow_further<'a>(&self, record: Record<'a>, sites: &[Site]) -> Option<Record<'a>> {
+        sites.iter().try_fold(record, |record, &site| record.inner_cached(self.field_cache(site)?))
     }
 
     /// A record in a variable, or in a field of one, without a handle to it.
@@ -103,8 +107,22 @@ impl Vm {
         if matches!(expr.form, Form::Field(..)) && self.peek_field(expr, out) {
             Ok(())
         } else {
-            self.eval_any(expr, out)
+            self.eval_own_field(expr, out)
         }
+    }
+
+    /// `row["key"]` for a dict of the script's own in a variable.
+    #[inline(never)]
+    fn eval_own_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        if let (Form::Field(row, site), ExprKind::Field(field)) = (expr.form, &expr.kind)
+            && let (Some(Value::Dict(origin, dict)), Some(key), Some(cache)) =
+                (self.peek_slot(row), self.peek_slot(field.key), self.field_cache(site))
+            && dict.read_recalled(cache, key, out)
+        {
+            out.inherit(*origin);
+            return Ok(());
+        }
+        self.eval_any(expr, out)
     }
 
     #[inline(never)]
@@ -237,7 +255,7 @@ impl Vm {
     #[inline(always)]
     fn after_subscript(&mut self, subscript: &Expr, item: &Value) -> Result<()> {
         match &subscript.kind {
-            _ if !self.focus.awaits_index && self.focus.counter.is_none() => Ok(()),
+            _ if !self.focus.heeds_indexing() => Ok(()),
             ExprKind::Item(operands) => self.after_indexing(&operands[1], item),
             _ => Ok(()),
         }
@@ -245,12 +263,15 @@ impl Vm {
 
     #[inline(always)]
     fn after_indexing(&mut self, index: &Expr, item: &Value) -> Result<()> {
-        let is_counter = match (self.focus.counter, index.form) {
-            (Some(counter), Form::Slot(slot)) => counter.get() as usize == slot.position(self.frame_base) + 1,
+        if !self.focus.heeds_indexing() {
+            return Ok(());
+        }
+        let is_counter = match (self.focus.counter(), index.form) {
+            (Some(counter), Form::Slot(slot)) => counter == slot.position(self.frame_base),
             _ => false,
         };
         // A list that is indexed is a row of a table, about to be indexed in its turn.
-        if (self.focus.awaits_index || is_counter)
+        if (self.focus.awaits_index() || is_counter)
             && !matches!(item, Value::List(..))
             && (item.can_hold_values() || !item.origin().is_none())
         {
@@ -265,12 +286,13 @@ impl Vm {
         let is_constant = matches!(&index.kind, ExprKind::Load(variable) if variable.name.is_empty());
         if !is_constant
             && self.focus_on(item)
-            && let Some(counter) = self.focus.counter.take_if(|_| is_counter)
+            && let Some(counter) = self.focus.counter().filter(|_| is_counter)
         {
+            self.focus = self.focus.with_counter(None);
             // Position 0 is no constant zero, and would be left out of a count of positions.
-            let position = &mut self.stack[counter.get() as usize - 1];
+            let position = &mut self.stack[counter];
             if position.is_zero() {
-                position.fill_origin(self.focus.record);
+                position.fill_origin(self.focus.record());
             }
         }
     }
@@ -295,9 +317,11 @@ impl Vm {
     #[inline(always)]
     pub(super) fn read_any_item(&mut self, container: &Value, key: &Value, out: &mut Value) -> Result<()> {
         match (container, key) {
-            _ if let Some(dict) = container.plain_entries(key)
-                && dict.read(self, key, out)? =>
-            {
+            (Value::Dict(_, dict), _) if dict.read(self, key, out)? => {
+                out.mark_selected(container.origin(), key.origin())
+            }
+            // A key that is not there is looked up again by the object, so here only the quick way is tried.
+            (Value::Object(..), _) if container.read_entry_quickly(key, out) => {
                 out.mark_selected(container.origin(), key.origin())
             }
             (_, Value::Int(cited, index)) if read_item(container, container.origin(), (*cited, *index), out) => {}

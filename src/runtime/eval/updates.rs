@@ -1,5 +1,6 @@
 //! Augmented assignment, such as `total += amount`.
 
+use crate::runtime::ops::quick_arithmetic;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Number, Scratch};
 use crate::syntax::tree::{Expr, Form, Target, Variable};
@@ -84,8 +85,38 @@ impl Vm {
         Ok(())
     }
 
+    /// `totals[key] += amount`, where no part has a side effect, with one look-up and no handle to the dict.
     #[inline(never)]
     fn update_item(&mut self, operands: &[Expr; 2], op: BinaryOp, operand: &Expr) -> Result<()> {
+        let [key, amount] = &mut *Scratch::new();
+        if let (Form::Slot(totals), BinaryOp::Add) = (operands[0].form, op)
+            && let Some(amount) = self.glance(operand, amount).and_then(Value::as_number)
+            && let Some(key) = match operands[1].form {
+                Form::Slot(slot) => self.stack.get(slot.position(self.frame_base)),
+                Form::Field(..) | Form::InnerField(..) => self.peek_any_field(&operands[1], key).then_some(&*key),
+                _ => None,
+            }
+            && let Some(totals) = self.stack.get(totals.position(self.frame_base))
+            && let Some(dict) = totals.plain_entries(key)
+            && dict.change_number(
+                key,
+                #[inline(always)]
+                |mut total| {
+                    if !total.is_zero() {
+                        total.origin = total.origin.or(totals.origin());
+                    }
+                    let [a, b] = [total, amount].map(|addend| self.focus.cited_by_addend(addend));
+                    Some(quick_arithmetic(BinaryOp::Add, total, amount)?.with_origin(self.unions.join(a, b)))
+                },
+            )
+        {
+            return Ok(());
+        }
+        self.update_held_item(operands, op, operand)
+    }
+
+    #[inline(never)]
+    fn update_held_item(&mut self, operands: &[Expr; 2], op: BinaryOp, operand: &Expr) -> Result<()> {
         let [container, key, value] = &mut *Scratch::new();
         self.eval_into(&operands[0], container)?;
         self.eval_into(&operands[1], key)?;

@@ -290,7 +290,7 @@ impl Vm {
 
     #[inline(never)]
     fn bind_slowly_and_call(&mut self, native: &'static Native, args: Args, out: &mut Value) -> Result<()> {
-        let mut named: SmallVec<[Value; 6]> = smallvec::smallvec![Value::UNBOUND; native.arity.named];
+        let mut named: SmallVec<[Value; 6]> = (0..native.arity.named).map(|_| Value::UNBOUND).collect();
         let extra = bind(self, native, args, &mut named)?;
         named.extend(extra.keywords);
         // A generator is quicker to run while there is only one handle to it.

@@ -71,7 +71,7 @@ impl Vm {
     #[inline(always)]
     pub(in crate::runtime) fn cited_by_number(&self, op: BinaryOp, operand: Number) -> Origin {
         match op {
-            BinaryOp::Add | BinaryOp::Subtract if operand.origin.is_none() && !operand.is_zero() => self.focus.record,
+            BinaryOp::Add | BinaryOp::Subtract => self.focus.cited_by_addend(operand),
             _ => operand.origin,
         }
     }

@@ -318,6 +318,11 @@ impl Vm {
         match container {
             Value::Dict(_, dict) => Ok(dict.locate(self, item)?.1.is_some()),
             Value::Set(_, set) => set.contains(self, item),
+            Value::Record(..)
+                if let Some(found) = container.as_record().and_then(|record| record.has_key_quickly(item)) =>
+            {
+                Ok(found)
+            }
             Value::Tuple(_, items) if let Some(found) = quick_contains(items, item) => {
                 self.charge(items.len()).map(|()| found)
             }

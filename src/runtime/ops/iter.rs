@@ -143,14 +143,14 @@ impl Iter {
 
     #[inline]
     pub(crate) fn next(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        let mut item = Value::UNBOUND;
-        Ok(self.next_into(vm, &mut item)?.then_some(item))
+        let [item] = &mut *Scratch::new();
+        Ok(if self.next_into(vm, item)? { Some(item.take()) } else { None })
     }
 
     #[inline(always)]
     fn drain(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Value) -> Result<bool>) -> Result<()> {
-        let mut item = Value::UNBOUND;
-        while self.next_into(vm, &mut item)? && visit(vm, item.take())? {}
+        let [item] = &mut *Scratch::new();
+        while self.next_into(vm, item)? && visit(vm, item.take())? {}
         Ok(())
     }
 
@@ -162,8 +162,11 @@ impl Iter {
         let found = match &self.source {
             Source::List(list, origin) => {
                 let items = list.items();
-                prefetch_ahead(&items, cursor);
-                items.get(cursor).map(|item| out.put_copy(item)).map(|()| out.inherit(*origin))
+                let item = items.get(cursor);
+                if let Some(Value::Record(..)) = item {
+                    prefetch_ahead(&items, cursor);
+                }
+                item.map(|item| out.put_copy(item)).map(|()| out.inherit(*origin))
             }
             Source::Numbers(stride) => (cursor < stride.len).then(|| out.put(Value::int(stride.at(cursor)))),
             _ => return self.next_of_other_into(vm, out),
@@ -172,25 +175,34 @@ impl Iter {
         Ok(found.is_some())
     }
 
-    /// Replaces a loop's variable with the next item of a list or a range, if that cites only its own origin, and gives
-    /// that origin. `None`, with nothing done, for any other item and at the end. The caller charges a step.
+    /// Replaces a loop's variable with the next item of a list, a range or a text, if what that cites takes no search, and gives
+    /// that. `None`, with nothing done, for any other item and at the end. The caller charges a step.
     #[inline(always)]
-    pub(in crate::runtime) fn next_over(&self, variable: &mut Value) -> Option<Origin> {
+    pub(in crate::runtime) fn next_over(&self, variable: &mut Value, ascii_chars: &[Value]) -> Option<Origin> {
         let cursor = self.cursor.get();
         match &self.source {
             Source::List(list, origin) => {
                 let items = list.items();
                 match items.get(cursor)? {
                     item if variable.turn_to_record(item) => prefetch_ahead(&items, cursor),
-                    item if item.whole_origin().is_some() => {
+                    item if let Some(cited) = item.whole_origin() => {
                         variable.vacate();
                         variable.put_copy(item);
+                        variable.inherit(*origin);
+                        self.cursor.set(cursor + 1);
+                        return Some(cited.or(variable.origin()));
                     }
                     _ => return None,
                 }
                 variable.inherit(*origin);
             }
             Source::Elements(elements) if elements.read_over(cursor, variable) => {}
+            Source::Text { text, backwards: false }
+                if let Some(&byte) = text.text_bytes().and_then(|bytes| bytes.get(cursor))
+                    && let Some(Value::Str(_, known)) = ascii_chars.get(usize::from(byte)) =>
+            {
+                variable.set(Value::Str(text.origin(), known.clone()))
+            }
             Source::Numbers(stride) if cursor < stride.len => variable.set_number(Number::int(stride.at(cursor))),
             _ => return None,
         }
@@ -207,14 +219,7 @@ impl Iter {
             Source::List(list, _) => {
                 let items = list.items();
                 let rest = items.get(cursor..).unwrap_or_default();
-                let records = rest.iter().enumerate().map(
-                    #[inline(always)]
-                    |(position, item)| {
-                        prefetch_ahead(rest, position);
-                        item.as_record()
-                    },
-                );
-                count_skipped(records, is_skipped)
+                count_skipped(rest.iter().map(Value::as_record), is_skipped)
             }
             _ => (0, false),
         };
@@ -483,7 +488,11 @@ impl Vm {
         iterable: &Value,
         mut visit: impl FnMut(&mut Self, Value) -> Result<()>,
     ) -> Result<()> {
-        self.for_each_while(iterable, |vm, item| visit(vm, item).map(|()| true))
+        self.for_each_while(
+            iterable,
+            #[inline(always)]
+            |vm, item| visit(vm, item).map(|()| true),
+        )
     }
 
     /// The first item that `is_wanted`.
@@ -493,10 +502,18 @@ impl Vm {
         mut is_wanted: impl FnMut(&mut Self, &Value) -> Result<bool>,
     ) -> Result<Option<Value>> {
         let mut found = None;
-        self.for_each_while(iterable, |vm, item| {
-            found = is_wanted(vm, &item)?.then_some(item);
-            Ok(found.is_none())
-        })?;
+        self.for_each_while(
+            iterable,
+            #[inline(always)]
+            |vm, mut item| {
+                let is_found = is_wanted(vm, &item)?;
+                if is_found {
+                    found = Some(item.take());
+                }
+                item.release();
+                Ok(!is_found)
+            },
+        )?;
         Ok(found)
     }
 
@@ -520,7 +537,11 @@ impl Vm {
         match iterable {
             Value::List(_, list) => copy(&list.items()).and_then(|count| self.charge(count)),
             Value::Tuple(_, tuple) => copy(tuple).and_then(|count| self.charge(count)),
-            _ => self.for_each(iterable, |_, item| Ok(items.push(item)?)),
+            _ => self.for_each(
+                iterable,
+                #[inline(always)]
+                |_, item| items.append(item),
+            ),
         }
     }
 }

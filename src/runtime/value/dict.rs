@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::plain_keys::{self, Place, UNHASHED};
 use super::release::{self, Breakable};
 use super::table::DictTable;
-use super::{FieldCache, Number, Record};
+use super::{FieldCache, Number, Record, Scratch};
 use crate::budget::steps_to_look_up;
 use crate::response::same_text;
 use crate::runtime::citing::Counted;
@@ -103,6 +103,16 @@ impl OwnDict {
         }
     }
 
+    /// Replaces the number of a key with what `change` makes of it. False, with nothing done, if that takes a closer look.
+    #[inline(always)]
+    pub(in crate::runtime) fn change_number(&self, key: &Value, change: impl FnOnce(Number) -> Option<Number>) -> bool {
+        let mut table = self.table.borrow_mut();
+        let Some((_, Some(position))) = plain_keys::locate(&table, key) else { return false };
+        let Some(entry) = table.entries.get_mut(position) else { return false };
+        let Some(number) = entry.value.as_number() else { return false };
+        change(number).map(|number| entry.value.put(number.to_value())).is_some()
+    }
+
     /// Moves `value` to what [`locate`](Self::locate) returned, with no script code run in between.
     #[inline(always)]
     pub(in crate::runtime) fn store(
@@ -162,6 +172,17 @@ impl OwnDict {
         }
         out.put_copy(&table.entries[cache.own_position as usize].value);
         true
+    }
+
+    /// The same if `key` is where `cache` last found it.
+    #[inline(always)]
+    pub(in crate::runtime) fn read_recalled(&self, cache: &FieldCache, key: &Value, out: &mut Value) -> bool {
+        let table = self.table.borrow();
+        let entry = table.entries.get(cache.own_position as usize);
+        entry
+            .filter(|entry| entry.key.text_bytes().zip(key.text_bytes()).is_some_and(|(a, b)| same_text(a, b)))
+            .map(|entry| out.put_copy(&entry.value))
+            .is_some()
     }
 
     /// Copies the entry at `position`, if the dict still has this length and so many removals. False if it takes more.
@@ -306,17 +327,37 @@ impl Dict<'_> {
     /// Adds one, which cites `origin`, to a count. False, with nothing done, unless that is plainly a small integer.
     #[inline(always)]
     pub(crate) fn increment(self, vm: &mut Vm, key: &Value, origin: Origin) -> bool {
-        const MOST_COUNTED: i64 = i64::MAX / 2;
-        let Self::Own(own) = self else { return false };
-        let mut table = own.table.borrow_mut();
-        let Some((_, Some(position))) = plain_keys::locate(&table, key) else { return false };
-        let Value::Int(cited, count @ 1..=MOST_COUNTED) = &mut table.entries[position].value else { return false };
-        (*cited, *count) = (vm.join(cited.or(vm.current_record()), origin), *count + 1);
-        true
+        let one = Number::int(1).with_origin(origin);
+        matches!(self, Self::Own(own) if own.change_number(key, #[inline(always)] |count| vm.quick_binary(BinaryOp::Add, count, one)))
     }
 
     pub(crate) fn insert_text(self, vm: &mut Vm, key: &str, value: Value) -> Result<()> {
         self.insert(vm, &Value::str(key)?, value)
+    }
+
+    /// The value of a key, which is first set to what `make` gives if it is missing.
+    #[inline]
+    pub(crate) fn get_or_insert(
+        self,
+        vm: &mut Vm,
+        key: &Value,
+        make: impl FnOnce(&mut Vm) -> Result<Value>,
+    ) -> Result<Value> {
+        let Self::Own(own) = self else {
+            return match self.get(vm, key)? {
+                Some(found) => Ok(found),
+                None => make(vm).and_then(|value| self.insert(vm, key, value.clone()).map(|()| value)),
+            };
+        };
+        let (place, [value]) = (own.locate(vm, key)?, &mut *Scratch::new());
+        if !own.read_at(place, value) {
+            let before = (self.len(), self.removals());
+            value.put_result(make(vm))?;
+            vm.charge(4)?;
+            let place = if before == (self.len(), self.removals()) { place } else { own.locate(vm, key)? };
+            own.store(place, key, &mut value.clone())?;
+        }
+        Ok(value.take())
     }
 
     /// The table that holds every entry. A record gets one by being copied.
@@ -345,7 +386,9 @@ impl Dict<'_> {
     pub(crate) fn clear(self, vm: &mut Vm) -> Result<()> {
         let own = self.whole(vm)?;
         own.counted.take();
+        let removals = self.removals().wrapping_add(1);
         own.break_cycles();
+        own.table.borrow_mut().removals = removals;
         Ok(())
     }
 

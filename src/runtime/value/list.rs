@@ -14,6 +14,18 @@ use crate::runtime::prelude::*;
 /// Values in a buffer that is charged to the run.
 pub(crate) type Items = MeteredVec<Value>;
 
+impl Items {
+    /// The same as `push`, without a copy on the way: see `scratch.rs`.
+    #[inline(always)]
+    pub(crate) fn append(&mut self, item: Value) -> Result<()> {
+        self.push(Value::UNBOUND)?;
+        if let Some(place) = self.last_mut() {
+            place.put(item);
+        }
+        Ok(())
+    }
+}
+
 pub(crate) struct List {
     items: Stamped<Items>,
     pub(in crate::runtime) counted: Cell<Counted>,
@@ -69,10 +81,10 @@ impl List {
         if value.can_nest() { release::track_once(self, &self.is_tracked) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(self: &Rc<Self>, value: Value) -> Result<()> {
         self.admit(&value)?;
-        Ok(self.change().push(value)?)
+        self.change().append(value)
     }
 
     /// Moves `value` over an item, and tells whether there is one at `index`, which may count from the end.
@@ -160,7 +172,12 @@ impl Drop for Tuple {
     fn drop(&mut self) {
         memory::refund(Self::cost(self.items.len()));
         if self.items.iter().any(Value::can_nest) {
-            release::drop_nested(std::mem::take(&mut self.items));
+            return release::drop_nested(std::mem::take(&mut self.items));
+        }
+        if !self.items.spilled() {
+            self.items.iter_mut().for_each(Value::vacate);
+            // They own nothing now.
+            std::mem::forget(std::mem::take(&mut self.items));
         }
     }
 }

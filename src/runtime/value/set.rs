@@ -131,6 +131,8 @@ impl SetTable {
 pub(crate) struct Set {
     table: Stamped<SetTable>,
     frozen: bool,
+    /// That of a frozen set. Zero until it is asked for.
+    pub(in crate::runtime) hash: Cell<i64>,
     pub(in crate::runtime) counted: Cell<Counted>,
     is_tracked: Cell<bool>,
 }
@@ -144,7 +146,13 @@ enum Found {
 impl Set {
     pub(crate) fn new(frozen: bool) -> Result<Rc<Self>> {
         memory::charge(memory::shared::<Self>())?;
-        Ok(Rc::new(Self { table: Stamped::default(), frozen, counted: Cell::default(), is_tracked: Cell::new(false) }))
+        Ok(Rc::new(Self {
+            table: Stamped::default(),
+            frozen,
+            hash: Cell::new(0),
+            counted: Cell::default(),
+            is_tracked: Cell::new(false),
+        }))
     }
 
     pub(crate) fn into_value(self: Rc<Self>) -> Value {

@@ -25,7 +25,12 @@ impl Lowerer<'_> {
     ) -> Result<StmtKind> {
         let doc = body.first().and_then(ast::Stmt::as_expr_stmt).and_then(|first| string_literal(&first.value));
         let decorators = self.each(decorators, Self::expr)?;
-        let kind = self.function(name, arguments, doc, decorators, |this| this.block(body))?;
+        let kind = self.function(name, arguments, doc, decorators, |this| {
+            // A docstring, `global` and `nonlocal` have done their work by now.
+            let mut block = this.block(&body[usize::from(doc.is_some())..])?.into_vec();
+            block.retain(|statement| !matches!(statement.kind, StmtKind::Pass));
+            Ok(block.into())
+        })?;
         Ok(StmtKind::Assign(self.name_target(name, Role::Bound), self.node(kind, span)))
     }
 

@@ -91,13 +91,18 @@ fn change(
         if is_subclass && op == Add && counts.len() == 0 && source.as_dict().is_some() {
             vm.update_dict(counts, source)?;
         } else if is_table || !vm.for_each_entry(source, |vm, key, amount| apply(vm, &key, vm.adopt(amount)))? {
-            vm.for_each(source, |vm, item| {
-                let origin = vm.cited_by(&item).or(vm.current_record());
-                if op == Add && !is_subclass && counts.increment(vm, &item, origin) {
-                    return vm.charge(1);
-                }
-                apply(vm, &item, Value::Int(origin, 1))
-            })?;
+            vm.for_each(
+                source,
+                #[inline(always)]
+                |vm, item| {
+                    let origin = vm.cited_by(&item).or(vm.current_record());
+                    if op == Add && !is_subclass && counts.increment(vm, &item, origin) {
+                        item.release();
+                        return vm.charge(1);
+                    }
+                    apply(vm, &item, Value::Int(origin, 1))
+                },
+            )?;
         }
     }
     Ok(())

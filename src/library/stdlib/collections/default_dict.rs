@@ -89,14 +89,13 @@ impl Object for DefaultDict {
 
     fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
         let Some(dict) = self.dict.as_dict() else { return Ok(None) };
-        match dict.get(vm, key)? {
-            None if this.as_instance().is_some() => self.fill(vm, this, key).map(Some),
-            None if !self.factory.borrow().is_none() => {
-                let value = vm.call(&self.factory(), Args::of(&[]))?;
-                dict.insert(vm, key, value.clone()).map(|()| Some(value))
-            }
-            found => Ok(found),
+        if this.as_instance().is_some() {
+            return dict.get(vm, key)?.map_or_else(|| self.fill(vm, this, key), Ok).map(Some);
         }
+        if self.factory.borrow().is_none() {
+            return dict.get(vm, key);
+        }
+        dict.get_or_insert(vm, key, |vm| vm.call(&self.factory(), Args::of(&[]))).map(Some)
     }
 
     fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::class;
 use crate::library::iterator::{Lazy, key_of};
+use crate::runtime::ops::quick_equal;
 use crate::runtime::prelude::*;
 
 pub(super) static FUNCTIONS: &[Native] = natives! {
@@ -33,7 +34,9 @@ struct Runs {
 }
 
 impl Runs {
-    fn pending_key(&self, vm: &mut Vm) -> Result<Option<Value>> {
+    /// Reads the next item and its key, unless they are waiting.
+    #[inline(always)]
+    fn fetch(&self, vm: &mut Vm) -> Result<()> {
         if self.pending.borrow().is_none()
             && let Some(item) = self.items.next(vm)?
         {
@@ -41,15 +44,22 @@ impl Runs {
             let key = vm.as_pass(&item, |vm| key_of(vm, self.key.as_ref(), &item))?;
             self.pending.replace(Some((key, item)));
         }
-        Ok(self.pending.borrow().as_ref().map(|(key, _)| key.clone()))
+        Ok(())
+    }
+
+    fn pending_key(&self) -> Option<Value> {
+        self.pending.borrow().as_ref().map(|(key, _)| key.clone())
     }
 
     /// The next item, if it has this key.
     fn next_with(&self, vm: &mut Vm, wanted: &Value) -> Result<Option<Value>> {
-        match self.pending_key(vm)? {
-            Some(key) if vm.same_or_equal(wanted, &key)? => Ok(self.pending.take().map(|(_, item)| item)),
-            _ => Ok(None),
-        }
+        self.fetch(vm)?;
+        let plainly = self.pending.borrow().as_ref().map_or(Some(false), |(key, _)| quick_equal(wanted, key));
+        let has_key = match plainly {
+            Some(has_key) => has_key,
+            None => self.pending_key().map_or(Ok(false), |key| vm.same_or_equal(wanted, &key))?,
+        };
+        Ok(if has_key { self.pending.take().map(|(_, item)| item) } else { None })
     }
 }
 
@@ -63,7 +73,10 @@ fn group_by(_: &mut Vm, items: Iter, key: Option<&Value>) -> Result<Value> {
         let number = runs.open_group.get() + 1;
         runs.open_group.set(number);
         while last_key.as_ref().map(|key| runs.next_with(vm, key)).transpose()?.flatten().is_some() {}
-        let Some(key) = runs.pending_key(vm)? else { return Ok(None) };
+        if last_key.is_none() {
+            runs.fetch(vm)?;
+        }
+        let Some(key) = runs.pending_key() else { return Ok(None) };
         let (runs, wanted) = (runs.clone(), last_key.insert(key.clone()).clone());
         let group = Lazy::create(class!("_grouper"), move |vm| {
             if runs.open_group.get() == number { runs.next_with(vm, &wanted) } else { Ok(None) }

@@ -81,7 +81,7 @@ impl Elements {
     #[inline(always)]
     fn record(&self, node: &Node) -> Option<Record<'_>> {
         let &Node::Object(number) = node else { return None };
-        self.page.document().prefetch_after(number);
+
         self.page.holds(number).then_some(Record { page: &self.page, number })
     }
 
@@ -100,10 +100,17 @@ impl Elements {
     /// Replaces a loop's variable with an element that is a record, if that cites only itself. False, with nothing done, otherwise.
     #[inline(always)]
     pub(in crate::runtime) fn read_over(&self, position: usize, variable: &mut Value) -> bool {
-        let Some(Some(Record { page, number })) = self.records_from(position).next() else { return false };
+        let (page, document) = (&self.page, self.page.document());
+        let Some(&Node::Object(number)) = document.find_node(u64::from(self.first).wrapping_add(position as u64))
+        else {
+            return false;
+        };
+        if position >= self.len() || !page.holds(number) || page.has_edits() || !self.is_unlisted() {
+            return false;
+        }
+        document.prefetch_after(number);
         let (index, origin) = (PageIndex::of(number), Origin::record(page.first_record + number));
         match variable {
-            _ if page.has_edits() => return false,
             Value::Record(old_index, old_origin, old_page) if Rc::ptr_eq(old_page, page) => {
                 (*old_index, *old_origin) = (index, origin)
             }

@@ -122,6 +122,13 @@ impl<'a> Record<'a> {
         false
     }
 
+    /// Whether it has a key, if the document alone tells that, at no charge.
+    #[inline]
+    pub(in crate::runtime) fn has_key_quickly(self, key: &Value) -> Option<bool> {
+        let key = key.text_bytes().filter(|key| key.len() < BYTES_PER_STEP && !self.page.has_edits())?;
+        Some(self.page.document().key_position(self.shape(), key).is_some())
+    }
+
     #[inline(always)]
     pub(super) fn shape(self) -> u32 {
         self.page.document().container(self.number).len_or_shape
