@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 
 /// Implements [`Object`] for a type that is only an iterator, from its `advance` method.
 /// After a semicolon may come the method that does [`Object::next_pair`].
@@ -28,6 +29,13 @@ macro_rules! iterator_object {
     )*};
 }
 pub(crate) use iterator_object;
+
+/// The next item of an iterator that writes pairs by halves.
+#[inline]
+pub(crate) fn whole_pair(advance: impl FnOnce(&mut [Value; 2]) -> Hook<bool>) -> Result<Option<Value>> {
+    let halves = &mut *Scratch::new();
+    if advance(halves)? == Some(true) { Value::pair(halves[0].take(), halves[1].take()).map(Some) } else { Ok(None) }
+}
 
 /// A `StopIteration` from a callback ends the iterator that called it.
 #[inline(always)]

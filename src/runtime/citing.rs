@@ -42,10 +42,10 @@ impl Value {
     }
 }
 
-/// Whether what a value with a [whole origin](Value::whole_origin) cites can be kept. A record cites more once it is written to.
+/// Whether what a member was seen at once to cite can be kept. A record or a list cites more once it is written to.
 #[inline(always)]
 fn is_lasting(value: &Value) -> bool {
-    !matches!(value, Value::Record(..))
+    !matches!(value, Value::Record(..) | Value::List(..))
 }
 
 impl Vm {
@@ -108,7 +108,11 @@ impl Vm {
         }
         let (mut all, mut lasts) = (Origin::NONE, true);
         for item in Some(items).filter(|items| items.len() <= ROW_MEMBERS)? {
-            all = self.join(all, item.whole_origin()?);
+            let origin = match item {
+                Value::List(_, list) => list.known_origin()?,
+                _ => item.whole_origin()?,
+            };
+            all = self.join(all, origin);
             lasts &= is_lasting(item);
         }
         if lasts {

@@ -4,13 +4,13 @@ use super::value::Number;
 use crate::origin::Origin;
 
 /// It is one word because every call saves it, and a load across several recent stores would stall.
-/// From the low end: the record, two flags, and the counter's position plus one.
+/// From the low end: two flags, the counter's position plus one, and the record.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Focus(u64);
 
-const IN_LOOP: u64 = 1 << 32;
-const AWAITS_INDEX: u64 = 1 << 33;
-const COUNTER_SHIFT: u32 = 34;
+const IN_LOOP: u64 = 1;
+const AWAITS_INDEX: u64 = 2;
+const COUNTER_SHIFT: u32 = 2;
 
 impl Focus {
     /// For a pass of a loop over an item that cites `item`.
@@ -26,12 +26,12 @@ impl Focus {
     /// In a loop, the current record. Outside loops, the conditions that led here.
     #[inline(always)]
     pub(super) fn record(self) -> Origin {
-        Origin::from_bits(self.0 as u32)
+        Origin::from_bits((self.0 >> 32) as u32)
     }
 
     #[inline(always)]
     pub(super) fn with_record(self, record: Origin) -> Self {
-        Self(self.0 >> 32 << 32 | u64::from(record.to_bits()))
+        Self(u64::from(record.to_bits()) << 32 | u64::from(self.0 as u32))
     }
 
     #[inline(always)]
@@ -66,24 +66,24 @@ impl Focus {
     /// replaces the record, so that `a[i]` does not stand in for `b[j]` in a loop over `j`.
     #[inline(always)]
     pub(super) fn counter(self) -> Option<usize> {
-        ((self.0 >> COUNTER_SHIFT) as usize).checked_sub(1)
+        ((self.0 as u32 >> COUNTER_SHIFT) as usize).checked_sub(1)
     }
 
     #[inline(always)]
     pub(super) fn with_counter(self, position: Option<usize>) -> Self {
-        let others = self.0 & ((1 << COUNTER_SHIFT) - 1);
-        Self(others | position.map_or(0, |position| position as u64 + 1) << COUNTER_SHIFT)
+        let counter = position.map_or(0, |position| (position as u32).wrapping_add(1)) << COUNTER_SHIFT;
+        Self(self.0 & !u64::from(u32::MAX << COUNTER_SHIFT) | u64::from(counter))
     }
 
     /// Whether indexing can change the record.
     #[inline(always)]
     pub(super) fn heeds_indexing(self) -> bool {
-        self.0 >= AWAITS_INDEX
+        u64::from(self.0 as u32) > IN_LOOP
     }
 
     /// What a machine number brings to a sum: a constant other than zero stands for the current record.
     #[inline(always)]
-    pub(super) fn cited_by_addend(self, addend: Number) -> Origin {
+    pub(super) fn cited_by_addend(&self, addend: Number) -> Origin {
         if addend.origin.is_none() && !addend.is_zero() { self.record() } else { addend.origin }
     }
 }

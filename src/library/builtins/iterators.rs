@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use smallvec::SmallVec;
 
-use crate::library::iterator::{iterate_each, iterator_object, stop_as_end};
+use crate::library::iterator::{iterate_each, iterator_object, stop_as_end, whole_pair};
 use crate::runtime::Generator;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
@@ -130,8 +130,7 @@ fn enumerate(_: &mut Vm, items: Iter, start: Int) -> Result<Enumerate> {
 
 impl Enumerate {
     fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        let mut pair = [Value::UNBOUND; 2];
-        self.advance_pair(vm, &mut pair)?.filter(|&found| found).map(|_| Value::tuple(pair)).transpose()
+        whole_pair(|halves| self.advance_pair(vm, halves))
     }
 
     fn advance_pair(&self, vm: &mut Vm, [index, item]: &mut [Value; 2]) -> Hook<bool> {

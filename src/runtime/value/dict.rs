@@ -344,20 +344,28 @@ impl Dict<'_> {
         make: impl FnOnce(&mut Vm) -> Result<Value>,
     ) -> Result<Value> {
         let Self::Own(own) = self else {
-            return match self.get(vm, key)? {
-                Some(found) => Ok(found),
-                None => make(vm).and_then(|value| self.insert(vm, key, value.clone()).map(|()| value)),
-            };
+            return self.get(vm, key)?.map_or_else(|| make(vm).and_then(|value| self.set_default(vm, key, value)), Ok);
         };
         let (place, [value]) = (own.locate(vm, key)?, &mut *Scratch::new());
         if !own.read_at(place, value) {
             let before = (self.len(), self.removals());
             value.put_result(make(vm))?;
             vm.charge(4)?;
-            let place = if before == (self.len(), self.removals()) { place } else { own.locate(vm, key)? };
+            if before != (self.len(), self.removals()) {
+                return self.set_default(vm, key, value.take());
+            }
             own.store(place, key, &mut value.clone())?;
         }
         Ok(value.take())
+    }
+
+    /// The same for a value that is already made.
+    #[inline(never)]
+    pub(crate) fn set_default(self, vm: &mut Vm, key: &Value, value: Value) -> Result<Value> {
+        match self.get(vm, key)? {
+            Some(found) => Ok(found),
+            None => self.insert(vm, key, value.clone()).map(|()| value),
+        }
     }
 
     /// The table that holds every entry. A record gets one by being copied.

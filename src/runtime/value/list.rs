@@ -29,14 +29,14 @@ impl Items {
 pub(crate) struct List {
     items: Stamped<Items>,
     pub(in crate::runtime) counted: Cell<Counted>,
-    /// What its items cite, if they are scalars and that has been worked out since they last changed.
+    /// What its items cite, if that cannot change while they stay, and has been worked out since they last changed.
     pub(in crate::runtime) cited: Cell<Origin>,
     is_tracked: Cell<bool>,
 }
 
 impl List {
     #[inline(never)]
-    fn create(items: Items) -> Result<Rc<Self>> {
+    pub(crate) fn create(items: Items) -> Result<Rc<Self>> {
         memory::charge(memory::shared::<Self>())?;
         let (counted, cited, is_tracked) = Default::default();
         Ok(Rc::new(Self { items: Stamped::new(items), counted, cited, is_tracked }))
@@ -56,6 +56,14 @@ impl List {
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Option<Value> {
         self.items.borrow().get(index).cloned()
+    }
+
+    /// What the items cite, if that has been worked out since they last changed.
+    #[inline]
+    pub(in crate::runtime) fn known_origin(&self) -> Option<Origin> {
+        // For code citations, this is a use of the list.
+        drop(self.items());
+        Some(self.cited.get()).filter(|cited| !cited.is_none())
     }
 
     /// The items, for any change. Let go of them before anything that can run script code.

@@ -12,8 +12,8 @@ pub(super) static DEFAULT_DICT: NativeType = NativeType::new("collections", "def
         C "copy(self, /)" => |vm: &mut Vm, (own, this): (&DefaultDict, &Value)| alike(vm, this, &[own.factory(), own.dict.clone()]), Itself;
         /// Sets the factory and adds the entries.
         C "__init__(self, default_factory=None, source=..., /, **kwargs)" => initialize, Itself;
-        /// Stores what the factory makes under the key, and returns it.
-        C "__missing__(self, key, /)" => |vm: &mut Vm, (own, this): (&DefaultDict, &Value), key: &Value| own.fill(vm, this, key), Itself;
+        /// Calls the factory, and does `setdefault` with what it makes.
+        C "__missing__(self, key, /)" => |vm: &mut Vm, own: &DefaultDict, key: &Value| own.fill(vm, key), Itself;
     }],
     ..Table::EMPTY
 }).extending(&types::DICT);
@@ -47,13 +47,13 @@ impl DefaultDict {
         self.factory.borrow().clone()
     }
 
-    fn fill(&self, vm: &mut Vm, this: &Value, key: &Value) -> Result<Value> {
+    fn fill(&self, vm: &mut Vm, key: &Value) -> Result<Value> {
         let factory = self.factory();
         if factory.is_none() {
             return Err(Error::key_error(key));
         }
         let value = vm.call(&factory, Args::of(&[]))?;
-        vm.set_item(this, key, value.clone()).map(|()| value)
+        self.dict.as_dict().map_or(Ok(Value::NONE), |dict| dict.set_default(vm, key, value))
     }
 }
 
@@ -87,11 +87,9 @@ impl Object for DefaultDict {
         vm.write_items(out, "(", &[self.factory(), self.dict.clone()], ")").map(Some)
     }
 
-    fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
+    fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
         let Some(dict) = self.dict.as_dict() else { return Ok(None) };
-        if this.as_instance().is_some() {
-            return dict.get(vm, key)?.map_or_else(|| self.fill(vm, this, key), Ok).map(Some);
-        }
+
         if self.factory.borrow().is_none() {
             return dict.get(vm, key);
         }

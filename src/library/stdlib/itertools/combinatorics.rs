@@ -1,7 +1,9 @@
 //! Products, permutations and combinations, each as a sequence of index tuples in lexicographic order.
 
+use std::cell::RefCell;
+
 use super::class;
-use crate::library::iterator::Lazy;
+
 use crate::runtime::prelude::*;
 
 pub(super) static FUNCTIONS: &[Native] = natives! {
@@ -22,27 +24,58 @@ type Indexes = MeteredVec<usize>;
 
 /// Yields the first `size` of `indexes` as items, and calls `step` for the next indexes until it returns false.
 /// Position `p` draws on `pools[p % pools.len()]`.
+struct Picks<Step> {
+    pools: MeteredVec<Items>,
+    size: usize,
+    indexes: RefCell<Option<Indexes>>,
+    step: Step,
+}
+
 fn picks(
     class: &'static NativeType,
     pools: MeteredVec<Items>,
     size: usize,
-    mut indexes: Option<Indexes>,
+    indexes: Option<Indexes>,
     step: impl Fn(&mut [usize], &[Items]) -> bool + 'static,
 ) -> Result<Value> {
-    Lazy::create(class, move |vm| {
-        let Some(current) = &mut indexes else { return Ok(None) };
-        vm.charge(1 + size / 2 + current.len() / 8)?;
-        let tuple = Value::filled_tuple(size, |places| {
-            for ((place, &index), pool) in places.iter_mut().zip(current.iter()).zip(pools.iter().cycle()) {
-                place.put_copy(&pool[index]);
-            }
-            Ok(())
-        })?;
-        if !step(current, &pools) {
-            indexes = None;
+    Value::object_of(class, Picks { pools, size, indexes: RefCell::new(indexes), step })
+}
+
+impl<Step: Fn(&mut [usize], &[Items]) -> bool> Picks<Step> {
+    /// Writes the next items, and tells whether there were any.
+    fn pick(&self, vm: &mut Vm, places: &mut [Value]) -> Result<bool> {
+        let mut indexes = self.indexes.borrow_mut();
+        let Some(current) = &mut *indexes else { return Ok(false) };
+        vm.charge(3 + self.size / 2 + current.len() / 8)?;
+        for ((place, &index), pool) in places.iter_mut().zip(current.iter()).zip(self.pools.iter().cycle()) {
+            place.put_copy(&pool[index]);
         }
-        Ok(Some(tuple))
-    })
+        if !(self.step)(current, &self.pools) {
+            *indexes = None;
+        }
+        Ok(true)
+    }
+}
+
+impl<Step: Fn(&mut [usize], &[Items]) -> bool + 'static> Object for Picks<Step> {
+    fn class() -> &'static NativeType {
+        &types::ITERATOR
+    }
+
+    fn is_iterator(&self) -> bool {
+        true
+    }
+
+    fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
+        if self.indexes.borrow().is_none() {
+            return Ok(None);
+        }
+        Value::filled_tuple(self.size, |places| self.pick(vm, places).map(drop)).map(Some)
+    }
+
+    fn next_pair(&self, vm: &mut Vm, out: &mut [Value; 2]) -> Hook<bool> {
+        (self.size == 2).then(|| self.pick(vm, out)).transpose()
+    }
 }
 
 fn one_pool(pool: Items) -> Result<MeteredVec<Items>> {
