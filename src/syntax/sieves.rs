@@ -1,9 +1,9 @@
 //! Finds the loops whose passes begin by testing a field of the loop's record.
 //!
 //! Most loops over records are filters. A record that such a test turns away needs no pass of its own, so the evaluator
-//! goes over runs of them in a loop that does nothing else.
+//! goes over runs of them in a loop that does nothing else. The same holds for a record that is only picked from.
 
-use super::tree::{Branch, Expr, ExprKind, Form, Site, Stmt, StmtKind, Target, Way};
+use super::tree::{Branch, Clause, Expr, ExprKind, Form, Site, Stmt, StmtKind, Target, Way};
 
 /// The first thing that a loop's guard tests.
 #[derive(Debug)]
@@ -46,6 +46,33 @@ impl Sieve {
         };
         let (record, way, site) = field.form.as_field()?;
         (record == variable.slot).then(|| Box::new(Self { way, site, test, failing, tallies, cost }))
+    }
+}
+
+/// A comprehension that only picks from records, such as `[r["amount"] for r in rows if r["won"]]`.
+#[derive(Clone, Copy)]
+pub(crate) struct Picking<'a> {
+    /// The innermost clause. If it has a condition, its sieve is the whole of that.
+    pub(crate) clause: &'a Clause,
+    /// The field that is picked, or none for the record itself.
+    pub(crate) field: Option<(Way, Site)>,
+    /// The steps for each pick.
+    pub(crate) cost: u32,
+}
+
+impl<'a> Picking<'a> {
+    pub(crate) fn of(clauses: &'a [Clause], element: &Branch) -> Option<Self> {
+        let clause = clauses.last()?;
+        let Target::Store(variable) = &clause.target else { return None };
+        let (record, field) = match element.expr.form {
+            Form::Slot(record) => (record, None),
+            form => form.as_field().map(|(record, way, site)| (record, Some((way, site))))?,
+        };
+        let is_sifted = match (&*clause.conditions, &clause.sieve) {
+            ([_], Some(sieve)) => sieve.tallies.len() == 1,
+            (conditions, _) => conditions.is_empty(),
+        };
+        (is_sifted && record == variable.slot).then_some(Self { clause, field, cost: element.cost })
     }
 }
 

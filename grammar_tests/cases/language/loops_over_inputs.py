@@ -30,6 +30,13 @@ print([i["key"] for i in issues["issues"] if i["fields"]["status"]["statusCatego
 print(attempt(lambda: [a for a in accounts["records"] if a["NPS__c"] > 100]))
 print(attempt(lambda: [i for i in issues["issues"] if i["fields"]["assignee"]["displayName"] == "nobody"]))
 
+# Comprehensions that only pick, from fields of every kind.
+print([a["NPS__c"] for a in accounts["records"]][::20], [a["ARR__c"] for a in accounts["records"] if not a["Website"]][::9])
+print([i["fields"]["labels"] for i in issues["issues"]][80:95:7], [a["Owner"] for a in accounts["records"]][-2])
+print(sorted({a["Tier__c"] for a in accounts["records"]}), sorted({a["Num_SKUs__c"] for a in accounts["records"]}))
+print([a["Name"] for _ in "ab" for a in accounts["records"] if a["Num_SKUs__c"] > 17])
+print(attempt(lambda: [i["fields"]["assignee"]["displayName"] for i in issues["issues"]]))
+
 # The variable is left with the last record, and `else` runs.
 for a in accounts["records"]:
     if a["Type"] == "no such type":

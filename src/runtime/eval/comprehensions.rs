@@ -9,6 +9,7 @@ use super::generators::{already_executing, leaked_stop};
 use crate::runtime::ops::Visit;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Scratch, Variable};
+use crate::syntax::sieves::Picking;
 use crate::syntax::tree::{Clause, Comprehension, Expr, GeneratorExpr, Output};
 
 /// A clause that is being iterated, and the record of the clause around it.
@@ -25,14 +26,14 @@ impl Vm {
         Ok(SmallVec::from_buf([Level { iter: self.eval_iterable(iterable)?, enclosing: Origin::NONE }]))
     }
 
-    /// Calls `emit` for each combination that passes the conditions, until it returns false.
+    /// Calls `emit` for each combination that passes the conditions, with the innermost iterator, until it returns false.
     /// `levels` is left where the loop stopped, and is empty when the loop is done.
     #[inline(always)]
     fn run_clauses(
         &mut self,
         clauses: &[Clause],
         levels: &mut Levels,
-        mut emit: impl FnMut(&mut Self) -> Result<bool>,
+        mut emit: impl FnMut(&mut Self, &Iter) -> Result<bool>,
     ) -> Result<()> {
         let outer = self.focus;
         let mut run = |vm: &mut Self| {
@@ -65,7 +66,7 @@ impl Vm {
                         vm.charge(iterable.cost as usize)?;
                         levels.push(Level { iter: vm.eval_iterable(&iterable.expr)?, enclosing: vm.focus.record() });
                         break;
-                    } else if !emit(vm)? {
+                    } else if !emit(vm, &level.iter)? {
                         return Ok(());
                     }
                 }
@@ -89,28 +90,47 @@ impl Vm {
         }
         match &node.output {
             Output::List(item) => {
-                let mut items = Items::new();
-                self.run_clauses(&node.clauses, &mut levels, |vm| {
+                let (mut items, picking) = (Items::new(), Picking::of(&node.clauses, item));
+                self.run_clauses(&node.clauses, &mut levels, |vm, iter| {
                     items.push(Value::UNBOUND)?;
                     let Some(place) = items.last_mut() else { return Ok(false) };
                     vm.eval_branch_into(item, place)?;
                     vm.adopt_in_place(place);
+                    if let Some(picking) = picking.as_ref().filter(|_| iter.has_many_records()) {
+                        vm.pick(
+                            iter,
+                            picking,
+                            #[inline(always)]
+                            |pick| items.append(pick.take()).is_ok(),
+                        )?;
+                    }
                     Ok(true)
                 })?;
                 Value::list(items)
             }
             Output::Set(member) => {
-                let set = Set::new(false)?;
-                self.run_clauses(&node.clauses, &mut levels, |vm| {
+                let (set, picking) = (Set::new(false)?, Picking::of(&node.clauses, member));
+                self.run_clauses(&node.clauses, &mut levels, |vm, iter| {
                     let [value] = &mut *Scratch::new();
                     vm.eval_branch_into(member, value)?;
                     vm.adopt_in_place(value);
-                    set.add_from(vm, value).map(|()| true)
+                    let len = set.len();
+                    set.add_from(vm, value)?;
+                    // Only repeats can be passed over, and one suggests more.
+                    if let Some(picking) = picking.as_ref().filter(|_| set.len() == len && iter.has_many_records()) {
+                        vm.pick(
+                            iter,
+                            picking,
+                            #[inline(always)]
+                            |pick| set.recall(pick) == Some(true),
+                        )?;
+                    }
+                    Ok(true)
                 })?;
                 Ok(set.into_value())
             }
             Output::Dict(key, value) => Value::dict(0, |dict| {
-                self.run_clauses(&node.clauses, &mut levels, |vm| {
+                self.run_clauses(&node.clauses, &mut levels, |vm, _| {
                     let [own_key, own_value] = &mut *Scratch::new();
                     vm.eval_branch_into(key, own_key)?;
                     vm.eval_branch_into(value, own_value)?;
@@ -180,7 +200,7 @@ impl GeneratorExpression {
         // An error of the consumer's did not happen inside the generator.
         let mut consumer_error = None;
         let result = vm.in_suspended_frame(frame, NAME, &self.code.source, |vm| {
-            vm.run_clauses(&self.code.clauses, levels, |vm| {
+            vm.run_clauses(&self.code.clauses, levels, |vm, _| {
                 let [item] = &mut *Scratch::new();
                 vm.eval_branch_into(&self.code.element, item)?;
                 vm.adopt_in_place(item);

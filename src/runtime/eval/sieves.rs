@@ -1,10 +1,11 @@
-//! Goes over the records that a loop's guard turns away, without a pass for each. `syntax/sieves.rs` finds the loops.
+//! Goes over the records that a loop turns away or only picks from, without a pass for each.
+//! `syntax/sieves.rs` finds such loops.
 
 use super::conditions::Truth;
 use crate::response::same_text;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{FieldCache, Glimpse, Record};
-use crate::syntax::sieves::Sieve;
+use crate::runtime::value::{FieldCache, Glimpse, Record, Scratch};
+use crate::syntax::sieves::{Picking, Sieve};
 use crate::syntax::tree::{Branch, Expr, ExprKind, Form, Site};
 
 impl Vm {
@@ -22,6 +23,43 @@ impl Vm {
             self.charge(skipped * (1 + sieve.cost as usize))?;
         }
         Ok(gets_through)
+    }
+
+    /// Does the passes of a comprehension that only picks, as far as that takes no call and `keep` takes the picks.
+    #[inline(never)]
+    pub(super) fn pick(
+        &mut self,
+        iter: &Iter,
+        picking: &Picking,
+        mut keep: impl FnMut(&mut Value) -> bool,
+    ) -> Result<()> {
+        let (sieve, [pick], mut kept) = (picking.clause.sieve.as_deref(), &mut *Scratch::new(), 0);
+        let (passes, _) = iter.skip_records(
+            #[inline(always)]
+            |record| {
+                if let Some(sieve) = sieve
+                    && self.test_in_line(record, self.field_cache(sieve.site)?, sieve)? == sieve.failing
+                {
+                    return Some(true);
+                }
+                match &picking.field {
+                    Some((way, site)) => {
+                        self.follow(record, way)?.read_quickly(self.field_cache(*site)?, pick).then_some(())?
+                    }
+                    None => pick.put(record.to_value()),
+                }
+                keep(pick).then_some(())?;
+                pick.vacate();
+                kept += 1;
+                Some(true)
+            },
+        );
+        self.tally_many(picking.clause.site, true, passes);
+        if let Some(guard) = picking.clause.conditions.first() {
+            self.tally_many(guard.site, true, kept);
+            self.tally_many(guard.site, false, passes - kept);
+        }
+        self.charge(passes * (1 + sieve.map_or(0, |sieve| sieve.cost as usize)) + kept * picking.cost as usize)
     }
 
     #[inline(always)]
@@ -66,6 +104,11 @@ impl Vm {
 
     #[inline(never)]
     fn test_for_sieve(&self, record: Record, cache: &FieldCache, sieve: &Sieve) -> Option<bool> {
+        self.test_in_line(record, cache, sieve)
+    }
+
+    #[inline(always)]
+    fn test_in_line(&self, record: Record, cache: &FieldCache, sieve: &Sieve) -> Option<bool> {
         let (field, _) = self.follow(record, &sieve.way)?.glimpse_cached(cache)?;
         match &sieve.test {
             Some(form) => Some(self.judge(field, form)?.0),

@@ -61,7 +61,7 @@ const MOST_SKIPPED: usize = 1 << 10;
 #[inline(always)]
 fn count_skipped<'a>(
     records: impl ExactSizeIterator<Item = Option<Record<'a>>>,
-    is_skipped: impl Fn(Record) -> Option<bool>,
+    mut is_skipped: impl FnMut(Record) -> Option<bool>,
 ) -> (usize, bool) {
     let (most, mut skipped) = (records.len().saturating_sub(1).min(MOST_SKIPPED), 0);
     for record in records.take(most) {
@@ -210,9 +210,20 @@ impl Iter {
         Some(variable.origin())
     }
 
+    /// Whether the next items look like a run of records that is long enough to be worth a loop of its own.
+    #[inline(always)]
+    pub(in crate::runtime) fn has_many_records(&self) -> bool {
+        let ahead = self.cursor.get().saturating_add(3);
+        match &self.source {
+            Source::Elements(elements) => matches!(elements.records_from(ahead).next(), Some(Some(_))),
+            Source::List(list, _) => matches!(list.items().get(ahead), Some(Value::Record(..))),
+            _ => false,
+        }
+    }
+
     /// Goes past the records that `is_skipped`, and counts them. It also tells whether it stopped at one that was found not to be.
     #[inline(always)]
-    pub(in crate::runtime) fn skip_records(&self, is_skipped: impl Fn(Record) -> Option<bool>) -> (usize, bool) {
+    pub(in crate::runtime) fn skip_records(&self, is_skipped: impl FnMut(Record) -> Option<bool>) -> (usize, bool) {
         let cursor = self.cursor.get();
         let (skipped, is_kept) = match &self.source {
             Source::Elements(elements) => count_skipped(elements.records_from(cursor), is_skipped),

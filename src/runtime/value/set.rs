@@ -249,7 +249,7 @@ impl Set {
 
     /// Whether an input's text is a member, if that was found out lately.
     #[inline(always)]
-    fn recall(&self, key: &Value) -> Option<bool> {
+    pub(in crate::runtime) fn recall(&self, key: &Value) -> Option<bool> {
         let (recent, text) = key.recent_text()?;
         Some(recent.recall(text, &self.table.borrow().version)?.is_some())
     }

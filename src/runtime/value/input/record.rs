@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{BYTES_PER_MAP_ENTRY, Edit, Elements, OVERWRITTEN, Page};
+use super::{BYTES_PER_MAP_ENTRY, Edit, Elements, OVERWRITTEN, Page, PageIndex};
 use crate::budget::BYTES_PER_STEP;
 use crate::response::Node;
 
@@ -90,6 +90,11 @@ impl<'a> Record<'a> {
             _ => return None,
         };
         Some((glimpse, holder))
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn to_value(self) -> Value {
+        Value::Record(PageIndex::of(self.number), self.page.origin_of(self.number), self.page.clone())
     }
 
     /// The record under a constant key, where that takes no call.
