@@ -19,7 +19,7 @@ const FREE_VISITS: u64 = 1 << 22;
 const VISITS_PER_CONTAINER: u64 = 10;
 const MAX_WALK_DEPTH: u32 = 500;
 /// So few members are looked at outside that allowance.
-const ROW_MEMBERS: usize = 12;
+pub(super) const ROW_MEMBERS: usize = 12;
 
 /// What the first `len` items of a container were found to cite.
 #[derive(Clone, Copy, Default)]
@@ -75,15 +75,10 @@ impl Vm {
     #[inline(always)]
     fn cited_by_row(&mut self, row: &Value) -> Option<Origin> {
         let Some(instance) = row.as_instance() else { return self.cited_by_members(row) };
-        let mut all = Origin::NONE;
-        for part in [instance.base(), instance.attributes.existing()].into_iter().flatten() {
-            let origin = part.whole_origin().or_else(|| self.cited_by_members(part))?;
-            all = self.join(all, origin.or(part.origin()));
-        }
-        Some(all)
+        instance.cited_as_row(self)
     }
 
-    fn cited_by_members(&mut self, row: &Value) -> Option<Origin> {
+    pub(super) fn cited_by_members(&mut self, row: &Value) -> Option<Origin> {
         match row {
             Value::Tuple(_, tuple) => self.cited_by_few(tuple, &tuple.cited),
             Value::List(_, list) => self.cited_by_few(&list.items(), &list.cited),

@@ -63,8 +63,9 @@ pub(crate) struct Vm {
     pub(super) walked: u64,
     /// How many objects have been hashed by identity.
     pub(super) identities: i64,
-    /// Goes up whenever a class is made, or gains or loses a name or a descriptor, which outdates what is cached of any.
+    /// Goes up whenever a class gains or loses a name or a descriptor, which outdates what is cached of any.
     pub(super) class_version: u64,
+    pub(super) symbols: super::classes::Symbols,
     /// The host's limit. A script may set `call_depth` lower.
     max_call_depth: u32,
     pub(super) call_depth: u32,
@@ -118,6 +119,7 @@ impl Vm {
             starred_modules: Vec::new(),
             identities: 0,
             class_version: 0,
+            symbols: Default::default(),
             max_call_depth: settings.call_depth,
             call_depth: settings.call_depth,
             calls_left: settings.call_depth,

@@ -91,6 +91,12 @@ impl Vm {
             {
                 self.assign_copies(targets, &list.items(), *origin)?
             }
+            _ if let Some(base @ Value::Tuple(_, items)) = self.iterated_base(value)?
+                && starred.is_none()
+                && items.len() == targets.len() =>
+            {
+                self.assign_copies(targets, items, base.origin().or(value.origin()))?
+            }
             _ => self.unpack(targets, starred.map(|position| position as usize), value)?,
         }
         value.vacate();

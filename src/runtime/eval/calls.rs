@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::constructions::are_spelled_out;
 use super::displays::has_starred;
 use super::{Flow, Generator};
 use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
@@ -128,7 +129,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn fill_defaults(&mut self, function: &Function, base: usize, given: usize) {
+    pub(super) fn fill_defaults(&mut self, function: &Function, base: usize, given: usize) {
         for index in given..function.defaults.len() {
             self.stack[base + index].put_copy(&function.defaults[index]);
         }
@@ -151,7 +152,7 @@ impl Vm {
 
     /// Runs a function whose arguments are on the stack from `base` up.
     #[inline(always)]
-    fn enter(&mut self, function: &Function, base: usize, out: &mut Value) -> Result<()> {
+    pub(super) fn enter(&mut self, function: &Function, base: usize, out: &mut Value) -> Result<()> {
         let code = &*function.code;
         self.in_frame(
             base,
@@ -247,12 +248,15 @@ impl Vm {
                 values[0].put(receiver.take());
                 self.call_native_after(native, values, 1, arguments, out)
             }
+            (_, None) if let Some(class) = callee.as_class().filter(|_| are_spelled_out(arguments)) => {
+                self.eval_construction(callee, class, arguments, out)
+            }
             (_, receiver) => self.call_other_with(callee, receiver, arguments, out),
         }
     }
 
     #[inline(never)]
-    fn call_function_with(
+    pub(super) fn call_function_with(
         &mut self,
         function: Rc<Function>,
         receiver: Option<&mut Value>,

@@ -186,16 +186,8 @@ impl Vm {
 
     #[inline(never)]
     fn compare_any(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
-        if self.inherit_comparisons(a, b)? {
-            let (own, theirs) = (a.inherited(), b.inherited());
-            let answer = match quick_order(own, theirs) {
-                Some(order) => Some(Value::bool(op.holds_for(Some(order)))),
-                None if own.is(a) && theirs.is(b) => op.of_equality(a.is(b)),
-                None => None,
-            };
-            if let Some(answer) = answer {
-                return self.charge(1).map(|()| answer);
-            }
+        if let Some(answer) = self.compare_instances_quickly(a, op, b)? {
+            return Ok(answer);
         }
         if let Some(derived) = Self::overriding(a, b)
             && let Some(answer) = self.nested(|vm| derived.compare(vm, b, op.swapped(), a))?

@@ -1,6 +1,6 @@
 //! Dicts: the script's own, and one view over those and input records.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, Ref};
 use std::rc::Rc;
 
 use super::plain_keys::{self, Place, UNHASHED};
@@ -146,6 +146,11 @@ impl OwnDict {
     #[inline]
     pub(in crate::runtime) fn value_at(&self, position: usize) -> Option<Value> {
         self.table.borrow().entries.get(position).map(|entry| entry.value.clone())
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn peek_at(&self, position: usize) -> Option<Ref<'_, Value>> {
+        Ref::filter_map(self.table.borrow(), |table| Some(&table.entries.get(position)?.value)).ok()
     }
 
     pub(super) fn get_text(&self, key: &str) -> Option<Value> {
@@ -540,11 +545,6 @@ impl Attributes {
             Value::Dict(_, own) => own.get_text(name),
             _ => None,
         }
-    }
-
-    /// The dict, unless it has not been made yet.
-    pub(crate) fn existing(&self) -> Option<&Value> {
-        self.0.get()
     }
 
     /// The object's `__dict__`.

@@ -112,6 +112,11 @@ impl<T> Stamped<T> {
         self.contents.try_borrow_mut().ok()
     }
 
+    /// For contents that have moved here from `other`, which is no change to them.
+    pub(in crate::runtime) fn copy_stamp<U>(&self, other: &Stamped<U>) {
+        self.stamp.0.set(other.stamp.0.get());
+    }
+
     pub(crate) fn get_mut(&mut self) -> &mut T {
         self.contents.get_mut()
     }

@@ -255,13 +255,7 @@ impl Vm {
             Value::Type(_, class) if !matches!(value, Value::Object(..)) && !self.is_mixin(class) => {
                 Ok(value.native_type().extends(class))
             }
-            // Only a native can give a class this hook, which is how a protocol checks for its members.
-            _ if let Some(check) = classes.as_class().and_then(|class| class.own("__instancecheck__"))
-                && check.downcast::<crate::runtime::classes::Closure>().is_some() =>
-            {
-                let answer = self.call_with(&check, value)?;
-                self.truth(&answer)
-            }
+            _ if let Some(class) = classes.as_class() => class.has_instance(self, classes, value),
             Value::Tuple(_, members) if members.iter().any(|member| member.as_object().is_some()) => {
                 for member in members.iter() {
                     self.charge(1)?;

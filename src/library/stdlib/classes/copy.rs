@@ -80,7 +80,7 @@ fn copy_object(vm: &mut Vm, value: &Value) -> Result<Value> {
 pub(super) fn same_attributes(vm: &mut Vm, value: &Value, instance: &Instance) -> Result<Value> {
     let base = instance.base().map(|base| vm.nested(|vm| shallow(vm, base))).transpose()?;
     let copy = blank_copy(vm, value, instance, base)?;
-    copy_attributes(vm, instance, &copy, |_, value| Ok(value)).map(|()| copy)
+    instance.copy_attributes(vm, &copy, |_, value| Ok(value)).map(|()| copy)
 }
 
 fn blank_copy(vm: &mut Vm, value: &Value, instance: &Instance, base: Option<Value>) -> Result<Value> {
@@ -90,17 +90,6 @@ fn blank_copy(vm: &mut Vm, value: &Value, instance: &Instance, base: Option<Valu
         }
     }
     Ok(Instance::create(&value.class(), base)?.with_origin(value.origin()))
-}
-
-fn copy_attributes(
-    vm: &mut Vm,
-    source: &Instance,
-    copy: &Value,
-    mut convert: impl FnMut(&mut Vm, Value) -> Result<Value>,
-) -> Result<()> {
-    let Some(attributes) = source.attributes.existing().and_then(Value::as_dict) else { return Ok(()) };
-    let target = super::instance(copy)?.attributes.dict()?;
-    attributes.for_each(vm, |vm, name, value| convert(vm, value).and_then(|value| vm.set_item(target, &name, value)))
 }
 
 pub(super) fn deep(vm: &mut Vm, value: &Value, memo: Option<&Value>) -> Result<Value> {
@@ -173,7 +162,7 @@ impl DeepCopy<'_> {
         };
         self.copies.insert(vm, key, copy.clone().or_origin(value.origin()))?;
         source.zip(base).map(|(source, base)| self.refill(vm, source, &base)).transpose()?;
-        instance.map(|instance| copy_attributes(vm, instance, &copy, |vm, value| self.copy(vm, &value))).transpose()?;
+        instance.map(|instance| instance.copy_attributes(vm, &copy, |vm, value| self.copy(vm, &value))).transpose()?;
         Ok(copy)
     }
 
