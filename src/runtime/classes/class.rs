@@ -1,22 +1,17 @@
-//! A class: looking names up along its resolution order, and what can be done to the class itself.
+//! A class, and what can be done to the class itself.
 
+use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use hashbrown::HashTable;
-
-use crate::response::same_text;
-use crate::runtime::native::Style;
-use crate::runtime::ops::hash_bytes;
+use super::lookup::{Cache, STEPS_PER_TABLE};
+use super::storage::Keys;
+use super::{Closure, Member, Named, Symbol};
+use crate::runtime::native::Receiver;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 
-/// Scripts can look up any name, so the cache takes only so many, and only short ones.
-const CACHED_NAMES: usize = 256;
-const CACHED_NAME_BYTES: usize = 64;
-const BYTES_PER_CACHED_NAME: usize = 192;
-
-/// What searching one native table costs.
-const STEPS_PER_TABLE: usize = 16;
+const INSTANCE_CHECK: &str = "__instancecheck__";
 
 pub(crate) struct Class {
     pub(super) name: Value,
@@ -34,38 +29,11 @@ pub(crate) struct Class {
     /// A list of the classes that count as its subclasses without deriving from it.
     pub(crate) registered: Stamped<Option<Value>>,
     pub(super) cache: RefCell<Cache>,
+    pub(super) keys: Keys,
     pub(super) is_generic: Cell<bool>,
+    /// Whether it has ever had a hook for `isinstance`.
+    pub(super) may_check_instances: Cell<bool>,
     pub(super) _held: Held,
-}
-
-/// Where names were found. It holds no values, so assigning to an existing class attribute leaves it true.
-#[derive(Default)]
-pub(super) struct Cache {
-    /// Each with its name, by the hash of that.
-    places: HashTable<(Place, Value)>,
-    inherits_comparisons: Option<bool>,
-    version: u64,
-    held: Held,
-}
-
-#[derive(Clone, Copy)]
-enum Place {
-    Nowhere,
-    /// A position in the namespace.
-    Own(usize),
-    /// An ancestor's index, and a position in its namespace.
-    Ancestor(usize, usize),
-    Mixin(&'static Native),
-    Layout(&'static Native),
-}
-
-/// What a class has under a name.
-pub(crate) enum Member {
-    Missing,
-    /// By a script or a mixin.
-    Defined(Value),
-    /// From the layout or from `object`.
-    Inherited(&'static Native),
 }
 
 impl Class {
@@ -77,19 +45,16 @@ impl Class {
         self.qualified_name.as_str().unwrap_or_default()
     }
 
+    /// How many attributes a new instance should have room for.
+    #[inline(always)]
+    pub(in crate::runtime) fn key_count(&self) -> usize {
+        self.keys.len()
+    }
+
     /// What the class itself defines under a name.
     #[inline]
     pub(crate) fn own(&self, name: &str) -> Option<Value> {
         self.namespace.as_exact_dict()?.get_text(name).ok().flatten()
-    }
-
-    fn position_of(&self, name: &str) -> Option<usize> {
-        if let Value::Dict(_, namespace) = &self.namespace { namespace.position_of_text(name) } else { None }
-    }
-
-    #[inline]
-    fn own_at(&self, position: usize) -> Option<Value> {
-        if let Value::Dict(_, namespace) = &self.namespace { namespace.value_at(position) } else { None }
     }
 
     /// The names and values that the class itself defines.
@@ -116,6 +81,9 @@ impl Class {
     pub(crate) fn change(&self, vm: &mut Vm, name: &str, value: Option<Value>) -> Hook<()> {
         let Some(namespace) = self.namespace.as_dict() else { return Ok(None) };
         vm.charge(2)?;
+        if name == INSTANCE_CHECK {
+            self.may_check_instances.set(true);
+        }
         if self.own(name).is_none() || value.as_ref().map_or(Ok(true), |value| vm.is_data_descriptor(value))? {
             vm.class_version += 1;
         }
@@ -125,147 +93,81 @@ impl Class {
         }
     }
 
-    #[inline]
-    pub(crate) fn member(&self, vm: &mut Vm, name: &str) -> Result<Member> {
-        let place = self.with_place(vm, name, |place, _| place)?;
-        Ok(self.member_at(place))
-    }
-
-    /// The member, and the name as a value that every instance can share as its key.
-    #[inline]
-    pub(super) fn member_and_key(&self, vm: &mut Vm, name: &str) -> Result<(Member, Value)> {
-        let (place, key) = self.with_place(vm, name, |place, key| (place, key.clone()))?;
-        Ok((self.member_at(place), key))
-    }
-
-    /// A member that a script or a mixin defines.
-    #[inline]
-    pub(crate) fn defined(&self, vm: &mut Vm, name: &str) -> Hook<Value> {
-        Ok(match self.member(vm, name)? {
-            Member::Defined(member) => Some(member),
-            _ => None,
-        })
-    }
-
-    pub(super) fn inherits_comparisons(&self, vm: &mut Vm) -> Result<bool> {
-        let known = Some(self.cache.borrow()).filter(|cache| cache.version == vm.class_version);
-        if let Some(inherits) = known.and_then(|cache| cache.inherits_comparisons) {
-            return Ok(inherits);
-        }
-        let mut inherits = true;
-        for name in ["__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"] {
-            inherits &= self.defined(vm, name)?.is_none();
-        }
-        self.cache.borrow_mut().inherits_comparisons = Some(inherits);
-        Ok(inherits)
-    }
-
-    /// The member among the ancestors from `start` on.
-    pub(super) fn member_from(&self, vm: &mut Vm, start: usize, name: &str) -> Result<Member> {
-        Ok(self.member_at(self.search_ancestors(vm, start, name)?))
-    }
-
-    #[inline]
-    fn member_at(&self, place: Place) -> Member {
-        let found = match place {
-            Place::Nowhere => None,
-            Place::Own(position) => self.own_at(position),
-            Place::Ancestor(index, position) => {
-                self.ancestors[index].as_class().and_then(|ancestor| ancestor.own_at(position))
-            }
-            Place::Mixin(native) => Some(Value::Native(Origin::NONE, native)),
-            Place::Layout(native) => return Member::Inherited(native),
-        };
-        found.map_or(Member::Missing, Member::Defined)
-    }
-
-    #[inline]
-    fn with_place<T>(&self, vm: &mut Vm, name: &str, read: impl FnOnce(Place, &Value) -> T) -> Result<T> {
-        vm.charge(1)?;
-        {
-            let cache = self.cache.borrow();
-            let is_name = |(_, key): &(Place, Value)| same_text(name_bytes(key), name.as_bytes());
-            if cache.version == vm.class_version
-                && let Some((place, key)) = cache.places.find(hash_bytes(name.as_bytes()) as u64, is_name)
-            {
-                return Ok(read(*place, key));
-            }
-        }
-        self.search_and_cache(vm, name).map(|(place, key)| read(place, &key))
-    }
-
-    #[inline(never)]
-    fn search_and_cache(&self, vm: &mut Vm, name: &str) -> Result<(Place, Value)> {
-        vm.charge(4 + name.len() / 16)?;
-        let place = match self.position_of(name) {
-            Some(position) => Place::Own(position),
-            None => self.search_ancestors(vm, 0, name)?,
-        };
-        let (key, mut cache) = (Value::str(name)?, self.cache.borrow_mut());
-        if cache.version != vm.class_version {
-            *cache = Cache { version: vm.class_version, ..Cache::default() };
-        }
-        if cache.places.len() < CACHED_NAMES && name.len() <= CACHED_NAME_BYTES {
-            cache.held.grow(BYTES_PER_CACHED_NAME)?;
-            let hash = |(_, key): &(Place, Value)| hash_bytes(name_bytes(key)) as u64;
-            cache.places.insert_unique(hash_bytes(name.as_bytes()) as u64, (place, key.clone()), hash);
-        }
-        Ok((place, key))
-    }
-
-    fn search_ancestors(&self, vm: &mut Vm, start: usize, name: &str) -> Result<Place> {
-        for (index, ancestor) in self.ancestors.iter().enumerate().skip(start) {
-            vm.charge(1 + name.len() / 32)?;
-            let Value::Type(_, class) = ancestor else {
-                if let Some(position) = ancestor.as_class().and_then(|ancestor| ancestor.position_of(name)) {
-                    return Ok(Place::Ancestor(index, position));
-                }
-                continue;
-            };
-            vm.charge(STEPS_PER_TABLE)?;
-            let table = class.table(vm.library);
-            let row = vm.own_row(class, name);
-            if vm.is_mixin(class) {
-                if let Some(native) = row {
-                    return Ok(Place::Mixin(native));
-                }
-                if table.lacks.split_ascii_whitespace().any(|lacking| lacking == name) {
-                    return Err(Error::unsupported(format_args!("`{}.{name}`", class.name)));
-                }
-            } else if (row.is_some() || table.has_operator(name.trim_matches('_')) || overrides_object(class, name))
-                && let Some(native) = vm.find_member(class, name)
-            {
-                return Ok(Place::Layout(native));
-            }
-        }
-        Ok(Place::Nowhere)
-    }
-
     /// Calls the row in which a mixin does a metaclass's work, if there is one.
-    fn ask_mixin(&self, vm: &mut Vm, this: &Value, name: &str, args: Args) -> Hook<Value> {
+    #[inline(always)]
+    fn ask_mixin(&self, vm: &mut Vm, this: &Value, name: Symbol, args: Args) -> Hook<Value> {
         match self.defined(vm, name)? {
-            Some(row @ Value::Native(..)) => vm.call_with_receiver(&row, this, args).map(Some),
+            Some(Value::Native(_, row)) => call_row(vm, row, this, args).map(Some),
             _ => Ok(None),
         }
     }
-}
 
-#[inline(always)]
-fn name_bytes(name: &Value) -> &[u8] {
-    if let Value::Str(_, text) = name { text.as_bytes() } else { &[] }
-}
-
-/// Whether the real type has a version of its own of a method that our tables list only for `object`.
-fn overrides_object(class: &'static NativeType, name: &str) -> bool {
-    let is_exception = || class.extends(&exceptions::BASE_EXCEPTION);
-    match name {
-        "__new__" | "__repr__" => true,
-        "__init__" => ![&types::INT, &types::FLOAT, &types::STR, &types::TUPLE].iter().any(|plain| class.is(plain)),
-        "__str__" => is_exception() || class.is(&types::STR),
-        "__format__" => [&types::INT, &types::FLOAT, &types::STR].iter().any(|own| class.is(own)),
-        "__eq__" | "__ne__" | "__lt__" | "__le__" | "__gt__" | "__ge__" | "__hash__" => !is_exception(),
-        _ => false,
+    /// `this(*args)`, where `this` is the class.
+    pub(in crate::runtime) fn call(self: &Rc<Self>, vm: &mut Vm, this: &Value, args: Args) -> Result<Value> {
+        match self.ask_mixin(vm, this, Symbol::CLASS_CALL, args)? {
+            None => vm.instantiate(this, self, args),
+            Some(answer) => Ok(answer),
+        }
     }
+
+    /// `this.name`, where `this` is the class.
+    pub(in crate::runtime) fn read_attr(&self, vm: &mut Vm, this: &Value, name: Symbol) -> Result<Value> {
+        if name.is_special()
+            && let Some(found) = self.describe(vm, this, name.text)?
+        {
+            return Ok(found);
+        }
+        match self.member(vm, name)? {
+            Member::Defined(member) => vm.bind_to(member, None, this),
+            Member::Inherited(native) => vm.bind_member(native, this, false),
+            Member::Missing => vm.type_attr(this, name.text)?.ok_or_else(|| vm.no_such_attribute(this, name.text)),
+        }
+    }
+
+    /// The attributes that every class has, whatever its namespace holds.
+    fn describe(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
+        Ok(Some(match name {
+            "__name__" => self.name.clone(),
+            "__qualname__" => self.qualified_name.clone(),
+            "__mro__" => Value::tuple_from(vm.resolution_order(this)?)?,
+            "__bases__" => vm.charge(self.bases.len()).and_then(|()| Value::tuple(self.bases.iter().cloned()))?,
+            "__base__" => self.bases.first().cloned().unwrap_or(Value::NONE),
+            "__dict__" => return self.namespace.as_dict().map(|namespace| namespace.copy(vm)).transpose(),
+            "__annotations__" => self.own(name).map_or_else(Value::empty_dict, Ok)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// `isinstance(value, this)`, where `this` is the class.
+    pub(in crate::runtime) fn has_instance(&self, vm: &mut Vm, this: &Value, value: &Value) -> Result<bool> {
+        // Only a native can give a class this hook, which is how a protocol checks for its members.
+        if self.may_check_instances.get()
+            && let Some(check) = self.own(INSTANCE_CHECK).filter(|check| check.downcast::<Closure>().is_some())
+        {
+            let answer = vm.call_with(&check, value)?;
+            return vm.truth(&answer);
+        }
+        // That the class has no hook is a use of its namespace too.
+        if let Value::Dict(_, namespace) = &self.namespace {
+            drop(namespace.table.borrow());
+        }
+        match value.as_instance() {
+            Some(instance) if std::ptr::eq(&*instance.info, self) => Ok(true),
+            Some(instance) => vm.extends(&instance.class, this),
+            None => vm.extends(&value.class(), this),
+        }
+    }
+}
+
+/// Calls a native with the class before the arguments. Enums look their members up so, by one argument.
+fn call_row(vm: &mut Vm, row: &'static Native, class: &Value, args: Args) -> Result<Value> {
+    let ([argument], []) = (args.positional, args.keywords) else {
+        return vm.call_with_receiver(&Value::Native(Origin::NONE, row), class, args);
+    };
+    let both = &mut *Scratch::<2>::new();
+    both[0].put_copy(class);
+    both[1].put_copy(argument);
+    vm.charge(1).and_then(|()| vm.call_native(row, Args::of(both)))
 }
 
 /// Instances hold the [`Class`] directly, which spares them a downcast on every lookup.
@@ -281,7 +183,7 @@ impl Object for ClassObject {
     }
 
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
-        match self.0.ask_mixin(vm, this, "__class_repr__", Args::of(&[]))? {
+        match self.0.ask_mixin(vm, this, Symbol::CLASS_REPR, Args::of(&[]))? {
             Some(text) => vm.write_text(out, &text)?,
             None => write!(out, "<class '__main__.{}'>", self.0.qualified_name())?,
         }
@@ -293,14 +195,19 @@ impl Object for ClassObject {
     }
 
     fn len(&self, vm: &mut Vm, this: &Value) -> Hook<usize> {
-        let len = self.0.ask_mixin(vm, this, "__class_len__", Args::of(&[]))?;
+        let len = self.0.ask_mixin(vm, this, Symbol::CLASS_LEN, Args::of(&[]))?;
         len.map(|len| Ok(vm.to_index(&len)? as usize)).transpose()
     }
 
     fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
-        if let Some(member) = self.0.defined(vm, "__class_getitem__")? {
-            let bound = vm.bind_to(member, None, this)?;
-            return vm.call_with(&bound, key).map(Some);
+        match self.0.defined(vm, Symbol::CLASS_GET_ITEM)? {
+            Some(Value::Native(_, row)) if row.receiver == Receiver::Class => {
+                return call_row(vm, row, this, Args::of(std::slice::from_ref(key))).map(Some);
+            }
+            Some(member) => {
+                return vm.bind_to(member, None, this).and_then(|bound| vm.call_with(&bound, key)).map(Some);
+            }
+            None => {}
         }
         vm.charge(STEPS_PER_TABLE * self.0.ancestors.len())?;
         let allows = |ancestor: &Value| matches!(ancestor, Value::Type(_, class) if class.table(vm.library).has_operator("class_getitem"));
@@ -311,16 +218,16 @@ impl Object for ClassObject {
     }
 
     fn contains(&self, vm: &mut Vm, this: &Value, item: &Value) -> Hook<bool> {
-        let found = self.0.ask_mixin(vm, this, "__class_contains__", Args::of(std::slice::from_ref(item)))?;
+        let found = self.0.ask_mixin(vm, this, Symbol::CLASS_CONTAINS, Args::of(std::slice::from_ref(item)))?;
         found.map(|found| vm.truth(&found)).transpose()
     }
 
     fn iter(&self, vm: &mut Vm, this: &Value) -> Hook<Iter> {
-        self.0.ask_mixin(vm, this, "__class_iter__", Args::of(&[]))?.map(|items| vm.iterate(&items)).transpose()
+        self.0.ask_mixin(vm, this, Symbol::CLASS_ITER, Args::of(&[]))?.map(|items| vm.iterate(&items)).transpose()
     }
 
     fn reversed(&self, vm: &mut Vm, this: &Value) -> Hook<Iter> {
-        let items = self.0.ask_mixin(vm, this, "__class_iter__", Args::of(&[]))?;
+        let items = self.0.ask_mixin(vm, this, Symbol::CLASS_ITER, Args::of(&[]))?;
         items.map(|items| vm.iterate_backwards(&items)).transpose()
     }
 
@@ -329,29 +236,11 @@ impl Object for ClassObject {
     }
 
     fn call(&self, vm: &mut Vm, this: &Value, args: Args) -> Hook<Value> {
-        match self.0.ask_mixin(vm, this, "__class_call__", args)? {
-            None => vm.instantiate(this, &self.0, args).map(Some),
-            answer => Ok(answer),
-        }
+        self.0.call(vm, this, args).map(Some)
     }
 
     fn get_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
-        let class = &self.0;
-        let found = match name {
-            "__name__" => class.name.clone(),
-            "__qualname__" => class.qualified_name.clone(),
-            "__mro__" => Value::tuple_from(vm.resolution_order(this)?)?,
-            "__bases__" => vm.charge(class.bases.len()).and_then(|()| Value::tuple(class.bases.iter().cloned()))?,
-            "__base__" => class.bases.first().cloned().unwrap_or(Value::NONE),
-            "__dict__" => return class.namespace.as_dict().map(|namespace| namespace.copy(vm)).transpose(),
-            "__annotations__" => class.own(name).map_or_else(Value::empty_dict, Ok)?,
-            _ => match class.member(vm, name)? {
-                Member::Defined(member) => vm.bind_to(member, None, this)?,
-                Member::Inherited(native) => vm.bind_member(native, this, false)?,
-                Member::Missing => vm.type_attr(this, name)?.ok_or_else(|| vm.no_such_attribute(this, name))?,
-            },
-        };
-        Ok(Some(found))
+        name.to_symbol(vm).and_then(|name| self.0.read_attr(vm, this, name)).map(Some)
     }
 
     fn set_attr(&self, vm: &mut Vm, this: &Value, name: &str, value: Option<&Value>) -> Hook<()> {
@@ -359,7 +248,7 @@ impl Object for ClassObject {
             return Err(Error::unsupported(format_args!("changing the `{name}` of a class")));
         }
         super::creation::refuse_if_unsupported(name)?;
-        self.0.ask_mixin(vm, this, "__class_setattr__", Args::of(&[Value::str(name)?]))?;
+        self.0.ask_mixin(vm, this, Symbol::CLASS_SET_ATTR, Args::of(&[Value::str(name)?]))?;
         self.0.change(vm, name, value.cloned())?.map(Some).ok_or_else(|| vm.no_such_attribute(this, name))
     }
 }
@@ -368,7 +257,12 @@ impl Value {
     /// A class that was made at run time.
     #[inline]
     pub(crate) fn as_class(&self) -> Option<&Rc<Class>> {
-        self.downcast::<ClassObject>().map(|class| &class.0)
+        match self {
+            Self::Object(_, boxed) if self.native_type().is(&types::TYPE) => {
+                (&***boxed as &dyn Any).downcast_ref().map(|ClassObject(class)| class)
+            }
+            _ => None,
+        }
     }
 
     /// The name of a class of either kind.
@@ -444,12 +338,5 @@ impl Vm {
             (_, Some(class)) => !matches!(class.member(self, name)?, Member::Missing | Member::Defined(Value::None(_))),
             _ => false,
         })
-    }
-}
-
-impl Member {
-    /// Whether it is a property of the layout, which the instance's base answers for.
-    pub(super) fn is_inherited_getter(&self) -> bool {
-        matches!(self, Self::Inherited(native) if native.style == Style::Getter)
     }
 }

@@ -49,8 +49,6 @@ impl Vm {
         if ancestors.len() > MAX_ANCESTORS {
             return Err(Error::unsupported(format_args!("a class with more than {MAX_ANCESTORS} ancestors")));
         }
-        // The class may have the address of one that was freed.
-        self.class_version += 1;
         let class = Rc::new(Class {
             name: Value::str(definition.name)?,
             qualified_name: Value::str(definition.qualified_name)?,
@@ -62,7 +60,9 @@ impl Vm {
             abstract_complaint: Default::default(),
             registered: Default::default(),
             cache: Default::default(),
+            keys: Default::default(),
             is_generic: Default::default(),
+            may_check_instances: Default::default(),
             _held: Held::new(memory::shared::<Class>())?,
         });
         self.fill_namespace(&class, definition.entries)?;

@@ -1,9 +1,10 @@
 //! How a member of a class is bound when it is read: methods, properties, script descriptors and `super`.
 
-use super::{Instance, Member};
+use super::lookup::Place;
+use super::{Callee, Instance, Member, Symbol};
 use crate::runtime::native::Receiver;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Attributes, BoundMethod};
+use crate::runtime::value::BoundMethod;
 
 pub(crate) static PROPERTY: NativeType = NativeType::core("property", &types::OBJECT);
 pub(crate) static CLASS_METHOD: NativeType = NativeType::core("classmethod", &types::OBJECT);
@@ -70,55 +71,6 @@ impl Object for Descriptor {
     }
 }
 
-/// A function that a native made, with a value of its own. In a class it binds as a script's function does.
-pub(crate) struct Closure {
-    name: &'static str,
-    data: Value,
-    body: fn(&mut Vm, &Value, Args) -> Result<Value>,
-    attributes: Attributes,
-}
-
-impl Closure {
-    pub(crate) fn create(
-        name: &'static str,
-        data: Value,
-        body: fn(&mut Vm, &Value, Args) -> Result<Value>,
-    ) -> Result<Value> {
-        Value::object(Self { name, data, body, attributes: Attributes::default() })
-    }
-}
-
-impl Object for Closure {
-    fn class() -> &'static NativeType {
-        &types::FUNCTION
-    }
-
-    fn has_unstamped_state() -> bool {
-        false
-    }
-
-    fn is_callable(&self) -> bool {
-        true
-    }
-
-    fn call(&self, vm: &mut Vm, _: &Value, args: Args) -> Hook<Value> {
-        vm.charge(2)?;
-        (self.body)(vm, &self.data, args).map(Some)
-    }
-
-    fn get_attr(&self, _: &mut Vm, _: &Value, name: &str) -> Hook<Value> {
-        match (self.attributes.get(name), name) {
-            (None, "__name__" | "__qualname__") => Value::str(self.name).map(Some),
-            (None, "__doc__") => Ok(Some(Value::NONE)),
-            (found, _) => Ok(found),
-        }
-    }
-
-    fn set_attr(&self, vm: &mut Vm, _: &Value, name: &str, value: Option<&Value>) -> Hook<()> {
-        self.attributes.set(vm, name, value)
-    }
-}
-
 pub(crate) struct Super {
     /// An instance, or in a class method a class.
     receiver: Value,
@@ -129,6 +81,11 @@ pub(crate) struct Super {
 
 impl Super {
     pub(crate) fn create(vm: &mut Vm, after: &Value, receiver: &Value) -> Result<Value> {
+        Value::object(Self::new(vm, after, receiver)?)
+    }
+
+    #[inline]
+    pub(in crate::runtime) fn new(vm: &mut Vm, after: &Value, receiver: &Value) -> Result<Self> {
         let Some(name) = after.class_name() else {
             return Err(Error::type_error(format!("super() argument 1 must be a type, not {}", after.type_name())));
         };
@@ -143,7 +100,18 @@ impl Super {
                 class.class_name().unwrap_or_default()
             )));
         };
-        Value::object(Self { receiver: receiver.clone(), class, start })
+        Ok(Self { receiver: receiver.clone(), class, start })
+    }
+
+    /// The function that `self.name(...)` calls with the instance as its first argument, if it is that simple.
+    #[inline]
+    pub(in crate::runtime) fn plain_method(&self, vm: &mut Vm, name: &str) -> Hook<Value> {
+        let Some(instance) = self.receiver.as_instance() else { return Ok(None) };
+        Ok(match instance.info.member_from(vm, self.start, name)? {
+            Member::Defined(function @ Value::Function(..)) => Some(function),
+            Member::Inherited(native) if native.is_method() => Some(Value::Native(Origin::NONE, native)),
+            _ => None,
+        })
     }
 }
 
@@ -181,8 +149,15 @@ impl Vm {
 
     /// A member of `class` as it is read from an instance, or from the class itself.
     pub(crate) fn bind_to(&mut self, member: Value, instance: Option<&Value>, class: &Value) -> Result<Value> {
-        if let Value::Native(_, native) = member {
-            return self.bind_member(native, instance.unwrap_or(class), instance.is_some());
+        match &member {
+            Value::Native(_, native) => return self.bind_member(native, instance.unwrap_or(class), instance.is_some()),
+            // An enum member, say.
+            _ if let Some(own) = member.as_instance().filter(|own| !own.has_object_base())
+                && matches!(own.info.place_of(self, Symbol::GET)?, Place::Nowhere) =>
+            {
+                return Ok(member);
+            }
+            _ => {}
         }
         match (member.downcast::<Descriptor>(), instance) {
             (Some(Descriptor::StaticMethod(function)), _) => Ok(function.clone()),
@@ -207,12 +182,21 @@ impl Vm {
     }
 
     /// Calls a member of the receiver's class as its method.
+    #[inline]
     pub(crate) fn call_member(&mut self, member: &Value, receiver: &Value, args: Args) -> Result<Value> {
         if self.is_plain_method(member) {
-            return self.call_with_receiver(member, receiver, args);
+            return self.call_on(member, receiver, args);
         }
         let bound = self.bind_to(member.clone(), Some(receiver), &receiver.class())?;
         self.call(&bound, args)
+    }
+
+    /// `receiver.name(*arguments)`, for a native that calls a method of a script's class.
+    pub(crate) fn call_named(&mut self, receiver: &Value, name: Symbol, arguments: &[Value]) -> Result<Value> {
+        match self.find_callee(receiver, name)? {
+            Some(Callee::Method(function)) => self.call_function_on(&function, receiver, Args::of(arguments)),
+            _ => self.call_method(receiver, name.text, arguments),
+        }
     }
 
     /// A special method, bound. It is looked up on the value's class and never on the value.
@@ -231,7 +215,7 @@ impl Vm {
     pub(super) fn is_data_descriptor(&mut self, member: &Value) -> Result<bool> {
         match member.as_instance() {
             Some(Instance { info, .. }) => {
-                Ok(info.defined(self, "__set__")?.is_some() || info.defined(self, "__delete__")?.is_some())
+                Ok(info.defined(self, Symbol::SET)?.is_some() || info.defined(self, Symbol::DELETE)?.is_some())
             }
             None => Ok(matches!(member.downcast(), Some(Descriptor::Property(_) | Descriptor::TupleField(_)))),
         }

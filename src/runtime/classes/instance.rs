@@ -4,16 +4,17 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::{Class, Member};
+use super::lookup::{Lookup, Place};
+use super::storage::Storage;
+use super::{Class, Member, Named, Symbol, Write};
 use crate::runtime::exceptions::{ATTRIBUTE_ERROR, BASE_EXCEPTION, Exception};
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Attributes, release};
-use crate::syntax::tree::Site;
+use crate::runtime::value::release;
 
 pub(crate) struct Instance {
     pub(super) class: Value,
     pub(crate) info: Rc<Class>,
-    pub(crate) attributes: Attributes,
+    pub(super) storage: Storage,
     /// The value of the layout that `__new__` made.
     pub(super) base: Option<Value>,
     /// A library type is set up only by its constructor, so its `__init__` makes a base that supersedes the first.
@@ -23,64 +24,30 @@ pub(crate) struct Instance {
 impl Instance {
     /// An instance with no attributes. `class` was made at run time.
     pub(crate) fn create(class: &Value, base: Option<Value>) -> Result<Value> {
-        let info = class.as_class().ok_or_else(|| Error::type_error("expected a class"))?.clone();
-        let (class, attributes) = (class.clone(), Attributes::default());
-        Value::object_of(info.layout, Self { class, info, attributes, base, initialized_base: OnceCell::new() })
+        Self::create_of(class, class.as_class().ok_or_else(|| Error::type_error("expected a class"))?, base)
     }
 
-    /// The script function that `self.name(...)` calls with the instance as its first argument, if it is that simple.
-    #[inline]
-    pub(in crate::runtime) fn plain_method(&self, vm: &mut Vm, name: &str) -> Hook<Value> {
-        let member = self.info.defined(vm, name)?;
-        Ok(member.filter(|member| matches!(member, Value::Function(..)) && self.attributes.get(name).is_none()))
-    }
-
-    /// Reads an attribute of the instance's own, by what a site has cached. False if the name takes more than that.
     #[inline(always)]
-    pub(in crate::runtime) fn read_own(&self, vm: &mut Vm, site: Site, name: &str, out: &mut Value) -> Result<bool> {
-        let Some(Value::Dict(_, attributes)) = self.attributes.existing() else { return Ok(false) };
-        let class = (Rc::as_ptr(&self.info).addr(), vm.class_version);
-        if vm.sites[site as usize].plain_class != class {
-            match self.info.member(vm, name)? {
-                Member::Defined(member) if !vm.is_data_descriptor(&member)? => {}
-                Member::Missing if name != "__dict__" => {}
-                _ => return Ok(false),
-            }
-            vm.sites[site as usize].plain_class = class;
-        }
-        Ok(attributes.read_cached(&mut vm.sites[site as usize].field, name, out))
+    fn create_of(class: &Value, info: &Rc<Class>, base: Option<Value>) -> Result<Value> {
+        let (storage, initialized_base) = (Storage::default(), OnceCell::new());
+        Value::object_of(
+            info.layout,
+            Self { class: class.clone(), info: info.clone(), storage, base, initialized_base },
+        )
     }
 
-    /// Moves `value` over an attribute that the instance has, by what a site has cached. False if it takes more than that.
+    /// Whether the base is a library object, which may have a say in any operation.
     #[inline(always)]
-    pub(in crate::runtime) fn replace_own(
-        &self,
-        vm: &mut Vm,
-        site: Site,
-        name: &str,
-        value: &mut Value,
-    ) -> Result<bool> {
-        let (Some(Value::Dict(_, attributes)), None) = (self.attributes.existing(), &self.base) else {
-            return Ok(false);
-        };
-        let class = (Rc::as_ptr(&self.info).addr(), vm.class_version);
-        if vm.sites[site as usize].writable_class != class {
-            let is_plain = matches!(self.info.member(vm, "__setattr__")?, Member::Missing | Member::Inherited(_))
-                && !name.starts_with("__")
-                && self.has_room_for(vm, name)?
-                && match self.info.member(vm, name)? {
-                    Member::Defined(member) => !vm.is_data_descriptor(&member)?,
-                    member => matches!(member, Member::Missing),
-                };
-            if !is_plain {
-                return Ok(false);
-            }
-            vm.sites[site as usize].writable_class = class;
-        }
-        attributes.replace_text(name, value)
+    pub(super) fn has_object_base(&self) -> bool {
+        matches!(self.base, Some(Value::Object(..)))
     }
 
-    fn has_dict(&self) -> bool {
+    #[inline(always)]
+    pub(crate) fn has_class_of(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.info, &other.info)
+    }
+
+    pub(crate) fn has_dict(&self) -> bool {
         self.info.lineage().any(|class| class.slots.get().is_none()) || self.info.layout.extends(&BASE_EXCEPTION)
     }
 
@@ -97,43 +64,52 @@ impl Instance {
 
     /// `object.__getattribute__`. `None` leaves the name to the base and the layout's table.
     #[inline]
-    fn plain_attr(&self, vm: &mut Vm, this: &Value, name: &str, member: Member) -> Hook<Value> {
-        let own = self.attributes.get(name);
-        match member {
+    fn plain_attr(&self, vm: &mut Vm, this: &Value, name: Symbol, lookup: Lookup) -> Hook<Value> {
+        let own = self.own_at(lookup.key, name.text);
+        match self.info.member_at(lookup.place) {
             Member::Defined(member) if own.is_none() || vm.is_data_descriptor(&member)? => {
                 vm.bind_to(member, Some(this), &self.class).map(Some)
             }
-            Member::Missing if name == "__dict__" => {
+            Member::Missing if name.text == "__dict__" => {
                 vm.charge(self.info.ancestors.len() / 4)?;
                 if self.has_dict() {
-                    self.attributes.dict().cloned().map(Some)
+                    self.dict(vm).cloned().map(Some)
                 } else {
-                    Err(vm.no_such_attribute(this, name))
+                    Err(vm.no_such_attribute(this, name.text))
                 }
             }
-            _ => Ok(own),
+            _ => Ok(own.inspect(|_| self.info.learn(name.id, |lookup| lookup.reads_own = true))),
         }
     }
 
-    #[inline]
-    pub(super) fn read_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
-        let member = self.info.member(vm, name)?;
-        let is_inherited = matches!(member, Member::Inherited(_));
-        let failure = match self.plain_attr(vm, this, name, member) {
-            Ok(None) if !is_inherited && name != "__class__" => None,
+    /// `this.name`. `None`, with no script code run, leaves the name to the base and the layout's table.
+    pub(in crate::runtime) fn read_attr(&self, vm: &mut Vm, this: &Value, name: Symbol) -> Hook<Value> {
+        let lookup = self.info.look_up(vm, name)?;
+        if lookup.place.is_defined() {
+            // A property gets its shortcut only once the cache says that there is no fallback.
+            self.info.place_of(vm, Symbol::GET_ATTR)?;
+        }
+        let failure = match self.plain_attr(vm, this, name, lookup) {
+            Ok(None) if !matches!(lookup.place, Place::Layout(_)) && name.text != "__class__" => None,
             Err(error) if error.is(&ATTRIBUTE_ERROR) => Some(error),
             found => return found,
         };
-        let Some(fallback) = self.info.defined(vm, "__getattr__")? else { return failure.map_or(Ok(None), Err) };
-        match self.base().map(|base| vm.own_attr(base, name)).transpose()?.flatten() {
-            None => vm.call_member(&fallback, this, Args::of(&[Value::str(name)?])).map(Some),
+        let Some(fallback) = self.info.defined(vm, Symbol::GET_ATTR)? else { return failure.map_or(Ok(None), Err) };
+        match self.base().map(|base| vm.own_attr(base, name.text)).transpose()?.flatten() {
+            None => vm.call_member(&fallback, this, Args::of(&[Value::str(name.text)?])).map(Some),
             found => Ok(found),
         }
     }
 
     /// `object.__setattr__`, or with no `value` `object.__delattr__`.
     pub(crate) fn write_attr(&self, vm: &mut Vm, this: &Value, name: &str, value: Option<&Value>) -> Result<()> {
-        let (member, key) = self.info.member_and_key(vm, name)?;
+        let symbol = name.to_symbol(vm)?;
+        if let Some(value) = value
+            && self.store_quickly(vm, this, symbol.id, Write::PastHook, &mut value.clone())?
+        {
+            return vm.charge(1);
+        }
+        let member = self.info.member(vm, symbol)?;
         match &member {
             Member::Defined(member) if vm.is_data_descriptor(member)? => {
                 return vm.set_through(member, this, name, value);
@@ -157,10 +133,17 @@ impl Instance {
                 _ => format!("'{class}' object attribute '{name}' is read-only"),
             }));
         }
-        let Some(attributes) = self.attributes.dict()?.as_exact_dict() else { return Ok(()) };
         match value {
-            Some(value) => attributes.insert(vm, &key, value.clone()),
-            None => attributes.remove(vm, &key)?.map(drop).ok_or_else(|| vm.no_such_attribute(this, name)),
+            Some(value) => {
+                if self.base.is_none() {
+                    let has_hook = self.info.place_of(vm, Symbol::SET_ATTR)?.is_defined();
+                    let write = if has_hook { Write::PastHook } else { Write::Assignment };
+                    self.info.learn(symbol.id, |lookup| lookup.writes_own = Some(write));
+                }
+                self.set_own(vm, this, symbol, value.clone())
+            }
+            None if self.delete_own(vm, name)? => Ok(()),
+            None => Err(vm.no_such_attribute(this, name)),
         }
     }
 
@@ -209,6 +192,11 @@ impl Instance {
     }
 }
 
+#[inline(always)]
+fn refuse_if_abstract(class: &Class) -> Result<()> {
+    class.abstract_complaint.get().map_or(Ok(()), |complaint| Err(Error::type_error(&**complaint)))
+}
+
 impl Value {
     /// An instance of a class that was made at run time.
     #[inline]
@@ -216,6 +204,27 @@ impl Value {
         match self {
             Self::Object(_, boxed) if boxed.has_script_class => (&***boxed as &dyn Any).downcast_ref(),
             _ => None,
+        }
+    }
+
+    /// Whether the value looks like a class that was made at run time, or an instance of one. It takes no call to tell.
+    #[inline(always)]
+    pub(in crate::runtime) fn involves_script_class(&self) -> bool {
+        matches!(self, Self::Object(_, boxed) if boxed.has_script_class || self.native_type().is(&types::TYPE))
+    }
+
+    /// Whether `type(self) is class`, for a class that was made at run time.
+    #[inline]
+    pub(crate) fn is_instance_of_exactly(&self, class: &Self) -> bool {
+        self.as_instance().is_some_and(|instance| instance.class.is(class))
+    }
+
+    /// Whether `type(self) is type(other)`.
+    #[inline]
+    pub(crate) fn has_class_of(&self, other: &Self) -> bool {
+        match (self.as_instance(), other.as_instance()) {
+            (Some(own), Some(theirs)) => own.has_class_of(theirs),
+            _ => self.class().is(&other.class()),
         }
     }
 
@@ -241,45 +250,56 @@ impl Vm {
         let Some(info) = class.as_class() else {
             return Err(Error::unsupported("`__new__` of anything but a class that the script defines"));
         };
-        if let Some(complaint) = info.abstract_complaint.get() {
-            return Err(Error::type_error(&**complaint));
-        }
+        self.allocate_of(class, info, args)
+    }
+
+    /// The same for a class whose layout is `object`.
+    #[inline(always)]
+    pub(in crate::runtime) fn allocate_plain(&mut self, class: &Value, info: &Rc<Class>) -> Result<Value> {
+        refuse_if_abstract(info)?;
+        self.charge(4).and_then(|()| Instance::create_of(class, info, None))
+    }
+
+    fn allocate_of(&mut self, class: &Value, info: &Rc<Class>, args: Args) -> Result<Value> {
         let layout = info.layout;
-        self.charge(if layout.is(&types::OBJECT) { 4 } else { 12 + args.positional.len() })?;
+        if layout.is(&types::OBJECT) {
+            return self.allocate_plain(class, info);
+        }
+        refuse_if_abstract(info)?;
+        self.charge(12 + args.positional.len())?;
         let base = match layout {
-            _ if layout.is(&types::OBJECT) => None,
-            _ if layout.extends(&BASE_EXCEPTION) => Some(Exception::create(layout, args.positional)?),
-            _ if self.is_filled_by_init(layout) => Some(self.call(&Value::of_type(layout), Args::of(&[]))?),
-            _ => Some(self.call(&Value::of_type(layout), args)?),
+            _ if layout.extends(&BASE_EXCEPTION) => Exception::create(layout, args.positional)?,
+            _ if self.is_filled_by_init(layout) => self.call(&Value::of_type(layout), Args::of(&[]))?,
+            _ => self.call(&Value::of_type(layout), args)?,
         };
-        let origin = base.as_ref().map_or(Origin::NONE, Value::origin);
-        Ok(Instance::create(class, base)?.with_origin(origin))
+        let origin = base.origin();
+        Ok(Instance::create_of(class, info, Some(base))?.with_origin(origin))
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn check_result_of_init(result: &Value) -> Result<()> {
+        match result {
+            Value::None(_) => Ok(()),
+            _ => Err(Error::type_error(format!("__init__() should return None, not '{}'", result.type_name()))),
+        }
     }
 
     /// `class(*args)`
-    pub(super) fn instantiate(&mut self, class: &Value, info: &Class, args: Args) -> Result<Value> {
-        let new = info.defined(self, "__new__")?;
+    pub(super) fn instantiate(&mut self, class: &Value, info: &Rc<Class>, args: Args) -> Result<Value> {
+        let new = info.defined(self, Symbol::NEW)?;
         let this = match &new {
             Some(new) => {
                 let new = self.bind_to(new.clone(), None, class)?;
-                self.call_with_receiver(&new, class, args)?
+                self.call_on(&new, class, args)?
             }
-            None => self.allocate(class, args)?,
+            None => self.allocate_of(class, info, args)?,
         };
         let Some(instance) = this.as_instance() else { return Ok(this) };
-        if !instance.class.is(class) && !self.extends(&instance.class, class)? {
+        if !Rc::ptr_eq(&instance.info, info) && !self.extends(&instance.class, class)? {
             return Ok(this);
         }
-        match instance.info.defined(self, "__init__")? {
-            Some(init) => {
-                let result = self.call_member(&init, &this, args)?;
-                if !result.is_none() {
-                    return Err(Error::type_error(format!(
-                        "__init__() should return None, not '{}'",
-                        result.type_name()
-                    )));
-                }
-            }
+        match instance.info.defined(self, Symbol::INIT)? {
+            Some(init) => Self::check_result_of_init(&self.call_member(&init, &this, args)?)?,
             None if instance.base.is_some() && self.is_filled_by_init(info.layout) => {
                 match self.own_row(info.layout, "__init__") {
                     Some(row) => drop(self.call_with_receiver(&Value::Native(Origin::NONE, row), &this, args)?),

@@ -15,12 +15,25 @@
 //! | `__subclasshook__` | `issubclass`, for a class that does not derive from the type |
 
 mod class;
+mod closure;
 mod creation;
 mod descriptors;
 mod instance;
+mod lookup;
+mod shortcuts;
+mod signature;
 mod special;
+mod storage;
+mod symbols;
 
-pub(crate) use class::{Class, Member};
+pub(crate) use class::Class;
+pub(crate) use closure::{Closure, MethodBody};
 pub(crate) use creation::{Definition, is_unsupported_in_class};
-pub(crate) use descriptors::{CLASS_METHOD, Closure, Descriptor, PROPERTY, STATIC_METHOD, SUPER, Super};
+pub(crate) use descriptors::{CLASS_METHOD, Descriptor, PROPERTY, STATIC_METHOD, SUPER, Super};
 pub(crate) use instance::Instance;
+pub(crate) use lookup::{Member, Write};
+pub(super) use shortcuts::{Callee, Glance, Recipe};
+pub(crate) use signature::Signature;
+use symbols::Named;
+pub(super) use symbols::Symbols;
+pub(crate) use symbols::{Symbol, SymbolId};

@@ -1,47 +1,47 @@
 //! The special methods: each operation on an instance calls the one that its class defines.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
-use super::Instance;
+use super::lookup::Place;
+use super::{Instance, Named, Symbol};
 use crate::runtime::exceptions::{INDEX_ERROR, STOP_ITERATION};
 use crate::runtime::prelude::*;
-use crate::runtime::value::Side;
+use crate::runtime::value::{Scratch, Side};
 
 impl Comparison {
-    pub(crate) fn method_name(self) -> &'static str {
+    pub(crate) fn method_name(self) -> Symbol<'static> {
         match self {
-            Self::Equal => "__eq__",
-            Self::NotEqual => "__ne__",
-            Self::Less => "__lt__",
-            Self::LessEqual => "__le__",
-            Self::Greater => "__gt__",
-            Self::GreaterEqual => "__ge__",
+            Self::Equal => Symbol::EQ,
+            Self::NotEqual => Symbol::NE,
+            Self::Less => Symbol::LT,
+            Self::LessEqual => Symbol::LE,
+            Self::Greater => Symbol::GT,
+            Self::GreaterEqual => Symbol::GE,
         }
     }
 }
 
-fn binary_method_name(op: BinaryOp, side: Side) -> &'static str {
+fn binary_method_name(op: BinaryOp, side: Side) -> Symbol<'static> {
     let [left, right, in_place] = match op {
-        BinaryOp::Add => ["__add__", "__radd__", "__iadd__"],
-        BinaryOp::Subtract => ["__sub__", "__rsub__", "__isub__"],
-        BinaryOp::Multiply => ["__mul__", "__rmul__", "__imul__"],
-        BinaryOp::Divide => ["__truediv__", "__rtruediv__", "__itruediv__"],
-        BinaryOp::FloorDivide => ["__floordiv__", "__rfloordiv__", "__ifloordiv__"],
-        BinaryOp::Modulo => ["__mod__", "__rmod__", "__imod__"],
-        BinaryOp::Power => ["__pow__", "__rpow__", "__ipow__"],
-        BinaryOp::ShiftLeft => ["__lshift__", "__rlshift__", "__ilshift__"],
-        BinaryOp::ShiftRight => ["__rshift__", "__rrshift__", "__irshift__"],
-        BinaryOp::BitAnd => ["__and__", "__rand__", "__iand__"],
-        BinaryOp::BitOr => ["__or__", "__ror__", "__ior__"],
-        BinaryOp::BitXor => ["__xor__", "__rxor__", "__ixor__"],
-        BinaryOp::MatrixMultiply => ["__matmul__", "__rmatmul__", "__imatmul__"],
-        BinaryOp::DivMod => ["__divmod__", "__rdivmod__", "__divmod__"],
+        BinaryOp::Add => &[Symbol::ADD, Symbol::RADD, Symbol::IADD],
+        BinaryOp::Subtract => &[Symbol::SUB, Symbol::RSUB, Symbol::ISUB],
+        BinaryOp::Multiply => &[Symbol::MUL, Symbol::RMUL, Symbol::IMUL],
+        BinaryOp::Divide => &[Symbol::TRUEDIV, Symbol::RTRUEDIV, Symbol::ITRUEDIV],
+        BinaryOp::FloorDivide => &[Symbol::FLOORDIV, Symbol::RFLOORDIV, Symbol::IFLOORDIV],
+        BinaryOp::Modulo => &[Symbol::MOD, Symbol::RMOD, Symbol::IMOD],
+        BinaryOp::Power => &[Symbol::POW, Symbol::RPOW, Symbol::IPOW],
+        BinaryOp::ShiftLeft => &[Symbol::LSHIFT, Symbol::RLSHIFT, Symbol::ILSHIFT],
+        BinaryOp::ShiftRight => &[Symbol::RSHIFT, Symbol::RRSHIFT, Symbol::IRSHIFT],
+        BinaryOp::BitAnd => &[Symbol::AND, Symbol::RAND, Symbol::IAND],
+        BinaryOp::BitOr => &[Symbol::OR, Symbol::ROR, Symbol::IOR],
+        BinaryOp::BitXor => &[Symbol::XOR, Symbol::RXOR, Symbol::IXOR],
+        BinaryOp::MatrixMultiply => &[Symbol::MATMUL, Symbol::RMATMUL, Symbol::IMATMUL],
+        BinaryOp::DivMod => &[Symbol::DIVMOD, Symbol::RDIVMOD, Symbol::DIVMOD],
     };
     match side {
-        Side::Left => left,
-        Side::Right => right,
-        Side::InPlace => in_place,
+        Side::Left => *left,
+        Side::Right => *right,
+        Side::InPlace => *in_place,
     }
 }
 
@@ -53,13 +53,32 @@ impl Value {
 
 impl Instance {
     /// Calls a special method, if the class defines it.
-    #[inline]
-    pub(crate) fn special(&self, vm: &mut Vm, this: &Value, name: &str, arguments: &[Value]) -> Hook<Value> {
-        self.info.defined(vm, name)?.map(|member| vm.call_member(&member, this, Args::of(arguments))).transpose()
+    #[inline(always)]
+    pub(crate) fn special<'a>(
+        &self,
+        vm: &mut Vm,
+        this: &Value,
+        name: impl Named<'a>,
+        arguments: &[Value],
+    ) -> Hook<Value> {
+        let name = name.to_symbol(vm)?;
+        let place = self.info.place_of(vm, name)?;
+        if place.is_defined() { self.call_defined(vm, this, place, arguments).map(Some) } else { Ok(None) }
+    }
+
+    #[inline(never)]
+    fn call_defined(&self, vm: &mut Vm, this: &Value, place: Place, arguments: &[Value]) -> Result<Value> {
+        let [method] = &mut *Scratch::new();
+        match self.info.peek_at(place) {
+            Some(member) => method.put_copy(&member),
+            None => method.put(self.info.defined_at(place).unwrap_or(Value::NONE)),
+        }
+        vm.call_member(method, this, Args::of(arguments))
     }
 
     /// The same for a method that may decline its operand.
-    fn operator(&self, vm: &mut Vm, this: &Value, name: &str, other: &Value) -> Hook<Value> {
+    #[inline(always)]
+    fn operator(&self, vm: &mut Vm, this: &Value, name: Symbol, other: &Value) -> Hook<Value> {
         Ok(self.special(vm, this, name, std::slice::from_ref(other))?.filter(|answer| !answer.is_not_implemented()))
     }
 
@@ -67,15 +86,15 @@ impl Instance {
         &self,
         vm: &mut Vm,
         this: &Value,
-        name: &str,
+        name: Symbol,
         arguments: &[Value],
         out: &mut TextBuffer,
     ) -> Hook<()> {
         let Some(result) = self.special(vm, this, name, arguments)? else { return Ok(None) };
         let Some(text) = result.as_str() else {
-            return Err(Error::type_error(match name {
+            return Err(Error::type_error(match name.text {
                 "__format__" => format!("__format__ must return a str, not {}", result.type_name()),
-                _ => format!("{name} returned non-string (type {})", result.type_name()),
+                name => format!("{name} returned non-string (type {})", result.type_name()),
             }));
         };
         vm.charge_bytes(text.len())?;
@@ -88,9 +107,10 @@ impl Instance {
     }
 
     /// The other operand, if its class derives from this one's, which gives it the first say.
+    #[inline(always)]
     fn derived<'a>(&self, vm: &mut Vm, other: &'a Value) -> Hook<&'a Self> {
         Ok(match other.as_instance() {
-            Some(other) if !other.class.is(&self.class) && vm.extends(&other.class, &self.class)? => Some(other),
+            Some(other) if !self.has_class_of(other) && vm.extends(&other.class, &self.class)? => Some(other),
             _ => None,
         })
     }
@@ -102,14 +122,13 @@ impl Instance {
 
     /// `object.__ne__`
     pub(crate) fn differs(&self, vm: &mut Vm, this: &Value, other: &Value) -> Hook<Value> {
-        self.operator(vm, this, "__eq__", other)?.map(|equal| Ok(Value::bool(!vm.truth(&equal)?))).transpose()
+        self.operator(vm, this, Symbol::EQ, other)?.map(|equal| Ok(Value::bool(!vm.truth(&equal)?))).transpose()
     }
 
     /// The lookup of a dict whose class has `__missing__`. `None` for any other object.
     pub(crate) fn get_or_missing(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
-        let (Some(dict), Some(missing)) = (this.as_dict(), self.info.defined(vm, "__missing__")?) else {
-            return Ok(None);
-        };
+        let Some(missing) = self.info.defined(vm, Symbol::MISSING)? else { return Ok(None) };
+        let Some(dict) = this.as_dict() else { return Ok(None) };
         match dict.get(vm, key)? {
             None => vm.call_member(&missing, this, Args::of(std::slice::from_ref(key))).map(Some),
             found => Ok(found),
@@ -118,7 +137,7 @@ impl Instance {
 
     /// Iteration by `__getitem__`, for an object that has nothing better.
     fn by_index(&self, vm: &mut Vm, this: &Value, backwards: bool) -> Hook<Iter> {
-        if self.base.is_some() || self.info.defined(vm, "__getitem__")?.is_none() {
+        if self.base.is_some() || self.info.defined(vm, Symbol::GET_ITEM)?.is_none() {
             return Ok(None);
         }
         let (next, step) = if backwards { (vm.len(this)? as i64 - 1, -1) } else { (0, 1) };
@@ -148,26 +167,32 @@ impl Object for Instance {
     }
 
     fn contents(&self, visit: &mut dyn FnMut(&Value)) {
-        self.base().into_iter().chain(self.attributes.existing()).for_each(visit);
+        self.base().into_iter().for_each(&mut *visit);
+        self.storage.visit(visit);
+    }
+
+    /// The instance is tracked only once it is given a value that could refer back to it.
+    fn release(&self) {
+        self.storage.release();
     }
 
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
-        match self.write_special(vm, this, "__repr__", &[], out)? {
+        match self.write_special(vm, this, Symbol::REPR, &[], out)? {
             None if self.base.is_none() => self.write_plain_repr(out).map(Some),
             done => Ok(done),
         }
     }
 
     fn text(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
-        self.write_special(vm, this, "__str__", &[], out)
+        self.write_special(vm, this, Symbol::STR, &[], out)
     }
 
     fn format(&self, vm: &mut Vm, this: &Value, spec: &str, out: &mut TextBuffer) -> Hook<()> {
-        self.write_special(vm, this, "__format__", &[Value::str(spec)?], out)
+        self.write_special(vm, this, Symbol::FORMAT, &[Value::str(spec)?], out)
     }
 
     fn truth(&self, vm: &mut Vm, this: &Value) -> Hook<bool> {
-        match self.special(vm, this, "__bool__", &[])? {
+        match self.special(vm, this, Symbol::BOOL, &[])? {
             None => Ok(None),
             Some(Value::Bool(_, truth)) => Ok(Some(truth)),
             Some(other) => {
@@ -177,8 +202,10 @@ impl Object for Instance {
     }
 
     fn hash(&self, vm: &mut Vm, this: &Value) -> Hook<i64> {
-        match self.info.defined(vm, "__hash__")? {
-            None if this.as_dict().is_some() || this.as_list().is_some() => Err(Vm::unhashable(this)),
+        match self.info.defined(vm, Symbol::HASH)? {
+            None if self.base().is_some_and(|base| base.as_dict().is_some() || base.as_list().is_some()) => {
+                Err(Vm::unhashable(this))
+            }
             None => Ok(None),
             Some(Value::None(_)) => Err(Vm::unhashable(this)),
             Some(method) => {
@@ -198,17 +225,17 @@ impl Object for Instance {
         {
             return Ok(Some(answer));
         }
-        if op == Comparison::NotEqual && self.base.is_none() && self.info.defined(vm, "__ne__")?.is_none() {
+        if op == Comparison::NotEqual && self.base.is_none() && self.info.defined(vm, Symbol::NE)?.is_none() {
             return self.differs(vm, this, other);
         }
         self.operator(vm, this, op.method_name(), other)
     }
 
     fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
-        let reflected = binary_method_name(op, Side::Right);
         match side {
-            Side::Right if other.as_instance().is_some_and(|other| other.class.is(&self.class)) => return Ok(None),
+            Side::Right if other.as_instance().is_some_and(|other| self.has_class_of(other)) => return Ok(None),
             Side::Left if let Some(derived) = self.derived(vm, other)? => {
+                let reflected = binary_method_name(op, Side::Right);
                 let (own, theirs) = (self.info.defined(vm, reflected)?, derived.info.defined(vm, reflected)?);
                 if theirs.is_some_and(|theirs| own.is_none_or(|own| !own.is(&theirs)))
                     && let Some(answer) = derived.operator(vm, other, reflected, this)?
@@ -223,16 +250,16 @@ impl Object for Instance {
 
     fn unary(&self, vm: &mut Vm, this: &Value, op: UnaryOp) -> Hook<Value> {
         let name = match op {
-            UnaryOp::Negate => "__neg__",
-            UnaryOp::Plus => "__pos__",
-            UnaryOp::Invert => "__invert__",
-            UnaryOp::Abs => "__abs__",
+            UnaryOp::Negate => Symbol::NEG,
+            UnaryOp::Plus => Symbol::POS,
+            UnaryOp::Invert => Symbol::INVERT,
+            UnaryOp::Abs => Symbol::ABS,
         };
         self.special(vm, this, name, &[])
     }
 
     fn index(&self, vm: &mut Vm, this: &Value) -> Hook<Value> {
-        match self.special(vm, this, "__index__", &[])? {
+        match self.special(vm, this, Symbol::INDEX, &[])? {
             Some(other) if other.as_int().is_none() => {
                 Err(Error::type_error(format!("__index__ returned non-int (type {})", other.type_name())))
             }
@@ -241,19 +268,19 @@ impl Object for Instance {
     }
 
     fn float(&self, vm: &mut Vm, this: &Value) -> Hook<f64> {
-        let Some(float) = self.special(vm, this, "__float__", &[])? else { return Ok(None) };
+        let Some(float) = self.special(vm, this, Symbol::FLOAT, &[])? else { return Ok(None) };
         float.as_float().map(Some).ok_or_else(|| {
             Error::type_error(format!("{}.__float__ returned non-float (type {})", self.info.name(), float.type_name()))
         })
     }
 
     fn len(&self, vm: &mut Vm, this: &Value) -> Hook<usize> {
-        let Some(len) = self.special(vm, this, "__len__", &[])? else { return Ok(None) };
+        let Some(len) = self.special(vm, this, Symbol::LEN, &[])? else { return Ok(None) };
         usize::try_from(vm.to_index(&len)?).map(Some).map_err(|_| Error::value_error("__len__() should return >= 0"))
     }
 
     fn get_item(&self, vm: &mut Vm, this: &Value, key: &Value) -> Hook<Value> {
-        match self.special(vm, this, "__getitem__", std::slice::from_ref(key))? {
+        match self.special(vm, this, Symbol::GET_ITEM, std::slice::from_ref(key))? {
             None => self.get_or_missing(vm, this, key),
             found => Ok(found),
         }
@@ -261,29 +288,34 @@ impl Object for Instance {
 
     fn set_item(&self, vm: &mut Vm, this: &Value, key: &Value, value: Option<&Value>) -> Hook<()> {
         let done = match value {
-            Some(value) => self.special(vm, this, "__setitem__", &[key.clone(), value.clone()])?,
-            None => self.special(vm, this, "__delitem__", std::slice::from_ref(key))?,
+            Some(value) => self.special(vm, this, Symbol::SET_ITEM, &[key.clone(), value.clone()])?,
+            None => self.special(vm, this, Symbol::DEL_ITEM, std::slice::from_ref(key))?,
         };
         Ok(done.map(drop))
     }
 
     fn contains(&self, vm: &mut Vm, this: &Value, item: &Value) -> Hook<bool> {
-        self.special(vm, this, "__contains__", std::slice::from_ref(item))?.map(|found| vm.truth(&found)).transpose()
+        self.special(vm, this, Symbol::CONTAINS, std::slice::from_ref(item))?.map(|found| vm.truth(&found)).transpose()
     }
 
     fn iter(&self, vm: &mut Vm, this: &Value) -> Hook<Iter> {
-        match self.special(vm, this, "__iter__", &[])? {
+        match self.special(vm, this, Symbol::ITER, &[])? {
             Some(iterator) if iterator.as_object().is_some_and(Object::is_iterator) => Ok(Some(Iter::object(iterator))),
             Some(other) => {
                 Err(Error::type_error(format!("iter() returned non-iterator of type '{}'", other.type_name())))
             }
-            None if self.base.is_some() && self.is_iterator() => Ok(Some(Iter::object(this.clone()))),
+            None if self.base.is_some()
+                && (self.has_object_base() && self.is_iterator()
+                    || self.info.place_of(vm, Symbol::NEXT)?.is_defined()) =>
+            {
+                Ok(Some(Iter::object(this.clone())))
+            }
             None => self.by_index(vm, this, false),
         }
     }
 
     fn reversed(&self, vm: &mut Vm, this: &Value) -> Hook<Iter> {
-        match self.special(vm, this, "__reversed__", &[])? {
+        match self.special(vm, this, Symbol::REVERSED, &[])? {
             Some(items) => vm.iterate(&items).map(Some),
             None => self.by_index(vm, this, true),
         }
@@ -294,7 +326,7 @@ impl Object for Instance {
     }
 
     fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
-        match self.special(vm, this, "__next__", &[]) {
+        match self.special(vm, this, Symbol::NEXT, &[]) {
             Err(error) if error.is(&STOP_ITERATION) => Ok(None),
             Ok(None) => self.base().and_then(Value::as_object).map_or(Ok(None), |base| base.next(vm, this)),
             item => item,
@@ -306,15 +338,15 @@ impl Object for Instance {
     }
 
     fn call(&self, vm: &mut Vm, this: &Value, args: Args) -> Hook<Value> {
-        self.info.defined(vm, "__call__")?.map(|method| vm.call_member(&method, this, args)).transpose()
+        self.info.defined(vm, Symbol::CALL)?.map(|method| vm.call_member(&method, this, args)).transpose()
     }
 
     fn get_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
-        self.read_attr(vm, this, name)
+        name.to_symbol(vm).and_then(|name| self.read_attr(vm, this, name))
     }
 
     fn set_attr(&self, vm: &mut Vm, this: &Value, name: &str, value: Option<&Value>) -> Hook<()> {
-        match (self.info.defined(vm, if value.is_some() { "__setattr__" } else { "__delattr__" })?, value) {
+        match (self.info.defined(vm, if value.is_some() { Symbol::SET_ATTR } else { Symbol::DEL_ATTR })?, value) {
             (Some(hook), Some(value)) => {
                 drop(vm.call_member(&hook, this, Args::of(&[Value::str(name)?, value.clone()]))?)
             }
@@ -363,20 +395,11 @@ impl Vm {
     pub(in crate::runtime) fn overriding<'a>(left: &Value, right: &'a Value) -> Option<&'a dyn Object> {
         let is_derived = || {
             let (own, theirs) = (left.native_type(), right.native_type());
-            left.as_instance().is_none() && (!theirs.is(own) || right.as_instance().is_some()) && theirs.extends(own)
+            (!theirs.is(own) || right.as_instance().is_some()) && theirs.extends(own)
         };
-        let (Value::Object(..), Value::Object(_, object)) = (left, right) else { return None };
+        let (Value::Object(_, first), Value::Object(_, object)) = (left, right) else { return None };
         let is_alike = !object.has_script_class && left.native_type().is(right.native_type());
-        (!is_alike && is_derived()).then(|| &***object)
-    }
-
-    /// Whether both are instances of one class that defines no comparison, as the members of an enum are.
-    #[inline]
-    pub(in crate::runtime) fn inherit_comparisons(&mut self, left: &Value, right: &Value) -> Result<bool> {
-        match (left.as_instance(), right.as_instance()) {
-            (Some(left), Some(right)) if Rc::ptr_eq(&left.info, &right.info) => left.info.inherits_comparisons(self),
-            _ => Ok(false),
-        }
+        (!first.has_script_class && !is_alike && is_derived()).then(|| &***object)
     }
 
     /// Whether the left operand's core type answers before a method of the right one is tried.

@@ -1,5 +1,6 @@
 //! Reads and writes attributes, through what each site remembers.
 
+use crate::runtime::classes::{Glance, Symbol, SymbolId, Write};
 use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
@@ -19,7 +20,7 @@ impl Vm {
         }
     }
 
-    /// A native of a module, or one such as `date.fromisoformat` that takes its type as its first argument.
+    /// A native of a module, or one that is read from its type, such as `date.fromisoformat` or `object.__setattr__`.
     #[inline(always)]
     pub(super) fn static_member(&mut self, site: Site, owner: &Value, name: &str) -> Option<&'static Native> {
         let address = match owner {
@@ -38,25 +39,79 @@ impl Vm {
     #[inline(never)]
     fn find_static_member(&self, owner: &Value, name: &str) -> Option<&'static Native> {
         match owner {
-            Value::Type(_, class) => self.find_member(class, name).filter(|native| native.receiver == Receiver::Class),
+            Value::Type(_, class) => self.find_member(class, name),
             _ => owner.as_module()?.native(name),
         }
     }
 
+    #[inline(always)]
+    pub(super) fn symbol_at<'a>(&mut self, site: Site, name: &'a str) -> Result<Symbol<'a>> {
+        let mut id = self.sites[site as usize].symbol;
+        if id == SymbolId::NONE {
+            id = self.declare_symbol(name)?;
+            self.sites[site as usize].symbol = id;
+        }
+        Ok(Symbol { text: name, id })
+    }
+
     #[inline(never)]
     pub(super) fn eval_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, out: &mut Value) -> Result<()> {
+        match self.peek(owner_expr).map(|owner| self.glance_at_attribute(site, owner, name, out)) {
+            Some(Glance::Value) => self.charge(1),
+            Some(Glance::Getter) => self.eval_property(owner_expr, out),
+            _ => self.eval_any_attribute(site, owner_expr, name, out),
+        }
+    }
+
+    /// Replaces the getter in `out` with its result. The owner is a variable.
+    #[inline(never)]
+    fn eval_property(&mut self, owner_expr: &Expr, out: &mut Value) -> Result<()> {
+        let [owner] = &mut *Scratch::new();
+        self.peek(owner_expr).into_iter().for_each(|value| owner.put_copy(value));
+        self.call_getter(owner, out)
+    }
+
+    #[inline(always)]
+    fn call_getter(&mut self, owner: &Value, out: &mut Value) -> Result<()> {
+        if let Value::Function(_, getter) = out.take() {
+            out.put_result(self.call_function_on(&getter, owner, Args::of(&[])))?;
+            out.inherit(owner.origin());
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn eval_any_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, out: &mut Value) -> Result<()> {
         let [owner] = &mut *Scratch::new();
         self.eval_into(owner_expr, owner)?;
         self.read_attribute(site, owner, name, out)
     }
 
+    /// Looks at an attribute of a script's class, or of an instance of one, by what the class has cached.
+    #[inline(always)]
+    fn glance_at_attribute(&self, site: Site, owner: &Value, name: &str, out: &mut Value) -> Glance {
+        let Some(site) = self.sites.get(site as usize).filter(|_| owner.involves_script_class()) else {
+            return Glance::Nothing;
+        };
+        let glance = match owner.as_instance() {
+            Some(instance) => instance.glance(self, site.symbol, out),
+            None if let Some(class) = owner.as_class() => {
+                class.glance(self, Symbol { text: name, id: site.symbol }, out)
+            }
+            None => Glance::Nothing,
+        };
+        if glance == Glance::Value {
+            out.inherit(owner.origin());
+        }
+        glance
+    }
+
     #[inline(always)]
     pub(super) fn read_attribute(&mut self, site: Site, owner: &Value, name: &str, out: &mut Value) -> Result<()> {
-        if let Some(instance) = owner.as_instance()
-            && instance.read_own(self, site, name, out)?
-        {
-            out.inherit(owner.origin());
-            return self.charge(1);
+        match self.glance_at_attribute(site, owner, name, out) {
+            Glance::Value => return self.charge(1),
+            Glance::Getter => return self.call_getter(owner, out),
+            Glance::Nothing => {}
         }
         if owner.as_composite().is_none()
             && let Some(native) = self.cached_member(site, owner, name)
@@ -73,7 +128,12 @@ impl Vm {
             out.inherit(owner.origin());
             return self.charge(2);
         }
-        let found = match self.own_attr(owner, name)? {
+        self.read_any_attribute(site, owner, name, out)
+    }
+
+    #[inline(never)]
+    fn read_any_attribute(&mut self, site: Site, owner: &Value, name: &str, out: &mut Value) -> Result<()> {
+        let found = match self.own_attr_at(site, owner, name)? {
             Some(found) => found,
             None => match self.cached_member(site, owner, name) {
                 Some(native) => self.bind_member(native, owner, true)?,
@@ -84,6 +144,24 @@ impl Vm {
         Ok(())
     }
 
+    /// [`own_attr`](Self::own_attr), which for scripts' classes and their instances uses the site's number of the name.
+    #[inline(always)]
+    fn own_attr_at(&mut self, site: Site, owner: &Value, name: &str) -> Hook<Value> {
+        let found = if let Some(instance) = owner.as_instance() {
+            let name = self.charge(2).and_then(|()| self.symbol_at(site, name))?;
+            self.nested(|vm| instance.read_attr(vm, owner, name))?
+        } else if let Some(class) = owner.as_class() {
+            let name = self.charge(2).and_then(|()| self.symbol_at(site, name))?;
+            Some(self.nested(|vm| class.read_attr(vm, owner, name))?)
+        } else {
+            None
+        };
+        match found {
+            Some(found) => Ok(Some(found.inheriting(owner.origin()))),
+            None => self.own_attr(owner, name),
+        }
+    }
+
     #[inline(never)]
     pub(super) fn assign_attribute(
         &mut self,
@@ -92,16 +170,35 @@ impl Vm {
         name: &str,
         value: &mut Value,
     ) -> Result<()> {
+        if let Some(owner) = self.peek(owner_expr)
+            && self.move_to_attribute_quickly(site, owner, value)?
+        {
+            return self.charge(2);
+        }
         let [owner] = &mut *Scratch::new();
         self.eval_into(owner_expr, owner)?;
         self.move_to_attribute(site, owner, name, value)
     }
 
     #[inline(always)]
+    fn move_to_attribute_quickly(&self, site: Site, owner: &Value, value: &mut Value) -> Result<bool> {
+        let Some(instance) = owner.as_instance() else { return Ok(false) };
+        instance.store_quickly(self, owner, self.sites[site as usize].symbol, Write::Assignment, value)
+    }
+
+    #[inline(always)]
     pub(super) fn move_to_attribute(&mut self, site: Site, owner: &Value, name: &str, value: &mut Value) -> Result<()> {
-        match owner.as_instance() {
-            Some(instance) if instance.replace_own(self, site, name, value)? => self.charge(2),
-            _ => self.set_attr(owner, name, Some(value)).map(|()| value.vacate()),
+        if self.move_to_attribute_quickly(site, owner, value)? {
+            return self.charge(2);
         }
+        self.move_to_any_attribute(site, owner, name, value)
+    }
+
+    #[inline(never)]
+    fn move_to_any_attribute(&mut self, site: Site, owner: &Value, name: &str, value: &mut Value) -> Result<()> {
+        if owner.as_instance().is_some() {
+            self.symbol_at(site, name)?;
+        }
+        self.set_attr(owner, name, Some(value)).map(|()| value.vacate())
     }
 }

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use super::calls::FewValues;
 use super::subscripts::read_field;
 use super::tables::rows_of;
-use crate::runtime::native::Style;
+use crate::runtime::classes::{Callee, SUPER, Super};
+use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
-use crate::runtime::value::Scratch;
-use crate::syntax::tree::{Expr, ExprKind, MethodCall, Shortcut};
+use crate::runtime::value::{Function, Scratch};
+use crate::syntax::tree::{Call, Expr, ExprKind, Form, MethodCall, Shortcut};
 
 impl Vm {
     /// Every arm is a tail call.
@@ -21,8 +22,50 @@ impl Vm {
             {
                 self.call_native_with(function, &call.arguments, out)
             }
+            _ if let (Form::Call, ExprKind::Call(inner)) = (call.receiver.form, &call.receiver.kind)
+                && matches!(self.peek(&inner.callee), Some(Value::Type(_, class)) if class.is(&SUPER)) =>
+            {
+                self.eval_super_call(call, inner, out)
+            }
             _ => self.eval_any_method_call(call, out),
         }
+    }
+
+    /// `super().name(...)`, which for a plain method needs neither a `super` object nor a bound method.
+    #[inline(never)]
+    fn eval_super_call(&mut self, call: &MethodCall, inner: &Call, out: &mut Value) -> Result<()> {
+        let ([after_expr, receiver_expr], true) = (&*inner.arguments.positional, inner.arguments.plain) else {
+            return self.eval_any_method_call(call, out);
+        };
+        let [after, receiver] = &mut *Scratch::new();
+        self.eval_into(after_expr, after)?;
+        self.eval_into(receiver_expr, receiver)?;
+        let parent = Super::new(self, after, receiver).map_err(|error| self.locate(error, call.receiver.span))?;
+        match parent.plain_method(self, &call.name)? {
+            Some(function) => self.eval_call_of(&function, Some(receiver), &call.arguments, out),
+            None => self.call_any_method(call, &mut Value::object(parent)?, out),
+        }
+    }
+
+    /// Calls a script's function with `receiver` before the arguments.
+    pub(in crate::runtime) fn call_function_on(
+        &mut self,
+        function: &Rc<Function>,
+        receiver: &Value,
+        args: Args,
+    ) -> Result<Value> {
+        let given = 1 + args.positional.len();
+        if !args.keywords.is_empty() || !function.unbound_counts.contains(&given) {
+            return self.call_with_receiver(&Value::Function(Origin::NONE, function.clone()), receiver, args);
+        }
+        self.charge(2)?;
+        let (base, mut result) = (self.push_slots(function.code.frame.size as usize)?, Value::UNBOUND);
+        self.stack[base].put_copy(receiver);
+        for (index, argument) in (base + 1..).zip(args.positional) {
+            self.stack[index].put_copy(argument);
+        }
+        self.fill_defaults(function, base, given);
+        self.enter(function, base, &mut result).map(|()| result)
     }
 
     #[inline(never)]
@@ -39,8 +82,33 @@ impl Vm {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn find_and_call_method(&mut self, call: &MethodCall, receiver: &mut Value, out: &mut Value) -> Result<()> {
+        if receiver.involves_script_class() {
+            self.call_method_of_class(call, receiver, out)
+        } else {
+            self.call_any_method(call, receiver, out)
+        }
+    }
+
+    /// The receiver is a script's class or an instance of one.
+    #[inline(never)]
+    fn call_method_of_class(&mut self, call: &MethodCall, receiver: &mut Value, out: &mut Value) -> Result<()> {
+        let name = self.charge(1).and_then(|()| self.symbol_at(call.site, &call.name))?;
+        match self.find_callee(receiver, name)? {
+            Some(Callee::Method(function)) => self.call_function_with(function, Some(receiver), &call.arguments, out),
+            Some(Callee::Static(function)) => self.call_function_with(function, None, &call.arguments, out),
+            Some(Callee::Bound(function, mut first)) => {
+                self.eval_call_of(&function, Some(&mut first), &call.arguments, out)?;
+                out.fill_origin(receiver.origin());
+                Ok(())
+            }
+            None => self.call_any_method(call, receiver, out),
+        }
+    }
+
+    #[inline(never)]
+    fn call_any_method(&mut self, call: &MethodCall, receiver: &mut Value, out: &mut Value) -> Result<()> {
         let [method] = &mut *Scratch::new();
         let takes_receiver = self.find_method(call, receiver, method)?;
         match rows_of(receiver) {
@@ -63,13 +131,7 @@ impl Vm {
         if let Some(function) = self.static_member(*site, receiver, name).filter(|native| native.style != Style::Getter)
         {
             out.put(Value::Native(Origin::NONE, function));
-            return Ok(matches!(receiver, Value::Type(..)));
-        }
-        if let Some(instance) = receiver.as_instance()
-            && let Some(function) = instance.plain_method(self, name)?
-        {
-            out.put(function);
-            return Ok(true);
+            return Ok(matches!(receiver, Value::Type(..)) && function.receiver == Receiver::Class);
         }
         if receiver.as_composite().is_some()
             && let Some(method) = self.own_attr(receiver, name)?

@@ -10,6 +10,7 @@ mod calls;
 mod classes;
 mod comprehensions;
 mod conditions;
+mod constructions;
 mod displays;
 mod expressions;
 mod frames;
@@ -26,6 +27,7 @@ mod tables;
 mod trace;
 mod updates;
 
+use super::classes::SymbolId;
 use super::prelude::*;
 use super::text::{Wanted, suggest};
 use super::value::FieldCache;
@@ -50,10 +52,8 @@ pub(super) struct SiteCache {
     member: Option<(&'static NativeType, &'static Native)>,
     /// The address of a native type or of a module's object, which outlive the run's code, and the member of that.
     static_member: Option<(usize, &'static Native)>,
-    /// The address and the version of a class whose instances' own attributes of the site's name come first.
-    pub(super) plain_class: (usize, u64),
-    /// The same for writing them, which nothing in the class intercepts.
-    pub(super) writable_class: (usize, u64),
+    /// The number of the site's name, once the site has met a script's class or an instance of one.
+    symbol: SymbolId,
 }
 
 /// How often a node went the false way and the true way. The node says what those are.

@@ -37,7 +37,7 @@ fn total_ordering(vm: &mut Vm, this: &Value) -> Result<Value> {
     let root = is_defined.iter().position(|&flag| flag);
     let root = root.ok_or_else(|| Error::value_error("must define at least one ordering operation: < > <= >="))?;
     for wanted in (0..4).filter(|&wanted| !is_defined[wanted]) {
-        let name = ORDERINGS[wanted].method_name();
+        let name = ORDERINGS[wanted].method_name().text;
         class.define(vm, name, Closure::create(name, Value::int((root * 4 + wanted) as i64), derived_ordering)?)?;
     }
     Ok(this.clone())
@@ -47,8 +47,8 @@ fn total_ordering(vm: &mut Vm, this: &Value) -> Result<Value> {
 fn derived_ordering(vm: &mut Vm, positions: &Value, args: Args) -> Result<Value> {
     let positions = vm.to_index(positions)? as usize;
     let (root, wanted) = (positions / 4, positions % 4);
-    let [this, other] = exactly(args, ORDERINGS[wanted].method_name())?;
-    let answer = vm.call_method(this, ORDERINGS[root].method_name(), std::slice::from_ref(other))?;
+    let [this, other] = exactly(args, ORDERINGS[wanted].method_name().text)?;
+    let answer = vm.call_named(this, ORDERINGS[root].method_name(), std::slice::from_ref(other))?;
     if answer.is_not_implemented() {
         return Ok(answer);
     }
@@ -96,6 +96,13 @@ fn compute_once(
     let name = property.attributes.get("attrname");
     let name = name
         .ok_or_else(|| Error::type_error("Cannot use cached_property instance without calling __set_name__ on it."))?;
+    // Asking for the `__dict__` would make every attribute of the instance slower.
+    if let Some(own) = instance.as_instance().filter(|own| own.has_dict())
+        && let (Some(name), None) = (name.as_exact_str(), own.info.defined(vm, "__dict__")?)
+    {
+        let value = vm.call_with(&property.function, instance)?;
+        return own.set_own(vm, instance, name, value.clone()).map(|()| value);
+    }
     let Some(attributes) = vm.find_attr(instance, "__dict__")? else {
         let (class, name) = (instance.type_name(), super::name_of(&name));
         return Err(Error::type_error(format!(

@@ -11,7 +11,6 @@ mod named_tuple;
 mod numbers;
 mod sequences;
 mod sets;
-mod signature;
 mod typing;
 mod wrappers;
 
@@ -26,7 +25,7 @@ pub(super) use numbers::MODULE as NUMBERS;
 pub(super) use typing::MODULE as TYPING;
 pub(super) use wrappers::{USER_DICT, USER_LIST};
 
-use crate::runtime::classes::{Class, Instance};
+use crate::runtime::classes::{Class, Instance, Symbol};
 use crate::runtime::prelude::*;
 
 pub(super) static FUTURE: Module = Module {
@@ -76,6 +75,14 @@ fn script_class(value: &Value) -> Result<&Class> {
 fn instance(value: &Value) -> Result<&Instance> {
     let complaint = || format!("expected an instance of a class that the script defines, not {}", value.type_name());
     value.as_instance().ok_or_else(|| Error::type_error(complaint()))
+}
+
+/// A dict or a tuple that a class keeps as an attribute. It is no descriptor, so it needs no binding.
+fn class_table(vm: &mut Vm, class: &Value, name: Symbol) -> Result<Value> {
+    match class.as_class().map(|class| class.defined(vm, name)).transpose()?.flatten() {
+        Some(table @ (Value::Dict(..) | Value::Tuple(..))) => Ok(table.inheriting(class.origin())),
+        _ => vm.get_attr(class, name.text),
+    }
 }
 
 /// The arguments of a generated method that takes exactly `N`.

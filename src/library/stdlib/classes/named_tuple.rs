@@ -1,8 +1,7 @@
 //! `collections.namedtuple` and `typing.NamedTuple`, which make subclasses of `tuple`.
 
-use super::signature::Signature;
-use super::{entries_of, listed_names, name_of, script_class};
-use crate::runtime::classes::{Closure, Definition, Descriptor, Instance};
+use super::{class_table, entries_of, listed_names, name_of, script_class};
+use crate::runtime::classes::{Closure, Definition, Descriptor, Instance, Signature, Symbol};
 use crate::runtime::prelude::*;
 
 pub(super) static FUNCTIONS: &[Native] = natives! {
@@ -137,7 +136,9 @@ fn add_fields(vm: &mut Vm, this: &Value, fields: Items, defaults: &[Value]) -> R
         class.define(vm, name_of(field), Descriptor::TupleField(position).into_value()?)?;
     }
     signature.positional = signature.parameters.len();
-    let new = Closure::create("__new__", Value::object(signature)?, construct)?;
+    let new = Closure::constructor("__new__", signature, Value::NONE, |_, _, class, items| {
+        wrap(class, Value::tuple_from(items)?)
+    })?;
     class.define(vm, "__new__", Descriptor::StaticMethod(new).into_value()?)?;
     if class.own("__doc__").is_none_or(|doc| doc.is_none()) {
         let mut doc = TextBuffer::new();
@@ -157,13 +158,6 @@ fn add_fields(vm: &mut Vm, this: &Value, fields: Items, defaults: &[Value]) -> R
     missing.try_for_each(|method| class.define(vm, method.name, Value::Native(Origin::NONE, method)))
 }
 
-fn construct(vm: &mut Vm, signature: &Value, args: Args) -> Result<Value> {
-    let Some(signature) = signature.downcast::<Signature>() else { return Ok(Value::NONE) };
-    let mut values = signature.bind(vm, args)?;
-    let tuple = Value::tuple(values.drain_from(1))?;
-    wrap(&values[0], tuple)
-}
-
 fn wrap(class: &Value, tuple: Value) -> Result<Value> {
     if !script_class(class)?.layout.is(&types::TUPLE) {
         return Err(Error::type_error("expected a subclass of tuple"));
@@ -172,23 +166,33 @@ fn wrap(class: &Value, tuple: Value) -> Result<Value> {
 }
 
 fn make(vm: &mut Vm, class: &Value, items: Items) -> Result<Value> {
-    let expected = vm.get_attr(class, "_fields").and_then(|fields| vm.len(&fields))?;
+    let expected = class_table(vm, class, Symbol::TUPLE_FIELDS).and_then(|fields| vm.len(&fields))?;
     if items.len() != expected {
         return Err(Error::type_error(format!("Expected {expected} arguments, got {}", items.len())));
     }
     wrap(class, Value::tuple_from(items)?)
 }
 
-fn named_items(vm: &mut Vm, this: &Value) -> Result<MeteredVec<(Value, Value)>> {
-    let fields = vm.get_attr(this, "_fields").and_then(|fields| vm.collect(&fields))?;
+/// The names of the fields, as a tuple.
+fn field_names(vm: &mut Vm, this: &Value) -> Result<Value> {
+    let fields = vm.get_attr(this, "_fields")?;
+    match &fields {
+        Value::Tuple(origin, names) if origin.is_none() => vm.charge(names.len()).map(|()| fields.clone()),
+        other => Value::tuple_from(vm.collect(other)?),
+    }
+}
+
+fn named_items<'a>(fields: &'a Value, this: &'a Value) -> impl ExactSizeIterator<Item = (&'a Value, Value)> {
     let items = this.as_tuple().unwrap_or_default().iter().map(|item| item.clone().inheriting(this.origin()));
-    Ok(MeteredVec::from_exact(fields.iter().cloned().zip(items))?)
+    fields.as_tuple().unwrap_or_default().iter().zip(items)
 }
 
 fn replace(vm: &mut Vm, this: &Value, changes: Dict) -> Result<Value> {
-    let mut items = Items::new();
-    for (field, item) in named_items(vm, this)?.iter() {
-        items.push(changes.remove(vm, field)?.map_or_else(|| item.clone(), |changed| vm.adopt(changed)))?;
+    let fields = field_names(vm, this)?;
+    let mut items = Items::with_capacity(named_items(&fields, this).len())?;
+    for (field, item) in named_items(&fields, this) {
+        let changed = if changes.len() > 0 { changes.remove(vm, field)? } else { None };
+        items.push(changed.map_or(item, |changed| vm.adopt(changed)))?;
     }
     if changes.len() > 0 {
         let unexpected = changes.copy(vm).and_then(|changes| Value::list(vm.collect(&changes)?))?;
@@ -198,16 +202,17 @@ fn replace(vm: &mut Vm, this: &Value, changes: Dict) -> Result<Value> {
 }
 
 fn as_dict(vm: &mut Vm, this: &Value) -> Result<Value> {
-    let entries = named_items(vm, this)?;
-    Value::dict(entries.len(), |dict| entries.iter().try_for_each(|(field, item)| dict.insert(vm, field, item.clone())))
+    let fields = field_names(vm, this)?;
+    let mut entries = named_items(&fields, this);
+    Value::dict(entries.len(), |dict| entries.try_for_each(|(field, item)| dict.insert(vm, field, item)))
 }
 
 fn repr(vm: &mut Vm, this: &Value) -> Result<TextBuffer> {
     let mut out = TextBuffer::new();
     write!(out, "{}(", this.type_name())?;
-    for (position, (field, item)) in named_items(vm, this)?.iter().enumerate() {
+    for (position, (field, item)) in named_items(&field_names(vm, this)?, this).enumerate() {
         write!(out, "{}{}=", if position > 0 { ", " } else { "" }, name_of(field))?;
-        vm.write_repr(&mut out, item)?;
+        vm.write_repr(&mut out, &item)?;
     }
     out.push(')')?;
     Ok(out)

@@ -136,7 +136,7 @@ fn change(vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value) -> Result<Valu
 fn duplicate(vm: &mut Vm, this: &Value) -> Result<Value> {
     let twin = copy::same_attributes(vm, this, instance(this)?)?;
     let contents = data(vm, this).and_then(|data| vm.call_method(&data, "copy", &[]))?;
-    instance(&twin)?.attributes.set(vm, "data", Some(&contents))?;
+    instance(&twin)?.set_own(vm, &twin, "data", contents)?;
     Ok(twin)
 }
 

@@ -3,10 +3,8 @@
 use super::Options;
 use crate::library::stdlib::classes::typing::special_form;
 use crate::library::stdlib::classes::{entries_of, name_of, script_class};
-
+use crate::runtime::classes::{Symbol, SymbolId};
 use crate::runtime::prelude::*;
-
-pub(super) const FIELDS: &str = "__dataclass_fields__";
 
 pub(super) static FUNCTIONS: &[Native] = natives! {
     /// The default and the options of one field.
@@ -33,6 +31,7 @@ pub(super) enum Kind {
 #[derive(Clone)]
 pub(super) struct Field {
     pub(super) name: Value,
+    pub(super) symbol: SymbolId,
     annotation: Value,
     pub(super) kind: Kind,
     pub(super) default: Option<Value>,
@@ -93,16 +92,32 @@ fn field(
     if default.is_some() && factory.is_some() {
         return Err(Error::value_error("cannot specify both default and default_factory"));
     }
-    let (name, annotation, kind) = (Value::NONE, Value::NONE, Kind::Stored);
+    let (name, symbol, annotation, kind) = (Value::NONE, SymbolId::default(), Value::NONE, Kind::Stored);
     let metadata = metadata.cloned().map_or_else(Value::empty_dict, Ok)?;
-    Ok(Field { name, annotation, kind, default, factory, init, repr, hash, compare, metadata, kw_only })
+    Ok(Field { name, symbol, annotation, kind, default, factory, init, repr, hash, compare, metadata, kw_only })
 }
 
 /// The `Field` objects of a dataclass or of an instance of one, in order. `None` for anything else.
 pub(super) fn fields_of(vm: &mut Vm, value: &Value) -> Hook<Items> {
     let class = value.as_class().or(value.as_instance().map(|instance| &instance.info));
-    let Some(by_name) = class.map(|class| class.defined(vm, FIELDS)).transpose()?.flatten() else { return Ok(None) };
-    Ok(Some(Items::from_exact(entries_of(vm, Some(by_name))?.drain_from(0).map(|(_, field)| field))?))
+    let Some(by_name) = class.map(|class| class.defined(vm, Symbol::DATACLASS_FIELDS)).transpose()?.flatten() else {
+        return Ok(None);
+    };
+    let mut fields = Items::with_capacity(by_name.as_dict().map_or(0, Dict::len))?;
+    vm.for_each_entry(&by_name, |_, _, field| Ok(fields.push(field)?))?;
+    Ok(Some(fields))
+}
+
+/// `getattr(object, name)`, for a field's name and the number of that.
+#[inline]
+pub(super) fn read(vm: &mut Vm, object: &Value, name: &Value, symbol: SymbolId) -> Result<Value> {
+    let mut value = Value::UNBOUND;
+    match object.as_instance() {
+        Some(own) if own.read_quickly(vm, symbol, &mut value) => {
+            vm.charge(1).map(|()| value.inheriting(object.origin()))
+        }
+        _ => vm.get_attr(object, name_of(name)),
+    }
 }
 
 /// The fields that instances store.
@@ -115,7 +130,7 @@ pub(super) fn declare(vm: &mut Vm, this: &Value, options: Options) -> Result<Ite
     let class = script_class(this)?;
     let by_name = Value::empty_dict()?;
     for base in class.ancestors.iter().rev().filter_map(Value::as_class) {
-        let inherited = base.defined(vm, FIELDS)?;
+        let inherited = base.defined(vm, Symbol::DATACLASS_FIELDS)?;
         entries_of(vm, inherited)?.drain_from(0).try_for_each(|(name, field)| vm.set_item(&by_name, &name, field))?;
     }
     let mut kw_only = options.kw_only;
@@ -162,12 +177,13 @@ pub(super) fn declare(vm: &mut Vm, this: &Value, options: Options) -> Result<Ite
             return Err(Error::value_error(complaint));
         }
         (field.name, field.annotation, field.kind) = (name.clone(), annotation, kind);
+        field.symbol = vm.declare_symbol(name_of(&name))?;
         field.kw_only.get_or_insert(kw_only);
         vm.set_item(&by_name, &name, Value::object(field)?)?;
     }
     if let Some((name, _)) = class.entries(vm)?.iter().find(|(_, value)| value.downcast::<Field>().is_some()) {
         return Err(Error::type_error(format!("'{}' is a field but has no type annotation", name_of(name))));
     }
-    class.define(vm, FIELDS, by_name.clone())?;
+    class.define(vm, Symbol::DATACLASS_FIELDS.text, by_name.clone())?;
     Ok(Items::from_exact(entries_of(vm, Some(by_name))?.drain_from(0).map(|(_, field)| field))?)
 }

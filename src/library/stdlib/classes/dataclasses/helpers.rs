@@ -1,6 +1,6 @@
 //! The functions that work on any dataclass.
 
-use super::fields::{Field, Kind, fields_of, stored};
+use super::fields::{Field, Kind, fields_of, read, stored};
 use crate::library::stdlib::classes::{copy, name_of};
 use crate::runtime::prelude::*;
 
@@ -35,7 +35,10 @@ fn instance_fields(vm: &mut Vm, value: &Value, function: &str) -> Result<Items> 
 }
 
 fn replace(vm: &mut Vm, value: &Value, changes: Dict) -> Result<Value> {
-    for field in instance_fields(vm, value, "replace")?.iter().filter_map(Value::downcast::<Field>) {
+    let fields = instance_fields(vm, value, "replace")?;
+    let mut keywords = MeteredVec::with_capacity(fields.len())?;
+    changes.for_each(vm, |_, name, change| Ok(keywords.push((name, change))?))?;
+    for field in fields.iter().filter_map(Value::downcast::<Field>) {
         let (name, is_changed) = (name_of(&field.name), changes.get(vm, &field.name)?.is_some());
         match field.kind {
             Kind::ClassVariable => {}
@@ -48,10 +51,10 @@ fn replace(vm: &mut Vm, value: &Value, changes: Dict) -> Result<Value> {
             Kind::InitOnly if field.default.is_none() => {
                 return Err(Error::type_error(format!("InitVar '{name}' must be specified with replace()")));
             }
-            _ => vm.get_attr(value, name).and_then(|kept| changes.insert(vm, &field.name, kept))?,
+            _ => keywords.push((field.name.clone(), read(vm, value, &field.name, field.symbol)?))?,
         }
     }
-    vm.call_spreading(&value.class(), &[], changes)
+    vm.call(&value.class(), Args { positional: &[], keywords: &keywords })
 }
 
 struct Flattening<'a> {
@@ -61,8 +64,8 @@ struct Flattening<'a> {
 
 impl Flattening<'_> {
     fn start(&self, vm: &mut Vm, value: &Value) -> Result<Value> {
-        instance_fields(vm, value, if self.keeps_names { "asdict" } else { "astuple" })?;
-        self.flatten(vm, value)
+        let fields = instance_fields(vm, value, if self.keeps_names { "asdict" } else { "astuple" })?;
+        Ok(self.flatten_instance(vm, value, &fields)?.or_origin(value.origin()))
     }
 
     fn flatten(&self, vm: &mut Vm, value: &Value) -> Result<Value> {
@@ -73,16 +76,30 @@ impl Flattening<'_> {
         Ok(vm.nested(|vm| self.flatten_container(vm, value))?.or_origin(value.origin()))
     }
 
-    fn flatten_container(&self, vm: &mut Vm, value: &Value) -> Result<Value> {
-        let mut items = Items::new();
-        if let Some(fields) = fields_of(vm, value)?.filter(|_| value.as_instance().is_some()) {
-            for field in stored(&fields) {
-                let member = vm.get_attr(value, name_of(&field.name)).and_then(|member| self.flatten(vm, &member))?;
-                items.push(if self.keeps_names { Value::pair(field.name.clone(), member)? } else { member })?;
-            }
-            let plain = Value::of_type(if self.keeps_names { &types::DICT } else { &types::TUPLE });
-            return vm.call_with(self.factory.unwrap_or(&plain), &Value::list(items)?);
+    fn flatten_instance(&self, vm: &mut Vm, value: &Value, fields: &[Value]) -> Result<Value> {
+        let member = |vm: &mut Vm, field: &Field| {
+            read(vm, value, &field.name, field.symbol).and_then(|member| self.flatten(vm, &member))
+        };
+        if self.keeps_names && self.factory.is_none() {
+            return Value::dict(fields.len(), |dict| {
+                stored(fields).try_for_each(|field| {
+                    member(vm, field).and_then(|member| dict.insert(vm, &field.name, vm.adopt(member)))
+                })
+            });
         }
+        let mut items = Items::with_capacity(fields.len())?;
+        for field in stored(fields) {
+            let member = member(vm, field)?;
+            items.push(if self.keeps_names { Value::pair(field.name.clone(), member)? } else { member })?;
+        }
+        vm.call_with(self.factory.unwrap_or(&Value::of_type(&types::TUPLE)), &Value::list(items)?)
+    }
+
+    fn flatten_container(&self, vm: &mut Vm, value: &Value) -> Result<Value> {
+        if let Some(fields) = fields_of(vm, value)?.filter(|_| value.as_instance().is_some()) {
+            return self.flatten_instance(vm, value, &fields);
+        }
+        let mut items = Items::new();
         if value.as_dict().is_some() {
             vm.for_each_entry(value, |vm, key, member| {
                 Ok(items.push(Value::pair(self.flatten(vm, &key)?, self.flatten(vm, &member)?)?)?)

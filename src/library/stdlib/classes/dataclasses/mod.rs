@@ -1,5 +1,7 @@
 //! `dataclasses`
 
+mod by_fields;
+mod constructor;
 mod fields;
 mod helpers;
 mod methods;

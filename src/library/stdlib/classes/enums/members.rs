@@ -1,8 +1,8 @@
 //! Turning the attributes of a new enum into its members.
 
 use super::{BY_NAME, BY_VALUE, ENUM, FLAG, LISTED, STR_ENUM, attribute, flags};
-use crate::library::stdlib::classes::{entries_of, instance, name_of, script_class};
-use crate::runtime::classes::{Class, Descriptor, Member};
+use crate::library::stdlib::classes::{class_table, entries_of, instance, name_of, script_class};
+use crate::runtime::classes::{Class, Descriptor, Member, Symbol};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
 
@@ -177,7 +177,7 @@ fn create(vm: &mut Vm, this: &Value, name: &Value, value: &Value) -> Result<Valu
         None => vm.allocate(this, args)?,
     };
     let own = instance(&member)?;
-    let value = own.attributes.get("_value_").or_else(|| own.base().cloned()).unwrap_or_else(|| value.clone());
+    let value = own.own("_value_").or_else(|| own.base().cloned()).unwrap_or_else(|| value.clone());
     label(vm, &member, name, &value)?;
     if let Some(init) = class.defined(vm, "__init__")? {
         vm.call_member(&init, &member, args)?;
@@ -187,9 +187,9 @@ fn create(vm: &mut Vm, this: &Value, name: &Value, value: &Value) -> Result<Valu
 }
 
 pub(super) fn label(vm: &mut Vm, member: &Value, name: &Value, value: &Value) -> Result<()> {
-    let attributes = &instance(member)?.attributes;
+    let own = instance(member)?;
     let mut entries = [("_value_", value), ("_name_", name), ("value", value), ("name", name)].into_iter();
-    entries.try_for_each(|(key, value)| attributes.set(vm, key, Some(value)).map(drop))
+    entries.try_for_each(|(key, value)| own.set_own(vm, member, key, value.clone()))
 }
 
 /// Files a member under its value, unless that is unhashable.
@@ -202,10 +202,11 @@ pub(super) fn remember(vm: &mut Vm, class: &Value, value: &Value, member: &Value
 
 /// The member that `value` is, or is the value of.
 pub(super) fn find(vm: &mut Vm, class: &Value, value: &Value) -> Hook<Value> {
-    if value.class().is(class) {
+    if value.is_instance_of_exactly(class) {
         return Ok(Some(value.clone()));
     }
-    match vm.get_attr(class, BY_VALUE)?.as_dict().map_or(Ok(None), |members| members.get(vm, value)) {
+    match class_table(vm, class, Symbol::MEMBERS_BY_VALUE)?.as_dict().map_or(Ok(None), |members| members.get(vm, value))
+    {
         Err(error) if error.is(&exceptions::TYPE_ERROR) => {}
         found => return found,
     }

@@ -3,13 +3,13 @@
 mod flags;
 mod members;
 
-use super::{entries_of, instance, listed_names, name_of, same, script_class};
-use crate::runtime::classes::Definition;
+use super::{class_table, entries_of, instance, listed_names, name_of, same, script_class};
+use crate::runtime::classes::{Definition, Symbol};
 use crate::runtime::prelude::*;
 
 /// The class attributes that hold every member by name, every member by value, and those that iteration gives.
-const BY_NAME: &str = "_member_map_";
-const BY_VALUE: &str = "_value2member_map_";
+const BY_NAME: &str = Symbol::MEMBERS_BY_NAME.text;
+const BY_VALUE: &str = Symbol::MEMBERS_BY_VALUE.text;
 const LISTED: &str = "_member_list_";
 
 pub(crate) static MODULE: Module = Module {
@@ -51,7 +51,7 @@ static ENUM_TABLE: Table = mixin(&[natives! {
     /// The member with a value.
     C "__class_call__(cls, value, *values)" => by_value, Itself;
     /// The member with a name.
-    C "__class_getitem__(cls, name, /)" => |vm: &mut Vm, class: &Value, name: &Value| vm.get_attr(class, BY_NAME).and_then(|members| vm.get_item(&members, name)), Itself;
+    C "__class_getitem__(cls, name, /)" => |vm: &mut Vm, class: &Value, name: &Value| class_table(vm, class, Symbol::MEMBERS_BY_NAME).and_then(|members| vm.get_item(&members, name)), Itself;
     /// The members, without aliases.
     C "__class_iter__(cls, /)" => |vm: &mut Vm, class: &Value| vm.get_attr(class, LISTED), Itself;
     /// How many members there are.
@@ -162,14 +162,11 @@ fn already_defined(vm: &mut Vm, name: &Value, earlier: &Value) -> Result<Error> 
 }
 
 fn attribute(member: &Value, name: &str) -> Result<Value> {
-    instance(member)?.attributes.get(name).ok_or_else(|| Error::attribute_error(name))
+    instance(member)?.own(name).ok_or_else(|| Error::attribute_error(name))
 }
 
 fn by_value(vm: &mut Vm, class: &Value, value: &Value, Rest(others): Rest) -> Result<Value> {
     let info = script_class(class)?;
-    if vm.get_attr(class, BY_NAME).and_then(|members| vm.len(&members))? == 0 {
-        return Err(Error::unsupported("calling an enum that has no members"));
-    }
     vm.charge(others.len())?;
     let value = if others.is_empty() {
         value.clone()
@@ -181,9 +178,12 @@ fn by_value(vm: &mut Vm, class: &Value, value: &Value, Rest(others): Rest) -> Re
     };
     let found = match members::find(vm, class, &value)? {
         Some(member) => member,
+        None if vm.get_attr(class, BY_NAME).and_then(|members| vm.len(&members))? == 0 => {
+            return Err(Error::unsupported("calling an enum that has no members"));
+        }
         None => vm.call_method(class, "_missing_", std::slice::from_ref(&value))?,
     };
-    if found.class().is(class) {
+    if found.is_instance_of_exactly(class) {
         return Ok(found.with_origin(vm.cited_by(&value)));
     }
     Err(match found {
