@@ -282,10 +282,7 @@ impl Instance {
         for part in [self.base(), self.storage.dict.get()].into_iter().flatten() {
             let origin = part.whole_origin().or_else(|| vm.cited_by_members(part))?;
             all = vm.join(all, origin.or(part.origin()));
-            is_settled &= match part {
-                Value::Tuple(_, items) => items.iter().all(has_settled_origin),
-                _ => has_settled_origin(part),
-            };
+            is_settled &= has_settled_origin(part);
         }
         for value in row.iter() {
             // An enum member, say, knows what it cites.
@@ -314,5 +311,5 @@ fn make_room(row: &mut Items, keys: &Keys, position: usize) -> Result<()> {
 /// Whether the value will always cite the same. A record cites more once it is written to.
 #[inline(always)]
 fn has_settled_origin(value: &Value) -> bool {
-    !value.can_hold_values() || matches!(value, Value::Object(_, object) if object.is_self_contained)
+    !matches!(value, Value::Record(..)) && value.whole_origin().is_some()
 }
