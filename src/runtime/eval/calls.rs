@@ -289,13 +289,49 @@ impl Vm {
         self.enter(&function, base, out)
     }
 
-    #[inline(never)]
+    /// The commonest counts of arguments have code of their own, which has no loops. Every arm is a tail call.
+    #[inline(always)]
     pub(super) fn call_native_with(
         &mut self,
         native: &'static Native,
         arguments: &Arguments,
         out: &mut Value,
     ) -> Result<()> {
+        match (arguments.plain, arguments.positional.len()) {
+            (true, 1) => self.call_native_with_exactly::<1>(native, arguments, out),
+            (true, 2) => self.call_native_with_exactly::<2>(native, arguments, out),
+            _ => self.call_native_with_any(native, arguments, out),
+        }
+    }
+
+    #[inline(never)]
+    fn call_native_with_exactly<const N: usize>(
+        &mut self,
+        native: &'static Native,
+        arguments: &Arguments,
+        out: &mut Value,
+    ) -> Result<()> {
+        self.call_native_on_exactly::<N>(native, &mut Scratch::new(), 0, arguments, out)
+    }
+
+    /// Calls a native on `N` values: the `given` ones, and then the plain arguments.
+    #[inline(always)]
+    pub(super) fn call_native_on_exactly<const N: usize>(
+        &mut self,
+        native: &'static Native,
+        values: &mut [Value; N],
+        given: usize,
+        arguments: &Arguments,
+        out: &mut Value,
+    ) -> Result<()> {
+        for (argument, value) in arguments.positional[..N - given].iter().zip(&mut values[given..]) {
+            self.eval_into(argument, value)?;
+        }
+        self.call_native_in_line(native, Args::of(values), out)
+    }
+
+    #[inline(never)]
+    fn call_native_with_any(&mut self, native: &'static Native, arguments: &Arguments, out: &mut Value) -> Result<()> {
         self.call_native_after(native, &mut Scratch::new(), 0, arguments, out)
     }
 

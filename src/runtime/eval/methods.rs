@@ -22,6 +22,13 @@ impl Vm {
             {
                 self.call_native_with(function, &call.arguments, out)
             }
+            (Some((owner, method)), Some(&Value::Type(_, class)))
+                if owner == std::ptr::from_ref(class).addr()
+                    && method.receiver == Receiver::Class
+                    && method.style != Style::Getter =>
+            {
+                self.call_class_method(method, call, out)
+            }
             _ if let (Form::Call, ExprKind::Call(inner)) = (call.receiver.form, &call.receiver.kind)
                 && matches!(self.peek(&inner.callee), Some(Value::Type(_, class)) if class.is(&SUPER)) =>
             {
@@ -68,18 +75,45 @@ impl Vm {
         self.enter(function, base, &mut result).map(|()| result)
     }
 
+    /// `date.fromisoformat(text)`, for example.
     #[inline(never)]
-    pub(super) fn eval_any_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
+    fn call_class_method(&mut self, method: &'static Native, call: &MethodCall, out: &mut Value) -> Result<()> {
         let values: &mut FewValues = &mut Scratch::new();
+        self.eval_into(&call.receiver, &mut values[0])?;
+        self.call_native_after(method, values, 1, &call.arguments, out)
+    }
+
+    /// Every arm is a tail call.
+    #[inline(always)]
+    pub(super) fn eval_any_method_call(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
+        match (call.arguments.plain, call.arguments.positional.len()) {
+            (true, 0) => self.eval_method_on_exactly::<1>(call, out),
+            (true, 1) => self.eval_method_on_exactly::<2>(call, out),
+            (true, 2) => self.eval_method_on_exactly::<3>(call, out),
+            _ => self.eval_method_on_any(call, out),
+        }
+    }
+
+    /// `N` counts the receiver and the arguments.
+    #[inline(never)]
+    fn eval_method_on_exactly<const N: usize>(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
+        let values = &mut *Scratch::<N>::new();
         self.eval_into(&call.receiver, &mut values[0])?;
         match self.sites[call.site as usize].member {
             Some((class, native))
                 if values[0].as_composite().is_none() && class.is(values[0].native_type()) && native.is_method() =>
             {
-                self.call_native_after(native, values, 1, &call.arguments, out)
+                self.call_native_on_exactly(native, values, 1, &call.arguments, out)
             }
             _ => self.find_and_call_method(call, &mut values[0], out),
         }
+    }
+
+    #[inline(never)]
+    fn eval_method_on_any(&mut self, call: &MethodCall, out: &mut Value) -> Result<()> {
+        let [receiver] = &mut *Scratch::new();
+        self.eval_into(&call.receiver, receiver)?;
+        self.find_and_call_method(call, receiver, out)
     }
 
     #[inline(always)]
