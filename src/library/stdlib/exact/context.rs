@@ -6,6 +6,7 @@ use super::arithmetic::Calculation;
 use super::number::{MOST_DIGITS, Rounding};
 use super::operations;
 use super::signals::{self, *};
+use super::small::{Outcome, Small};
 use crate::runtime::native::FromArg;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Stamp;
@@ -160,7 +161,8 @@ impl Rounding {
     }
 
     fn named(name: &Value) -> Result<Self> {
-        ROUNDINGS.iter().find(|(known, _)| name.as_str() == Some(known)).map(|&(_, rounding)| rounding).ok_or_else(|| {
+        let name = name.as_str();
+        ROUNDINGS.iter().find(|(known, _)| name == Some(known)).map(|&(_, rounding)| rounding).ok_or_else(|| {
             Error::type_error("valid values for rounding are:\n  [ROUND_CEILING, ROUND_FLOOR, ROUND_UP, ROUND_DOWN,\n   ROUND_HALF_UP, ROUND_HALF_DOWN, ROUND_HALF_EVEN,\n   ROUND_05UP]")
         })
     }
@@ -248,12 +250,14 @@ impl Context {
         Value::object(Stored::new(settings, false)).map(Self)
     }
 
+    #[inline]
     pub(super) fn current(vm: &mut Vm) -> Result<Self> {
         let Current(current, stamp) = &*vm.unstamped_state();
         stamp.note_use();
-        let context = current.take().map_or_else(|| Self::new(DEFAULTS), Ok)?;
-        current.replace(Some(context.clone()));
-        Ok(context)
+        if let Some(context) = &*current.borrow() {
+            return Ok(context.clone());
+        }
+        Self::new(DEFAULTS).inspect(|context| *current.borrow_mut() = Some(context.clone()))
     }
 
     fn make_current(&self, vm: &mut Vm) {
@@ -262,6 +266,7 @@ impl Context {
         current.replace(Some(self.clone()));
     }
 
+    #[inline]
     pub(super) fn settings(&self) -> Settings {
         self.0.downcast::<Stored>().map_or(DEFAULTS, |stored| stored.settings.get())
     }
@@ -285,6 +290,18 @@ impl Context {
             0 => Ok(()),
             trapped => Err(signals::exception(trapped)),
         }
+    }
+
+    /// The result of an operation on small numbers, unless it declines.
+    #[inline(always)]
+    pub(super) fn calculate_small(&self, vm: &mut Vm, work: impl FnOnce(Settings) -> Outcome) -> Hook<Small> {
+        let Some((result, signals)) = work(self.settings()) else { return Ok(None) };
+        vm.charge(2)?;
+        if signals != 0 {
+            vm.charge(2)?;
+            self.signal(signals)?;
+        }
+        Ok(Some(result))
     }
 
     pub(super) fn calculate<T>(&self, vm: &mut Vm, work: impl FnOnce(&mut Calculation) -> Result<T>) -> Result<T> {

@@ -1,14 +1,13 @@
 //! `Decimal`.
 
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
-use rust_decimal::Decimal as Small;
 
-use super::context::{Context, Settings};
+use super::context::Context;
 use super::fraction::Fraction;
 use super::number::{Kind, MOST_DIGITS, Number, Rounding};
 use super::operations::{self, result, rounded_result};
 use super::signals::{BAD_SYNTAX, FLOAT, INVALID};
+use super::small::Small;
 use super::{HASH_OF_INFINITY, footprint, hash_scaled, product, text, words};
 use crate::library::named_tuple::NamedTuple;
 use crate::runtime::native::FromArg;
@@ -52,7 +51,7 @@ static TABLE: Table = Table {
             ///
             /// >>> decimal.Decimal("2.665").quantize(decimal.Decimal("0.01"), decimal.ROUND_HALF_UP)
             /// Decimal('2.67')
-            C "quantize(self, /, exp, rounding=None, context=None)" => |vm: &mut Vm, a: Number, model: Number, rounding, context: Context| rounded_result(vm, &context, rounding, |calculation| calculation.quantize(&a, &model)), First;
+            C "quantize(self, /, exp, rounding=None, context=None)" => quantize, First;
             /// The number rounded to a whole one.
             C "to_integral_value(self, /, rounding=None, context=None)" => integral;
             /// The same as `to_integral_value`.
@@ -100,7 +99,7 @@ static TABLE: Table = Table {
             /// The number itself.
             Getter "real(self)" => |_: &mut Vm, a: Number| Decimal::new(a);
             /// Zero.
-            Getter "imag(self)" => |_: &mut Vm, _: Number| Ok(Decimal::Small(Small::ZERO));
+            Getter "imag(self)" => |_: &mut Vm, _: Number| Ok(Decimal::Small(0.into()));
             /// `int(self)`
             C "__int__(self, /)" => |vm: &mut Vm, a: Number| a.to_integer(vm, Rounding::Down);
             /// `math.trunc(self)`
@@ -120,22 +119,13 @@ static TABLE: Table = Table {
 };
 
 pub(super) enum Decimal {
-    /// Up to 28 places and 96 bits, and never minus zero.
     Small(Small),
-    Any {
-        number: Box<Number>,
-        _held: Held,
-    },
+    Any { number: Box<Number>, _held: Held },
 }
 
 impl Decimal {
     pub(super) fn new(number: Number) -> Result<Self> {
-        if number.is_finite()
-            && !(number.negative && number.is_zero())
-            && let (Some(magnitude), Ok(scale)) = (number.coefficient.to_i128(), u32::try_from(-number.exponent))
-            && let Ok(small) =
-                Small::try_from_i128_with_scale(if number.negative { -magnitude } else { magnitude }, scale)
-        {
+        if let Some(small) = Small::of(&number) {
             return Ok(Self::Small(small));
         }
         Ok(Self::Any {
@@ -144,9 +134,14 @@ impl Decimal {
         })
     }
 
+    #[inline(always)]
+    fn small(&self) -> Option<Small> {
+        if let Self::Small(small) = self { Some(*small) } else { None }
+    }
+
     pub(super) fn number(&self, vm: &mut Vm) -> Result<Number> {
         match self {
-            Self::Small(small) => vm.charge(4).map(|()| Number::signed(small.mantissa(), -i64::from(small.scale()))),
+            Self::Small(small) => vm.charge(4).map(|()| small.number()),
             Self::Any { number, .. } => vm.charge_words(words(&number.coefficient)).map(|()| (**number).clone()),
         }
     }
@@ -160,26 +155,12 @@ fn operand(vm: &mut Vm, value: &Value) -> Hook<Number> {
     }
 }
 
+#[inline(always)]
 fn small_operand(value: &Value) -> Option<Small> {
-    match (value, value.downcast()) {
-        (Value::Int(_, int), _) => Some((*int).into()),
-        (_, Some(Decimal::Small(small))) => Some(*small),
-        _ => None,
+    match value {
+        Value::Int(_, int) => Some((*int).into()),
+        _ => value.downcast::<Decimal>()?.small(),
     }
-}
-
-/// The result, if it is exact, has the scale that Python gives it, and is within the context.
-fn small_arithmetic(op: BinaryOp, a: Small, b: Small, settings: Settings) -> Option<Small> {
-    let (result, scale) = match op {
-        BinaryOp::Add => (a.checked_add(b)?, a.scale().max(b.scale())),
-        BinaryOp::Subtract => (a.checked_sub(b)?, a.scale().max(b.scale())),
-        BinaryOp::Multiply => (a.checked_mul(b)?, a.scale() + b.scale()),
-        _ => return None,
-    };
-    // Zero has no logarithm, and its sign depends on the rounding.
-    let fits = i64::from(result.mantissa().unsigned_abs().checked_ilog10()?) < settings.precision;
-    let is_in_range = settings.lowest <= -i64::from(Small::MAX_SCALE) && settings.top_exponent() >= 0;
-    (fits && is_in_range && result.scale() == scale).then_some(result)
 }
 
 fn no_conversion(value: &Value) -> Error {
@@ -189,6 +170,16 @@ fn no_conversion(value: &Value) -> Error {
 impl<'a> FromArg<'a> for Number {
     fn from_arg(vm: &mut Vm, value: &'a Value) -> Hook<Self> {
         operand(vm, value)?.map(Some).ok_or_else(|| no_conversion(value))
+    }
+}
+
+impl<'a> FromArg<'a> for Decimal {
+    #[inline]
+    fn from_arg(vm: &mut Vm, value: &'a Value) -> Hook<Self> {
+        match small_operand(value) {
+            Some(small) => Ok(Some(Self::Small(small))),
+            None => Number::from_arg(vm, value)?.map(Self::new).transpose(),
+        }
     }
 }
 
@@ -244,6 +235,9 @@ fn spell_parts(vm: &mut Vm, parts: &Value) -> Result<TextBuffer> {
 }
 
 fn create(vm: &mut Vm, value: &Value, context: Context) -> Result<Decimal> {
+    if let Some(small) = value.as_exact_str().map_or_else(|| small_operand(value), Small::parse) {
+        return vm.charge(2).map(|()| Decimal::Small(small));
+    }
     let number = convert(vm, value, &context, true)?;
     if number.adjusted(vm)? > MOST_DIGITS || number.exponent <= -2 * MOST_DIGITS {
         return result(vm, &context, |calculation| calculation.invalid(INVALID));
@@ -268,11 +262,26 @@ fn integral(vm: &mut Vm, a: Number, rounding: Option<Rounding>, context: Context
     rounded_result(vm, &context, rounding, |calculation| calculation.integral(&a))
 }
 
-fn round(vm: &mut Vm, a: Number, Omittable(places): Omittable<&Value>) -> Result<Value> {
-    let Some(places) = places else { return Value::big(a.to_integer(vm, Rounding::HalfEven)?) };
+fn quantize(vm: &mut Vm, a: Decimal, model: Decimal, rounding: Option<Rounding>, context: Context) -> Result<Decimal> {
+    let small = context.calculate_small(vm, |mut settings| {
+        settings.rounding = rounding.unwrap_or(settings.rounding);
+        a.small()?.quantize(model.small()?, &settings)
+    })?;
+    if let Some(small) = small {
+        return Ok(Decimal::Small(small));
+    }
+    let (a, model) = (a.number(vm)?, model.number(vm)?);
+    rounded_result(vm, &context, rounding, |calculation| calculation.quantize(&a, &model))
+}
+
+fn round(vm: &mut Vm, a: Decimal, Omittable(places): Omittable<&Value>) -> Result<Value> {
+    let Some(places) = places else { return Value::big(a.number(vm)?.to_integer(vm, Rounding::HalfEven)?) };
     let places = places.as_int().ok_or_else(|| Error::type_error("optional arg must be an integer"))?.saturated();
-    let (model, context) = (Number::signed(1, -places.clamp(-3 * MOST_DIGITS, 3 * MOST_DIGITS)), Context::current(vm)?);
-    Value::object(result(vm, &context, |calculation| calculation.quantize(&a, &model))?)
+    let exponent = -places.clamp(-3 * MOST_DIGITS, 3 * MOST_DIGITS);
+    let model = Small::unit(exponent)
+        .map_or_else(|| Decimal::new(Number::signed(1, exponent)), |unit| Ok(Decimal::Small(unit)))?;
+    let context = Context::current(vm)?;
+    Value::object(quantize(vm, a, model, None, context)?)
 }
 
 fn decimal_tuple(parts: [Value; 3]) -> Result<Value> {
@@ -280,7 +289,7 @@ fn decimal_tuple(parts: [Value; 3]) -> Result<Value> {
 }
 
 fn as_tuple(vm: &mut Vm, a: Number) -> Result<Value> {
-    let digits = if a.is_nan() && a.coefficient.bits() == 0 { String::new() } else { a.digit_text(vm)? };
+    let digits = if a.is_nan() && a.coefficient.bits() == 0 { "".into() } else { a.digit_text(vm)? };
     vm.charge(4 + digits.len())?;
     let exponent = match a.kind {
         Kind::Finite => Value::int(a.exponent),
@@ -351,8 +360,10 @@ impl Object for Decimal {
     }
 
     fn compare(&self, vm: &mut Vm, _: &Value, op: Comparison, other: &Value) -> Hook<Value> {
-        if let (Self::Small(a), Some(b)) = (self, small_operand(other)) {
-            return Ok(Some(Value::bool(op.holds_for(Some(a.cmp(&b))))));
+        if let (Self::Small(a), Some(b)) = (self, small_operand(other))
+            && let order @ Some(_) = a.compare(b)
+        {
+            return Ok(Some(Value::bool(op.holds_for(order))));
         }
         let (mut a, context) = (self.number(vm)?, Context::current(vm)?);
         let b = match (operand(vm, other)?, other.as_float(), other.downcast::<Fraction>()) {
@@ -381,44 +392,49 @@ impl Object for Decimal {
 
     fn binary(&self, vm: &mut Vm, _: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
         let context = Context::current(vm)?;
-        if let (&Self::Small(a), Some(b)) = (self, small_operand(other))
-            && let (a, b) = (if side == Side::Right { (b, a) } else { (a, b) })
-            && let Some(small) = small_arithmetic(op, a, b, context.settings())
-        {
-            return vm.charge(2).and_then(|()| Value::object(Self::Small(small))).map(Some);
+        if let (&Self::Small(a), Some(b)) = (self, small_operand(other)) {
+            let (a, b) = if side == Side::Right { (b, a) } else { (a, b) };
+            vm.charge(if op == BinaryOp::Divide { 8 } else { 0 })?;
+            let small = context.calculate_small(vm, |settings| match op {
+                BinaryOp::Add => a.add(b, &settings),
+                BinaryOp::Subtract => a.add(b.negated(), &settings),
+                BinaryOp::Multiply => a.multiply(b, &settings),
+                BinaryOp::Divide => a.divide(b, &settings),
+                _ => None,
+            })?;
+            if let Some(small) = small {
+                return Value::object(Self::Small(small)).map(Some);
+            }
         }
         let (a, Some(b)) = (self.number(vm)?, operand(vm, other)?) else { return Ok(None) };
         let (a, b) = if side == Side::Right { (&b, &a) } else { (&a, &b) };
-        let result = match op {
-            BinaryOp::Add => result(vm, &context, |calculation| calculation.add(a, b)),
-            BinaryOp::Subtract => result(vm, &context, |calculation| calculation.subtract(a, b)),
-            BinaryOp::Multiply => result(vm, &context, |calculation| calculation.multiply(a, b)),
-            BinaryOp::Divide => result(vm, &context, |calculation| calculation.divide(a, b)),
-            BinaryOp::FloorDivide => result(vm, &context, |calculation| calculation.divide_whole(a, b)),
-            BinaryOp::Modulo => result(vm, &context, |calculation| calculation.remainder(a, b)),
-            BinaryOp::Power => result(vm, &context, |calculation| calculation.power(a, b)),
-            BinaryOp::DivMod => return operations::divide_with_remainder(vm, &context, a, b).map(Some),
-            _ => return Ok(None),
-        };
-        Value::object(result?).map(Some)
+        operations::binary(vm, &context, op, a, b)
     }
 
     fn unary(&self, vm: &mut Vm, _: &Value, op: UnaryOp) -> Hook<Value> {
-        let (a, context) = (self.number(vm)?, Context::current(vm)?);
-        let result = match op {
-            UnaryOp::Negate => result(vm, &context, |calculation| calculation.minus(&a)),
-            UnaryOp::Plus => result(vm, &context, |calculation| calculation.plus(&a)),
-            UnaryOp::Abs => result(vm, &context, |calculation| calculation.abs(&a)),
-            UnaryOp::Invert => return Ok(None),
-        };
-        Value::object(result?).map(Some)
+        let context = Context::current(vm)?;
+        if let Self::Small(a) = *self
+            && let Some(small) = context.calculate_small(vm, |settings| match op {
+                UnaryOp::Negate => a.negated().plus(&settings),
+                UnaryOp::Plus => a.plus(&settings),
+                UnaryOp::Abs => a.abs().plus(&settings),
+                UnaryOp::Invert => None,
+            })?
+        {
+            return Value::object(Self::Small(small)).map(Some);
+        }
+        let a = self.number(vm)?;
+        operations::unary(vm, &context, op, &a)
     }
 
     fn float(&self, vm: &mut Vm, _: &Value) -> Hook<f64> {
-        self.number(vm)?.to_float(vm).map(Some)
+        self.small().and_then(Small::to_float).map_or_else(|| self.number(vm)?.to_float(vm), Ok).map(Some)
     }
 
     fn exact_ratio(&self, vm: &mut Vm) -> Hook<(BigInt, BigInt)> {
+        if let Some((numerator, denominator)) = self.small().and_then(Small::to_ratio) {
+            return vm.charge(8).map(|()| Some((numerator.into(), denominator.into())));
+        }
         let number = self.number(vm)?;
         number.is_finite().then(|| number.to_ratio(vm)).transpose()
     }

@@ -7,6 +7,7 @@ mod fraction;
 mod number;
 mod operations;
 mod signals;
+mod small;
 mod text;
 mod transcendental;
 

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use super::{divided, power_of_ten, product, shifted, words};
@@ -31,6 +30,22 @@ pub(super) enum Rounding {
     HalfDown,
     HalfEven,
     ZeroFiveUp,
+}
+
+impl Rounding {
+    /// Whether a magnitude grows when digits are dropped that are not all zero. `to_half` compares them with a half.
+    pub(super) fn goes_up(self, negative: bool, to_half: Ordering, last_kept: impl FnOnce() -> u8) -> bool {
+        match self {
+            Self::Up => true,
+            Self::Down => false,
+            Self::Ceiling => !negative,
+            Self::Floor => negative,
+            Self::HalfUp => to_half.is_ge(),
+            Self::HalfDown => to_half.is_gt(),
+            Self::HalfEven => to_half.is_gt() || to_half.is_eq() && last_kept() % 2 == 1,
+            Self::ZeroFiveUp => last_kept().is_multiple_of(5),
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -118,17 +133,7 @@ impl Number {
         let unit = power_of_ten(vm, dropped)?;
         let (kept, rest) = divided(vm, &self.coefficient, &unit)?;
         let (is_inexact, to_half) = (!rest.is_zero(), (rest << 1_u8).cmp(&unit));
-        let goes_up = is_inexact
-            && match rounding {
-                Rounding::Up => true,
-                Rounding::Down => false,
-                Rounding::Ceiling => !self.negative,
-                Rounding::Floor => self.negative,
-                Rounding::HalfUp => to_half.is_ge(),
-                Rounding::HalfDown => to_half.is_gt(),
-                Rounding::HalfEven => to_half.is_gt() || to_half.is_eq() && kept.is_odd(),
-                Rounding::ZeroFiveUp => (&kept % 5_u8).is_zero(),
-            };
+        let goes_up = is_inexact && rounding.goes_up(self.negative, to_half, || (&kept % 10_u8).to_u8().unwrap_or(0));
         Ok((Self::new(self.negative, kept + u8::from(goes_up), exponent), is_inexact))
     }
 

@@ -118,7 +118,32 @@ pub(super) fn rounded_result(
     })
 }
 
-pub(super) fn divide_with_remainder(vm: &mut Vm, context: &Context, a: &Number, b: &Number) -> Result<Value> {
+pub(super) fn binary(vm: &mut Vm, context: &Context, op: BinaryOp, a: &Number, b: &Number) -> Hook<Value> {
+    let result = match op {
+        BinaryOp::Add => result(vm, context, |calculation| calculation.add(a, b)),
+        BinaryOp::Subtract => result(vm, context, |calculation| calculation.subtract(a, b)),
+        BinaryOp::Multiply => result(vm, context, |calculation| calculation.multiply(a, b)),
+        BinaryOp::Divide => result(vm, context, |calculation| calculation.divide(a, b)),
+        BinaryOp::FloorDivide => result(vm, context, |calculation| calculation.divide_whole(a, b)),
+        BinaryOp::Modulo => result(vm, context, |calculation| calculation.remainder(a, b)),
+        BinaryOp::Power => result(vm, context, |calculation| calculation.power(a, b)),
+        BinaryOp::DivMod => return divide_with_remainder(vm, context, a, b).map(Some),
+        _ => return Ok(None),
+    };
+    Value::object(result?).map(Some)
+}
+
+pub(super) fn unary(vm: &mut Vm, context: &Context, op: UnaryOp, a: &Number) -> Hook<Value> {
+    let result = match op {
+        UnaryOp::Negate => result(vm, context, |calculation| calculation.minus(a)),
+        UnaryOp::Plus => result(vm, context, |calculation| calculation.plus(a)),
+        UnaryOp::Abs => result(vm, context, |calculation| calculation.abs(a)),
+        UnaryOp::Invert => return Ok(None),
+    };
+    Value::object(result?).map(Some)
+}
+
+fn divide_with_remainder(vm: &mut Vm, context: &Context, a: &Number, b: &Number) -> Result<Value> {
     let (quotient, rest) =
         context.calculate(vm, |calculation| Ok((calculation.divide_whole(a, b)?, calculation.remainder(a, b)?)))?;
     Value::pair(Value::object(Decimal::new(quotient)?)?, Value::object(Decimal::new(rest)?)?)

@@ -1,5 +1,6 @@
 //! Decimal numbers from text and as text.
 
+use compact_str::{CompactString, ToCompactString};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
@@ -63,9 +64,12 @@ pub(super) fn parse(vm: &mut Vm, text: &str) -> Hook<Number> {
 }
 
 impl Number {
-    pub(super) fn digit_text(&self, vm: &mut Vm) -> Result<String> {
+    pub(super) fn digit_text(&self, vm: &mut Vm) -> Result<CompactString> {
         vm.charge_product(words(&self.coefficient) + 2, 2 * words(&self.coefficient) + 16)?;
-        Ok(self.coefficient.to_string())
+        Ok(match self.coefficient.to_u128() {
+            Some(small) => small.to_compact_string(),
+            None => self.coefficient.to_string().into(),
+        })
     }
 
     /// Writes the digits of a finite number with the point after `point` of them. The exponent that is left over is returned.
