@@ -1,11 +1,11 @@
 //! `date`, and the methods that `datetime` inherits from it.
 
-use chrono::{Datelike, NaiveDate, NaiveTime, Weekday};
+use chrono::{Datelike, Days, NaiveDate, NaiveTime, Weekday};
 
 use super::clock::{self, Qualified};
 use super::delta::Delta;
 use super::moment::Moment;
-use super::{DAY, iso, strftime};
+use super::{DAY, digits, iso, strftime};
 use crate::runtime::native::FromArg;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
@@ -82,6 +82,7 @@ impl<'a> FromArg<'a> for Date {
         "datetime.date"
     }
 
+    #[inline]
     fn from_arg(_: &mut Vm, value: &'a Value) -> Hook<Self> {
         Ok(value.downcast().copied().or_else(|| value.downcast().map(Moment::date)))
     }
@@ -119,13 +120,16 @@ pub(super) fn out_of_range() -> Error {
 }
 
 impl Date {
+    #[inline]
     pub(super) fn new(year: i64, month: i64, day: i64) -> Result<Self> {
-        let year = checked_year(year)?;
-        if !(1..=12).contains(&month) {
-            return Err(Error::value_error("month must be in 1..12"));
+        if let (1..=9999, 1..=12, 1..=31) = (year, month, day)
+            && let Some(date) = NaiveDate::from_ymd_opt(year as i32, month as u32, day as u32)
+        {
+            return Ok(Self(date));
         }
-        let date = NaiveDate::from_ymd_opt(year, month as u32, day.clamp(0, 32) as u32);
-        date.map(Self).ok_or_else(|| Error::value_error("day is out of range for month"))
+        checked_year(year)?;
+        let is_month = (1..=12).contains(&month);
+        Err(Error::value_error(if is_month { "day is out of range for month" } else { "month must be in 1..12" }))
     }
 
     pub(super) fn from_ordinal(ordinal: i64) -> Result<Self> {
@@ -170,15 +174,25 @@ impl Date {
     }
 
     pub(super) fn plus_days(self, days: i64) -> Result<Self> {
-        Self::from_ordinal(self.ordinal().saturating_add(days)).map_err(|_| out_of_range())
+        let span = Days::new(days.unsigned_abs());
+        let date = if days < 0 { self.0.checked_sub_days(span) } else { self.0.checked_add_days(span) };
+        date.filter(|date| (1..=9999).contains(&date.year())).map(Self).ok_or_else(out_of_range)
     }
 
     pub(super) fn iso_text(self, vm: &mut Vm) -> Result<String> {
         let [year, month, day] = self.fields();
-        vm.charge(4).map(|()| format!("{year:04}-{month:02}-{day:02}"))
+        // There is room for a time of day to follow.
+        let mut text = String::with_capacity(32);
+        text.extend(digits::<4>(year));
+        for field in [month, day] {
+            text.push('-');
+            text.extend(digits::<2>(field));
+        }
+        vm.charge(4).map(|()| text)
     }
 
     /// `class` is `date` or a subclass.
+    #[inline]
     pub(super) fn as_instance_of(self, vm: &mut Vm, class: &Value) -> Result<Value> {
         match class {
             Value::Type(_, class) if class.is(&DATE) => Value::object(self),
@@ -239,10 +253,10 @@ impl Object for Date {
 
     fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
         vm.charge(2)?;
-        let days = match (op, other.downcast::<Delta>(), other.downcast::<Self>()) {
-            (BinaryOp::Add, Some(delta), _) => delta.parts()[0],
-            (BinaryOp::Subtract, Some(delta), _) if side != Side::Right => -delta.parts()[0],
-            (BinaryOp::Subtract, _, Some(other)) => {
+        let days = match (op, other.downcast::<Delta>()) {
+            (BinaryOp::Add, Some(delta)) => delta.parts()[0],
+            (BinaryOp::Subtract, Some(delta)) if side != Side::Right => -delta.parts()[0],
+            (BinaryOp::Subtract, None) if let Some(other) = other.downcast::<Self>() => {
                 let span = i128::from((self.ordinal() - other.ordinal()) * DAY);
                 return Delta::value(if side == Side::Right { -span } else { span }).map(Some);
             }

@@ -11,6 +11,16 @@ use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
 
 const MOST_DAYS: i128 = 999_999_999;
+/// In the order that CPython adds them.
+const UNITS: [(&str, i64); 7] = [
+    ("microseconds", 1),
+    ("milliseconds", 1000),
+    ("seconds", SECOND),
+    ("minutes", MINUTE),
+    ("hours", HOUR),
+    ("days", DAY),
+    ("weeks", 7 * DAY),
+];
 
 pub(crate) static TIMEDELTA: NativeType = NativeType::new("datetime", "timedelta", &TABLE);
 
@@ -47,7 +57,8 @@ pub(crate) struct Delta(pub(crate) i128);
 /// The float nearest to the quotient. The divisor is not zero.
 pub(crate) fn ratio(dividend: i128, divisor: i128) -> f64 {
     if dividend.abs().max(divisor.abs()) < 1 << 53 || dividend == 0 {
-        return dividend as f64 / divisor as f64;
+        // Converting 128 bits takes a call.
+        return dividend as i64 as f64 / divisor.clamp(i64::MIN.into(), i64::MAX.into()) as i64 as f64;
     }
     floats::from_ratio((dividend * divisor.signum()).into(), divisor.abs().into())
 }
@@ -56,13 +67,19 @@ fn too_large() -> Error {
     Error::overflow("Python int too large to convert to C int")
 }
 
+#[cold]
+fn beyond_range(microseconds: i128) -> Error {
+    match i32::try_from(microseconds.div_euclid(DAY.into())) {
+        Ok(days) => Error::overflow(format!("days={days}; must have magnitude <= {MOST_DAYS}")),
+        Err(_) => too_large(),
+    }
+}
+
 impl Delta {
+    #[inline]
     pub(super) fn new(microseconds: i128) -> Result<Self> {
-        match microseconds.div_euclid(DAY.into()) {
-            days if (-MOST_DAYS..=MOST_DAYS).contains(&days) => Ok(Self(microseconds)),
-            days if i32::try_from(days).is_err() => Err(too_large()),
-            days => Err(Error::overflow(format!("days={days}; must have magnitude <= {MOST_DAYS}"))),
-        }
+        const RANGE: std::ops::Range<i128> = -MOST_DAYS * DAY as i128..(MOST_DAYS + 1) * DAY as i128;
+        if RANGE.contains(&microseconds) { Ok(Self(microseconds)) } else { Err(beyond_range(microseconds)) }
     }
 
     pub(crate) fn value(microseconds: i128) -> Result<Value> {
@@ -70,9 +87,13 @@ impl Delta {
     }
 
     /// Days, seconds and microseconds.
+    #[inline]
     pub(super) fn parts(self) -> [i64; 3] {
-        let rest = self.0.rem_euclid(DAY.into()) as i64;
-        [self.0.div_euclid(DAY.into()) as i64, rest / SECOND, rest % SECOND]
+        // A day is a multiple of this power of two, and without it any span fits 64 bits, which divide far faster.
+        const ZEROS: u32 = DAY.trailing_zeros();
+        let days = ((self.0 >> ZEROS) as i64).div_euclid(DAY >> ZEROS);
+        let rest = (self.0 as i64).wrapping_sub(days.wrapping_mul(DAY));
+        [days, rest / SECOND, rest % SECOND]
     }
 
     /// Python's `repr`.
@@ -99,6 +120,9 @@ impl Delta {
     }
 
     fn with_number(self, vm: &mut Vm, op: BinaryOp, number: &Value) -> Hook<Value> {
+        if let (&Value::Int(_, factor), BinaryOp::Multiply) = (number, op) {
+            return Self::value(self.0.checked_mul(factor.into()).ok_or_else(too_large)?).map(Some);
+        }
         let (numerator, denominator) = match (number.as_int(), number.as_float(), op) {
             (Some(int), _, BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::FloorDivide) => {
                 vm.charge_words(8 * int.words())?;
@@ -141,18 +165,20 @@ fn create(
     weeks: &Value,
 ) -> Result<Delta> {
     vm.charge(2)?;
-    let components = [
-        ("microseconds", microseconds, 1),
-        ("milliseconds", milliseconds, 1000),
-        ("seconds", seconds, SECOND),
-        ("minutes", minutes, MINUTE),
-        ("hours", hours, HOUR),
-        ("days", days, DAY),
-        ("weeks", weeks, 7 * DAY),
-    ];
+    let amounts = [microseconds, milliseconds, seconds, minutes, hours, days, weeks];
+    let mut total = 0;
+    for (amount, (_, unit)) in amounts.iter().zip(UNITS) {
+        let Value::Int(_, amount) = amount else { return sum_of_any(&amounts) };
+        total += i128::from(*amount) * i128::from(unit);
+    }
+    Delta::new(total)
+}
+
+/// There is an amount for each of the [`UNITS`].
+fn sum_of_any(amounts: &[&Value]) -> Result<Delta> {
     // Fractions of a microsecond add up across the components, and are rounded once.
     let (mut total, mut leftover) = (0_i128, 0.0);
-    for (name, amount, unit) in components {
+    for (amount, (name, unit)) in amounts.iter().zip(UNITS) {
         let whole = match (amount.as_int(), amount.as_float()) {
             (Some(Int::Small(small)), _) => Some(small.into()),
             (Some(Int::Big(big)), _) => big.to_i128(),

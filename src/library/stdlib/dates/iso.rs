@@ -8,7 +8,8 @@ use super::{Cursor, HOUR, MINUTE, SECOND, quoted};
 use crate::runtime::prelude::*;
 
 /// A `reader` gives `None` for text of the wrong shape, and an error for fields that are out of range.
-pub(super) fn read<T>(vm: &mut Vm, text: &Value, reader: fn(&mut Vm, Cursor) -> Hook<T>) -> Result<T> {
+#[inline(always)]
+pub(super) fn read<T>(vm: &mut Vm, text: &Value, reader: impl FnOnce(&mut Vm, Cursor) -> Hook<T>) -> Result<T> {
     let text = text.as_str().ok_or_else(|| Error::type_error("fromisoformat: argument must be str"))?;
     vm.charge(3 + text.len() / 8)?;
     match reader(vm, Cursor(text))? {
@@ -18,16 +19,11 @@ pub(super) fn read<T>(vm: &mut Vm, text: &Value, reader: fn(&mut Vm, Cursor) -> 
 }
 
 /// Takes a calendar date or a week date.
+#[inline(always)]
 pub(super) fn take_date(text: &mut Cursor) -> Option<Result<Date>> {
     let (year, has_dashes) = (text.number(4)?, text.skip('-'));
     if text.skip('W') {
-        let week = text.number(2)?;
-        // A digit that could be the weekday may instead be the separator before a time, or start its hour.
-        let has_day = match has_dashes {
-            true => text.0.starts_with('-') && Cursor(&text.0[1..]).digits_ahead() < 2 && text.skip('-'),
-            false => text.digits_ahead() == 1 || text.digits_ahead() > 1 && text.digits_ahead().is_multiple_of(2),
-        };
-        return Date::from_iso_week(year, week, if has_day { text.number(1)? } else { 1 }).ok().map(Ok);
+        return take_week(text, year, has_dashes).map(Ok);
     }
     let month = text.number(2)?;
     if has_dashes && !text.skip('-') {
@@ -36,7 +32,19 @@ pub(super) fn take_date(text: &mut Cursor) -> Option<Result<Date>> {
     Some(Date::new(year, month, text.number(2)?))
 }
 
+#[cold]
+fn take_week(text: &mut Cursor, year: i64, has_dashes: bool) -> Option<Date> {
+    let week = text.number(2)?;
+    // A digit that could be the weekday may instead be the separator before a time, or start its hour.
+    let has_day = match has_dashes {
+        true => text.0.starts_with('-') && Cursor(&text.0[1..]).digits_ahead() < 2 && text.skip('-'),
+        false => text.digits_ahead() == 1 || text.digits_ahead() > 1 && text.digits_ahead().is_multiple_of(2),
+    };
+    Date::from_iso_week(year, week, if has_day { text.number(1)? } else { 1 }).ok()
+}
+
 /// Takes the hour, and as many of the minute, second and microsecond as there are.
+#[inline(always)]
 pub(super) fn take_clock(text: &mut Cursor) -> Option<[i64; 4]> {
     let mut fields = [text.number(2)?, 0, 0, 0];
     let has_colons = text.0.starts_with(':');
@@ -53,15 +61,14 @@ pub(super) fn take_clock(text: &mut Cursor) -> Option<[i64; 4]> {
 }
 
 fn clock_and_offset(mut text: Cursor) -> Option<([i64; 4], Option<i64>)> {
-    let fraction_digits = text.0.split_once(['.', ',']).map(|(_, fraction)| Cursor(fraction).digits_ahead());
-    let clock = take_clock(&mut text)?;
+    let (whole, clock) = (text.0, take_clock(&mut text)?);
     if text.is_done() {
         return Some((clock, None));
     }
-    // CPython lets one stray character, such as a space, before the offset, unless after a short fraction.
-    let stray = text.take_while(|c| !matches!(c, 'Z' | '+' | '-'));
-    if stray.len() > usize::from(!matches!(fraction_digits, Some(1..6))) {
-        return None;
+    if !matches!(text.0.as_bytes(), [b'Z' | b'+' | b'-', ..]) {
+        // CPython lets one stray character, such as a space, before the offset, unless after a short fraction.
+        let fraction_digits = whole.split_once(['.', ',']).map(|(_, fraction)| Cursor(fraction).digits_ahead());
+        text.0 = text.0.get(1..).filter(|_| !matches!(fraction_digits, Some(1..6)))?;
     }
     if text.0 == "Z" {
         return Some((clock, Some(0)));
@@ -72,8 +79,8 @@ fn clock_and_offset(mut text: Cursor) -> Option<([i64; 4], Option<i64>)> {
 
 pub(super) fn date(_: &mut Vm, mut text: Cursor) -> Hook<Date> {
     // CPython checks the length and not the end, so it reads `2024030514` as a date.
-    let may_run_on = text.0.len() == 10 && !text.0.contains('-');
-    take_date(&mut text).filter(|_| text.is_done() || may_run_on).transpose()
+    let whole = text.0;
+    take_date(&mut text).filter(|_| text.is_done() || whole.len() == 10 && !whole.contains('-')).transpose()
 }
 
 pub(super) fn time(vm: &mut Vm, mut text: Cursor) -> Hook<Time> {
@@ -81,6 +88,7 @@ pub(super) fn time(vm: &mut Vm, mut text: Cursor) -> Hook<Time> {
     clock_and_offset(text).map(|parts| zoned(vm, parts)).transpose()
 }
 
+#[inline(always)]
 fn zoned(vm: &mut Vm, (clock, offset): ([i64; 4], Option<i64>)) -> Result<Time> {
     let zone = offset.map_or(Ok(Value::NONE), |offset| zones::timezone(vm, offset.into(), None))?;
     Time::new(clock, Zone(zone), 0)

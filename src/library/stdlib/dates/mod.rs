@@ -6,6 +6,7 @@ pub(crate) mod date;
 pub(crate) mod delta;
 mod free_text;
 mod iso;
+mod layout;
 pub(crate) mod moment;
 mod relative;
 pub(crate) mod strftime;
@@ -50,6 +51,8 @@ const SECOND: i64 = 1_000_000;
 const MINUTE: i64 = 60 * SECOND;
 const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
+/// By the number of digits after the point, what the last of them is worth.
+const LAST_PLACE: [i64; 7] = [SECOND, 100_000, 10_000, 1000, 100, 10, 1];
 
 pub(crate) const DAY_NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 pub(crate) const MONTH_NAMES: [&str; 12] = [
@@ -72,11 +75,23 @@ fn quoted(vm: &mut Vm, text: &str) -> Result<String> {
     Ok(vm.repr(&Value::str(text)?)?.into_string())
 }
 
+#[inline]
 fn in_range(name: &str, value: i64, last: u32) -> Result<u32> {
-    u32::try_from(value)
-        .ok()
-        .filter(|&value| value <= last)
-        .ok_or_else(|| Error::value_error(format!("{name} must be in 0..{last}")))
+    #[cold]
+    fn complaint(name: &str, last: u32) -> Error {
+        Error::value_error(format!("{name} must be in 0..{last}"))
+    }
+    u32::try_from(value).ok().filter(|&value| value <= last).ok_or_else(|| complaint(name, last))
+}
+
+/// The last `N` digits of a number that is not negative. `format!` takes ten times as long.
+#[inline]
+fn digits<const N: usize>(number: i64) -> [char; N] {
+    let (mut digits, mut rest) = (['0'; N], number as u32);
+    for digit in digits.iter_mut().rev() {
+        (*digit, rest) = (char::from(b'0' + (rest % 10) as u8), rest / 10);
+    }
+    digits
 }
 
 /// The unread part of a text.
@@ -95,6 +110,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    #[inline(always)]
     fn skip(&mut self, wanted: char) -> bool {
         self.0.strip_prefix(wanted).map(|rest| self.0 = rest).is_some()
     }
@@ -109,18 +125,24 @@ impl<'a> Cursor<'a> {
         self.0.bytes().take_while(u8::is_ascii_digit).count()
     }
 
-    /// A number of exactly this many digits.
+    /// A number of exactly this many digits, which is from 1 to 18.
+    #[inline(always)]
     fn number(&mut self, width: usize) -> Option<i64> {
-        let digits = self.0.get(..width).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_digit()))?;
-        self.0 = &self.0[width..];
-        digits.parse().ok()
+        let (digits, rest) = self.0.split_at_checked(width).filter(|_| width > 0)?;
+        let mut number = 0;
+        for digit in digits.bytes().map(|byte| byte.wrapping_sub(b'0')) {
+            number = 10 * number + i64::from(Some(digit).filter(|&digit| digit < 10)?);
+        }
+        self.0 = rest;
+        Some(number)
     }
 
     /// The digits after a decimal point, cut to microseconds.
     fn fraction(&mut self) -> Option<i64> {
-        let mut digits = Self(self.take_while(|c| c.is_ascii_digit()));
-        let width = digits.0.len().min(6);
-        Some(digits.number(width)? * 10_i64.pow(6 - width as u32))
+        let (digits, rest) = self.0.split_at(self.digits_ahead());
+        self.0 = rest;
+        let width = digits.len().min(6);
+        Some(Self(digits).number(width)? * LAST_PLACE[width])
     }
 
     fn sign(&mut self) -> Option<i64> {

@@ -4,7 +4,7 @@ use chrono::{Datelike, NaiveDateTime, TimeDelta};
 
 use super::date::{self, DATE, Date};
 use super::delta::{self, Delta};
-use super::time_of_day::Time;
+use super::time_of_day::{Time, clock_fields};
 use super::zones::{self, Zone};
 use super::{SECOND, clock, iso, strftime, strptime};
 use crate::runtime::prelude::*;
@@ -42,13 +42,13 @@ static TABLE: Table = Table {
             /// A time of day on a date.
             C "combine(cls, /, date, time, tzinfo=...)" => |vm: &mut Vm, class, date: Date, time: &Time, zone: Omittable<Zone>| Time { zone: zone.0.unwrap_or_else(|| time.zone.clone()), ..*time }.on(date).into_instance_of(vm, class);
             /// The hour, from 0 to 23.
-            Getter "hour(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[0]);
+            Getter "hour(self)" => |_: &mut Vm, moment: &Moment| Ok(clock_fields(moment.local.time())[0]);
             /// The minute.
-            Getter "minute(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[1]);
+            Getter "minute(self)" => |_: &mut Vm, moment: &Moment| Ok(clock_fields(moment.local.time())[1]);
             /// The second.
-            Getter "second(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[2]);
+            Getter "second(self)" => |_: &mut Vm, moment: &Moment| Ok(clock_fields(moment.local.time())[2]);
             /// The microsecond.
-            Getter "microsecond(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.time().fields()[3]);
+            Getter "microsecond(self)" => |_: &mut Vm, moment: &Moment| Ok(clock_fields(moment.local.time())[3]);
             /// The zone, or `None`.
             Getter "tzinfo(self)" => |_: &mut Vm, moment: &Moment| Ok(moment.zone.0.clone());
             /// 1 for the second of two moments that read the same on the clock.
@@ -132,16 +132,17 @@ impl Moment {
 
     /// Moves the clock's reading, whatever the zone does meanwhile.
     pub(super) fn plus(&self, microseconds: i128) -> Result<Self> {
-        let local = i64::try_from(microseconds)
-            .ok()
-            .and_then(|span| self.local.checked_add_signed(TimeDelta::microseconds(span)));
+        let local = i64::try_from(microseconds).ok().and_then(|span| match span {
+            0 => Some(self.local),
+            _ => self.local.checked_add_signed(TimeDelta::microseconds(span)),
+        });
         let local = local.filter(|local| (1..=9999).contains(&local.year())).ok_or_else(date::out_of_range)?;
         Ok(Self { local, zone: self.zone.clone(), fold: false })
     }
 
     /// Microseconds since `earlier`, unless only one of the two has an offset. Within one zone, the clock counts.
     pub(super) fn since(&self, vm: &mut Vm, earlier: &Self) -> Hook<i64> {
-        if self.zone.0.is(&earlier.zone.0) {
+        if self.zone.is(&earlier.zone) {
             return Ok(Some(self.reading() - earlier.reading()));
         }
         let ((end, is_aware), (start, other_is_aware)) = (self.instant(vm)?, earlier.instant(vm)?);
@@ -157,15 +158,22 @@ impl Moment {
         if separator.chars().count() != 1 {
             return Err(Error::type_error("isoformat() argument 1 must be a unicode character, not str"));
         }
-        Ok(self.date().iso_text(vm)? + separator + &self.time().iso_text(vm, precision, Some(self))?)
+        let mut text = self.date().iso_text(vm)? + separator;
+        self.time().write_iso(vm, &mut text, precision, Some(self)).map(|()| text)
     }
 
     /// `class` is `datetime` or a subclass.
+    #[inline(always)]
     pub(super) fn into_instance_of(self, vm: &mut Vm, class: &Value) -> Result<Value> {
         vm.charge(2)?;
-        if matches!(class, Value::Type(_, class) if class.is(&DATETIME)) {
-            return Value::object(self);
+        match class {
+            Value::Type(_, class) if class.is(&DATETIME) => Value::object(self),
+            _ => self.into_instance_of_subclass(vm, class),
         }
+    }
+
+    #[cold]
+    fn into_instance_of_subclass(self, vm: &mut Vm, class: &Value) -> Result<Value> {
         let fields = self.date().fields().into_iter().chain(self.time().fields()).map(Value::int);
         let positional: Vec<_> = fields.chain([self.zone.0]).collect();
         let fold = [(Value::str("fold")?, Value::int(1))];
@@ -191,7 +199,7 @@ fn from_timestamp(vm: &mut Vm, class: &Value, seconds: &Value, zone: Zone) -> Re
 fn as_time_zone(vm: &mut Vm, (moment, this): (&Moment, &Value), mut zone: Zone) -> Result<Value> {
     if zone.0.is_none() {
         zone = Zone(zones::timezone(vm, 0, Some(Value::str("UTC")?))?);
-    } else if zone.0.is(&moment.zone.0) {
+    } else if zone.is(&moment.zone) {
         return Ok(this.clone());
     }
     let utc = moment.in_utc(vm)?;
@@ -247,16 +255,13 @@ impl Object for Moment {
 
     fn compare(&self, vm: &mut Vm, _: &Value, op: Comparison, other: &Value) -> Hook<Value> {
         let Some(other) = other.downcast::<Self>() else { return Ok(None) };
+        if self.zone.is(&other.zone) {
+            return Ok(Some(Value::bool(op.holds_for(Some(self.local.cmp(&other.local))))));
+        }
         let order = match self.since(vm, other)? {
             None if !op.is_equality() => return Err(mixed_awareness("compare")),
             // Such a moment equals none in another zone, because its hash ignores the fold.
-            Some(0)
-                if op.is_equality()
-                    && !self.zone.0.is(&other.zone.0)
-                    && (self.depends_on_fold(vm)? || other.depends_on_fold(vm)?) =>
-            {
-                None
-            }
+            Some(0) if op.is_equality() && (self.depends_on_fold(vm)? || other.depends_on_fold(vm)?) => None,
             gap => gap.map(|gap| gap.cmp(&0)),
         };
         Ok(Some(Value::bool(op.holds_for(order))))
@@ -264,13 +269,13 @@ impl Object for Moment {
 
     fn binary(&self, vm: &mut Vm, this: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
         vm.charge(2)?;
-        let span = match (op, other.downcast::<Delta>(), other.downcast::<Self>()) {
-            (BinaryOp::Add, Some(delta), _) => delta.0,
-            (BinaryOp::Subtract, Some(delta), _) if side != Side::Right => -delta.0,
-            (BinaryOp::Subtract, _, Some(other)) => {
+        let span = match op {
+            BinaryOp::Subtract if let Some(other) = other.downcast::<Self>() => {
                 let span = self.since(vm, other)?.ok_or_else(|| mixed_awareness("subtract"))?;
                 return Delta::value(if side == Side::Right { -span } else { span }.into()).map(Some);
             }
+            BinaryOp::Subtract if let (Some(Delta(span)), false) = (other.downcast(), side == Side::Right) => -span,
+            BinaryOp::Add if let Some(Delta(span)) = other.downcast() => *span,
             _ => return Ok(None),
         };
         self.plus(span)?.into_instance_of(vm, &this.class()).map(Some)

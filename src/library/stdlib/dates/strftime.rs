@@ -3,7 +3,8 @@
 use chrono::Datelike;
 
 use super::moment::Moment;
-use super::{Cursor, DAY_NAMES, MONTH_NAMES, zones};
+use super::time_of_day::clock_fields;
+use super::{Cursor, DAY_NAMES, MONTH_NAMES, digits, zones};
 use crate::runtime::prelude::*;
 
 enum Field {
@@ -28,7 +29,7 @@ pub(super) fn expansion(directive: char) -> Option<&'static str> {
 }
 
 fn field(moment: &Moment, directive: char) -> Option<Field> {
-    let ([year, month, day], [hour, minute, second, _]) = (moment.date().fields(), moment.time().fields());
+    let ([year, month, day], [hour, minute, second, _]) = (moment.date().fields(), clock_fields(moment.local.time()));
     let (weekday, days_before) = (moment.date().weekday(), i64::from(moment.local.ordinal0()));
     let two_digits = |number| Field::Number(number, 2, '0');
     Some(match directive {
@@ -99,14 +100,21 @@ pub(super) fn lay_out(vm: &mut Vm, moment: &Moment, has_date: bool, format: &str
 }
 
 fn write_directive(vm: &mut Vm, out: &mut TextBuffer, moment: &Moment, rest: &mut Cursor) -> Result<()> {
-    let (flags, width) = (rest.take_while(|c| "-_0^#".contains(c)), rest.take_while(|c| c.is_ascii_digit()));
+    let flags = rest.take_while(|c| matches!(c, '-' | '_' | '0' | '^' | '#'));
+    let width = rest.take_while(|c| c.is_ascii_digit());
     let directive = rest.0.chars().next().unwrap_or_default();
     let refusal = || Error::unsupported(format_args!("the `strftime` directive `%{flags}{width}{directive}`"));
     let is_plain = flags.is_empty() && width.is_empty();
-    if flags.len() > 1 || width.len() > 2 || "EO".contains(directive) {
+    if flags.len() > 1 || width.len() > 2 || matches!(directive, 'E' | 'O') {
         return Err(refusal());
     }
     match field(moment, directive) {
+        Some(Field::Number(number @ 0..100, 2, '0')) if is_plain => {
+            digits::<2>(number).into_iter().try_for_each(|digit| out.push(digit))?
+        }
+        Some(Field::Number(year @ 1000..10_000, 1, _)) if is_plain => {
+            digits::<4>(year).into_iter().try_for_each(|digit| out.push(digit))?
+        }
         Some(Field::Number(number, usual_width, usual_fill)) if flags != "-" || width.is_empty() => {
             let width = if flags == "-" { 0 } else { width.parse().unwrap_or(0).max(usual_width) };
             if flags == "0" || flags != "_" && usual_fill == '0' {

@@ -1,77 +1,15 @@
 //! `strptime`: a backtracking match of a layout, and the date that its fields imply.
 
 use super::date::Date;
+use super::layout::{self, Digits, Field, PARTS, Part, Piece};
 use super::moment::Moment;
 use super::time_of_day::Time;
 use super::zones::{self, Zone};
-use super::{Cursor, DAY_NAMES, HOUR, MINUTE, MONTH_NAMES, SECOND, quoted, strftime};
+use super::{Cursor, DAY_NAMES, HOUR, LAST_PLACE, MINUTE, MONTH_NAMES, SECOND, quoted};
 use crate::runtime::prelude::*;
 use crate::runtime::text::unicode;
 
 const ZONE_NAMES: [&str; 2] = ["UTC", "GMT"];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Piece {
-    Literal(char),
-    Spaces,
-    Field(char),
-}
-
-/// The fewest and most digits of a numeric directive, and its range.
-fn numeric(directive: char) -> Option<(usize, usize, std::ops::RangeInclusive<i64>)> {
-    Some(match directive {
-        'd' => (1, 2, 1..=31),
-        'f' => (1, 6, 0..=999_999),
-        'H' => (1, 2, 0..=23),
-        'I' | 'm' => (1, 2, 1..=12),
-        'j' => (1, 3, 1..=366),
-        'M' => (1, 2, 0..=59),
-        'S' => (1, 2, 0..=61),
-        'U' | 'W' | 'V' => (1, 2, 0..=53),
-        'u' => (1, 1, 1..=7),
-        'w' => (1, 1, 0..=6),
-        'y' => (2, 2, 0..=99),
-        'Y' | 'G' => (4, 4, 0..=9999),
-        _ => return None,
-    })
-}
-
-fn compile(format: &str, pieces: &mut MeteredVec<Piece>) -> Result<()> {
-    let mut chars = format.chars();
-    while let Some(c) = chars.next() {
-        let piece = match c {
-            // The flags and widths of `strftime` mean nothing here.
-            '%' => match chars.find(|c| !matches!(c, '-' | '_' | '^' | '#' | '0'..='9')) {
-                Some('%') => Piece::Literal('%'),
-                Some('e') => Piece::Field('d'),
-                Some('k') => Piece::Field('H'),
-                Some('l') => Piece::Field('I'),
-                Some('P') => Piece::Field('p'),
-                Some(directive) if numeric(directive).is_some() || "aAbBpzZ".contains(directive) => {
-                    Piece::Field(directive)
-                }
-                Some(directive) if "crRTxX".contains(directive) => {
-                    compile(strftime::expansion(directive).unwrap_or_default(), pieces)?;
-                    continue;
-                }
-                Some('E' | 'O') => return Err(Error::unsupported("a `strptime` directive with `E` or `O`")),
-                Some(directive) => {
-                    return Err(Error::value_error(format!("'{directive}' is a bad directive in format '{format}'")));
-                }
-                None => return Err(Error::value_error(format!("stray % in format '{format}'"))),
-            },
-            _ if !unicode::is_space(c) => Piece::Literal(c),
-            _ if pieces.last() == Some(&Piece::Spaces) => continue,
-            _ => Piece::Spaces,
-        };
-        // This also bounds the depth of the match.
-        if matches!(piece, Piece::Field(_)) && pieces.contains(&piece) {
-            return Err(Error::unsupported("a `strptime` format that repeats a directive"));
-        }
-        pieces.push(piece)?;
-    }
-    Ok(())
-}
 
 fn take_offset(text: &mut Cursor, may_have_seconds: bool) -> Option<i64> {
     if text.skip('Z') {
@@ -105,67 +43,99 @@ fn take_word(text: &mut Cursor, directive: char) -> Option<i64> {
     names.iter().position(|name| text.word(if is_short { &name[..3] } else { name })).map(|index| index as i64)
 }
 
-/// What is left of the text after the first way to match. `fields` gains what was read, last first.
-fn matched<'a>(vm: &mut Vm, pieces: &[Piece], mut text: Cursor<'a>, fields: &mut Vec<(char, i64)>) -> Hook<&'a str> {
-    for (index, piece) in pieces.iter().enumerate() {
-        vm.charge(1)?;
-        let directive = match *piece {
-            Piece::Literal(c) if text.word(c.encode_utf8(&mut [0; 4])) => continue,
-            Piece::Spaces if let spaces @ 1.. = text.take_while(unicode::is_space).len() => {
-                vm.charge(spaces / 4)?;
-                continue;
-            }
-            Piece::Field(directive) => directive,
-            _ => return Ok(None),
+/// Takes the longest number that is in range and has at most `most` digits. Returns its width too.
+#[inline(always)]
+fn take_number(text: &mut Cursor, digits: Digits, most: usize) -> Option<(u32, usize)> {
+    let (mut number, mut width) = (0, 0);
+    while width < most
+        && let Some(digit @ ..10) = text.0.as_bytes().get(width).map(|byte| byte.wrapping_sub(b'0'))
+        && let longer = 10 * number + u32::from(digit)
+        && longer <= digits.highest
+    {
+        (number, width) = (longer, width + 1);
+    }
+    text.0 = text.0.get(width..)?;
+    (width >= digits.fewest.into() && number >= digits.lowest).then_some((number, width))
+}
+
+/// Takes a field in the longest way whose rank is below `limit`, and returns its value and that rank.
+/// A number's rank is its width. The other ways to read an offset have lower ranks too.
+#[inline(always)]
+fn take_field(text: &mut Cursor, field: &Field, limit: usize) -> Option<(i64, usize)> {
+    let Some(digits) = field.digits else {
+        return match field.part {
+            Part::Offset => Some((take_offset(text, limit > 2)?, (limit - 1).min(2))),
+            _ => Some((take_word(text, field.directive)?, 1)),
         };
-        let number = numeric(directive);
-        let is_padded = "dHI".contains(directive) && text.skip(' ');
-        let widths = number.as_ref().map_or(1..=1 + usize::from(directive == 'z'), |&(fewest, most, _)| {
-            fewest..=if is_padded { 1 } else { most }
-        });
-        for width in widths.rev() {
-            let mut rest = text;
-            let value = match &number {
-                Some(_) if directive == 'f' => rest.number(width).map(|digits| digits * 10_i64.pow(6 - width as u32)),
-                Some((.., range)) => rest.number(width).filter(|value| range.contains(value)),
-                None if directive == 'z' => take_offset(&mut rest, width == 2),
-                None => take_word(&mut rest, directive),
-            };
-            if let Some(value) = value
-                && let Some(left) = matched(vm, &pieces[index + 1..], rest, fields)?
-            {
-                fields.push((directive, value));
-                return Ok(Some(left));
+    };
+    let is_padded = text.0.starts_with(' ') && matches!(field.part, Part::Day | Part::Hour) && text.skip(' ');
+    let (number, width) = take_number(text, digits, if is_padded { 1 } else { (limit - 1).min(digits.most.into()) })?;
+    Some((i64::from(number) * if field.part == Part::Fraction { LAST_PLACE[width] } else { 1 }, width))
+}
+
+/// What is left of the text after the first way to match. `fields` gains what was read.
+fn matched<'a>(vm: &mut Vm, mut pieces: &[Piece], mut text: Cursor<'a>, fields: &mut Fields) -> Hook<&'a str> {
+    while let [piece, later @ ..] = pieces {
+        vm.charge(1)?;
+        pieces = later;
+        match piece {
+            Piece::Literal(c) if text.skip(*c) || text.word(c.encode_utf8(&mut [0; 4])) => {}
+            Piece::Spaces if let spaces @ 1.. = text.take_while(unicode::is_space).len() => vm.charge(spaces / 4)?,
+            Piece::Field(field) => {
+                let (start, mut limit) = (text, usize::MAX);
+                // What a shorter reading leaves starts with a digit, or with the colon of an offset.
+                let has_choices = match later.first() {
+                    Some(Piece::Field(_) | Piece::Literal('0'..='9')) => true,
+                    Some(Piece::Literal(':')) => field.part == Part::Offset,
+                    _ => false,
+                };
+                loop {
+                    let Some((value, rank)) = take_field(&mut text, field, limit) else { return Ok(None) };
+                    fields.0[field.part as usize] = (field.directive, value);
+                    if !has_choices || rank == 1 {
+                        break;
+                    } else if let left @ Some(_) = matched(vm, later, text, fields)? {
+                        return Ok(left);
+                    }
+                    (text, limit) = (start, rank);
+                }
             }
+            _ => return Ok(None),
         }
-        return Ok(None);
     }
     Ok(Some(text.0))
 }
 
-/// The fields that were read, last first.
-struct Fields(Vec<(char, i64)>);
+/// For each [`Part`], the directive that told it and what was read. The directive is null if none did.
+#[derive(Default)]
+struct Fields([(char, i64); PARTS]);
 
 impl Fields {
-    /// The last to be read of these directives, with its value.
-    fn last(&self, directives: &str) -> Option<(char, i64)> {
-        self.0.iter().copied().find(|&(directive, _)| directives.contains(directive))
+    fn last(&self, part: Part) -> Option<(char, i64)> {
+        Some(self.0[part as usize]).filter(|&(directive, _)| directive != '\0')
     }
 
-    fn get(&self, directives: &str) -> Option<i64> {
-        self.last(directives).map(|(_, value)| value)
+    fn get(&self, part: Part) -> Option<i64> {
+        self.last(part).map(|(_, value)| value)
     }
 
     fn date(&self) -> Result<Date> {
-        let year = self.last("Yy").map(|read| match read {
+        let year = self.last(Part::Year).map(|read| match read {
             ('y', short) => short + if short <= 68 { 2000 } else { 1900 },
             (_, year) => year,
         });
-        let month = self.last("mbB").map_or(1, |(directive, month)| month + i64::from(directive != 'm'));
-        let weekday =
-            self.last("aAuw").map(|(directive, day)| if "uw".contains(directive) { (day + 6) % 7 } else { day });
+        let month = self.last(Part::Month).map_or(1, |(directive, month)| month + i64::from(directive != 'm'));
+        let weekday = self
+            .last(Part::Weekday)
+            .map(|(directive, day)| if matches!(directive, 'u' | 'w') { (day + 6) % 7 } else { day });
         let new_year = || Date::new(year.unwrap_or(1900), 1, 1);
-        let complaint = match (self.get("G"), self.get("V"), self.get("j"), weekday, self.last("UW")) {
+        let complaint = match (
+            self.get(Part::IsoYear),
+            self.get(Part::IsoWeek),
+            self.get(Part::DayOfYear),
+            weekday,
+            self.last(Part::Week),
+        ) {
             (Some(_), _, Some(_), ..) => {
                 "Day of the year directive '%j' is not compatible with ISO year directive '%G'. Use '%Y' instead."
             }
@@ -186,7 +156,7 @@ impl Fields {
                 let week_start = if week == 0 { -first_day } else { (7 - first_day) % 7 + 7 * (week - 1) };
                 return Date::from_ordinal(first.ordinal() + week_start + day);
             }
-            _ => return Date::new(year.unwrap_or(1900), month, self.get("d").unwrap_or(1)),
+            _ => return Date::new(year.unwrap_or(1900), month, self.get(Part::Day).unwrap_or(1)),
         };
         Err(Error::value_error(complaint))
     }
@@ -194,9 +164,8 @@ impl Fields {
 
 pub(crate) fn moment(vm: &mut Vm, text: &str, format: &str) -> Result<Moment> {
     vm.charge(12 + format.len())?;
-    let (mut pieces, mut fields) = (MeteredVec::with_capacity(format.len())?, Fields(Vec::new()));
-    compile(format, &mut pieces)?;
-    match matched(vm, &pieces, Cursor(text), &mut fields.0)? {
+    let (pieces, mut fields) = (layout::pieces_of(vm, format)?, Fields::default());
+    match matched(vm, &pieces, Cursor(text), &mut fields)? {
         Some("") => {}
         Some(left) => return Err(Error::value_error(format!("unconverted data remains: {left}"))),
         None if text.chars().any(|c| !c.is_ascii() && unicode::is_decimal(c)) => {
@@ -211,12 +180,13 @@ pub(crate) fn moment(vm: &mut Vm, text: &str, format: &str) -> Result<Moment> {
         }
     }
     let date = fields.date()?;
-    let hour = match fields.last("HI") {
-        Some(('I', hour)) => hour % 12 + 12 * fields.get("p").unwrap_or(0),
+    let hour = match fields.last(Part::Hour) {
+        Some(('I', hour)) => hour % 12 + 12 * fields.get(Part::HalfOfDay).unwrap_or(0),
         read => read.map_or(0, |(_, hour)| hour),
     };
-    let name = fields.get("Z").map(|index| Value::str(ZONE_NAMES[index as usize])).transpose()?;
-    let zone = fields.get("z").map_or(Ok(Value::NONE), |offset| zones::timezone(vm, offset.into(), name))?;
-    let [minute, second, microsecond] = ["M", "S", "f"].map(|directive| fields.get(directive).unwrap_or(0));
+    let name = fields.get(Part::ZoneName).map(|index| Value::str(ZONE_NAMES[index as usize])).transpose()?;
+    let zone = fields.get(Part::Offset).map_or(Ok(Value::NONE), |offset| zones::timezone(vm, offset.into(), name))?;
+    let [minute, second, microsecond] =
+        [Part::Minute, Part::Second, Part::Fraction].map(|part| fields.0[part as usize].1);
     Ok(Time::new([hour, minute, second, microsecond], Zone(zone), 0)?.on(date))
 }

@@ -6,7 +6,7 @@ use super::date::Date;
 use super::delta::Delta;
 use super::moment::Moment;
 use super::zones::{self, Zone};
-use super::{HOUR, MINUTE, SECOND, in_range, iso, strftime};
+use super::{HOUR, MINUTE, SECOND, digits, in_range, iso, strftime};
 use crate::runtime::prelude::*;
 
 pub(super) static TIME: NativeType = NativeType::new("datetime", "time", &TABLE);
@@ -32,7 +32,7 @@ static TABLE: Table = Table {
         /// A time with some fields changed.
         C "replace(self, /, hour=..., minute=..., second=..., microsecond=..., tzinfo=..., *, fold=...)" => |_: &mut Vm, time: &Time, hour, minute, second, microsecond, zone, fold| time.replaced([hour, minute, second, microsecond], zone, fold);
         /// The time as ISO 8601 text.
-        C "isoformat(self, /, timespec='auto')" => |vm: &mut Vm, time: &Time, precision| time.iso_text(vm, precision, None), First;
+        C "isoformat(self, /, timespec='auto')" => |vm: &mut Vm, time: &Time, precision| time.iso_text(vm, precision), First;
         /// The text that `format` lays out.
         C "strftime(self, /, format)" => |vm: &mut Vm, time: &Time, format| time.formatted(vm, format), First;
         /// How far the zone is ahead of UTC.
@@ -65,6 +65,7 @@ pub(super) fn clock_fields(clock: NaiveTime) -> [i64; 4] {
 }
 
 impl Time {
+    #[inline(always)]
     pub(super) fn new([hour, minute, second, microsecond]: [i64; 4], zone: Zone, fold: i64) -> Result<Self> {
         let clock = NaiveTime::from_hms_micro_opt(
             in_range("hour", hour, 23)?,
@@ -100,22 +101,41 @@ impl Time {
         )
     }
 
+    fn iso_text(&self, vm: &mut Vm, precision: &str) -> Result<String> {
+        let mut text = String::with_capacity(24);
+        self.write_iso(vm, &mut text, precision, None).map(|()| text)
+    }
+
     /// `moment` is the date and time that this is part of, on which the zone's offset may depend.
-    pub(super) fn iso_text(&self, vm: &mut Vm, precision: &str, moment: Option<&Moment>) -> Result<String> {
+    pub(super) fn write_iso(
+        &self,
+        vm: &mut Vm,
+        text: &mut String,
+        precision: &str,
+        moment: Option<&Moment>,
+    ) -> Result<()> {
         vm.charge(14)?;
         let [hour, minute, second, microsecond] = self.fields();
-        let mut text = format!("{hour:02}:{minute:02}:{second:02}.{microsecond:06}");
-        text.truncate(match precision {
-            "hours" => 2,
-            "minutes" => 5,
-            "seconds" => 8,
-            "auto" if microsecond == 0 => 8,
-            "milliseconds" => 12,
-            "auto" | "microseconds" => 15,
+        let (after_hour, places) = match precision {
+            "auto" => (2, if microsecond == 0 { 0 } else { 6 }),
+            "hours" => (0, 0),
+            "minutes" => (1, 0),
+            "seconds" => (2, 0),
+            "milliseconds" => (2, 3),
+            "microseconds" => (2, 6),
             _ => return Err(Error::value_error("Unknown timespec value")),
-        });
+        };
+        text.extend(digits::<2>(hour));
+        for &field in &[minute, second][..after_hour] {
+            text.push(':');
+            text.extend(digits::<2>(field));
+        }
+        if places > 0 {
+            text.push('.');
+            text.extend(&digits::<6>(microsecond)[..places]);
+        }
         text.extend(self.zone.offset(vm, moment)?.map(|offset| zones::offset_text(offset, ":")));
-        Ok(text)
+        Ok(())
     }
 
     fn formatted(&self, vm: &mut Vm, format: &str) -> Result<TextBuffer> {
@@ -169,7 +189,7 @@ impl Object for Time {
     }
 
     fn text(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
-        Ok(Some(out.push_str(&self.iso_text(vm, "auto", None)?)?))
+        Ok(Some(out.push_str(&self.iso_text(vm, "auto")?)?))
     }
 
     fn format(&self, vm: &mut Vm, this: &Value, spec: &str, out: &mut TextBuffer) -> Hook<()> {
@@ -180,7 +200,7 @@ impl Object for Time {
     }
 
     fn to_result(&self, vm: &mut Vm, _: &Value) -> Hook<Value> {
-        Value::str(&self.iso_text(vm, "auto", None)?).map(Some)
+        Value::str(&self.iso_text(vm, "auto")?).map(Some)
     }
 
     fn hash(&self, vm: &mut Vm, _: &Value) -> Hook<i64> {

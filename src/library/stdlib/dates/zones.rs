@@ -6,7 +6,7 @@ use chrono_tz::{GapInfo, OffsetComponents, TZ_VARIANTS, Tz, TzOffset};
 use super::date::is_leap;
 use super::delta::Delta;
 use super::moment::Moment;
-use super::{DAY, HOUR, MINUTE, SECOND};
+use super::{DAY, HOUR, MINUTE, SECOND, digits};
 use crate::runtime::native::FromArg;
 use crate::runtime::prelude::*;
 
@@ -121,9 +121,18 @@ impl<'a> FromArg<'a> for Zone {
 impl Zone {
     pub(super) const NONE: Self = Self(Value::NONE);
 
+    /// Whether both are one object, or both are absent.
+    #[inline(always)]
+    pub(super) fn is(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Value::Object(_, a), Value::Object(_, b)) => std::rc::Rc::ptr_eq(a, b),
+            (a, b) => a.is_none() && b.is_none(),
+        }
+    }
+
     /// `None` for an instance of a script's class, which may override anything.
     fn rules(&self) -> Option<&Rules> {
-        self.0.downcast().filter(|_| self.0.as_object().is_some_and(|object| object.base().is_none()))
+        (self.0.as_object()? as &dyn std::any::Any).downcast_ref()
     }
 
     /// The entry of the database, if the zone is a `ZoneInfo`.
@@ -152,9 +161,11 @@ impl Zone {
         }
     }
 
+    #[inline]
     pub(crate) fn offset(&self, vm: &mut Vm, moment: Option<&Moment>) -> Hook<i64> {
         match self.rules() {
             Some(rules) => rules.offset(vm, moment),
+            None if self.0.is_none() => Ok(None),
             None => self.ask_span(vm, "utcoffset", moment),
         }
     }
@@ -189,7 +200,11 @@ pub(super) fn as_delta(offset: Option<i64>) -> Option<Delta> {
 /// Such as `+05:30`, with seconds and microseconds only if there are any.
 pub(crate) fn offset_text(offset: i64, separator: &str) -> String {
     let (sign, size) = (if offset < 0 { '-' } else { '+' }, offset.abs());
-    let mut text = format!("{sign}{:02}{separator}{:02}", size / HOUR, size / MINUTE % 60);
+    let mut text = String::with_capacity(8);
+    text.push(sign);
+    text.extend(digits::<2>(size / HOUR));
+    text.push_str(separator);
+    text.extend(digits::<2>(size / MINUTE % 60));
     text.extend((size % MINUTE != 0).then(|| format!("{separator}{:02}", size / SECOND % 60)));
     text.extend((size % SECOND != 0).then(|| format!(".{:06}", size % SECOND)));
     text
@@ -224,7 +239,9 @@ pub(super) fn parsed(class: &'static NativeType, offset: i64) -> Result<Zone> {
 
 fn zone_info(vm: &mut Vm, key: &str) -> Result<Value> {
     vm.charge(TZ_VARIANTS.len() / 16)?;
-    zone_object(vm, *TZ_VARIANTS.iter().find(|zone| zone.name() == key).ok_or_else(|| not_found(key))?)
+    // The database lists its zones in the order of their keys.
+    let index = TZ_VARIANTS.binary_search_by(|zone| zone.name().cmp(key)).map_err(|_| not_found(key))?;
+    zone_object(vm, TZ_VARIANTS[index])
 }
 
 pub(crate) fn not_found(key: &str) -> Error {
@@ -280,11 +297,13 @@ fn microseconds(offset: TzOffset) -> i64 {
 
 /// With no date to go by, only a zone that has never changed has an offset.
 fn listed_offset_at(vm: &mut Vm, zone: Tz, moment: Option<&Moment>) -> Hook<TzOffset> {
+    if let Some(moment) = moment {
+        return listed_offset(vm, zone, moment).map(Some);
+    }
     let is_fixed = ["Etc/", "GMT", "Greenwich", "UCT", "UTC", "Universal", "Zulu"]
         .iter()
         .any(|start| zone.name().starts_with(start));
-    let any_moment = Moment::naive(NaiveDateTime::default());
-    moment.or(is_fixed.then_some(&any_moment)).map(|moment| listed_offset(vm, zone, moment)).transpose()
+    is_fixed.then(|| listed_offset(vm, zone, &Moment::naive(NaiveDateTime::default()))).transpose()
 }
 
 fn unimplemented(method: &str) -> Error {
