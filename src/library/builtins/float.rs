@@ -46,6 +46,11 @@ fn float(vm: &mut Vm, value: &Value) -> Result<f64> {
 
 /// Reads a float as `float(text)` does. `None` if it is not one.
 pub(crate) fn parse(vm: &mut Vm, text: &str) -> Hook<f64> {
+    if text.len() < 32
+        && let Ok(float) = text.parse()
+    {
+        return vm.charge(text.len() / 8).map(|()| Some(float));
+    }
     Ok(super::int::normalize(vm, text, u8::is_ascii_digit)?.and_then(|text| text.parse().ok()))
 }
 

@@ -4,6 +4,7 @@ mod likeness;
 pub(crate) mod numbers;
 mod percent;
 mod repr;
+pub(crate) mod search;
 pub(crate) mod spec;
 pub(crate) mod unicode;
 

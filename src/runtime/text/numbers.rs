@@ -12,6 +12,9 @@ pub(crate) const MAX_INT_DIGITS: usize = 4300;
 /// No float has more digits than this after the point, so the rest are zeros.
 const EXACT_PLACES: usize = 1100;
 
+/// The magnitudes that both Python and `ryu` write with no exponent.
+const WITHOUT_EXPONENT: std::ops::Range<f64> = 1e-4..1e15;
+
 /// The digits of an integer's magnitude, in a radix of 2, 8, 10 or 16.
 pub(crate) fn int_digits(vm: &mut Vm, int: Int, radix: u32) -> Result<CompactString> {
     let too_long = || {
@@ -32,12 +35,17 @@ pub(crate) fn int_digits(vm: &mut Vm, int: Int, radix: u32) -> Result<CompactStr
 }
 
 pub(crate) fn write_int(vm: &mut Vm, out: &mut TextBuffer, int: Int) -> Result<()> {
-    out.push_str(if int.is_negative() { "-" } else { "" })?;
+    if int.is_negative() {
+        out.push('-')?;
+    }
     Ok(out.push_str(&int_digits(vm, int, 10)?)?)
 }
 
 /// Writes the `repr` of a float.
 pub(crate) fn write_float(out: &mut TextBuffer, float: f64) -> Result<()> {
+    if WITHOUT_EXPONENT.contains(&float.abs()) {
+        return Ok(out.push_str(ryu::Buffer::new().format_finite(float))?);
+    }
     out.push_str(if float.is_sign_negative() && !float.is_nan() { "-" } else { "" })?;
     Ok(out.push_str(&shortest(float.abs()))?)
 }
@@ -69,18 +77,22 @@ fn pad_with_zeros(text: &mut CompactString, count: usize) {
 /// `magnitude` with `places` digits after the point, rounded half to even on its exact value.
 pub(crate) fn fixed(magnitude: f64, places: usize) -> CompactString {
     if let Some((whole, _)) = floats::scaled_to_whole(magnitude, places) {
-        let mut text = (whole as u64).to_compact_string();
-        while text.len() <= places {
-            text.insert(0, '0');
-        }
-        if places > 0 {
-            text.insert(text.len() - places, '.');
-        }
-        return text;
+        return with_point(whole as u64, places);
     }
     let mut text = format_compact!("{magnitude:.*}", places.min(EXACT_PLACES));
     pad_with_zeros(&mut text, places.saturating_sub(EXACT_PLACES));
     text
+}
+
+/// The digits of a number, with a point before the last `places` of them, which are fewer than 20.
+fn with_point(mut number: u64, places: usize) -> CompactString {
+    let mut text = [b'.'; 24];
+    let (mut start, mut count) = (text.len(), 0);
+    while number > 0 || count <= places {
+        start -= 1 + usize::from(count == places && places > 0);
+        (text[start], number, count) = (b'0' + (number % 10) as u8, number / 10, count + 1);
+    }
+    CompactString::from_utf8(&text[start..]).unwrap_or_default()
 }
 
 /// The mantissa, with `places` digits after the point, and the exponent.
@@ -128,7 +140,7 @@ fn float_digits(magnitude: f64, kind: Option<char>, precision: Option<usize>, al
 }
 
 pub(crate) fn format_float(vm: &mut Vm, out: &mut TextBuffer, float: f64, spec: &Spec, type_name: &str) -> Result<()> {
-    if let Some(kind) = spec.kind.filter(|&kind| !"eEfFgGn%".contains(kind)) {
+    if let Some(kind) = spec.kind.filter(|kind| !matches!(kind, 'e'..='g' | 'E'..='G' | 'n' | '%')) {
         return Err(Spec::unknown_code(kind, type_name));
     }
     let places = spec.precision.unwrap_or(0);
@@ -163,7 +175,9 @@ pub(crate) fn format_int(vm: &mut Vm, out: &mut TextBuffer, int: Int, spec: &Spe
         Spec { kind: Some('e' | 'E' | 'f' | 'F' | 'g' | 'G' | '%'), .. } => {
             return format_float(vm, out, int.to_float()?, spec, type_name);
         }
-        Spec { kind: Some(kind), .. } if !"bcdnoxX".contains(kind) => return Err(Spec::unknown_code(kind, type_name)),
+        Spec { kind: Some(kind), .. } if !matches!(kind, 'b'..='d' | 'n' | 'o' | 'x' | 'X') => {
+            return Err(Spec::unknown_code(kind, type_name));
+        }
         Spec { precision: Some(_), .. } => "Precision not allowed in integer format specifier",
         Spec { no_negative_zero: true, .. } => "Negative zero coercion (z) not allowed in integer format specifier",
         Spec { kind: Some('c'), sign: Some(_), .. } => "Sign not allowed with integer format specifier 'c'",

@@ -100,7 +100,7 @@ impl Spec {
                 Err(Error::value_error(format!("Invalid format specifier '{text}' for object of type '{type_name}'")))
             }
             (_, Some(separator), Some(kind))
-                if !("deEfFgG%".contains(kind) || separator == '_' && "boxX".contains(kind)) =>
+                if !(matches!(kind, 'd'..='g' | 'E'..='G' | '%') || separator == '_' && "boxX".contains(kind)) =>
             {
                 Err(Error::value_error(format!("Cannot specify '{separator}' with '{kind}'.")))
             }
@@ -115,6 +115,11 @@ impl Spec {
 
     fn fill(&self) -> char {
         self.fill.unwrap_or(if self.zero_pad { '0' } else { ' ' })
+    }
+
+    #[inline(always)]
+    fn pad(&self, out: &mut TextBuffer, count: usize) -> Result<()> {
+        if count == 0 { Ok(()) } else { Ok(out.push_fill(self.fill(), count)?) }
     }
 
     /// The padding before and after `len` characters. It charges for writing the whole field.
@@ -134,9 +139,9 @@ impl Spec {
         let cut = self.precision.and_then(|precision| text.char_indices().nth(precision));
         let text = cut.map_or(text, |(end, _)| &text[..end]);
         let (before, after) = self.padding(vm, text.chars().count(), self.align.unwrap_or(Align::Left))?;
-        out.push_fill(self.fill(), before)?;
+        self.pad(out, before)?;
         out.push_str(text)?;
-        Ok(out.push_fill(self.fill(), after)?)
+        self.pad(out, after)
     }
 
     pub(crate) fn write_number(&self, vm: &mut Vm, out: &mut TextBuffer, number: &Number) -> Result<()> {
@@ -154,24 +159,25 @@ impl Spec {
         let len = others + digits + separator.map_or(0, |_| (digits - 1) / group);
         memory::check(len)?;
         let (before, after) = self.padding(vm, len, align)?;
-        out.push_fill(self.fill(), if align == Align::AfterSign { 0 } else { before })?;
+        self.pad(out, if align == Align::AfterSign { 0 } else { before })?;
         sign.map(|sign| out.push(sign)).transpose()?;
         out.push_str(number.prefix)?;
-        out.push_fill(self.fill(), if align == Align::AfterSign { before } else { 0 })?;
+        self.pad(out, if align == Align::AfterSign { before } else { 0 })?;
         if let Some(separator) = separator {
             vm.charge(digits / 8)?;
-            for (index, digit) in
-                std::iter::repeat_n('0', digits - number.whole.len()).chain(number.whole.chars()).enumerate()
-            {
-                if index > 0 && (digits - index).is_multiple_of(group) {
+            let mut left_in_group = (digits - 1) % group + 1;
+            for digit in std::iter::repeat_n(b'0', digits - number.whole.len()).chain(number.whole.bytes()) {
+                if left_in_group == 0 {
                     out.push(separator)?;
+                    left_in_group = group;
                 }
-                out.push(digit)?;
+                out.push(digit.into())?;
+                left_in_group -= 1;
             }
         } else {
             out.push_str(number.whole)?;
         }
         out.push_str(number.rest)?;
-        Ok(out.push_fill(self.fill(), after)?)
+        self.pad(out, after)
     }
 }

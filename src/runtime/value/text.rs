@@ -90,7 +90,7 @@ impl<'a> Str<'a> {
     }
 
     #[inline(always)]
-    fn is_one_byte_a_char(self) -> bool {
+    pub(crate) fn is_one_byte_a_char(self) -> bool {
         self.chars == Some(self.text.len())
     }
 
@@ -165,11 +165,34 @@ impl Value {
     }
 
     pub(crate) fn concatenated(first: &str, second: &str) -> Result<Self> {
-        memory::check(first.len() + second.len())?;
-        let mut text = CompactString::with_capacity(first.len() + second.len());
-        text.push_str(first);
-        text.push_str(second);
-        Text::into_value(text)
+        Self::built_str(first.len() + second.len(), |text| {
+            text.push_str(first);
+            text.push_str(second);
+        })
+    }
+
+    /// A string that `write` fills with `len` bytes, where it is to stay.
+    #[inline]
+    pub(crate) fn built_str(len: usize, write: impl FnOnce(&mut CompactString)) -> Result<Self> {
+        memory::charge(Text::cost(len))?;
+        let mut own = Rc::new(Text { text: CompactString::with_capacity(len), chars: 0, hash: Cell::new(0) });
+        if let Some(own) = Rc::get_mut(&mut own) {
+            write(&mut own.text);
+            debug_assert_eq!(own.text.len(), len);
+            own.chars = count_chars(&own.text);
+        }
+        Ok(Self::Str(Origin::NONE, own))
+    }
+
+    /// A stretch of this string as a `str` that cites nothing. The whole of a `str` is not copied.
+    #[inline(always)]
+    pub(crate) fn part_of_str(&self, whole: &str, part: &str) -> Result<Self> {
+        match self {
+            Self::Str(..) | Self::InputStr(..) if part.len() == whole.len() => {
+                Ok(self.clone().with_origin(Origin::NONE))
+            }
+            _ => Self::str(part),
+        }
     }
 
     /// Takes over a large buffer rather than copy it.

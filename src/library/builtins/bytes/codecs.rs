@@ -8,7 +8,7 @@ use crate::runtime::prelude::*;
 
 pub(super) static BYTES_METHODS: &[Native] = natives! {
     /// The text that the bytes encode.
-    C "decode(self, /, encoding='utf-8', errors='strict')" => decode;
+    C "decode(self, /, encoding='utf-8', errors='strict')" => decode_to_str;
     /// Two hexadecimal digits for each byte.
     C "hex(self, /, sep='')" => hex;
     /// The bytes that hexadecimal digits stand for.
@@ -46,13 +46,15 @@ enum Codec {
 }
 
 fn codec(name: &str) -> Result<Codec> {
-    match name.get(..32).unwrap_or(name).to_ascii_lowercase().replace(['-', '_', ' '], "").as_str() {
-        "utf8" | "u8" => Ok(Codec::Utf8 { signed: false }),
-        "utf8sig" => Ok(Codec::Utf8 { signed: true }),
-        "ascii" | "usascii" => Ok(Codec::Narrow { name: "ascii", limit: 128 }),
-        "latin1" | "latin" | "iso88591" | "l1" => Ok(Codec::Narrow { name: "latin-1", limit: 256 }),
-        _ => Err(Error::unsupported(format_args!("the encoding {name:.40?}"))),
-    }
+    let plain = || name.get(..32).unwrap_or(name).to_ascii_lowercase().replace(['-', '_', ' '], "");
+    let known = |plain: &str| match plain {
+        "utf-8" | "utf8" | "u8" => Some(Codec::Utf8 { signed: false }),
+        "utf8sig" => Some(Codec::Utf8 { signed: true }),
+        "ascii" | "usascii" => Some(Codec::Narrow { name: "ascii", limit: 128 }),
+        "latin1" | "latin" | "iso88591" | "l1" => Some(Codec::Narrow { name: "latin-1", limit: 256 }),
+        _ => None,
+    };
+    known(name).or_else(|| known(&plain())).ok_or_else(|| Error::unsupported(format_args!("the encoding {name:.40?}")))
 }
 
 fn unknown_handler(errors: &str) -> Error {
@@ -75,10 +77,12 @@ fn escaped(code: u32) -> String {
 pub(super) fn encode(vm: &mut Vm, text: &str, encoding: &str, errors: &str) -> Result<Bytes> {
     vm.charge(24 + text.len() / 3)?;
     let (name, limit) = match codec(encoding)? {
-        Codec::Utf8 { signed } => return Bytes::collect(SIGNATURE.bytes().filter(|_| signed).chain(text.bytes())),
+        Codec::Utf8 { signed: true } => return Bytes::collect(SIGNATURE.bytes().chain(text.bytes())),
+        Codec::Utf8 { signed: false } => return Bytes::new(text.as_bytes()),
+        Codec::Narrow { .. } if text.is_ascii() => return Bytes::new(text.as_bytes()),
         Codec::Narrow { name, limit } => (name, limit),
     };
-    let mut bytes = MeteredVec::new();
+    let mut bytes = MeteredVec::with_capacity(text.len())?;
     for (position, code) in text.chars().map(u32::from).enumerate() {
         let substitute = match errors {
             _ if code < limit => {
@@ -104,6 +108,17 @@ pub(super) fn encode(vm: &mut Vm, text: &str, encoding: &str, errors: &str) -> R
         bytes.extend_from_slice(substitute.as_bytes())?;
     }
     Ok(Bytes(bytes))
+}
+
+fn decode_to_str(vm: &mut Vm, bytes: &[u8], encoding: &str, errors: &str) -> Result<Value> {
+    // Every encoding here reads ASCII alike.
+    if bytes.is_ascii()
+        && let Ok(text) = str::from_utf8(bytes)
+    {
+        vm.charge(16 + bytes.len() / 4)?;
+        return codec(encoding).and_then(|_| Value::str(text));
+    }
+    Value::from_buffer(decode(vm, bytes, encoding, errors)?)
 }
 
 pub(crate) fn decode(vm: &mut Vm, bytes: &[u8], encoding: &str, errors: &str) -> Result<TextBuffer> {

@@ -15,9 +15,9 @@ pub(super) static METHODS: &[Native] = natives! {
     /// 'strasse'
     C "casefold(self, /)" => |vm: &mut Vm, text| convert_simply(vm, text, str::make_ascii_lowercase, fold);
     /// The text with its first character in title case and the rest in lower case.
-    C "capitalize(self, /)" => |vm: &mut Vm, text| convert(vm, text, |text| recase(text, |previous, _| previous.is_none().then_some(to_title)));
+    C "capitalize(self, /)" => |vm: &mut Vm, text| convert_simply(vm, text, capitalize_ascii, capitalize);
     /// The text with the first letter of each word in title case and the rest in lower case.
-    C "title(self, /)" => |vm: &mut Vm, text| convert(vm, text, title);
+    C "title(self, /)" => |vm: &mut Vm, text: &str| vm.charge(text.len() / 4).and_then(|()| convert_simply(vm, text, title_ascii, title));
     /// The text with lower and upper case exchanged.
     C "swapcase(self, /)" => |vm: &mut Vm, text| convert(vm, text, swap_case);
     /// Whether there are cased characters and all are lower case.
@@ -54,8 +54,8 @@ fn convert(vm: &mut Vm, text: &str, convert: impl Fn(&str) -> String) -> Result<
 }
 
 /// For a conversion that can be done in place on ASCII.
-#[inline]
-fn convert_simply(vm: &mut Vm, text: &str, on_ascii: fn(&mut str), on_any: fn(&str) -> String) -> Result<Value> {
+#[inline(always)]
+fn convert_simply(vm: &mut Vm, text: &str, on_ascii: impl Fn(&mut str), on_any: fn(&str) -> String) -> Result<Value> {
     if text.is_ascii() { Value::edited_str(text, on_ascii) } else { Value::str(&convert(vm, text, on_any)?) }
 }
 
@@ -138,6 +138,26 @@ fn recase(text: &str, choose: impl Fn(Option<char>, char) -> Option<fn(char, &mu
         }
     }
     out
+}
+
+fn capitalize(text: &str) -> String {
+    recase(text, |previous, _| previous.is_none().then_some(to_title))
+}
+
+fn capitalize_ascii(text: &mut str) {
+    text.make_ascii_lowercase();
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+}
+
+fn title_ascii(text: &mut str) {
+    text.make_ascii_lowercase();
+    let mut is_in_word = false;
+    for at in 0..text.len() {
+        let is_letter = text.as_bytes()[at].is_ascii_lowercase();
+        if !std::mem::replace(&mut is_in_word, is_letter) && is_letter {
+            text[at..=at].make_ascii_uppercase();
+        }
+    }
 }
 
 fn title(text: &str) -> String {

@@ -2,6 +2,7 @@
 
 use crate::runtime::prelude::*;
 use crate::runtime::text::numbers::code_point;
+use crate::runtime::text::search::{occurrences, position_of_byte};
 use crate::runtime::text::unicode::is_space;
 
 pub(super) static METHODS: &[Native] = natives! {
@@ -12,9 +13,9 @@ pub(super) static METHODS: &[Native] = natives! {
     /// The same at the end only.
     C "rstrip(self, chars=None, /)" => |vm: &mut Vm, text, chars| strip(vm, text, chars, [false, true]);
     /// The text without the prefix, if it has it.
-    C "removeprefix(self, prefix, /)" => |_: &mut Vm, text: &str, prefix: &str| Value::str(text.strip_prefix(prefix).unwrap_or(text));
+    C "removeprefix(self, prefix, /)" => |_: &mut Vm, (text, this): (&str, &Value), prefix: &str| this.part_of_str(text, text.strip_prefix(prefix).unwrap_or(text));
     /// The text without the suffix, if it has it.
-    C "removesuffix(self, suffix, /)" => |_: &mut Vm, text: &str, suffix: &str| Value::str(text.strip_suffix(suffix).unwrap_or(text));
+    C "removesuffix(self, suffix, /)" => |_: &mut Vm, (text, this): (&str, &Value), suffix: &str| this.part_of_str(text, text.strip_suffix(suffix).unwrap_or(text));
     /// The text padded on the right to a width.
     C "ljust(self, width, fillchar=' ', /)" => |vm: &mut Vm, text, width, fill| pad(vm, text, width, fill, |_| 0), First;
     /// The text padded on the left to a width.
@@ -36,15 +37,37 @@ pub(super) static METHODS: &[Native] = natives! {
     C "maketrans(x, y=..., z='', /)" => make_table;
 };
 
-fn strip<'a>(vm: &mut Vm, text: &'a str, chars: Option<&str>, [start, end]: [bool; 2]) -> Result<&'a str> {
+#[inline(always)]
+fn strip(vm: &mut Vm, (text, this): (&str, &Value), chars: Option<&str>, ends: [bool; 2]) -> Result<Value> {
     vm.charge(text.len().saturating_mul(1 + chars.map_or(0, |chars| 1 + chars.len() / 16)) / 16)?;
-    let is_stripped = |c: char| match chars {
-        None => is_space(c),
-        Some(chars) if c.is_ascii() => chars.bytes().fold(false, |is_found, byte| is_found | (byte == c as u8)),
-        Some(chars) => chars.contains(c),
+    let kept = match chars {
+        None => trimmed(text, ends, is_space),
+        Some(chars) => trimmed(text, ends, |c| is_among(c, chars)),
     };
-    let text = if start { text.trim_start_matches(is_stripped) } else { text };
-    Ok(if end { text.trim_end_matches(is_stripped) } else { text })
+    vm.charge_bytes(kept.len())?;
+    this.part_of_str(text, kept)
+}
+
+#[inline(always)]
+fn is_among(c: char, chars: &str) -> bool {
+    if c.is_ascii() { position_of_byte(chars.as_bytes(), c as u8).is_some() } else { chars.contains(c) }
+}
+
+#[inline(always)]
+fn trimmed(mut text: &str, [start, end]: [bool; 2], is_stripped: impl Fn(char) -> bool) -> &str {
+    while start
+        && let mut rest = text.chars()
+        && rest.next().is_some_and(&is_stripped)
+    {
+        text = rest.as_str();
+    }
+    while end
+        && let mut rest = text.chars()
+        && rest.next_back().is_some_and(&is_stripped)
+    {
+        text = rest.as_str();
+    }
+    text
 }
 
 fn pad(vm: &mut Vm, text: Str, width: i64, fill: &str, before: impl FnOnce(usize) -> usize) -> Result<TextBuffer> {
@@ -87,26 +110,27 @@ fn expand_tabs(vm: &mut Vm, text: &str, tab_size: i64) -> Result<TextBuffer> {
     Ok(out)
 }
 
-fn replace(vm: &mut Vm, text: &str, old: &str, new: &str, count: i64) -> Result<TextBuffer> {
+fn replace(vm: &mut Vm, (text, this): (&str, &Value), old: &str, new: &str, most: i64) -> Result<Value> {
     vm.charge(text.len() / 32 + crate::budget::steps_to_seek(old))?;
-    let (mut out, mut copied) = (TextBuffer::new(), 0);
-    let replace_at = |(at, _)| {
-        vm.charge(1)?;
-        out.push_str(&text[std::mem::replace(&mut copied, at + old.len())..at])?;
-        Ok::<_, Error>(out.push_str(new)?)
-    };
-    let count = usize::try_from(count).unwrap_or(usize::MAX);
-    match old.parse::<char>() {
-        // Searching for a byte needs no set-up, which is most of the time for short text.
-        Ok(c) if c.is_ascii() && text.len() < 64 => {
-            let matches = text.bytes().enumerate().filter(|&(_, byte)| byte == c as u8);
-            matches.map(|(at, _)| (at, old)).take(count).try_for_each(replace_at)?
+    let mut found = occurrences(text, old).take(usize::try_from(most).unwrap_or(usize::MAX));
+    let Some(first) = found.next() else { return this.part_of_str(text, text) };
+    // Counting first lets the result be written once, at its size.
+    let count = found.try_fold(1, |count, _| vm.charge(1).map(|()| count + 1))?;
+    let len = (text.len() - count * old.len()).saturating_add(count.saturating_mul(new.len()));
+    memory::check(len)?;
+    vm.charge(count + len / 32)?;
+    Value::built_str(len, |out| {
+        let (mut later, mut copied) = (occurrences(&text[first..], old).skip(1).map(|at| first + at), 0);
+        for index in 0..count {
+            let at = if index == 0 { first } else { later.next().unwrap_or(copied) };
+            out.push_str(&text[copied..at]);
+            if !new.is_empty() {
+                out.push_str(new);
+            }
+            copied = at + old.len();
         }
-        Ok(c) => text.match_indices(c).take(count).try_for_each(replace_at)?,
-        Err(_) => text.match_indices(old).take(count).try_for_each(replace_at)?,
-    }
-    out.push_str(&text[copied..])?;
-    Ok(out)
+        out.push_str(&text[copied..]);
+    })
 }
 
 fn code_of(c: char) -> Value {

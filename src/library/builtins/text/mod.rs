@@ -6,6 +6,8 @@ mod searching;
 mod splitting;
 mod template;
 
+use compact_str::ToCompactString;
+
 use super::bytes::{Bytes, codecs};
 use crate::runtime::prelude::*;
 
@@ -45,6 +47,7 @@ fn text(
             errors.unwrap_or("strict"),
         )?),
         Some(text) if text.as_exact_str().is_some() => Ok(text.clone()),
+        Some(Value::Int(_, int)) => vm.charge(3).and_then(|()| Value::str(&int.to_compact_string())),
         Some(value) => Value::from_buffer(vm.text(value)?),
     }
 }

@@ -4,6 +4,7 @@ use crate::budget::steps_to_seek;
 use crate::library::builtins::sequences::clamped;
 use crate::runtime::native::FromArg;
 use crate::runtime::prelude::*;
+use crate::runtime::text::search::occurrences;
 
 pub(super) static METHODS: &[Native] = natives! {
     /// The position of the first `sub`, or -1.
@@ -26,17 +27,19 @@ pub(super) static METHODS: &[Native] = natives! {
 struct Bound(Option<i64>);
 
 impl FromArg<'_> for Bound {
-    #[inline]
+    #[inline(always)]
     fn from_arg(vm: &mut Vm, value: &Value) -> Hook<Self> {
-        Ok(Some(Self(vm.slice_bound(value)?)))
+        Ok(Some(Self(if value.is_none() { None } else { vm.slice_bound(value)? })))
     }
 }
 
 /// The text between the bounds and the position where it starts. `None` if the start is past the end.
-fn window<'a>(vm: &mut Vm, text: Str<'a>, [Bound(start), Bound(end)]: [Bound; 2]) -> Hook<(usize, &'a str)> {
-    if start.is_none() && end.is_none() {
-        return Ok(Some((0, text.as_str())));
-    }
+#[inline(always)]
+fn window<'a>(vm: &mut Vm, text: Str<'a>, bounds: [Bound; 2]) -> Hook<(usize, &'a str)> {
+    if let [Bound(None), Bound(None)] = bounds { Ok(Some((0, text.as_str()))) } else { bounded(vm, text, bounds) }
+}
+
+fn bounded<'a>(vm: &mut Vm, text: Str<'a>, [Bound(start), Bound(end)]: [Bound; 2]) -> Hook<(usize, &'a str)> {
     let len = text.char_count(vm)?;
     let start = start.map_or(0, |start| if start < 0 { clamped(start, len) } else { start as usize });
     let end = end.map_or(len, |end| clamped(end, len));
@@ -50,19 +53,21 @@ fn not_found() -> Error {
 fn find(vm: &mut Vm, text: Str, sub: &str, bounds: [Bound; 2], from_end: bool) -> Hook<i64> {
     let Some((start, window)) = window(vm, text, bounds)? else { return Ok(None) };
     vm.charge(steps_to_seek(sub))?;
-    let found = if from_end { window.rfind(sub) } else { window.find(sub) };
+    let found = if from_end { window.rfind(sub) } else { occurrences(window, sub).next() };
     // Charged afterwards, so that stepping through the matches in a long text stays linear.
     vm.charge(found.filter(|_| !from_end).unwrap_or(window.len()) / 8)?;
-    Ok(found.map(|offset| (start + window[..offset].chars().count()) as i64))
+    let chars = |offset| if text.is_one_byte_a_char() { offset } else { window[..offset].chars().count() };
+    Ok(found.map(|offset| (start + chars(offset)) as i64))
 }
 
 fn count(vm: &mut Vm, text: Str, sub: &str, start: Bound, end: Bound) -> Result<usize> {
     let Some((_, window)) = window(vm, text, [start, end])? else { return Ok(0) };
     vm.charge(window.len() / 8 + steps_to_seek(sub))?;
-    let count = window.matches(sub).count();
+    let count = occurrences(window, sub).count();
     vm.charge(count / 4).map(|()| count)
 }
 
+#[inline(always)]
 fn has_affix(vm: &mut Vm, text: Str, affixes: &Value, bounds: [Bound; 2], at_end: bool) -> Result<bool> {
     let (name, window) = (if at_end { "endswith" } else { "startswith" }, window(vm, text, bounds)?);
     for affix in affixes.as_tuple().unwrap_or(std::slice::from_ref(affixes)) {

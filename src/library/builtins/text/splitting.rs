@@ -1,6 +1,7 @@
 //! The methods of `str` that take text apart and put it together.
 
 use crate::runtime::prelude::*;
+use crate::runtime::text::search::occurrences;
 use crate::runtime::text::unicode::is_space;
 
 pub(super) static METHODS: &[Native] = natives! {
@@ -21,11 +22,11 @@ pub(super) static METHODS: &[Native] = natives! {
     C "join(self, iterable, /)" => join;
 };
 
-/// By byte, whether it can be the first of some whitespace other than the space.
-static MAY_START_OTHER_SPACE: [bool; 256] = {
+/// By byte, whether it can be the first of some whitespace.
+static MAY_START_SPACE: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
     while byte < table.len() {
-        table[byte] = matches!(byte, ..0x20 | 0xC2 | 0xE1..=0xE3);
+        table[byte] = matches!(byte, 0..=0x20 | 0xC2 | 0xE1..=0xE3);
         byte += 1;
     }
     table
@@ -35,6 +36,7 @@ fn non_empty(separator: &str) -> Result<&str> {
     if separator.is_empty() { Err(Error::value_error("empty separator")) } else { Ok(separator) }
 }
 
+#[inline(always)]
 fn pieces<'a>(vm: &mut Vm, pieces: impl Iterator<Item = &'a str>) -> Result<Items> {
     let mut items = Items::with_capacity(4)?;
     for piece in pieces {
@@ -46,27 +48,60 @@ fn pieces<'a>(vm: &mut Vm, pieces: impl Iterator<Item = &'a str>) -> Result<Item
     Ok(items)
 }
 
-/// The pieces between the occurrences of an ASCII character.
-fn between(text: &str, separator: u8) -> impl Iterator<Item = &str> {
-    let mut start = 0;
-    text.as_bytes().split(move |&byte| byte == separator).map(move |piece| {
-        start += piece.len() + 1;
-        &text[start - 1 - piece.len()..start - 1]
+/// The pieces between the occurrences of a separator. The last of `count` is all the rest.
+#[inline(always)]
+fn between<'a>(text: &'a str, separator: &'a str, mut count: usize) -> impl Iterator<Item = &'a str> {
+    let (mut found, mut start) = (occurrences(text, separator), 0);
+    std::iter::from_fn(move || {
+        count = count.checked_sub(1)?;
+        let end = if count > 0 { found.next() } else { None }.unwrap_or_else(|| {
+            count = 0;
+            text.len()
+        });
+        text.get(std::mem::replace(&mut start, end + separator.len())..end)
     })
 }
 
-/// The runs of non-blank text from one end. The last of `count` is all the rest.
-fn words(mut rest: &str, mut count: usize, from_end: bool) -> impl Iterator<Item = &str> {
+/// The offset of the first whitespace from `at` on, and the offset after it. Both are the length if there is none.
+#[inline(always)]
+fn next_space(text: &str, mut at: usize) -> (usize, usize) {
+    loop {
+        match text.as_bytes().get(at) {
+            Some(&byte) if !MAY_START_SPACE[usize::from(byte)] => at += 1,
+            Some(b' ') => return (at, at + 1),
+            Some(_) => match text[at..].chars().next() {
+                Some(c) if is_space(c) => return (at, at + c.len_utf8()),
+                _ => at += 1,
+            },
+            None => return (at, at),
+        }
+    }
+}
+
+/// The runs of non-blank text. The last of `count` is all the rest.
+#[inline(always)]
+fn words(text: &str, mut count: usize) -> impl Iterator<Item = &str> {
+    let mut at = 0;
     std::iter::from_fn(move || {
-        rest = if from_end { rest.trim_end_matches(is_space) } else { rest.trim_start_matches(is_space) };
         count = count.checked_sub(1)?;
-        let cut = if from_end {
-            rest.rsplit_once(is_space).map(|(rest, word)| (word, rest))
-        } else {
-            rest.split_once(is_space)
-        };
+        while at < text.len() {
+            let (start, end);
+            (start, (end, at)) = (at, next_space(text, at));
+            if end > start {
+                return Some(&text[start..if count == 0 { text.len() } else { end }]);
+            }
+        }
+        None
+    })
+}
+
+/// The same from the end.
+fn words_backwards(mut rest: &str, mut count: usize) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        rest = rest.trim_end_matches(is_space);
+        count = count.checked_sub(1)?;
         let word;
-        (word, rest) = cut.filter(|_| count > 0).unwrap_or((rest, ""));
+        (rest, word) = rest.rsplit_once(is_space).filter(|_| count > 0).unwrap_or(("", rest));
         Some(word).filter(|word| !word.is_empty())
     })
 }
@@ -75,18 +110,12 @@ fn split(vm: &mut Vm, text: &str, separator: Option<&str>, most: i64, from_end: 
     vm.charge(separator.map_or(0, crate::budget::steps_to_seek))?;
     let count = usize::try_from(most).map_or(usize::MAX, |splits| splits + 1);
     let mut items = match separator.map(non_empty).transpose()? {
-        None if most < 0 && !text.bytes().any(|byte| MAY_START_OTHER_SPACE[usize::from(byte)]) => {
-            return pieces(vm, between(text, b' ').filter(|word| !word.is_empty()));
-        }
-        None => pieces(vm, words(text, count, from_end))?,
+        None if from_end => pieces(vm, words_backwards(text, count))?,
         Some(separator) if from_end => pieces(vm, text.rsplitn(count, separator))?,
-        // Searching for a byte needs no set-up, which is most of the time for short text.
-        Some(separator) if let (&[byte], ..0) = (separator.as_bytes(), most) => pieces(vm, between(text, byte))?,
-        Some(separator) => pieces(vm, text.splitn(count, separator))?,
+        None => return pieces(vm, words(text, count)),
+        Some(separator) => return pieces(vm, between(text, separator, count)),
     };
-    if from_end {
-        items.reverse();
-    }
+    items.reverse();
     Ok(items)
 }
 
@@ -105,7 +134,8 @@ fn split_lines(vm: &mut Vm, mut rest: &str, keep_ends: bool) -> Result<Items> {
 
 fn partition<'a>(vm: &mut Vm, text: &'a str, separator: &'a str) -> Result<(&'a str, &'a str, &'a str)> {
     vm.charge(text.len() / 16 + crate::budget::steps_to_seek(separator))?;
-    Ok(text.split_once(non_empty(separator)?).map_or((text, "", ""), |(before, after)| (before, separator, after)))
+    let found = occurrences(text, non_empty(separator)?).next();
+    Ok(found.map_or((text, "", ""), |at| (&text[..at], separator, &text[at + separator.len()..])))
 }
 
 fn rpartition<'a>(vm: &mut Vm, text: &'a str, separator: &'a str) -> Result<(&'a str, &'a str, &'a str)> {
@@ -127,7 +157,9 @@ fn join(vm: &mut Vm, separator: Str, iterable: &Value) -> Result<TextBuffer> {
         };
         // The result is charged for too, but a later item may raise first.
         vm.charge((separator.len() + text.len()) / 16)?;
-        out.push_str(if position > 0 { &separator } else { "" })?;
+        if position > 0 && !separator.is_empty() {
+            out.push_str(&separator)?;
+        }
         position += 1;
         Ok(out.push_str(text)?)
     })?;

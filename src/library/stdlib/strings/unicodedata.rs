@@ -20,11 +20,11 @@ pub(crate) static MODULE: Module = Module {
         /// 2
         C "normalize(form, unistr, /)" => normalize;
         /// Whether the text is in that normal form already.
-        C "is_normalized(form, unistr, /)" => |vm: &mut Vm, form, text: &str| Ok(*normalize(vm, form, text)? == *text);
+        C "is_normalized(form, unistr, /)" => |vm: &mut Vm, form, text: (&str, &Value)| Ok(normalize(vm, form, text)?.as_str() == Some(text.0));
         /// The two letters of the general category.
         C "category(chr, /)" => |_: &mut Vm, c| Ok(get_general_category(only_char("category() argument", c)?).abbreviation());
         /// The canonical combining class, which is 0 for all but combining marks.
-        C "combining(chr, /)" => |_: &mut Vm, c| Ok(i64::from(canonical_combining_class(only_char("combining() argument", c)?)));
+        C "combining(chr, /)" => |_: &mut Vm, c| only_char("combining() argument", c).map(combining_class);
         /// `W` or `F` for a wide character, and `Na`, `H`, `N` or `A` for the others.
         C "east_asian_width(chr, /)" => |_: &mut Vm, c| only_char("east_asian_width() argument", c).map(super::widths::east_asian_width);
         /// The character's name.
@@ -48,34 +48,51 @@ fn whole(number: u32) -> Value {
     Value::int(number.into())
 }
 
+#[inline(always)]
 fn only_char(argument: &str, value: &Value) -> Result<char> {
-    let mut chars = value.as_str().unwrap_or_default().chars();
-    chars.next().filter(|_| chars.next().is_none()).ok_or_else(|| {
+    #[cold]
+    fn complaint(argument: &str, value: &Value) -> Error {
         let found = if value.is_none() { "None" } else { value.type_name() };
         Error::type_error(format!("{argument} must be a unicode character, not {found}"))
-    })
+    }
+    let mut chars = value.as_str().unwrap_or_default().chars();
+    chars.next().filter(|_| chars.as_str().is_empty()).ok_or_else(|| complaint(argument, value))
+}
+
+fn combining_class(c: char) -> i64 {
+    if c.is_ascii() { 0 } else { canonical_combining_class(c).into() }
 }
 
 fn or_default(found: Option<Value>, Omittable(default): Omittable<&Value>, complaint: &str) -> Result<Value> {
     found.or_else(|| default.cloned()).ok_or_else(|| Error::value_error(complaint))
 }
 
-fn normalize(vm: &mut Vm, form: &str, text: &str) -> Result<TextBuffer> {
-    let mut chars: Box<dyn Iterator<Item = char>> = match form {
-        "NFC" => Box::new(text.nfc()),
-        "NFD" => Box::new(text.nfd()),
-        "NFKC" => Box::new(text.nfkc()),
-        "NFKD" => Box::new(text.nfkd()),
-        _ => return Err(Error::value_error("invalid normalization form")),
-    };
-    let mut out = TextBuffer::new();
-    if text.is_ascii() {
-        return Ok(out.push_str(text).map(|()| out)?);
+fn normalize(vm: &mut Vm, form: &str, (text, this): (&str, &Value)) -> Result<Value> {
+    if !matches!(form, "NFC" | "NFD" | "NFKC" | "NFKD") {
+        return Err(Error::value_error("invalid normalization form"));
+    } else if text.is_ascii() {
+        return this.part_of_str(text, text);
     }
     // A run of combining marks is buffered and sorted, and the whole text may be one.
     vm.charge(2 * text.len())?;
     let _marks = Held::items::<[u64; 2]>(text.len())?;
-    chars.try_for_each(|c| vm.charge(1).and_then(|()| Ok(out.push(c)?))).map(|()| out)
+    let (mut out, mut rest) = (TextBuffer::new(), text);
+    // ASCII stays as it is and joins nothing before it, but in a composed form it may take the marks after it.
+    while let Some(start) = rest.bytes().position(|byte| !byte.is_ascii()) {
+        let end = rest.as_bytes()[start..].iter().position(u8::is_ascii).map_or(rest.len(), |len| start + len);
+        let (plain, run) = rest[..end].split_at(start.saturating_sub(usize::from(form.ends_with('C'))));
+        out.push_str(plain)?;
+        let push = |c| vm.charge(1).and_then(|()| Ok(out.push(c)?));
+        match form {
+            "NFC" => run.nfc().try_for_each(push),
+            "NFD" => run.nfd().try_for_each(push),
+            "NFKC" => run.nfkc().try_for_each(push),
+            _ => run.nfkd().try_for_each(push),
+        }?;
+        rest = &rest[end..];
+    }
+    out.push_str(rest)?;
+    Value::from_buffer(out)
 }
 
 fn name_of(vm: &mut Vm, c: char) -> Result<Option<String>> {
