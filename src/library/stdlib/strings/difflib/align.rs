@@ -2,12 +2,8 @@
 
 use std::ops::Range;
 
+use super::target::Target;
 use crate::runtime::prelude::*;
-
-/// The kind of an element that the second sequence does not have.
-const ABSENT: usize = usize::MAX;
-/// From this length on, elements that make up more than a hundredth of a sequence do not start a block.
-const POPULARITY_MATTERS_FROM: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Block {
@@ -26,65 +22,15 @@ pub(super) struct Edit {
 
 pub(super) const EQUAL: &str = "equal";
 
-#[derive(Default)]
-struct Kind {
-    positions: MeteredVec<usize>,
-    is_junk: bool,
-    is_popular: bool,
-}
-
-/// The second sequence, with equal elements numbered alike.
-pub(super) struct Target {
-    numbers: Value,
-    elements: MeteredVec<usize>,
-    kinds: MeteredVec<Kind>,
-}
-
 pub(super) fn ratio(matches: usize, total: usize) -> f64 {
     if total == 0 { 1.0 } else { 2.0 * matches as f64 / total as f64 }
 }
 
 impl Target {
-    pub(super) fn new(vm: &mut Vm, sequence: &Value, is_junk: Option<&Value>, skips_popular: bool) -> Result<Self> {
-        let (mut elements, mut kinds) = (MeteredVec::new(), MeteredVec::<Kind>::new());
-        let numbers = Value::dict(0, |numbers| {
-            vm.for_each(sequence, |vm, element| {
-                vm.charge(2)?;
-                let kind = if let Some(Value::Int(_, kind)) = numbers.get(vm, &element)? {
-                    kind as usize
-                } else {
-                    kinds.len()
-                };
-                if kind == kinds.len() {
-                    let is_junk = is_junk.map_or(Ok(false), |is_junk| {
-                        vm.call_with(is_junk, &element).and_then(|answer| vm.truth(&answer))
-                    })?;
-                    numbers.insert(vm, &element, Value::int(kind as i64))?;
-                    kinds.push(Kind { is_junk, ..Kind::default() })?;
-                }
-                kinds[kind].positions.push(elements.len())?;
-                Ok(elements.push(kind)?)
-            })
-        })?;
-        if skips_popular && elements.len() >= POPULARITY_MATTERS_FROM {
-            kinds.iter_mut().for_each(|kind| kind.is_popular = kind.positions.len() > elements.len() / 100 + 1);
-        }
-        Ok(Self { numbers, elements, kinds })
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.elements.len()
-    }
-
     pub(super) fn against(&self, vm: &mut Vm, first: &Value) -> Result<Alignment<'_>> {
-        let mut elements = MeteredVec::new();
-        vm.for_each(first, |vm, element| {
-            vm.charge(1)?;
-            let kind = self.numbers.as_dict().map_or(Ok(None), |numbers| numbers.get(vm, &element))?;
-            Ok(elements.push(if let Some(Value::Int(_, kind)) = kind { kind as usize } else { ABSENT })?)
-        })?;
+        let a = self.kinds_of(vm, first)?;
         vm.charge(2 + self.len() / 8)?;
-        Ok(Alignment { a: elements, b: self, runs: MeteredVec::new(), row: 1 })
+        Ok(Alignment { a, b: self, runs: MeteredVec::new(), row: 1 })
     }
 }
 
@@ -104,32 +50,27 @@ impl Alignment<'_> {
 
     /// The earliest of the longest blocks without junk, stretched over whatever else is equal at its ends.
     pub(super) fn longest(&mut self, vm: &mut Vm, a: Range<usize>, b: Range<usize>) -> Result<Block> {
-        self.runs.grow_with(self.b.len() + 1, || (0, 0))?;
+        if self.runs.is_empty() {
+            self.runs = MeteredVec::filled((0, 0), self.b.len() + 1)?;
+        }
         let mut best = Block { a: a.start, b: b.start, len: 0 };
-        self.row += 1;
         vm.charge(8 + 2 * a.len())?;
+        let (runs, first_row) = (&mut *self.runs, self.row + 1);
+        self.row += 1 + a.len();
         for i in a.clone() {
-            self.row += 1;
-            let Some(kind) = self.b.kinds.get(self.a[i]).filter(|kind| !kind.is_junk && !kind.is_popular) else {
-                continue;
-            };
-            let positions = &kind.positions[kind.positions.partition_point(|&j| j < b.start)..];
-            let positions = &positions[..positions.partition_point(|&j| j < b.end)];
+            let (positions, row) = (self.b.starts(self.a[i], &b), first_row + 1 + i - a.start);
             vm.charge(positions.len() / 4)?;
             // Backwards, so that each entry of the row before is read before it is replaced.
-            let mut row_best = Block { len: 0, ..best };
-            for &j in positions.iter().rev() {
-                let len = 1 + if self.runs[j].0 == self.row - 1 { self.runs[j].1 } else { 0 };
-                self.runs[j + 1] = (self.row, len);
-                if len >= row_best.len {
-                    row_best = Block { a: i + 1 - len, b: j + 1 - len, len };
+            for &j in positions.iter().rev().filter(|j| b.contains(j)) {
+                let len = 1 + if runs[j].0 == row - 1 { runs[j].1 } else { 0 };
+                runs[j + 1] = (row, len);
+                // Within a row the earliest block comes last, so it wins a tie.
+                if len > best.len || len == best.len && best.a + len == i + 1 {
+                    best = Block { a: i + 1 - len, b: j + 1 - len, len };
                 }
             }
-            if row_best.len > best.len {
-                best = row_best;
-            }
         }
-        for is_junk in [false, true] {
+        for &is_junk in &[false, true][..1 + usize::from(self.b.has_junk)] {
             let joins =
                 |i: usize, j: usize| self.a[i] == self.b.elements[j] && self.b.kinds[self.a[i]].is_junk == is_junk;
             while best.a > a.start && best.b > b.start && joins(best.a - 1, best.b - 1) {
@@ -143,23 +84,28 @@ impl Alignment<'_> {
         Ok(best)
     }
 
-    /// The blocks in order, and then an empty one at the ends of both sequences.
-    pub(super) fn blocks(&mut self, vm: &mut Vm) -> Result<MeteredVec<Block>> {
-        let (mut found, mut pending) =
-            (MeteredVec::new(), MeteredVec::from_slice(&[(0..self.a.len(), 0..self.b.len())])?);
+    /// Visits the blocks in no order.
+    fn each_block(&mut self, vm: &mut Vm, mut visit: impl FnMut(Block) -> Result<()>) -> Result<()> {
+        let mut pending = MeteredVec::with_capacity(8)?;
+        pending.push((0..self.a.len(), 0..self.b.len()))?;
         while let Some((a, b)) = pending.pop() {
             if !a.is_empty()
                 && !b.is_empty()
                 && let block @ Block { len: 1.., .. } = self.longest(vm, a.clone(), b.clone())?
             {
                 vm.charge(4)?;
-                found.push(block)?;
-                pending.extend_from_slice(&[
-                    (a.start..block.a, b.start..block.b),
-                    (block.a + block.len..a.end, block.b + block.len..b.end),
-                ])?;
+                visit(block)?;
+                pending.push((a.start..block.a, b.start..block.b))?;
+                pending.push((block.a + block.len..a.end, block.b + block.len..b.end))?;
             }
         }
+        Ok(())
+    }
+
+    /// The blocks in order, and then an empty one at the ends of both sequences.
+    pub(super) fn blocks(&mut self, vm: &mut Vm) -> Result<MeteredVec<Block>> {
+        let mut found = MeteredVec::new();
+        self.each_block(vm, |block| Ok(found.push(block)?))?;
         found.sort_unstable();
         let mut blocks = MeteredVec::new();
         for touching in found.chunk_by(|first, next| (first.a + first.len, first.b + first.len) == (next.a, next.b)) {
@@ -170,12 +116,17 @@ impl Alignment<'_> {
     }
 
     pub(super) fn ratio(&mut self, vm: &mut Vm) -> Result<f64> {
-        Ok(ratio(self.blocks(vm)?.iter().map(|block| block.len).sum(), self.a.len() + self.b.len()))
+        let mut matches = 0;
+        self.each_block(vm, |block| {
+            matches += block.len;
+            Ok(())
+        })?;
+        Ok(ratio(matches, self.a.len() + self.b.len()))
     }
 
     /// A bound on the ratio, from the elements in common whatever their order.
     pub(super) fn quick_ratio(&self) -> Result<f64> {
-        let mut left = MeteredVec::from_exact(self.b.kinds.iter().map(|kind| kind.positions.len()))?;
+        let mut left = MeteredVec::from_exact(self.b.kinds.iter().map(|kind| kind.count))?;
         let shared = self
             .a
             .iter()

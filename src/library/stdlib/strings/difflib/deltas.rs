@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::align::{EQUAL, Edit, Target};
+use super::align::{EQUAL, Edit};
 use super::matcher::ratio_if;
+use super::target::Target;
 use crate::runtime::prelude::*;
 use crate::runtime::text::unicode::is_space;
 

@@ -1,7 +1,8 @@
 //! `SequenceMatcher` and `get_close_matches`.
 
 use super::super::{attribute, attributes, refuse_subclass};
-use super::align::{Alignment, Block, Edit, Target, ratio};
+use super::align::{Alignment, Block, Edit, ratio};
+use super::target::Target;
 use crate::library::named_tuple::NamedTuple;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Attributes;

@@ -3,6 +3,7 @@
 mod align;
 mod deltas;
 mod matcher;
+mod target;
 
 use crate::runtime::prelude::*;
 

@@ -72,6 +72,27 @@ pub(super) fn is_word(c: char, ascii: bool) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || !ascii && !c.is_ascii() && unicode::is_alphanumeric(c)
 }
 
+/// Some ASCII characters, a bit for each.
+#[derive(Clone, Copy)]
+pub(super) struct AsciiSet([u64; 2]);
+
+impl AsciiSet {
+    pub(super) fn new(bits: u128) -> Self {
+        Self([bits as u64, (bits >> 64) as u64])
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, byte: u8) -> bool {
+        self.0.get(usize::from(byte / 64)).is_some_and(|bits| bits >> (byte % 64) & 1 == 1)
+    }
+
+    /// Whether a character that starts with this byte can be one of these, or is beyond ASCII.
+    #[inline(always)]
+    pub(super) fn admits(&self, byte: u8) -> bool {
+        self.0.get(usize::from(byte / 64)).is_none_or(|bits| bits >> (byte % 64) & 1 == 1)
+    }
+}
+
 /// What `[...]` stands for.
 pub(super) struct CharSet {
     /// The answers for ASCII, worked out in advance.

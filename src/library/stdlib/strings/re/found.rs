@@ -36,7 +36,7 @@ static TABLE: Table = Table {
         /// Where the search began.
         Getter "pos(self)" => |_: &mut Vm, found: &Match| Ok(found.subject.start.chars);
         /// Where the search had to end.
-        Getter "endpos(self)" => |_: &mut Vm, found: &Match| Ok(found.subject.end.chars);
+        Getter "endpos(self)" => |vm: &mut Vm, found: &Match| Ok(Place { bytes: 0, chars: 0 }.moved_to(vm, &found.subject, found.subject.end)?.chars);
         /// The number of the group that closed last.
         Getter "lastindex(self)" => |_: &mut Vm, found: &Match| Ok(found.last_group());
         /// The name of the group that closed last.
@@ -58,7 +58,7 @@ pub(super) struct Place {
 impl Place {
     /// Counts from here, so that the positions of successive matches cost no more than finding them.
     pub(super) fn moved_to(self, vm: &mut Vm, subject: &Subject, bytes: usize) -> Result<Self> {
-        if subject.end.bytes == subject.end.chars {
+        if subject.is_one_byte_a_char {
             return Ok(Self { bytes, chars: bytes });
         }
         let between = subject.text().get(self.bytes.min(bytes)..self.bytes.max(bytes)).unwrap_or_default();
@@ -76,6 +76,7 @@ pub(super) struct Match {
     pub(super) _held: Held,
 }
 
+#[inline]
 pub(super) fn text_or(vm: &mut Vm, text: &str, span: Option<Range<usize>>, default: &Value) -> Result<Value> {
     vm.charge(1 + span.as_ref().map_or(0, |span| span.len() / 32))?;
     span.map_or_else(|| Ok(default.clone()), |span| Value::str(&text[span]))
@@ -143,12 +144,18 @@ impl Object for Match {
     }
 }
 
-fn tuple_of(keys: impl Iterator<Item = Result<Value>>) -> Result<Value> {
-    let mut items = Items::new();
-    for item in keys {
-        items.push(item?)?;
-    }
-    Value::tuple_from(items)
+#[inline]
+fn tuple_of(mut items: impl ExactSizeIterator<Item = Result<Value>>) -> Result<Value> {
+    let mut outcome = Ok(());
+    let tuple = Value::tuple((0..items.len()).map(|_| match outcome.is_ok().then(|| items.next()).flatten() {
+        Some(Ok(item)) => item,
+        Some(Err(error)) => {
+            outcome = Err(error);
+            Value::NONE
+        }
+        None => Value::NONE,
+    }));
+    outcome.and(tuple)
 }
 
 fn group(vm: &mut Vm, found: &Match, Rest(keys): Rest) -> Result<Value> {
@@ -167,7 +174,7 @@ pub(super) fn group_texts(
     groups: usize,
     default: &Value,
 ) -> Result<Value> {
-    tuple_of((1..=groups).map(|group| text_or(vm, text, span_in(registers, group), default)))
+    tuple_of((1..groups + 1).map(|group| text_or(vm, text, span_in(registers, group), default)))
 }
 
 fn groups(vm: &mut Vm, found: &Match, default: &Value) -> Result<Value> {
@@ -185,7 +192,7 @@ fn span(vm: &mut Vm, found: &Match, key: &Value) -> Result<(i64, i64)> {
 fn spans(vm: &mut Vm, found: &Match) -> Result<Value> {
     vm.charge(2 * found.group_count())?;
     tuple_of(
-        (0..=found.group_count()).map(|group| {
+        (0..found.group_count() + 1).map(|group| {
             found.span_of(vm, group).and_then(|(start, end)| Value::pair(Value::int(start), Value::int(end)))
         }),
     )

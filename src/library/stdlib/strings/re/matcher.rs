@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::classes::{Case, Single, is_word};
 use super::parse::{Anchor, Greed};
-use super::program::{Instruction, Prefilter, Program};
+use super::program::{Instruction, Prefilter, Program, Run};
 use crate::runtime::prelude::*;
 
 pub(super) const UNSET: usize = usize::MAX;
+/// Enough for most patterns, so that the stack seldom has to grow.
+const FIRST_FRAMES: usize = 16;
 
 /// What to do on failure.
 #[derive(Clone, Copy)]
@@ -20,13 +22,13 @@ enum Frame {
         address: u32,
         at: usize,
     },
-    /// The greedy run at `address` gives back a character, as long as it stays at or past `floor`.
+    /// The greedy run at `address` gives back characters, as long as it stays at or past `floor`.
     Shorten {
         address: u32,
         at: usize,
         floor: usize,
     },
-    /// The lazy run at `address` takes a character, of which it may take `left` more.
+    /// The lazy run at `address` takes characters, of which it may take `left` more.
     Lengthen {
         address: u32,
         at: usize,
@@ -55,8 +57,11 @@ pub(super) struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
+    #[inline(always)]
     pub(super) fn new(program: &'a Program, text: &'a str) -> Result<Self> {
-        Ok(Self { program, text, registers: MeteredVec::filled(UNSET, program.registers)?, stack: MeteredVec::new() })
+        let (registers, stack) =
+            (MeteredVec::filled(UNSET, program.registers)?, MeteredVec::with_capacity(FIRST_FRAMES)?);
+        Ok(Self { program, text, registers, stack })
     }
 
     /// Finds a match, which may not be an empty one at `from` if `must_advance`.
@@ -71,16 +76,14 @@ impl<'a> Matcher<'a> {
         self.registers.fill(UNSET);
         self.stack.drain_from(0);
         let mut start = from;
-        while let Some(rest) = self.text.get(start..) {
+        while let Some(rest) = self.text.as_bytes().get(start..) {
             if mode == Mode::Search {
                 let skipped = match &self.program.prefilter {
                     Prefilter::Anywhere => Some(0),
                     Prefilter::AtStart if start > 0 => break,
                     Prefilter::AtStart => Some(0),
-                    Prefilter::Prefix(prefix) => vm.charge(2).map(|()| rest.find(prefix.as_str()))?,
-                    Prefilter::FirstChar(chars) => {
-                        rest.bytes().position(|byte| !byte.is_ascii() || chars >> byte & 1 == 1)
-                    }
+                    Prefilter::Prefix(prefix) => vm.charge(2).map(|()| prefix.find(rest))?,
+                    Prefilter::FirstChar(chars) => rest.iter().position(|&byte| chars.admits(byte)),
                 };
                 vm.charge(skipped.unwrap_or(rest.len()) / 16)?;
                 let Some(skipped) = skipped else { break };
@@ -125,15 +128,55 @@ impl<'a> Matcher<'a> {
     }
 
     /// Takes as many characters as match, up to `most`. Returns the new position and the count.
-    #[inline]
-    fn take_run(&self, vm: &mut Vm, single: &Single, mut at: usize, most: usize) -> Result<(usize, usize)> {
+    #[inline(always)]
+    fn take_run(&self, vm: &mut Vm, run: &Run, mut at: usize, most: usize) -> Result<(usize, usize)> {
         let mut count = 0;
-        while count < most
-            && let Some(next) = self.take_one(vm, single, at)?
-        {
-            (at, count) = (next, count + 1);
+        loop {
+            let rest = &self.text.as_bytes()[at..];
+            let rest = &rest[..rest.len().min(most - count)];
+            let plain = rest.iter().position(|&byte| !run.ascii.has(byte)).unwrap_or(rest.len());
+            (at, count) = (at + plain, count + plain);
+            match rest.get(plain) {
+                Some(0x80..) if let Some(next) = self.take_one(vm, &run.single, at)? => (at, count) = (next, count + 1),
+                _ => return vm.charge(count / 8).map(|()| (at, count)),
+            }
         }
-        vm.charge(count / 8).map(|()| (at, count))
+    }
+
+    /// The position after a run, which leaves a frame if it has other lengths to try.
+    #[inline(always)]
+    fn enter_run(&mut self, vm: &mut Vm, run: &Run, address: u32, start: usize) -> Result<Option<usize>> {
+        let times = run.times;
+        let (at, count) =
+            self.take_run(vm, run, start, if times.greed == Greed::Lazy { times.min } else { times.max })?;
+        match times.greed {
+            _ if count < times.min => return Ok(None),
+            Greed::Lazy if count < times.max => {
+                self.stack.push(Frame::Lengthen { address, at, left: times.max - count })?
+            }
+            Greed::Greedy if count > times.min => {
+                let floor =
+                    if at - start == count { start + times.min } else { self.take_run(vm, run, start, times.min)?.0 };
+                self.stack.push(Frame::Shorten { address, at, floor })?
+            }
+            _ => {}
+        }
+        Ok(Some(at))
+    }
+
+    /// The last position before `at`, down to `floor`, from which what follows a run may match.
+    fn shortened(&self, vm: &mut Vm, run: &Run, at: usize, floor: usize) -> Result<Option<usize>> {
+        let found = self.text.as_bytes()[floor..at].iter().rposition(|&byte| run.followers.admits(byte));
+        vm.charge((at - floor - found.unwrap_or(0)) / 8)?;
+        Ok(found.map(|offset| self.text.floor_char_boundary(floor + offset)))
+    }
+
+    /// The same after `at`, with how many more characters the run may then take.
+    fn lengthened(&self, vm: &mut Vm, run: &Run, at: usize, left: usize) -> Result<Option<(usize, usize)>> {
+        let Some(at) = self.take_one(vm, &run.single, at)? else { return Ok(None) };
+        let rest = self.text.as_bytes()[at..].iter().take(left - 1);
+        let passed = rest.take_while(|&&byte| run.ascii.has(byte) && !run.followers.has(byte)).count();
+        vm.charge(passed / 8).map(|()| Some((at + passed, left - 1 - passed)))
     }
 
     #[inline(always)]
@@ -193,21 +236,13 @@ impl<'a> Matcher<'a> {
             next += 1;
             let reached = match program.instructions[address as usize] {
                 Instruction::One(ref single) => self.take_one(vm, single, at)?,
-                Instruction::Run(ref single, times) => match self.take_run(vm, single, at, times.min)? {
-                    (_, count) if count < times.min => None,
-                    (floor, _) if times.min == times.max => Some(floor),
-                    (floor, _) if times.greed == Greed::Lazy => {
-                        self.stack.push(Frame::Lengthen { address, at: floor, left: times.max - times.min })?;
-                        Some(floor)
-                    }
-                    (floor, _) => {
-                        let (end, _) = self.take_run(vm, single, floor, times.max - times.min)?;
-                        if end > floor && times.greed == Greed::Greedy {
-                            self.stack.push(Frame::Shorten { address, at: end, floor })?;
-                        }
-                        Some(end)
-                    }
-                },
+                Instruction::Literal(ref literal) => {
+                    let same =
+                        self.text.as_bytes()[at..].iter().zip(literal.bytes()).take_while(|(a, b)| *a == b).count();
+                    vm.charge(same / 8)?;
+                    (same == literal.len()).then_some(at + same)
+                }
+                Instruction::Run(ref run) => self.enter_run(vm, run, address, at)?,
                 Instruction::Anchor(anchor) => self.holds(anchor, at).then_some(at),
                 Instruction::Reference(group, case) => self.take_again(vm, group, case, at)?,
                 Instruction::Rewind(mark) => Some(self.registers[mark + 1]),
@@ -279,18 +314,21 @@ impl<'a> Matcher<'a> {
                 Frame::Restore { register, value } => self.registers[register as usize] = value,
                 Frame::Resume { address, at } => return Ok(Some((address as usize, at))),
                 Frame::Shorten { address, at, floor } => {
-                    let at = self.text.floor_char_boundary(at - 1);
-                    if at > floor {
-                        self.stack.push(Frame::Shorten { address, at, floor })?;
+                    if let Instruction::Run(run) = &self.program.instructions[address as usize]
+                        && let Some(at) = self.shortened(vm, run, at, floor)?
+                    {
+                        if at > floor {
+                            self.stack.push(Frame::Shorten { address, at, floor })?;
+                        }
+                        return Ok(Some((address as usize + 1, at)));
                     }
-                    return Ok(Some((address as usize + 1, at)));
                 }
                 Frame::Lengthen { address, at, left } => {
-                    if let Instruction::Run(single, _) = &self.program.instructions[address as usize]
-                        && let Some(at) = self.take_one(vm, single, at)?
+                    if let Instruction::Run(run) = &self.program.instructions[address as usize]
+                        && let Some((at, left)) = self.lengthened(vm, run, at, left)?
                     {
-                        if left > 1 {
-                            self.stack.push(Frame::Lengthen { address, at, left: left - 1 })?;
+                        if left > 0 {
+                            self.stack.push(Frame::Lengthen { address, at, left })?;
                         }
                         return Ok(Some((address as usize + 1, at)));
                     }

@@ -66,6 +66,8 @@ pub(super) struct Compiled {
     pub(super) program: Program,
     /// In the order of the groups.
     pub(super) names: IndexMap<String, usize, foldhash::fast::RandomState>,
+    /// The same names, to be the keys of dicts.
+    keys: Vec<Value>,
     _held: Held,
 }
 
@@ -84,15 +86,17 @@ impl Compiled {
             parsed.names.iter().map(|(&name, &group)| (name.to_owned(), group)).collect();
         names.sort_unstable_by(|_, a, _, b| a.cmp(b));
         let (root, groups, flags) = (parsed.root, parsed.groups, parsed.flags);
-        Ok(Self { source: Value::str(text)?, flags, program: Program::compile(vm, root, groups)?, names, _held: held })
+        let keys = names.keys().map(|name| Value::str(name)).collect::<Result<_>>()?;
+        let program = Program::compile(vm, root, groups)?;
+        Ok(Self { source: Value::str(text)?, flags, program, names, keys, _held: held })
     }
 
     /// A dict with a value for each named group.
     pub(super) fn by_name(&self, vm: &mut Vm, value: impl Fn(&mut Vm, usize) -> Result<Value>) -> Result<Value> {
         Value::dict(self.names.len(), |dict| {
-            self.names.iter().try_for_each(|(name, &group)| {
+            self.names.iter().zip(&self.keys).try_for_each(|((name, &group), key)| {
                 vm.charge(2 + name.len() / 16)?;
-                value(vm, group).and_then(|value| dict.insert_text(vm, name, value))
+                value(vm, group).and_then(|value| dict.insert(vm, key, value))
             })
         })
     }
@@ -197,7 +201,9 @@ pub(super) struct Subject {
     pub(super) pattern_value: Value,
     pub(super) value: Value,
     pub(super) start: Place,
-    pub(super) end: Place,
+    /// In bytes. Counting the characters of a long text would cost more than most searches of it.
+    pub(super) end: usize,
+    pub(super) is_one_byte_a_char: bool,
     /// What the pattern and the text cite.
     pub(super) origin: Origin,
 }
@@ -207,6 +213,7 @@ impl Subject {
         Self::within(vm, pattern, value, 0, Omittable(None))
     }
 
+    #[inline]
     fn within(vm: &mut Vm, pattern: &Value, value: &Value, start: i64, Omittable(end): Omittable<i64>) -> Result<Self> {
         let Some(Pattern(compiled)) = pattern.downcast() else {
             return Err(Error::type_error(format!("expected a 're.Pattern' object, got '{}'", pattern.type_name())));
@@ -218,15 +225,11 @@ impl Subject {
                 value.type_name()
             )));
         };
-        let len = text.char_count(vm)?;
-        let mut place = |position: i64| {
-            let chars = (position.max(0) as usize).min(len);
-            Ok::<_, Error>(Place {
-                chars,
-                bytes: if chars == len { text.len() } else { text.substring(vm, 0, chars)?.len() },
-            })
-        };
-        let (start, end) = (place(start)?, place(end.unwrap_or(i64::MAX))?);
+        let mut up_to = |position: i64| if position > 0 { text.substring(vm, 0, position as usize) } else { Ok("") };
+        let (before, end) = (up_to(start)?, end.map_or(Ok(text.as_str()), up_to)?.len());
+        let is_one_byte_a_char = text.is_one_byte_a_char();
+        let chars = if is_one_byte_a_char || before.is_empty() { before.len() } else { before.chars().count() };
+        let start = Place { bytes: before.len(), chars };
         let origin = vm.cited_by(value);
         let origin = vm.join(origin, pattern.origin());
         Ok(Self {
@@ -235,13 +238,15 @@ impl Subject {
             value: value.base_or_self().clone(),
             start,
             end,
+            is_one_byte_a_char,
             origin,
         })
     }
 
     /// The text up to the end. What lies before the start still counts for anchors and look-behinds.
+    #[inline]
     pub(super) fn text(&self) -> &str {
-        &self.value.as_str().unwrap_or_default()[..self.end.bytes]
+        &self.value.as_exact_str().unwrap_or_default()[..self.end]
     }
 }
 

@@ -1,14 +1,29 @@
 //! A pattern's tree to instructions. Repeats count in registers, so a program is as small as its pattern.
 
-use super::classes::{Case, Single};
+use memchr::memmem::Finder;
+
+use super::classes::{AsciiSet, Case, Single};
 use super::parse::{Anchor, Greed, Node, Times};
 use super::source;
 use crate::runtime::prelude::*;
 
+/// How many instructions after a run are read to learn what can follow it.
+const LOOK_AHEAD: usize = 8;
+
+/// A repeat of one character, which needs only one backtrack frame.
+pub(super) struct Run {
+    pub(super) single: Single,
+    pub(super) times: Times,
+    pub(super) ascii: AsciiSet,
+    /// The rest of the pattern can match only at a character that this admits, or at the end.
+    pub(super) followers: AsciiSet,
+}
+
 pub(super) enum Instruction {
     One(Single),
-    /// A repeat of one character, which needs only one backtrack frame.
-    Run(Single, Times),
+    /// Several characters that stand for themselves.
+    Literal(String),
+    Run(Box<Run>),
     Anchor(Anchor),
     /// Goes on, and comes back to the other address on failure.
     Fork(usize),
@@ -47,9 +62,9 @@ pub(super) enum Instruction {
 pub(super) enum Prefilter {
     Anywhere,
     AtStart,
-    Prefix(String),
+    Prefix(Box<Finder<'static>>),
     /// At these ASCII characters, and at any beyond ASCII.
-    FirstChar(u128),
+    FirstChar(AsciiSet),
 }
 
 pub(super) struct Program {
@@ -61,28 +76,31 @@ pub(super) struct Program {
     pub(super) registers: usize,
 }
 
+impl Instruction {
+    fn is_group_edge(&self) -> bool {
+        matches!(self, Self::OpenGroup(_) | Self::CloseGroup(_))
+    }
+}
+
 impl Program {
     pub(super) fn compile(vm: &mut Vm, root: Node, groups: usize) -> Result<Self> {
         let prefilter = first_chars(&root)
             .filter(|&(_, may_be_empty)| !may_be_empty)
-            .map_or(Prefilter::Anywhere, |(chars, _)| Prefilter::FirstChar(chars));
+            .map_or(Prefilter::Anywhere, |(chars, _)| Prefilter::FirstChar(AsciiSet::new(chars)));
         let mut program = Self { instructions: Vec::new(), prefilter, groups, registers: 2 * groups + 3 };
         program.emit(vm, root)?;
         program.instructions.push(Instruction::Accept);
-        let leading = || {
-            program
-                .instructions
-                .iter()
-                .filter(|instruction| !matches!(instruction, Instruction::OpenGroup(_) | Instruction::CloseGroup(_)))
-        };
-        let prefix: String = leading()
-            .map_while(|instruction| if let Instruction::One(Single::Char(c)) = instruction { Some(*c) } else { None })
-            .take(16)
-            .collect();
-        if matches!(leading().next(), Some(Instruction::Anchor(Anchor::Start))) {
-            program.prefilter = Prefilter::AtStart;
-        } else if prefix.len() > 1 {
-            program.prefilter = Prefilter::Prefix(prefix);
+        for address in 0..program.instructions.len() {
+            if let [Instruction::Run(run), later @ ..] = &mut program.instructions[address..] {
+                run.followers = AsciiSet::new(leading_chars(later));
+            }
+        }
+        let seek = |prefix: &str| Prefilter::Prefix(Box::new(Finder::new(prefix).into_owned()));
+        match program.instructions.iter().find(|instruction| !instruction.is_group_edge()) {
+            Some(Instruction::Anchor(Anchor::Start)) => program.prefilter = Prefilter::AtStart,
+            Some(Instruction::One(Single::Char(c))) => program.prefilter = seek(c.encode_utf8(&mut [0; 4])),
+            Some(Instruction::Literal(text)) => program.prefilter = seek(&text[..text.floor_char_boundary(16)]),
+            _ => {}
         }
         Ok(program)
     }
@@ -116,7 +134,7 @@ impl Program {
             Node::Single(single) => self.instructions.push(Instruction::One(single)),
             Node::Anchor(anchor) => self.instructions.push(Instruction::Anchor(anchor)),
             Node::Reference(group, case) => self.instructions.push(Instruction::Reference(group, case)),
-            Node::Sequence(items) => items.into_iter().try_for_each(|item| self.emit(vm, item))?,
+            Node::Sequence(items) => self.emit_sequence(vm, items)?,
             Node::Either(mut options) => {
                 let (last, mut exits) = (options.pop(), Vec::new());
                 for option in options {
@@ -172,9 +190,26 @@ impl Program {
         Ok(())
     }
 
+    fn emit_sequence(&mut self, vm: &mut Vm, items: Vec<Node>) -> Result<()> {
+        let literal = |node: &Node| if let Node::Single(Single::Char(c)) = node { Some(*c) } else { None };
+        let mut items = items.into_iter();
+        loop {
+            let text: String = items.as_slice().iter().map_while(literal).collect();
+            if let count @ 2.. = text.chars().count() {
+                items.nth(count - 1);
+                self.instructions.push(Instruction::Literal(text));
+            }
+            let Some(item) = items.next() else { return Ok(()) };
+            self.emit(vm, item)?;
+        }
+    }
+
     fn emit_repeat(&mut self, vm: &mut Vm, body: Node, times: Times) -> Result<()> {
         match body {
-            Node::Single(single) => self.instructions.push(Instruction::Run(single, times)),
+            Node::Single(single) => {
+                let (ascii, followers) = (AsciiSet::new(single.ascii_matches()), AsciiSet::new(u128::MAX));
+                self.instructions.push(Instruction::Run(Box::new(Run { single, times, ascii, followers })))
+            }
             Node::Sequence(mut items) if items.len() == 1 => {
                 self.emit(vm, Node::Repeat(Box::new(items.remove(0)), times))?
             }
@@ -196,6 +231,21 @@ impl Program {
         }
         Ok(())
     }
+}
+
+/// The ASCII characters at which these instructions may match. It is all of them where that is not plain.
+fn leading_chars(instructions: &[Instruction]) -> u128 {
+    let mut chars = 0;
+    for instruction in instructions.iter().take(LOOK_AHEAD).filter(|instruction| !instruction.is_group_edge()) {
+        match instruction {
+            Instruction::One(single) => return chars | single.ascii_matches(),
+            Instruction::Literal(text) => return chars | 1_u128.unbounded_shl(text.as_bytes()[0].into()),
+            Instruction::Run(run) if run.times.min > 0 => return chars | run.single.ascii_matches(),
+            Instruction::Run(run) => chars |= run.single.ascii_matches(),
+            _ => break,
+        }
+    }
+    u128::MAX
 }
 
 /// The ASCII characters that a match of `node` can start with, and whether it can be empty, where that is known.

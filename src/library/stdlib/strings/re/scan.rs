@@ -11,6 +11,8 @@ use super::template::Template;
 use crate::library::iterator::iterator_object;
 use crate::runtime::prelude::*;
 
+const MOST_RESERVED: usize = 1 << 14;
+
 static SCANNER: NativeType = NativeType::new("builtins", "callable_iterator", &Table::ITERATOR);
 
 fn match_value(vm: &mut Vm, subject: Rc<Subject>, registers: MeteredVec<usize>, near: Place) -> Result<Value> {
@@ -48,7 +50,8 @@ fn each_match(
 }
 
 pub(super) fn find_all(vm: &mut Vm, subject: &Subject) -> Result<Items> {
-    let (mut found, text, empty) = (Items::new(), subject.text(), Value::str("")?);
+    let (mut found, text) = (Items::new(), subject.text());
+    let empty = vm.constant(std::ptr::from_ref(&SCANNER).addr(), |_| Value::str(""))?;
     each_match(vm, subject, 0, |vm, _, registers| {
         Ok(found.push(match subject.pattern.program.groups {
             only @ (0 | 1) => text_or(vm, text, span_in(registers, only), &empty)?,
@@ -92,6 +95,8 @@ pub(super) fn substitute(
     // Python joins a list of pieces, and names a wrong one by its index there.
     let (mut near, mut origin, mut pieces) = (subject.start, Origin::NONE, 0);
     let count = each_match(vm, &subject, most, |vm, span, registers| {
+        // The result is mostly about as long as the text.
+        out.reserve(if from == 0 && out.is_empty() { text.len().min(MOST_RESERVED) } else { 0 })?;
         out.push_str(&text[from..span.start])?;
         pieces += usize::from(span.start > from);
         from = span.end;
