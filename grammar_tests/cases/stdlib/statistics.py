@@ -25,3 +25,6 @@ NormalDist.from_samples(xs), 2 * NormalDist(1, 2) - NormalDist(0, 1) / 2, Normal
 NormalDist().pdf(1), round(NormalDist(1, 2).cdf(0), 14), round(NormalDist().overlap(NormalDist(1, 2)), 14)
 NormalDist(0, -1)
 [round(kde(xs, 2, kernel, cumulative=total)(4), 13) for kernel in "normal logistic sigmoid uniform triangular parabolic quartic triweight cosine".split() for total in (False, True)]
+# Floats far apart, sums that carry, and roots at the ends of the range.
+variance([2.0**power for power in range(-500, 500, 7)]), stdev([2**63 - 1, -(2**63)] * 4), mean([0.0, -0.0]), mean([2.0**70, 2**70, 1])
+stdev([5e-324, 0.0, 2e-323]), stdev([1e-300, 3e-300]), stdev([1e308, -1e308]), pstdev([1e280, 3e280]), stdev([0.0, 0.0])

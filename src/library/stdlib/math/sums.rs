@@ -45,6 +45,7 @@ pub(crate) struct ExactSum {
 }
 
 impl ExactSum {
+    #[inline]
     pub(crate) fn add(&mut self, vm: &mut Vm, addend: f64) -> Result<()> {
         if !addend.is_finite() {
             self.non_finite += addend;
@@ -53,14 +54,11 @@ impl ExactSum {
             return Ok(());
         }
         vm.charge(self.partials.len() / 4)?;
-        let (mut carried, mut kept) = (addend, 0);
-        for index in 0..self.partials.len() {
-            let lost;
-            (carried, lost) = two_sum(carried, self.partials[index]);
-            if lost != 0.0 {
-                self.partials[kept] = lost;
-                kept += 1;
-            }
+        let (partials, mut carried, mut kept) = (&mut *self.partials, addend, 0);
+        for index in 0..partials.len() {
+            // Stored even if it is zero, since a branch on that could not be predicted.
+            (carried, partials[kept]) = two_sum(carried, partials[index]);
+            kept += usize::from(partials[kept] != 0.0);
         }
         self.partials.truncate(kept);
         if !carried.is_finite() {
@@ -225,8 +223,9 @@ pub(crate) fn norm(coordinates: &[f64]) -> f64 {
         [sum, products_lost + product_lost, sums_lost + sum_lost]
     };
     let value = |[sum, products_lost, sums_lost]: [f64; 3]| sum - 1.0 + (products_lost + sums_lost);
-    let squares =
-        coordinates.iter().map(|&x| libm::ldexp(x, -exponent)).map(|x| two_product(x, x)).fold([1.0, 0.0, 0.0], add);
+    let factor = libm::ldexp(1.0, -exponent);
+    let scaled = |&x: &f64| if factor.is_normal() { x * factor } else { libm::ldexp(x, -exponent) };
+    let squares = coordinates.iter().map(scaled).map(|x| two_product(x, x)).fold([1.0, 0.0, 0.0], add);
     let root = value(squares).sqrt();
     libm::ldexp(root + value(add(squares, two_product(-root, root))) / (2.0 * root), exponent)
 }

@@ -3,7 +3,8 @@
 use num_traits::Signed;
 
 use super::error;
-use super::exact::{Ratio, Sums};
+use super::exact::Ratio;
+use super::sums::Sums;
 use crate::library::stdlib::math::sums::{ExactSum, sum_of_products, to_floats};
 use crate::runtime::prelude::*;
 
@@ -26,7 +27,7 @@ fn mean(vm: &mut Vm, data: Items) -> Result<Value> {
         return Err(error("mean requires at least one data point"));
     }
     let sums = Sums::of(vm, &data)?;
-    sums.quotient(vm, sums.sum.clone(), data.len())
+    sums.quotient(vm, sums.total(), data.len())
 }
 
 fn float_sum(vm: &mut Vm, numbers: &[Value]) -> Result<f64> {
@@ -91,9 +92,10 @@ fn harmonic_mean(vm: &mut Vm, data: Items, weights: Option<Items>) -> Result<Val
     if let Some(non_finite) = sums.non_finite.as_ref().or(total_weight.non_finite.as_ref()) {
         return vm.binary(BinaryOp::Divide, total_weight.non_finite.as_ref().unwrap_or(&Value::int(1)), non_finite);
     }
-    if !sums.sum.0.is_positive() {
+    let Ratio(numerator, denominator) = sums.total();
+    if !numerator.is_positive() {
         return Err(error("Weighted sum must be positive"));
     }
-    let mean = total_weight.sum.times(vm, &Ratio(sums.sum.1, sums.sum.0))?;
+    let mean = total_weight.total().times(vm, &Ratio(denominator, numerator))?;
     sums.kind.convert(vm, mean)
 }

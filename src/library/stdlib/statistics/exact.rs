@@ -1,9 +1,8 @@
-//! Sums and sums of squares with no rounding at all, and their conversion back to the data's type.
-
-use std::collections::BTreeMap;
+//! Fractions with no rounding at all, and their conversion back to the data's type.
 
 use num_bigint::BigInt;
-use num_traits::{One, Signed, Zero};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::runtime::ops::floats;
 use crate::runtime::prelude::*;
@@ -13,10 +12,6 @@ use crate::runtime::prelude::*;
 pub(super) struct Ratio(pub(super) BigInt, pub(super) BigInt);
 
 impl Ratio {
-    pub(super) fn whole(number: impl Into<BigInt>) -> Self {
-        Self(number.into(), BigInt::one())
-    }
-
     fn scaled(number: BigInt, exponent: i32) -> Self {
         Self(number << exponent.max(0), BigInt::one() << (-exponent).max(0))
     }
@@ -55,9 +50,15 @@ impl Ratio {
         // With well over 53 bits in the root, a last bit that marks it as inexact makes the final rounding right.
         let shift = (self.0.bits() as i64 - self.1.bits() as i64 - 120).div_euclid(2);
         let (numerator, denominator) = (&self.0 << (-2 * shift).max(0), &self.1 << (2 * shift).max(0));
-        let root = (&numerator / &denominator).sqrt();
-        let is_inexact = &root * &root * denominator != numerator;
-        Self::scaled(root | BigInt::from(is_inexact), shift.clamp(-9999, 9999) as i32).to_float()
+        let (square, rest) = numerator.div_rem(&denominator);
+        let square = square.to_u128().unwrap_or(0);
+        let root = square.isqrt();
+        let root = root as u64 | u64::from(root * root != square || !rest.is_zero());
+        match shift {
+            // Scaling rounds nothing unless the result is subnormal.
+            -1000..900 => Ok(libm::ldexp(root as f64, shift as i32)),
+            _ => Self::scaled(root.into(), shift.clamp(-9999, 9999) as i32).to_float(),
+        }
     }
 }
 
@@ -78,7 +79,7 @@ impl Kind {
         Ok(vm.find_attr(class, "sqrt")?.is_some())
     }
 
-    fn include(&mut self, vm: &mut Vm, number: &Value) -> Result<()> {
+    pub(super) fn include(&mut self, vm: &mut Vm, number: &Value) -> Result<()> {
         let is_float = number.as_float().is_some();
         match &*self {
             _ if number.as_int().is_some() => {}
@@ -143,87 +144,5 @@ impl Kind {
             }
         }
         Ok(root)
-    }
-}
-
-/// Sums of the machine numbers that share one binary exponent.
-#[derive(Default)]
-struct Bucket {
-    sum: i128,
-    squares: u128,
-    square_carries: u64,
-}
-
-pub(super) struct Sums {
-    pub(super) kind: Kind,
-    pub(super) sum: Ratio,
-    pub(super) squares: Ratio,
-    /// The sum of the infinities and NaNs, if there were any. It is then the answer.
-    pub(super) non_finite: Option<Value>,
-}
-
-impl Sums {
-    pub(super) fn of(vm: &mut Vm, numbers: &[Value]) -> Result<Self> {
-        vm.charge(numbers.len())?;
-        let mut sums = Self { kind: Kind::Int, sum: Ratio::whole(0), squares: Ratio::whole(0), non_finite: None };
-        let mut buckets = BTreeMap::<i32, Bucket>::new();
-        for number in numbers {
-            let (mantissa, exponent) = match *number {
-                Value::Int(_, int) => (int, 0),
-                Value::Float(_, 0.0) => (0, 0),
-                Value::Float(_, float) if float.is_finite() => floats::decompose(float),
-                _ => sums.add_slowly(vm, number).map(|()| (0, 0))?,
-            };
-            sums.kind.include(vm, number)?;
-            let bucket = buckets.entry(exponent).or_default();
-            let (squares, carried) = bucket.squares.overflowing_add(u128::from(mantissa.unsigned_abs()).pow(2));
-            *bucket = Bucket {
-                sum: bucket.sum + i128::from(mantissa),
-                squares,
-                square_carries: bucket.square_carries + u64::from(carried),
-            };
-        }
-        // One denominator for all the buckets, so that they add up as integers.
-        let lowest = buckets.keys().next().copied().unwrap_or(0);
-        let (mut sum, mut squares) = (BigInt::zero(), BigInt::zero());
-        for (exponent, bucket) in buckets {
-            vm.charge(32)?;
-            sum += BigInt::from(bucket.sum) << (exponent - lowest);
-            squares += ((BigInt::from(bucket.square_carries) << 128) + bucket.squares) << (2 * (exponent - lowest));
-        }
-        sums.sum = sums.sum.plus(vm, &Ratio::scaled(sum, lowest))?;
-        sums.squares = sums.squares.plus(vm, &Ratio::scaled(squares, 2 * lowest))?;
-        Ok(sums)
-    }
-
-    fn add_slowly(&mut self, vm: &mut Vm, number: &Value) -> Result<()> {
-        if let Some((numerator, denominator)) = vm.exact_ratio(number)? {
-            let ratio = Ratio(numerator, denominator);
-            self.squares = ratio.times(vm, &ratio)?.plus(vm, &self.squares)?;
-            self.sum = ratio.plus(vm, &self.sum)?;
-        } else if vm.try_float(number)?.is_some_and(|float| !float.is_finite()) {
-            self.non_finite =
-                Some(vm.binary(BinaryOp::Add, self.non_finite.as_ref().unwrap_or(&Value::int(0)), number)?);
-        } else {
-            return Err(Error::type_error(format!(
-                "can't convert type '{}' to numerator/denominator",
-                number.type_name()
-            )));
-        }
-        Ok(())
-    }
-
-    /// The sum of the squared deviations of `count` numbers from their mean.
-    pub(super) fn squared_deviations(&self, vm: &mut Vm, count: usize) -> Result<Ratio> {
-        let square = self.sum.times(vm, &self.sum)?.over(count);
-        Ratio(-square.0, square.1).plus(vm, &self.squares)
-    }
-
-    /// `ratio / divisor` in the data's type.
-    pub(super) fn quotient(&self, vm: &mut Vm, ratio: Ratio, divisor: usize) -> Result<Value> {
-        match &self.non_finite {
-            Some(non_finite) => vm.binary(BinaryOp::Divide, non_finite, &Value::int(divisor as i64)),
-            None => self.kind.convert(vm, ratio.over(divisor)),
-        }
     }
 }

@@ -7,6 +7,7 @@ mod normal;
 mod order;
 mod relations;
 mod spread;
+mod sums;
 
 use crate::runtime::prelude::*;
 

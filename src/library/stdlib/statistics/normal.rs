@@ -2,7 +2,8 @@
 
 use std::f64::consts::{SQRT_2, TAU};
 
-use super::exact::{Kind, Sums};
+use super::exact::Kind;
+use super::sums::Sums;
 use super::{error, spread};
 use crate::library::stdlib::math::sums::norm;
 use crate::library::stdlib::random;
@@ -135,7 +136,7 @@ fn mean(_: &mut Vm, normal: &Normal) -> Result<f64> {
 
 fn from_samples(vm: &mut Vm, data: Items) -> Result<Normal> {
     let deviation = spread::deviation(vm, &data, None, 1)?;
-    let mean = Sums::of(vm, &data).and_then(|sums| Kind::Float.convert(vm, sums.sum.over(data.len())))?;
+    let mean = Sums::of(vm, &data).and_then(|sums| Kind::Float.convert(vm, sums.total().over(data.len())))?;
     Normal::new(vm.to_float(&mean)?, vm.to_float(&deviation)?)
 }
 

@@ -1,7 +1,8 @@
 //! Variance and standard deviation.
 
 use super::error;
-use super::exact::{Ratio, Sums};
+use super::exact::Ratio;
+use super::sums::Sums;
 use crate::runtime::prelude::*;
 
 pub(super) static FUNCTIONS: &[Native] = natives! {
@@ -45,7 +46,7 @@ fn squared_deviations(
         squares.push(vm.binary(BinaryOp::Multiply, &deviation, &deviation)?)?;
     }
     let sums = Sums::of(vm, &squares)?;
-    let total = sums.sum.clone();
+    let total = sums.total();
     Ok((sums, total))
 }
 
