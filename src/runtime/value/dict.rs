@@ -407,6 +407,11 @@ impl Dict<'_> {
             vm.charge(6 * own.table.borrow().end())?;
             return OwnDict::new(own.table.borrow().try_clone()?);
         }
+        if let Self::Record(record) = self
+            && let Some(copy) = record.copy_unedited(vm)?
+        {
+            return Ok(copy);
+        }
         let copy = OwnDict::new(DictTable::with_capacity(self.len())?)?;
         self.for_each(vm, |vm, key, value| Dict::Own(&copy).insert(vm, &key, value))?;
         Ok(copy)

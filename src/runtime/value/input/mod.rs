@@ -3,6 +3,7 @@
 //! An array becomes an ordinary list when it is first touched. A write to a record stores only the
 //! written keys, here, where no other run can see them.
 
+mod copies;
 mod record;
 
 use std::cell::{Cell, RefCell};
