@@ -180,6 +180,14 @@ impl DeepCopy<'_> {
     /// Replaces the contents of a shallow copy with deep copies.
     fn refill(&self, vm: &mut Vm, source: &Value, copy: &Value) -> Result<()> {
         if let (Some(entries), Some(target)) = (source.as_dict(), copy.as_dict()) {
+            // The shallow copy of a plain dict is right already, but for the containers in it.
+            if source.as_object().is_none()
+                && let Some(nested) = target.nested_entries()?
+            {
+                return nested
+                    .iter()
+                    .try_for_each(|(key, value)| self.copy(vm, value).and_then(|value| target.insert(vm, key, value)));
+            }
             target.clear(vm)?;
             return entries.for_each(vm, |vm, key, value| {
                 let (key, value) = (self.copy(vm, &key)?, self.copy(vm, &value)?);
