@@ -43,3 +43,5 @@ D("1e-50").quantize(1), D("1.5").quantize(10**50), round(D("2.675"), 2), round(D
 float(D("0.1")), float(D(2**53 + 1)), float(D("9007199254740.993")), float(D("1e-15")), float(D("1e-23")), float(D("1e5"))
 [D(text).as_integer_ratio() for text in ("-1.50", "0.00", "1e19", "1e-19", "1e-20")]
 statistics.mean([D("1.10"), D("2.205"), D(3), D("-0.5")]), statistics.stdev([D("0.00"), D("2.25"), D("1e3"), D("1e-25")])
+D(2**127 - 1) + 1, D(-(2**127) + 1) - 1, -(D(-(2**127) + 1) - D(1)), D(1) / D("7" * 29), D(1) / D("7" * 30), D(2**63) * D(-(2**63))
+hash(D("2.50")) == hash(2.5), hash(D("-0.1")), hash(D("1e-300")), hash(D("1e300"))

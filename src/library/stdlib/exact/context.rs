@@ -260,13 +260,21 @@ impl Context {
         Self::new(DEFAULTS).inspect(|context| *current.borrow_mut() = Some(context.clone()))
     }
 
+    /// The settings of the current context, for an operation that may not need the context itself.
+    #[inline(always)]
+    pub(super) fn current_settings(vm: &mut Vm) -> Settings {
+        let Current(current, stamp) = &*vm.unstamped_state();
+        stamp.note_use();
+        current.borrow().as_ref().map_or(DEFAULTS, Self::settings)
+    }
+
     fn make_current(&self, vm: &mut Vm) {
         let Current(current, stamp) = &*vm.unstamped_state();
         stamp.note_change();
         current.replace(Some(self.clone()));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn settings(&self) -> Settings {
         self.0.downcast::<Stored>().map_or(DEFAULTS, |stored| stored.settings.get())
     }
@@ -285,8 +293,11 @@ impl Context {
 
     /// Notes conditions, and raises those that are trapped.
     pub(super) fn signal(&self, signals: Signals) -> Result<()> {
-        self.flag(signals);
-        match signals & self.settings().traps {
+        let Settings { flags, traps, .. } = self.settings();
+        if signals & !flags != 0 {
+            self.flag(signals);
+        }
+        match signals & traps {
             0 => Ok(()),
             trapped => Err(signals::exception(trapped)),
         }
@@ -298,7 +309,7 @@ impl Context {
         let Some((result, signals)) = work(self.settings()) else { return Ok(None) };
         vm.charge(2)?;
         if signals != 0 {
-            vm.charge(2)?;
+            vm.charge(4)?;
             self.signal(signals)?;
         }
         Ok(Some(result))

@@ -139,6 +139,29 @@ impl Decimal {
         if let Self::Small(small) = self { Some(*small) } else { None }
     }
 
+    /// The left operand and the right one, where this number is on that `side`.
+    #[inline(always)]
+    fn small_operands(&self, other: &Value, side: Side) -> Option<(Small, Small)> {
+        let (own, other) = (self.small()?, small_operand(other)?);
+        Some(if side == Side::Right { (other, own) } else { (own, other) })
+    }
+
+    #[inline(never)]
+    fn rounded_binary(&self, vm: &mut Vm, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
+        vm.charge(6)?;
+        let context = Context::current(vm)?;
+        let small = context.calculate_small(vm, |settings| {
+            let (a, b) = self.small_operands(other, side)?;
+            if op == BinaryOp::Divide { a.divide(b, settings.precision) } else { a.binary(op, b) }?.finished(&settings)
+        })?;
+        if let Some(small) = small {
+            return Value::object(Self::Small(small)).map(Some);
+        }
+        let (a, Some(b)) = (self.number(vm)?, operand(vm, other)?) else { return Ok(None) };
+        let (a, b) = if side == Side::Right { (&b, &a) } else { (&a, &b) };
+        operations::binary(vm, &context, op, a, b)
+    }
+
     pub(super) fn number(&self, vm: &mut Vm) -> Result<Number> {
         match self {
             Self::Small(small) => vm.charge(4).map(|()| small.number()),
@@ -278,7 +301,7 @@ fn round(vm: &mut Vm, a: Decimal, Omittable(places): Omittable<&Value>) -> Resul
     let Some(places) = places else { return Value::big(a.number(vm)?.to_integer(vm, Rounding::HalfEven)?) };
     let places = places.as_int().ok_or_else(|| Error::type_error("optional arg must be an integer"))?.saturated();
     let exponent = -places.clamp(-3 * MOST_DIGITS, 3 * MOST_DIGITS);
-    let model = Small::unit(exponent)
+    let model = Small::new(1, exponent)
         .map_or_else(|| Decimal::new(Number::signed(1, exponent)), |unit| Ok(Decimal::Small(unit)))?;
     let context = Context::current(vm)?;
     Value::object(quantize(vm, a, model, None, context)?)
@@ -328,12 +351,12 @@ impl Object for Decimal {
     }
 
     fn text(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
-        let capitals = Context::current(vm)?.settings().capitals;
-        Ok(Some(out.push_str(&self.number(vm)?.to_text(vm, false, capitals)?)?))
+        let capitals = Context::current_settings(vm).capitals;
+        self.number(vm)?.write_text(vm, out, false, capitals).map(Some)
     }
 
     fn format(&self, vm: &mut Vm, _: &Value, spec: &str, out: &mut TextBuffer) -> Hook<()> {
-        let settings = Context::current(vm)?.settings();
+        let settings = Context::current_settings(vm);
         vm.charge(6 + spec.len() / 8)?;
         self.number(vm)?.write_formatted(vm, out, spec, settings).map(Some)
     }
@@ -391,36 +414,20 @@ impl Object for Decimal {
     }
 
     fn binary(&self, vm: &mut Vm, _: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
-        let context = Context::current(vm)?;
-        if let (&Self::Small(a), Some(b)) = (self, small_operand(other)) {
-            let (a, b) = if side == Side::Right { (b, a) } else { (a, b) };
-            vm.charge(if op == BinaryOp::Divide { 8 } else { 0 })?;
-            let small = context.calculate_small(vm, |settings| match op {
-                BinaryOp::Add => a.add(b, &settings),
-                BinaryOp::Subtract => a.add(b.negated(), &settings),
-                BinaryOp::Multiply => a.multiply(b, &settings),
-                BinaryOp::Divide => a.divide(b, &settings),
-                _ => None,
-            })?;
-            if let Some(small) = small {
-                return Value::object(Self::Small(small)).map(Some);
-            }
+        // Most arithmetic is exact, and then signals nothing.
+        if let Some((a, b)) = self.small_operands(other, side)
+            && let Some(exact) = a.binary(op, b)
+            && Context::current_settings(vm).keeps(exact)
+        {
+            vm.charge(2)?;
+            return Value::object(Self::Small(exact)).map(Some);
         }
-        let (a, Some(b)) = (self.number(vm)?, operand(vm, other)?) else { return Ok(None) };
-        let (a, b) = if side == Side::Right { (&b, &a) } else { (&a, &b) };
-        operations::binary(vm, &context, op, a, b)
+        self.rounded_binary(vm, op, other, side)
     }
 
     fn unary(&self, vm: &mut Vm, _: &Value, op: UnaryOp) -> Hook<Value> {
         let context = Context::current(vm)?;
-        if let Self::Small(a) = *self
-            && let Some(small) = context.calculate_small(vm, |settings| match op {
-                UnaryOp::Negate => a.negated().plus(&settings),
-                UnaryOp::Plus => a.plus(&settings),
-                UnaryOp::Abs => a.abs().plus(&settings),
-                UnaryOp::Invert => None,
-            })?
-        {
+        if let Some(small) = context.calculate_small(vm, |settings| self.small()?.unary(op)?.finished(&settings))? {
             return Value::object(Self::Small(small)).map(Some);
         }
         let a = self.number(vm)?;

@@ -27,6 +27,8 @@ pub(super) static DECIMAL: Module = Module {
 /// Numbers hash to their value modulo this prime.
 const HASH_MODULUS: i64 = (1 << 61) - 1;
 const HASH_OF_INFINITY: i64 = 314_159;
+/// Ten times this is one more than a multiple of the modulus.
+const INVERSE_OF_TEN: u128 = (9 * HASH_MODULUS as u128 + 1) / 10;
 
 /// The hash that Python gives any number equal to `factor * base ** exponent`.
 fn hash_scaled(vm: &mut Vm, factor: &BigInt, base: &BigInt, exponent: i64) -> Result<i64> {
@@ -34,7 +36,10 @@ fn hash_scaled(vm: &mut Vm, factor: &BigInt, base: &BigInt, exponent: i64) -> Re
     let residue = |number: &BigInt| (number.magnitude() % HASH_MODULUS as u64).to_u128().unwrap_or(0);
     // By Fermat's little theorem, exponents count modulo one less than the prime.
     let (mut hash, mut square, mut exponent) = (residue(factor), residue(base), exponent.rem_euclid(HASH_MODULUS - 1));
-    if square == 0 {
+    if exponent > HASH_MODULUS / 2 && square == 10 {
+        // A few places after the point would otherwise take a pass for every bit of the modulus.
+        (square, exponent) = (INVERSE_OF_TEN, HASH_MODULUS - 1 - exponent);
+    } else if square == 0 {
         (hash, exponent) = (HASH_OF_INFINITY as u128, 0);
     }
     while exponent > 0 {

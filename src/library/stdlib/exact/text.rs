@@ -66,7 +66,7 @@ pub(super) fn parse(vm: &mut Vm, text: &str) -> Hook<Number> {
 impl Number {
     pub(super) fn digit_text(&self, vm: &mut Vm) -> Result<CompactString> {
         vm.charge_product(words(&self.coefficient) + 2, 2 * words(&self.coefficient) + 16)?;
-        Ok(match self.coefficient.to_u128() {
+        Ok(match self.coefficient.to_u64() {
             Some(small) => small.to_compact_string(),
             None => self.coefficient.to_string().into(),
         })
@@ -113,10 +113,20 @@ impl Number {
         Ok(())
     }
 
+    pub(super) fn write_text(
+        &self,
+        vm: &mut Vm,
+        out: &mut TextBuffer,
+        is_engineering: bool,
+        capitals: bool,
+    ) -> Result<()> {
+        out.push_str(if self.negative { "-" } else { "" })?;
+        self.write_magnitude(vm, out, if is_engineering { 'n' } else { 'g' }, capitals)
+    }
+
     pub(super) fn to_text(&self, vm: &mut Vm, is_engineering: bool, capitals: bool) -> Result<TextBuffer> {
         let mut out = TextBuffer::default();
-        out.push_str(if self.negative { "-" } else { "" })?;
-        self.write_magnitude(vm, &mut out, if is_engineering { 'n' } else { 'g' }, capitals).map(|()| out)
+        self.write_text(vm, &mut out, is_engineering, capitals).map(|()| out)
     }
 
     pub(super) fn write_formatted(
