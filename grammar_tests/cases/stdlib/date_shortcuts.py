@@ -37,3 +37,5 @@ date.min - timedelta(1)
 date.min + timedelta.max
 datetime(2024, 1, 1) == datetime(2024, 1, 1, tzinfo=timezone.utc), datetime(2024, 1, 1, fold=1) == datetime(2024, 1, 1)
 all(ZoneInfo(key).key == key for key in available_timezones())
+datetime(2024, 2, 28, 5, fold=1) + timedelta(2), datetime(2024, 1, 1, 5) - timedelta(1), datetime.max + timedelta(0)
+datetime.max + timedelta(1)

@@ -110,9 +110,14 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// Takes an ASCII character if it is next.
     #[inline(always)]
     fn skip(&mut self, wanted: char) -> bool {
-        self.0.strip_prefix(wanted).map(|rest| self.0 = rest).is_some()
+        let is_next = wanted.is_ascii() && self.0.as_bytes().first() == Some(&(wanted as u8));
+        if is_next {
+            self.0 = &self.0[1..];
+        }
+        is_next
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
@@ -138,6 +143,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The digits after a decimal point, cut to microseconds.
+    #[inline]
     fn fraction(&mut self) -> Option<i64> {
         let (digits, rest) = self.0.split_at(self.digits_ahead());
         self.0 = rest;
@@ -145,6 +151,7 @@ impl<'a> Cursor<'a> {
         Some(Self(digits).number(width)? * LAST_PLACE[width])
     }
 
+    #[inline]
     fn sign(&mut self) -> Option<i64> {
         if self.skip('+') { Some(1) } else { self.skip('-').then_some(-1) }
     }

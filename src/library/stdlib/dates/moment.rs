@@ -6,7 +6,7 @@ use super::date::{self, DATE, Date};
 use super::delta::{self, Delta};
 use super::time_of_day::{Time, clock_fields};
 use super::zones::{self, Zone};
-use super::{SECOND, clock, iso, strftime, strptime};
+use super::{DAY, SECOND, clock, iso, strftime, strptime};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
 
@@ -133,7 +133,10 @@ impl Moment {
     /// Moves the clock's reading, whatever the zone does meanwhile.
     pub(super) fn plus(&self, microseconds: i128) -> Result<Self> {
         let local = i64::try_from(microseconds).ok().and_then(|span| match span {
-            0 => Some(self.local),
+            // Whole days, which are most spans, leave the time of day alone.
+            _ if span % DAY == 0 => {
+                self.date().plus_days(span / DAY).ok().map(|date| date.0.and_time(self.local.time()))
+            }
             _ => self.local.checked_add_signed(TimeDelta::microseconds(span)),
         });
         let local = local.filter(|local| (1..=9999).contains(&local.year())).ok_or_else(date::out_of_range)?;
