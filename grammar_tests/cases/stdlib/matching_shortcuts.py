@@ -18,3 +18,4 @@ matcher(None, ["a", "bc", "é", 1], "aébc").ratio(), matcher(None, "aé", ("a",
 matcher(None, [[]], "a").ratio()
 matcher(None, "ab" * 20, "ba" * 20 + "c").find_longest_match(3, 30, 11, 20), matcher(None, "xab" * 70, "ab" * 110 + "x").ratio()
 difflib.get_close_matches("apple", ["ape", "äpple", "apply"]), difflib.get_close_matches("ab", [("a", "b"), "abc"], cutoff=0.9)
+re.match(r"(ab)?(a)", "ab").groups(), re.match(r"(a*)?b", "b").groups(), re.match(r"(?:(a)|b)?(a)??c", "bac").groups(), re.findall(r"\b.", "é a€b")

@@ -115,7 +115,10 @@ impl<'a> Matcher<'a> {
 
     #[inline]
     fn char_before(&self, at: usize) -> Option<char> {
-        self.text.get(..at)?.chars().next_back()
+        match *self.text.as_bytes().get(at.checked_sub(1)?)? {
+            byte if byte.is_ascii() => Some(byte.into()),
+            _ => self.text.get(..at)?.chars().next_back(),
+        }
     }
 
     #[inline(always)]
@@ -194,8 +197,8 @@ impl<'a> Matcher<'a> {
             Anchor::EndOrFinalNewline => matches!(after, [] | [b'\n']),
             Anchor::LineEnd => matches!(after, [] | [b'\n', ..]),
             Anchor::Boundary { wanted, ascii } => {
-                let [left, right] =
-                    [self.char_before(at), self.char_at(at)].map(|c| c.is_some_and(|c| is_word(c, ascii)));
+                let left = self.char_before(at).is_some_and(|c| is_word(c, ascii));
+                let right = self.char_at(at).is_some_and(|c| is_word(c, ascii));
                 !self.text.is_empty() && (left != right) == wanted
             }
         }

@@ -219,6 +219,11 @@ impl Program {
                     Node::Repeat(Box::new(Node::Atomic(Box::new(body))), Times { greed: Greed::Greedy, ..times });
                 self.emit(vm, Node::Atomic(Box::new(repeat)))?;
             }
+            _ if (times.min, times.max, times.greed) == (0, 1, Greed::Greedy) => {
+                let fork = self.gap();
+                self.emit(vm, body)?;
+                self.fill(fork, Instruction::Fork);
+            }
             _ => {
                 let registers = self.new_registers();
                 self.instructions.push(Instruction::EnterLoop(registers));
