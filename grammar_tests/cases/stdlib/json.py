@@ -46,3 +46,5 @@ json.loads("[1.10, 2]", parse_float=str, parse_int=float), json.loads('{"a": {"b
 [position(text) for text in ("", "[1,]", '{"a": 1,\n}', "{'a': 1}", '{"a" 1}', "[1 2]", "01", "1.", "-", '"é', '"\n"', '"\\x"', '"\\u12"', "[tru]")]
 json.loads(None)
 json.loads("[")
+json.loads("[nul]")
+json.loads("-Inf")

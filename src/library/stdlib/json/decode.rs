@@ -107,9 +107,14 @@ impl<'a> Decoder<'a> {
     }
 
     /// Skips blanks, and returns the next byte.
+    #[inline]
     fn peek(&mut self) -> Option<u8> {
-        self.at += self.rest().bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r')).count();
-        self.rest().bytes().next()
+        loop {
+            match *self.text.as_bytes().get(self.at)? {
+                b' ' | b'\t' | b'\n' | b'\r' => self.at += 1,
+                byte => return Some(byte),
+            }
+        }
     }
 
     fn eat(&mut self, byte: u8) -> bool {
@@ -135,17 +140,18 @@ impl<'a> Decoder<'a> {
         if self.eat(b'{') {
             return vm.nested(|vm| self.object(vm));
         }
-        let words = [
-            ("null", Value::NONE),
-            ("true", Value::bool(true)),
-            ("false", Value::bool(false)),
-            ("NaN", Value::float(f64::NAN)),
-            ("Infinity", Value::float(f64::INFINITY)),
-            ("-Infinity", Value::float(f64::NEG_INFINITY)),
-        ];
-        let Some((word, value)) = words.into_iter().find(|(word, _)| self.rest().starts_with(word)) else {
-            return self.number(vm);
+        let (word, value) = match self.rest().as_bytes() {
+            [b'n', ..] => ("null", Value::NONE),
+            [b't', ..] => ("true", Value::bool(true)),
+            [b'f', ..] => ("false", Value::bool(false)),
+            [b'N', ..] => ("NaN", Value::float(f64::NAN)),
+            [b'I', ..] => ("Infinity", Value::float(f64::INFINITY)),
+            [b'-', b'I', ..] => ("-Infinity", Value::float(f64::NEG_INFINITY)),
+            _ => return self.number(vm),
         };
+        if !self.rest().starts_with(word) {
+            return Err(self.error(vm, "Expecting value", self.at));
+        }
         self.at += word.len();
         match (self.constant_hook, &value) {
             (Some(hook), Value::Float(..)) => self.call(vm, hook, Value::str(word)?),

@@ -147,7 +147,10 @@ impl Encoder<'_> {
         self.out.push('"')?;
         let mut plain_from = 0;
         let ensure_ascii = self.options.ensure_ascii;
-        for (at, c) in text.char_indices().filter(|&(_, c)| matches!(c, '"' | '\\' | ..' ') || ensure_ascii && c > '~')
+        let needs_escape = |byte| matches!(byte, b'"' | b'\\' | 0..b' ') || ensure_ascii && byte > b'~';
+        while let Some(at) =
+            text.as_bytes()[plain_from..].iter().copied().position(needs_escape).map(|len| plain_from + len)
+            && let Some(c) = text[at..].chars().next()
         {
             vm.charge(2)?;
             self.out.push_str(&text[plain_from..at])?;
