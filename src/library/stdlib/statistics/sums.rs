@@ -32,8 +32,9 @@ impl Buckets {
             self.0.len() - 1
         });
         let bucket = &mut self.0[index];
+        let square = i128::from(mantissa) * i128::from(mantissa);
         let carried;
-        (bucket.squares, carried) = bucket.squares.overflowing_add(u128::from(mantissa.unsigned_abs()).pow(2));
+        (bucket.squares, carried) = bucket.squares.overflowing_add(square as u128);
         bucket.square_carries += u64::from(carried);
         bucket.sum += i128::from(mantissa);
         vm.charge(index / 16)
