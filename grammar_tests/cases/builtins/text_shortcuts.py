@@ -23,3 +23,6 @@ unicodedata.normalize("NFX", "a")
 1e-4, 9.999e-5, -1e15, 999999999999999.9, 1e16, -0.0, str(-(2**63)), str(True)
 f"{0.004:.2f} {0.4:.0f} {12.6:.0f} {1e-9:.19f} {1234.5:012,.1f} {123456:,} {0xABCDE:_x}"
 float("+.5"), float(" 1 "), float("1_0"), float("-Infinity"), float("1." + "0" * 40)
+"-".join(["a", Name("b")]), "é".join(("a", "b" * 30)), len("é".join(["a", "b"])), "-".join([]), "".join([""])
+"-".join(["a", 1])
+"a\x01¢\x85b\u2027\u2028c\r\n".splitlines(True), f"{'é':>49}|{'é':>50}|{'a':*<3}", "%-3s|%3s|%.1s" % ("é", Name("a"), "éa")

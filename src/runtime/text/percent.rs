@@ -74,19 +74,22 @@ impl<'a> Formatter<'a> {
     }
 
     fn spec(&mut self) -> Result<Spec> {
-        let (flags, rest) = self.rest.split_at(self.rest.find(|c| !"-+ #0".contains(c)).unwrap_or(self.rest.len()));
+        let (flags, rest) = self
+            .rest
+            .split_at(self.rest.find(|c| !matches!(c, '-' | '+' | ' ' | '#' | '0')).unwrap_or(self.rest.len()));
         self.rest = rest;
         let width = self.size()?.unwrap_or(0);
         let precision = if self.eat('.') { Some(self.size()?.unwrap_or(0).max(0) as usize) } else { None };
         let mut chars = self.rest.strip_prefix(['h', 'l', 'L']).unwrap_or(self.rest).chars();
         let kind = chars.next().ok_or_else(|| Error::value_error("incomplete format"))?;
         self.rest = chars.as_str();
-        let is_left = flags.contains('-') || width < 0;
+        let has = |flag: char| flags.chars().any(|given| given == flag);
+        let is_left = has('-') || width < 0;
         Ok(Spec {
             align: is_left.then_some(Align::Left),
-            sign: ['+', ' '].into_iter().find(|&sign| flags.contains(sign)),
-            alternate: flags.contains('#'),
-            zero_pad: flags.contains('0') && !is_left,
+            sign: ['+', ' '].into_iter().find(|&sign| has(sign)),
+            alternate: has('#'),
+            zero_pad: has('0') && !is_left,
             width: width.unsigned_abs() as usize,
             precision,
             kind: Some(kind),
@@ -102,6 +105,9 @@ impl<'a> Formatter<'a> {
         self.cited = vm.join(self.cited, origin);
         let text_spec = Spec { align: spec.align.or(Some(Align::Right)), zero_pad: false, ..spec };
         match spec.kind.unwrap_or_default() {
+            's' if let Some(text) = value.as_exact_str() => {
+                vm.charge_bytes(text.len()).and_then(|()| text_spec.write_text(vm, out, text))
+            }
             conversion @ ('s' | 'r' | 'a') => {
                 vm.convert(value, conversion).and_then(|text| text_spec.write_text(vm, out, &text))
             }

@@ -2,10 +2,13 @@
 
 use memchr::memmem::Finder;
 
+use crate::budget::memory;
+
 /// Up to this length, looking at each byte is quicker than a call.
 const SHORT: usize = 12;
 /// How often the needle's first byte may mislead before a searcher is set up, which keeps the work linear.
-const FREE_MISSES: u8 = 8;
+const FREE_MISSES: u8 = 4;
+const STEPS_TO_SET_UP: usize = 8;
 
 /// The offsets at which a needle occurs without overlapping. An empty one occurs around every character.
 pub(crate) struct Occurrences<'a> {
@@ -22,7 +25,7 @@ pub(crate) fn occurrences<'a>(text: &'a str, needle: &'a str) -> Occurrences<'a>
 }
 
 #[inline(always)]
-pub(crate) fn position_of_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
+fn position_of_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
     if bytes.len() <= SHORT { bytes.iter().position(|&byte| byte == wanted) } else { memchr::memchr(wanted, bytes) }
 }
 
@@ -37,7 +40,11 @@ impl Occurrences<'_> {
             }
             (at, self.misses) = (at + 1, self.misses + 1);
         }
-        Some(at + self.finder.get_or_insert_with(|| Box::new(Finder::new(self.needle))).find(&rest[at..])?)
+        let finder = self.finder.get_or_insert_with(|| {
+            memory::owe_steps(STEPS_TO_SET_UP);
+            Box::new(Finder::new(self.needle))
+        });
+        Some(at + finder.find(&rest[at..])?)
     }
 }
 
@@ -54,5 +61,12 @@ impl Iterator for Occurrences<'_> {
         };
         self.from += skipped + taken;
         Some(self.from - taken)
+    }
+
+    fn count(self) -> usize {
+        match (self.needle, self.text.as_bytes().get(self.from..)) {
+            (&[byte], Some(rest)) => memchr::memchr_iter(byte, rest).count(),
+            _ => self.fold(0, |count, _| count + 1),
+        }
     }
 }

@@ -52,6 +52,11 @@ fn align_of(c: char) -> Option<Align> {
     }
 }
 
+#[inline]
+fn char_count(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().count() }
+}
+
 /// Takes the next character if it is one of `wanted`.
 fn take<const N: usize>(rest: &mut &str, wanted: [u8; N]) -> Option<char> {
     let first = rest.bytes().next().filter(|first| wanted.contains(first))?;
@@ -119,7 +124,12 @@ impl Spec {
 
     #[inline(always)]
     fn pad(&self, out: &mut TextBuffer, count: usize) -> Result<()> {
-        if count == 0 { Ok(()) } else { Ok(out.push_fill(self.fill(), count)?) }
+        const BLANKS: &str = "                                                ";
+        match BLANKS.get(..count) {
+            Some("") => Ok(()),
+            Some(blanks) if self.fill() == ' ' => Ok(out.push_str(blanks)?),
+            _ => Ok(out.push_fill(self.fill(), count)?),
+        }
     }
 
     /// The padding before and after `len` characters. It charges for writing the whole field.
@@ -138,7 +148,7 @@ impl Spec {
     pub(crate) fn write_text(&self, vm: &mut Vm, out: &mut TextBuffer, text: &str) -> Result<()> {
         let cut = self.precision.and_then(|precision| text.char_indices().nth(precision));
         let text = cut.map_or(text, |(end, _)| &text[..end]);
-        let (before, after) = self.padding(vm, text.chars().count(), self.align.unwrap_or(Align::Left))?;
+        let (before, after) = self.padding(vm, char_count(text), self.align.unwrap_or(Align::Left))?;
         self.pad(out, before)?;
         out.push_str(text)?;
         self.pad(out, after)
@@ -149,7 +159,7 @@ impl Spec {
         let align = self.align.unwrap_or(if self.zero_pad { Align::AfterSign } else { Align::Right });
         let group = if matches!(self.kind, Some('b' | 'o' | 'x' | 'X')) { 4 } else { 3 };
         let separator = self.grouping.filter(|_| !number.whole.is_empty());
-        let others = usize::from(sign.is_some()) + number.prefix.len() + number.rest.chars().count();
+        let others = usize::from(sign.is_some()) + number.prefix.len() + char_count(number.rest);
         let mut digits = number.whole.len();
         if separator.is_some() && align == Align::AfterSign && self.fill() == '0' {
             // Leading zeros are grouped like the digits that they lead.

@@ -9,6 +9,7 @@ use compact_str::CompactString;
 use crate::runtime::ops::hash_bytes;
 use crate::runtime::prelude::*;
 
+#[derive(Default)]
 pub(crate) struct Text {
     text: CompactString,
     chars: usize,
@@ -39,7 +40,7 @@ impl Text {
     fn copy(text: &str) -> Result<Rc<Self>> {
         memory::charge(Self::cost(text.len()))?;
         // Filled in where it is to stay, since moving it would read back bytes that are still being written.
-        let mut own = Rc::new(Self { text: CompactString::default(), chars: 0, hash: Cell::new(0) });
+        let mut own = Rc::<Self>::default();
         if let Some(own) = Rc::get_mut(&mut own) {
             (own.text, own.chars) = (CompactString::new(text), count_chars(text));
         }
@@ -175,8 +176,11 @@ impl Value {
     #[inline]
     pub(crate) fn built_str(len: usize, write: impl FnOnce(&mut CompactString)) -> Result<Self> {
         memory::charge(Text::cost(len))?;
-        let mut own = Rc::new(Text { text: CompactString::with_capacity(len), chars: 0, hash: Cell::new(0) });
+        let mut own = Rc::<Text>::default();
         if let Some(own) = Rc::get_mut(&mut own) {
+            if len > size_of::<CompactString>() {
+                own.text = CompactString::with_capacity(len);
+            }
             write(&mut own.text);
             debug_assert_eq!(own.text.len(), len);
             own.chars = count_chars(&own.text);
@@ -225,16 +229,26 @@ impl Value {
         }
     }
 
+    /// [`base_or_self`](Self::base_or_self) with the search out of line, since text is seldom of a subclass.
+    #[inline(always)]
+    fn or_base(&self) -> &Self {
+        #[cold]
+        fn base(object: &Value) -> &Value {
+            object.base_or_self()
+        }
+        if let Self::Object(..) = self { base(self) } else { self }
+    }
+
     /// A `str`, or an instance of a subclass.
     #[inline]
     pub(crate) fn as_str(&self) -> Option<&str> {
-        self.base_or_self().as_exact_str()
+        self.or_base().as_exact_str()
     }
 
     /// The same, for indexing by code point.
     #[inline]
     pub(crate) fn as_indexed_str(&self) -> Option<Str<'_>> {
-        match self.base_or_self() {
+        match self.or_base() {
             Self::Str(_, own) => Some(Str { text: &own.text, chars: Some(own.chars) }),
             Self::InputStr(index, _, page) => {
                 let (text, ascii) = page.text(*index);

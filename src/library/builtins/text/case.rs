@@ -17,7 +17,7 @@ pub(super) static METHODS: &[Native] = natives! {
     /// The text with its first character in title case and the rest in lower case.
     C "capitalize(self, /)" => |vm: &mut Vm, text| convert_simply(vm, text, capitalize_ascii, capitalize);
     /// The text with the first letter of each word in title case and the rest in lower case.
-    C "title(self, /)" => |vm: &mut Vm, text: &str| vm.charge(text.len() / 4).and_then(|()| convert_simply(vm, text, title_ascii, title));
+    C "title(self, /)" => |vm: &mut Vm, text: Str| vm.charge(text.len() / 4).and_then(|()| convert_simply(vm, text, title_ascii, title));
     /// The text with lower and upper case exchanged.
     C "swapcase(self, /)" => |vm: &mut Vm, text| convert(vm, text, swap_case);
     /// Whether there are cased characters and all are lower case.
@@ -55,8 +55,13 @@ fn convert(vm: &mut Vm, text: &str, convert: impl Fn(&str) -> String) -> Result<
 
 /// For a conversion that can be done in place on ASCII.
 #[inline(always)]
-fn convert_simply(vm: &mut Vm, text: &str, on_ascii: impl Fn(&mut str), on_any: fn(&str) -> String) -> Result<Value> {
-    if text.is_ascii() { Value::edited_str(text, on_ascii) } else { Value::str(&convert(vm, text, on_any)?) }
+fn convert_simply(vm: &mut Vm, text: Str, on_ascii: impl Fn(&mut str), on_any: fn(&str) -> String) -> Result<Value> {
+    vm.charge_bytes(text.len())?;
+    if text.is_one_byte_a_char() {
+        Value::edited_str(&text, on_ascii)
+    } else {
+        Value::str(&convert(vm, &text, on_any)?)
+    }
 }
 
 /// The standard library's is slow from the first character that is not ASCII on.

@@ -2,7 +2,7 @@
 
 use crate::runtime::prelude::*;
 use crate::runtime::text::numbers::code_point;
-use crate::runtime::text::search::{occurrences, position_of_byte};
+use crate::runtime::text::search::occurrences;
 use crate::runtime::text::unicode::is_space;
 
 pub(super) static METHODS: &[Native] = natives! {
@@ -44,13 +44,19 @@ fn strip(vm: &mut Vm, (text, this): (&str, &Value), chars: Option<&str>, ends: [
         None => trimmed(text, ends, is_space),
         Some(chars) => trimmed(text, ends, |c| is_among(c, chars)),
     };
-    vm.charge_bytes(kept.len())?;
+    vm.charge((text.len() - kept.len()) / 4 + kept.len() / 32)?;
     this.part_of_str(text, kept)
 }
 
 #[inline(always)]
 fn is_among(c: char, chars: &str) -> bool {
-    if c.is_ascii() { position_of_byte(chars.as_bytes(), c as u8).is_some() } else { chars.contains(c) }
+    // With no early exit, a whole block is compared at once.
+    let has = |block: &[u8; 16]| block.iter().fold(false, |is_found, &byte| is_found | (byte == c as u8));
+    match chars.as_bytes().last_chunk() {
+        _ if !c.is_ascii() => chars.contains(c),
+        Some(last) => has(last) || chars.as_bytes().as_chunks().0.iter().any(has),
+        None => chars.bytes().any(|byte| byte == c as u8),
+    }
 }
 
 #[inline(always)]

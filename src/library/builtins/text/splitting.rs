@@ -107,7 +107,7 @@ fn words_backwards(mut rest: &str, mut count: usize) -> impl Iterator<Item = &st
 }
 
 fn split(vm: &mut Vm, text: &str, separator: Option<&str>, most: i64, from_end: bool) -> Result<Items> {
-    vm.charge(separator.map_or(0, crate::budget::steps_to_seek))?;
+    vm.charge(separator.map_or(text.len() / 8, crate::budget::steps_to_seek))?;
     let count = usize::try_from(most).map_or(usize::MAX, |splits| splits + 1);
     let mut items = match separator.map(non_empty).transpose()? {
         None if from_end => pieces(vm, words_backwards(text, count))?,
@@ -120,9 +120,12 @@ fn split(vm: &mut Vm, text: &str, separator: Option<&str>, most: i64, from_end: 
 }
 
 fn split_lines(vm: &mut Vm, mut rest: &str, keep_ends: bool) -> Result<Items> {
+    vm.charge(rest.len() / 16)?;
     let is_boundary = |c| matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}');
     let next_line = || {
-        let end = rest.find(is_boundary).unwrap_or(rest.len());
+        let may_start = |&(_, byte): &(usize, u8)| matches!(byte, 0..0x20 | 0xC2 | 0xE2);
+        let mut starts = rest.bytes().enumerate().filter(may_start).map(|(at, _)| at);
+        let end = starts.find(|&at| rest[at..].starts_with(is_boundary)).unwrap_or(rest.len());
         let ending =
             if rest[end..].starts_with("\r\n") { 2 } else { rest[end..].chars().next().map_or(0, char::len_utf8) };
         let line;
@@ -143,7 +146,12 @@ fn rpartition<'a>(vm: &mut Vm, text: &'a str, separator: &'a str) -> Result<(&'a
     Ok(text.rsplit_once(non_empty(separator)?).map_or(("", "", text), |(before, after)| (before, separator, after)))
 }
 
-fn join(vm: &mut Vm, separator: Str, iterable: &Value) -> Result<TextBuffer> {
+fn join(vm: &mut Vm, separator: Str, iterable: &Value) -> Result<Value> {
+    if iterable.as_object().is_none()
+        && let Some(joined) = iterable.with_items(|items| join_in_place(vm, &separator, items)).transpose()?.flatten()
+    {
+        return Ok(joined);
+    }
     if iterable.as_object().is_none() && Vm::iterate_core(iterable).is_none() {
         return Err(Error::type_error("can only join an iterable"));
     }
@@ -163,5 +171,26 @@ fn join(vm: &mut Vm, separator: Str, iterable: &Value) -> Result<TextBuffer> {
         position += 1;
         Ok(out.push_str(text)?)
     })?;
-    Ok(out)
+    vm.charge_bytes(out.len()).and_then(|()| Value::from_buffer(out))
+}
+
+/// Writes the result once, at its size. `None` unless every item is a `str` itself.
+fn join_in_place(vm: &mut Vm, separator: &str, items: &[Value]) -> Hook<Value> {
+    vm.charge(items.len())?;
+    let mut len = separator.len().saturating_mul(items.len().saturating_sub(1));
+    for item in items {
+        let Some(text) = item.as_exact_str() else { return Ok(None) };
+        len = len.saturating_add(text.len());
+    }
+    memory::check(len)?;
+    vm.charge(len / 16)?;
+    let joined = Value::built_str(len, |out| {
+        for (position, text) in items.iter().filter_map(Value::as_exact_str).enumerate() {
+            if position > 0 && !separator.is_empty() {
+                out.push_str(separator);
+            }
+            out.push_str(text);
+        }
+    });
+    joined.map(Some)
 }
