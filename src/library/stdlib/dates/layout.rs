@@ -46,6 +46,8 @@ pub(super) struct Field {
     pub(super) part: Part,
     /// `None` for a word or an offset.
     pub(super) digits: Option<Digits>,
+    /// Whether the next piece could match what a shorter reading leaves: a digit, or the colon of an offset.
+    pub(super) may_give_back: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,7 +84,7 @@ impl Field {
             'Z' => (Part::ZoneName, None),
             _ => return None,
         };
-        Some(Self { directive, part, digits })
+        Some(Self { directive, part, digits, may_give_back: false })
     }
 }
 
@@ -120,8 +122,14 @@ fn compile(format: &str, pieces: &mut MeteredVec<Piece>) -> Result<()> {
             _ => Piece::Spaces,
         };
         // This also bounds the depth of the match.
-        if matches!(piece, Piece::Field(_)) && pieces.contains(&piece) {
+        if let Piece::Field(field) = piece
+            && pieces.iter().any(|known| matches!(known, Piece::Field(known) if known.directive == field.directive))
+        {
             return Err(Error::unsupported("a `strptime` format that repeats a directive"));
+        }
+        if let Some(Piece::Field(before)) = pieces.last_mut() {
+            before.may_give_back = matches!(piece, Piece::Field(_) | Piece::Literal('0'..='9'))
+                || piece == Piece::Literal(':') && before.part == Part::Offset;
         }
         pieces.push(piece)?;
     }

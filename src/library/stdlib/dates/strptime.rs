@@ -63,10 +63,14 @@ fn take_number(text: &mut Cursor, digits: Digits, most: usize) -> Option<(u32, u
 #[inline(always)]
 fn take_field(text: &mut Cursor, field: &Field, limit: usize) -> Option<(i64, usize)> {
     let Some(digits) = field.digits else {
-        return match field.part {
-            Part::Offset => Some((take_offset(text, limit > 2)?, (limit - 1).min(2))),
-            _ => Some((take_word(text, field.directive)?, 1)),
+        // A copy is lent, so that the cursor itself can stay in registers.
+        let mut rest = *text;
+        let read = match field.part {
+            Part::Offset => (take_offset(&mut rest, limit > 2)?, (limit - 1).min(2)),
+            _ => (take_word(&mut rest, field.directive)?, 1),
         };
+        *text = rest;
+        return Some(read);
     };
     let is_padded = text.0.starts_with(' ') && matches!(field.part, Part::Day | Part::Hour) && text.skip(' ');
     let (number, width) = take_number(text, digits, if is_padded { 1 } else { (limit - 1).min(digits.most.into()) })?;
@@ -74,31 +78,19 @@ fn take_field(text: &mut Cursor, field: &Field, limit: usize) -> Option<(i64, us
 }
 
 /// What is left of the text after the first way to match. `fields` gains what was read.
-fn matched<'a>(vm: &mut Vm, mut pieces: &[Piece], mut text: Cursor<'a>, fields: &mut Fields) -> Hook<&'a str> {
-    while let [piece, later @ ..] = pieces {
+fn matched<'a>(vm: &mut Vm, pieces: &[Piece], mut text: Cursor<'a>, fields: &mut Fields) -> Hook<&'a str> {
+    let mut pieces = pieces.iter();
+    while let Some(piece) = pieces.next() {
         vm.charge(1)?;
-        pieces = later;
         match piece {
-            Piece::Literal(c) if text.skip(*c) || text.word(c.encode_utf8(&mut [0; 4])) => {}
+            Piece::Literal(c) if text.skip(*c) => {}
+            Piece::Literal(c) if let Some(rest) = after_any_case(text, *c) => text = rest,
             Piece::Spaces if let spaces @ 1.. = text.take_while(unicode::is_space).len() => vm.charge(spaces / 4)?,
-            Piece::Field(field) => {
-                let (start, mut limit) = (text, usize::MAX);
-                // What a shorter reading leaves starts with a digit, or with the colon of an offset.
-                let has_choices = match later.first() {
-                    Some(Piece::Field(_) | Piece::Literal('0'..='9')) => true,
-                    Some(Piece::Literal(':')) => field.part == Part::Offset,
-                    _ => false,
-                };
-                loop {
-                    let Some((value, rank)) = take_field(&mut text, field, limit) else { return Ok(None) };
-                    fields.0[field.part as usize] = (field.directive, value);
-                    if !has_choices || rank == 1 {
-                        break;
-                    } else if let left @ Some(_) = matched(vm, later, text, fields)? {
-                        return Ok(left);
-                    }
-                    (text, limit) = (start, rank);
-                }
+            Piece::Field(field) if field.may_give_back => {
+                return each_reading(vm, field, pieces.as_slice(), text, fields);
+            }
+            Piece::Field(field) if let Some((value, _)) = take_field(&mut text, field, usize::MAX) => {
+                fields.set(field, value)
             }
             _ => return Ok(None),
         }
@@ -106,11 +98,43 @@ fn matched<'a>(vm: &mut Vm, mut pieces: &[Piece], mut text: Cursor<'a>, fields: 
     Ok(Some(text.0))
 }
 
+#[cold]
+fn after_any_case(mut text: Cursor, wanted: char) -> Option<Cursor> {
+    text.word(wanted.encode_utf8(&mut [0; 4])).then_some(text)
+}
+
+/// Reads a field in ever shorter ways, until the `later` pieces match what is left.
+#[inline(never)]
+fn each_reading<'a>(
+    vm: &mut Vm,
+    field: &Field,
+    later: &[Piece],
+    text: Cursor<'a>,
+    fields: &mut Fields,
+) -> Hook<&'a str> {
+    let mut limit = usize::MAX;
+    while limit > 1
+        && let mut rest = text
+        && let Some((value, rank)) = take_field(&mut rest, field, limit)
+    {
+        fields.set(field, value);
+        if let left @ Some(_) = matched(vm, later, rest, fields)? {
+            return Ok(left);
+        }
+        limit = rank;
+    }
+    Ok(None)
+}
+
 /// For each [`Part`], the directive that told it and what was read. The directive is null if none did.
 #[derive(Default)]
 struct Fields([(char, i64); PARTS]);
 
 impl Fields {
+    fn set(&mut self, field: &Field, value: i64) {
+        self.0[field.part as usize] = (field.directive, value);
+    }
+
     fn last(&self, part: Part) -> Option<(char, i64)> {
         Some(self.0[part as usize]).filter(|&(directive, _)| directive != '\0')
     }
