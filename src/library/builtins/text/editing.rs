@@ -42,7 +42,12 @@ fn strip(vm: &mut Vm, (text, this): (&str, &Value), chars: Option<&str>, ends: [
     vm.charge(text.len().saturating_mul(1 + chars.map_or(0, |chars| 1 + chars.len() / 16)) / 16)?;
     let kept = match chars {
         None => trimmed(text, ends, is_space),
-        Some(chars) => trimmed(text, ends, |c| is_among(c, chars)),
+        Some(chars) => trimmed(
+            text,
+            ends,
+            #[inline(always)]
+            |c| is_among(c, chars),
+        ),
     };
     vm.charge((text.len() - kept.len()) / 4 + kept.len() / 32)?;
     this.part_of_str(text, kept)
@@ -63,13 +68,15 @@ fn is_among(c: char, chars: &str) -> bool {
 fn trimmed(mut text: &str, [start, end]: [bool; 2], is_stripped: impl Fn(char) -> bool) -> &str {
     while start
         && let mut rest = text.chars()
-        && rest.next().is_some_and(&is_stripped)
+        && let Some(c) = rest.next()
+        && is_stripped(c)
     {
         text = rest.as_str();
     }
     while end
         && let mut rest = text.chars()
-        && rest.next_back().is_some_and(&is_stripped)
+        && let Some(c) = rest.next_back()
+        && is_stripped(c)
     {
         text = rest.as_str();
     }

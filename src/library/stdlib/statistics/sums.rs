@@ -67,7 +67,7 @@ impl Sums {
                 Value::Float(_, 0.0) => {}
                 Value::Float(_, float) if float.is_finite() => {
                     let (mantissa, exponent) = floats::decompose(float);
-                    let places = exponent.rem_euclid(EXPONENTS_PER_BUCKET);
+                    let places = exponent & (EXPONENTS_PER_BUCKET - 1);
                     buckets.add(vm, mantissa << places, exponent - places)?
                 }
                 _ => sums.add_any(vm, number)?,
