@@ -1,14 +1,14 @@
 //! The state of one run.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use foldhash::HashMap;
 
 use super::artifacts::Artifacts;
-use super::citing::Focus;
 use super::eval::{Position, SiteCache, Trace};
+use super::focus::Focus;
 use super::prelude::*;
 use super::value::{Input, Stamp, release};
 use super::{Library, Printed};
@@ -63,8 +63,9 @@ pub(crate) struct Vm {
     pub(super) walked: u64,
     /// How many objects have been hashed by identity.
     pub(super) identities: i64,
-    /// Goes up whenever a class is made, or gains or loses a name or a descriptor, which outdates what is cached of any.
+    /// Goes up whenever a class gains or loses a name or a descriptor, which outdates what is cached of any.
     pub(super) class_version: u64,
+    pub(super) symbols: super::classes::Symbols,
     /// The host's limit. A script may set `call_depth` lower.
     max_call_depth: u32,
     pub(super) call_depth: u32,
@@ -88,7 +89,7 @@ pub(crate) struct Vm {
     pub(crate) inputs: Vec<Rc<Input>>,
     pub(super) ascii_chars: Vec<Value>,
     constants: HashMap<usize, Value>,
-    library_state: Vec<Rc<dyn Any>>,
+    library_state: Vec<(TypeId, Rc<dyn Any>)>,
     /// The time of day as scripts see it, which stands still.
     pub(crate) now: SystemTime,
     // Last, so that it runs when every other field has let go of its values.
@@ -118,6 +119,7 @@ impl Vm {
             starred_modules: Vec::new(),
             identities: 0,
             class_version: 0,
+            symbols: Default::default(),
             max_call_depth: settings.call_depth,
             call_depth: settings.call_depth,
             calls_left: settings.call_depth,
@@ -237,9 +239,10 @@ impl Vm {
 
     /// The same for a cache, which scripts cannot see, or for state that has stamps of its own.
     pub(crate) fn unstamped_state<T: Any + Default>(&mut self) -> Rc<T> {
-        self.library_state.iter().find_map(|state| state.clone().downcast().ok()).unwrap_or_else(|| {
+        let known = self.library_state.iter().find(|(kind, _)| *kind == TypeId::of::<T>());
+        known.and_then(|(_, state)| state.clone().downcast().ok()).unwrap_or_else(|| {
             let state = Rc::new(T::default());
-            self.library_state.push(state.clone());
+            self.library_state.push((TypeId::of::<T>(), state.clone()));
             state
         })
     }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use smallvec::SmallVec;
 
-use crate::library::iterator::{iterate_each, iterator_object, stop_as_end};
+use crate::library::iterator::{iterate_each, iterator_object, stop_as_end, whole_pair};
 use crate::runtime::Generator;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
@@ -130,8 +130,7 @@ fn enumerate(_: &mut Vm, items: Iter, start: Int) -> Result<Enumerate> {
 
 impl Enumerate {
     fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        let mut pair = [Value::UNBOUND; 2];
-        self.advance_pair(vm, &mut pair)?.filter(|&found| found).map(|_| Value::tuple(pair)).transpose()
+        whole_pair(|halves| self.advance_pair(vm, halves))
     }
 
     fn advance_pair(&self, vm: &mut Vm, [index, item]: &mut [Value; 2]) -> Hook<bool> {
@@ -236,12 +235,21 @@ impl Zip {
     }
 
     fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        let items = next_of_each(vm, &self.sources)?;
+        let mut found = 0;
+        let row = Value::filled_tuple(self.sources.len(), |places| {
+            vm.charge(places.len())?;
+            while let Some((source, place)) = self.sources.get(found).zip(places.get_mut(found))
+                && source.next_into(vm, place)?
+            {
+                found += 1;
+            }
+            Ok(())
+        })?;
         let uneven = |position: usize, how| {
             let others = if position == 1 { "argument 1".into() } else { format!("arguments 1-{position}") };
             Err(Error::value_error(format!("zip() argument {} is {how} than {others}", position + 1)))
         };
-        match items.len() {
+        match found {
             0 if self.strict => {
                 for (position, source) in self.sources.iter().enumerate().skip(1) {
                     if source.next(vm)?.is_some() {
@@ -250,7 +258,7 @@ impl Zip {
                 }
                 Ok(None)
             }
-            count if count > 0 && count == self.sources.len() => Value::tuple(items).map(Some),
+            count if count > 0 && count == self.sources.len() => Ok(Some(row)),
             count if self.strict => uneven(count, "shorter"),
             _ => Ok(None),
         }

@@ -69,7 +69,7 @@ impl Vm {
         if targets.len() != items.len() || has_starred(items) || self.eval_few(values, 0, items)?.is_none() {
             return Ok(false);
         }
-        let current = self.focus.record;
+        let current = self.focus.record();
         for (target, value) in targets.iter().zip(values) {
             value.inherit(current);
             self.assign(target, value)?;
@@ -90,6 +90,12 @@ impl Vm {
                     && targets.iter().all(|target| matches!(target, Target::Store(_))) =>
             {
                 self.assign_copies(targets, &list.items(), *origin)?
+            }
+            _ if let Some(base @ Value::Tuple(_, items)) = self.iterated_base(value)?
+                && starred.is_none()
+                && items.len() == targets.len() =>
+            {
+                self.assign_copies(targets, items, base.origin().or(value.origin()))?
             }
             _ => self.unpack(targets, starred.map(|position| position as usize), value)?,
         }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::constructions::are_spelled_out;
 use super::displays::has_starred;
 use super::{Flow, Generator};
 use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
@@ -47,8 +48,8 @@ impl Vm {
     /// Calls any value. It charges a step, so that a native's loop of callbacks is charged.
     #[inline]
     pub(crate) fn call(&mut self, callee: &Value, args: Args) -> Result<Value> {
-        let mut result = Value::UNBOUND;
-        self.call_into(callee, args, &mut result).map(|()| result)
+        let [result] = &mut *Scratch::new();
+        self.call_into(callee, args, result).map(|()| result.take())
     }
 
     pub(crate) fn call_into(&mut self, callee: &Value, args: Args, out: &mut Value) -> Result<()> {
@@ -128,7 +129,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn fill_defaults(&mut self, function: &Function, base: usize, given: usize) {
+    pub(super) fn fill_defaults(&mut self, function: &Function, base: usize, given: usize) {
         for index in given..function.defaults.len() {
             self.stack[base + index].put_copy(&function.defaults[index]);
         }
@@ -137,7 +138,7 @@ impl Vm {
     /// Puts a frame with the bound arguments on the stack, and tells where it starts.
     #[inline(never)]
     fn push_bound(&mut self, function: &Function, args: Args) -> Result<usize> {
-        let mut slots: SmallVec<[Value; 8]> = smallvec::smallvec![Value::UNBOUND; function.code.arity.named];
+        let mut slots: SmallVec<[Value; 8]> = (0..function.code.arity.named).map(|_| Value::UNBOUND).collect();
         let extra = bind(self, function, args, &mut slots)?;
         if function.code.arity.rest {
             self.charge(extra.positional.len() / 2)?;
@@ -151,7 +152,7 @@ impl Vm {
 
     /// Runs a function whose arguments are on the stack from `base` up.
     #[inline(always)]
-    fn enter(&mut self, function: &Function, base: usize, out: &mut Value) -> Result<()> {
+    pub(super) fn enter(&mut self, function: &Function, base: usize, out: &mut Value) -> Result<()> {
         let code = &*function.code;
         self.in_frame(
             base,
@@ -166,12 +167,19 @@ impl Vm {
                 vm.counted_call(
                     #[inline(always)]
                     |vm| {
-                        if let [Stmt { kind: StmtKind::Return(value), cost, .. }] = &*code.body {
-                            vm.charge(*cost as usize)?;
+                        // A last `return` writes straight to the caller's place.
+                        let (body, last) = match &*code.body {
+                            [body @ .., Stmt { kind: StmtKind::Return(value), cost, .. }] => {
+                                (body, Some((value, *cost)))
+                            }
+                            body => (body, None),
+                        };
+                        if !body.is_empty() && vm.block::<false>(body)? == Flow::Return {
+                            out.put(vm.passed.take());
+                        } else if let Some((value, cost)) = last {
+                            vm.charge(cost as usize).map_err(|error| vm.locate(error, value.span))?;
                             vm.eval_into(value, out)?;
                             vm.adopt_in_place(out);
-                        } else if vm.block::<false>(&code.body)? == Flow::Return {
-                            out.put(vm.passed.take());
                         } else {
                             out.put(Value::NONE);
                         }
@@ -240,12 +248,15 @@ impl Vm {
                 values[0].put(receiver.take());
                 self.call_native_after(native, values, 1, arguments, out)
             }
+            (_, None) if let Some(class) = callee.as_class().filter(|_| are_spelled_out(arguments)) => {
+                self.eval_construction(callee, class, arguments, out)
+            }
             (_, receiver) => self.call_other_with(callee, receiver, arguments, out),
         }
     }
 
     #[inline(never)]
-    fn call_function_with(
+    pub(super) fn call_function_with(
         &mut self,
         function: Rc<Function>,
         receiver: Option<&mut Value>,

@@ -1,13 +1,15 @@
 //! Comprehensions and generator expressions, which share one loop over their clauses.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::generators::{already_executing, leaked_stop};
+use crate::runtime::ops::Visit;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Scratch, Variable};
+use crate::syntax::sieves::Picking;
 use crate::syntax::tree::{Clause, Comprehension, Expr, GeneratorExpr, Output};
 
 /// A clause that is being iterated, and the record of the clause around it.
@@ -21,40 +23,50 @@ type Levels = SmallVec<[Level; 1]>;
 impl Vm {
     fn outermost_level(&mut self, iterable: &Expr, clauses: &[Clause]) -> Result<Levels> {
         clauses.first().map(|first| self.tally(first.site, false));
-        let iter = self.eval(iterable).and_then(|iterable| self.iterate(&iterable));
-        Ok(SmallVec::from_buf([Level { iter: self.located(iter, iterable.span)?, enclosing: Origin::NONE }]))
+        Ok(SmallVec::from_buf([Level { iter: self.eval_iterable(iterable)?, enclosing: Origin::NONE }]))
     }
 
-    /// Calls `emit` for each combination that passes the conditions, until it returns false.
+    /// Calls `emit` for each combination that passes the conditions, with the innermost iterator, until it returns false.
     /// `levels` is left where the loop stopped, and is empty when the loop is done.
     #[inline(always)]
     fn run_clauses(
         &mut self,
         clauses: &[Clause],
         levels: &mut Levels,
-        mut emit: impl FnMut(&mut Self) -> Result<bool>,
+        mut emit: impl FnMut(&mut Self, &Iter) -> Result<bool>,
     ) -> Result<()> {
         let outer = self.focus;
         let mut run = |vm: &mut Self| {
             while let (Some(level), Some(clause)) = (levels.last(), clauses.get(levels.len().wrapping_sub(1))) {
                 let enclosing = level.enclosing.or(outer.enclosing_record());
                 'items: loop {
+                    let got_through = match &clause.sieve {
+                        Some(sieve) => vm.sift(&level.iter, sieve, clause.site)?,
+                        None => false,
+                    };
                     let found = vm.next_pass(&level.iter, &clause.target, &outer, enclosing);
                     if !vm.located(found, clause.span)? {
                         levels.pop();
                         break;
                     }
                     vm.tally(clause.site, true);
-                    for condition in &clause.conditions {
+                    let mut conditions = clause.conditions.iter();
+                    if let Some(sieve) = &clause.sieve
+                        && let Some(guard) = conditions.next()
+                        && !vm.test_guard(guard, sieve, got_through)?
+                    {
+                        continue;
+                    }
+                    for condition in conditions {
                         if !vm.test_branch(condition)? {
                             continue 'items;
                         }
                     }
                     if let Some(iterable) = &clause.next_iterable {
-                        let iter = vm.eval_branch(iterable).and_then(|iterable| vm.iterate(&iterable));
-                        levels.push(Level { iter: vm.located(iter, iterable.expr.span)?, enclosing: vm.focus.record });
+                        vm.charge(iterable.cost as usize)?;
+                        levels.push(Level { iter: vm.eval_iterable(&iterable.expr)?, enclosing: vm.focus.record() });
                         break;
-                    } else if !emit(vm)? {
+                    } else if !emit(vm, &level.iter)? {
                         return Ok(());
                     }
                 }
@@ -78,28 +90,47 @@ impl Vm {
         }
         match &node.output {
             Output::List(item) => {
-                let mut items = Items::new();
-                self.run_clauses(&node.clauses, &mut levels, |vm| {
+                let (mut items, picking) = (Items::new(), Picking::of(&node.clauses, item));
+                self.run_clauses(&node.clauses, &mut levels, |vm, iter| {
                     items.push(Value::UNBOUND)?;
                     let Some(place) = items.last_mut() else { return Ok(false) };
                     vm.eval_branch_into(item, place)?;
                     vm.adopt_in_place(place);
+                    if let Some(picking) = picking.as_ref().filter(|_| iter.has_many_records()) {
+                        vm.pick(
+                            iter,
+                            picking,
+                            #[inline(always)]
+                            |pick| items.append(pick.take()).is_ok(),
+                        )?;
+                    }
                     Ok(true)
                 })?;
                 Value::list(items)
             }
             Output::Set(member) => {
-                let set = Set::new(false)?;
-                self.run_clauses(&node.clauses, &mut levels, |vm| {
+                let (set, picking) = (Set::new(false)?, Picking::of(&node.clauses, member));
+                self.run_clauses(&node.clauses, &mut levels, |vm, iter| {
                     let [value] = &mut *Scratch::new();
                     vm.eval_branch_into(member, value)?;
                     vm.adopt_in_place(value);
-                    set.add_from(vm, value).map(|()| true)
+                    let len = set.len();
+                    set.add_from(vm, value)?;
+                    // Only repeats can be passed over, and one suggests more.
+                    if let Some(picking) = picking.as_ref().filter(|_| set.len() == len && iter.has_many_records()) {
+                        vm.pick(
+                            iter,
+                            picking,
+                            #[inline(always)]
+                            |pick| set.recall(pick) == Some(true),
+                        )?;
+                    }
+                    Ok(true)
                 })?;
                 Ok(set.into_value())
             }
             Output::Dict(key, value) => Value::dict(0, |dict| {
-                self.run_clauses(&node.clauses, &mut levels, |vm| {
+                self.run_clauses(&node.clauses, &mut levels, |vm, _| {
                     let [own_key, own_value] = &mut *Scratch::new();
                     vm.eval_branch_into(key, own_key)?;
                     vm.eval_branch_into(value, own_value)?;
@@ -110,17 +141,25 @@ impl Vm {
         }
     }
 
-    pub(super) fn eval_generator(&mut self, iterable: &Expr, code: &Arc<GeneratorExpr>) -> Result<Value> {
-        let levels = self.outermost_level(iterable, &code.clauses)?;
-        let captures = self.captured_cells(&code.frame)?;
-        let base = self.push_slots(code.frame.size as usize)?;
-        let frame = self.in_frame(base, NAME, &code.source, |vm| {
-            vm.open_frame(&code.frame, &captures)?;
-            vm.suspend_frame()
-        })?;
+    #[inline(never)]
+    pub(super) fn eval_generator(&mut self, iterable: &Expr, code: &Arc<GeneratorExpr>, out: &mut Value) -> Result<()> {
+        let (levels, layout) = (self.outermost_level(iterable, &code.clauses)?, &code.frame);
+        self.charge(1 + layout.size as usize / 2)?;
+        let mut frame = Items::from_exact((0..layout.size).map(|_| Value::UNBOUND))?;
+        for capture in &layout.captures {
+            frame[capture.inner as usize].put_copy(&self.stack[(self.frame_base + capture.outer) as usize]);
+        }
+        for &cell in &layout.cells {
+            frame[cell as usize] = Variable::create(Value::UNBOUND)?;
+        }
         let held = Held::items::<Level>(if code.clauses.len() > 1 { 2 * code.clauses.len() } else { 0 })?;
         let state = RefCell::new(Some(Suspended { frame, levels }));
-        Value::object(GeneratorExpression { code: code.clone(), state, _held: held })
+        out.put_result(Value::object(GeneratorExpression {
+            code: code.clone(),
+            state,
+            is_tracked: Cell::new(false),
+            _held: held,
+        }))
     }
 }
 
@@ -135,6 +174,8 @@ pub(in crate::runtime) struct GeneratorExpression {
     code: Arc<GeneratorExpr>,
     /// Borrowed while it runs, and `None` once it is done.
     state: RefCell<Option<Suspended>>,
+    /// Only by running can it come to hold itself, so it is tracked when it is first suspended.
+    is_tracked: Cell<bool>,
     _held: Held,
 }
 
@@ -146,23 +187,26 @@ impl GeneratorExpression {
         Ok(())
     }
 
-    /// Hands items to `visit` until it returns false.
+    /// Hands items to `visit` until it returns false, and [gathers](Vm::gather) what they cite.
     pub(in crate::runtime) fn run(
         &self,
         vm: &mut Vm,
-        visit: &mut dyn FnMut(&mut Vm, Value) -> Result<bool>,
+        this: &Value,
+        gathered: &mut Option<Origin>,
+        visit: Visit,
     ) -> Result<()> {
         let mut state = self.state.try_borrow_mut().map_err(|_| already_executing())?;
         let Some(Suspended { frame, levels }) = &mut *state else { return Ok(()) };
         // An error of the consumer's did not happen inside the generator.
         let mut consumer_error = None;
         let result = vm.in_suspended_frame(frame, NAME, &self.code.source, |vm| {
-            vm.run_clauses(&self.code.clauses, levels, |vm| {
+            vm.run_clauses(&self.code.clauses, levels, |vm, _| {
                 let [item] = &mut *Scratch::new();
                 vm.eval_branch_into(&self.code.element, item)?;
                 vm.adopt_in_place(item);
-                Ok(visit(vm, item.take()).unwrap_or_else(|mut error| {
-                    error.note_record(vm.focus.record);
+                vm.gather(gathered, item);
+                Ok(visit(vm, item).map(bool::from).unwrap_or_else(|mut error| {
+                    error.note_record(vm.focus.record());
                     consumer_error = Some(error);
                     false
                 }))
@@ -170,6 +214,8 @@ impl GeneratorExpression {
         });
         if result.is_err() || levels.is_empty() {
             *state = None;
+        } else if !self.is_tracked.replace(true) {
+            this.track_object().inspect_err(|_| *state = None)?;
         }
         result.map_err(leaked_stop)?;
         consumer_error.map_or(Ok(()), Err)
@@ -179,10 +225,6 @@ impl GeneratorExpression {
 impl Object for GeneratorExpression {
     fn class() -> &'static NativeType {
         &types::GENERATOR
-    }
-
-    fn may_form_cycles() -> bool {
-        true
     }
 
     fn release(&self) {
@@ -197,11 +239,11 @@ impl Object for GeneratorExpression {
         true
     }
 
-    fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
+    fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
         let mut next = None;
-        self.run(vm, &mut |_, item| {
-            next = Some(item);
-            Ok(false)
+        self.run(vm, this, &mut None, &mut |_, item| {
+            next = Some(item.take());
+            Ok(false.into())
         })?;
         Ok(next)
     }

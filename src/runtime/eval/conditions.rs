@@ -28,7 +28,7 @@ fn quick_comparison(a: &Value, op: CompareOp, b: &Value) -> Option<bool> {
 
 /// A `bool` as wide as an error's pointer, so that a `Result` of it comes back in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Truth(usize);
+pub(in crate::runtime) struct Truth(usize);
 
 impl From<bool> for Truth {
     #[inline(always)]
@@ -49,7 +49,7 @@ impl Vm {
     /// Outside loops, what it cites becomes part of the focus; the caller puts the focus back.
     #[inline(always)]
     pub(super) fn decide(&mut self, test: &Branch) -> Result<bool> {
-        let truth = if self.focus.in_loop { self.test(&test.expr) } else { self.decide_and_cite(&test.expr) };
+        let truth = if self.focus.in_loop() { self.test(&test.expr) } else { self.decide_and_cite(&test.expr) };
         Ok(self.tally(test.site, truth?))
     }
 
@@ -62,15 +62,15 @@ impl Vm {
     }
 
     pub(super) fn note_condition(&mut self, value: &Value) {
-        if !self.focus.in_loop {
+        if !self.focus.in_loop() {
             let origin = self.cited_by_test(value);
-            self.focus.record = self.join(self.focus.record, origin);
+            self.focus = self.focus.with_record(self.join(self.focus.record(), origin));
         }
     }
 
     /// What the truth of a value cites. A container's contents are left out where looking at them could be quadratic.
     pub(crate) fn cited_by_test(&mut self, value: &Value) -> Origin {
-        if self.focus.in_loop || self.is_in_call() { value.origin() } else { self.cited_by(value) }
+        if self.focus.in_loop() || self.is_in_call() { value.origin() } else { self.cited_by(value) }
     }
 
     #[inline(always)]
@@ -93,7 +93,7 @@ impl Vm {
 
     /// The answer of a comparison of scalars whose form gives its right operand, and what that operand cites.
     #[inline(always)]
-    fn judge(&self, left: Glimpse, form: &Form) -> Option<(bool, Origin)> {
+    pub(super) fn judge(&self, left: Glimpse, form: &Form) -> Option<(bool, Origin)> {
         let truth = match (form, left) {
             (Form::NoneTest(is_wanted), _) => matches!(left, Glimpse::None) == *is_wanted,
             (Form::TextTest(is_wanted, b), Glimpse::Text(a)) => same_text(b.as_bytes(), a) == *is_wanted,
@@ -112,6 +112,11 @@ impl Vm {
                 };
                 return Some((truth, b.origin()));
             }
+            (Form::MemberTest(is_wanted, members), Glimpse::Text(a)) => {
+                let Value::Tuple(_, members) = self.peek_slot(*members)? else { return None };
+                members.iter().any(|member| member.text_bytes().is_some_and(|b| same_text(b, a))) == *is_wanted
+            }
+            (Form::MemberTest(is_wanted, _), _) => !is_wanted,
             _ => return None,
         };
         Some((truth, Origin::NONE))
@@ -129,22 +134,21 @@ impl Vm {
         match expr.form {
             Form::Slot(_) | Form::Field(..) | Form::InnerField(..) => self.test_scalar(expr),
             Form::TextTest(..) => self.test_text(expr),
-            Form::NumberTest(..) | Form::NoneTest(_) => self.test_number_or_none(expr),
+            Form::NumberTest(..) => self.test_number(expr),
+            Form::NoneTest(_) => self.test_none(expr),
             Form::SlotTest(..) => self.test_against_slot(expr),
-            Form::Other => self.test_any(expr),
+            Form::MemberTest(..) => self.test_member(expr),
+            Form::Other | Form::Fallback(_) => self.test_any(expr),
             _ => self.test_value(expr),
         }
     }
 
     #[inline(never)]
     fn test_scalar(&mut self, expr: &Expr) -> Result<Truth> {
-        Ok(Truth::from(match self.glimpse(expr) {
-            Some((Glimpse::None, _)) => false,
-            Some((Glimpse::Bool(flag), _)) => flag,
-            Some((Glimpse::Number(number), _)) => !number.is_zero(),
-            Some((Glimpse::Text(text), _)) => !text.is_empty(),
-            None => return self.test_value(expr),
-        }))
+        match self.glimpse(expr) {
+            Some((scalar, _)) => Ok(scalar.is_true().into()),
+            None => self.test_value(expr),
+        }
     }
 
     #[inline(never)]
@@ -153,13 +157,33 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn test_number_or_none(&mut self, expr: &Expr) -> Result<Truth> {
-        self.test_form(expr, matches!(expr.form, Form::NumberTest(..) | Form::NoneTest(_)))
+    fn test_number(&mut self, expr: &Expr) -> Result<Truth> {
+        self.test_form(expr, matches!(expr.form, Form::NumberTest(..)))
+    }
+
+    #[inline(never)]
+    fn test_none(&mut self, expr: &Expr) -> Result<Truth> {
+        if let (Form::NoneTest(is_wanted), ExprKind::Compare(_, operands, _)) = (expr.form, &expr.kind)
+            && let Some(value) = self.peek(&operands[0])
+        {
+            return Ok((value.is_none() == is_wanted).into());
+        }
+        self.test_field_for_none(expr)
+    }
+
+    #[inline(never)]
+    fn test_field_for_none(&mut self, expr: &Expr) -> Result<Truth> {
+        self.test_form(expr, matches!(expr.form, Form::NoneTest(_)))
     }
 
     #[inline(never)]
     fn test_against_slot(&mut self, expr: &Expr) -> Result<Truth> {
         self.test_form(expr, matches!(expr.form, Form::SlotTest(..)))
+    }
+
+    #[inline(never)]
+    fn test_member(&mut self, expr: &Expr) -> Result<Truth> {
+        self.test_form(expr, matches!(expr.form, Form::MemberTest(..)))
     }
 
     /// `has_form` lets the compiler leave the other forms out of each copy.
@@ -192,7 +216,7 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn test_each(&mut self, operands: &[Branch], stops_at: bool) -> Result<Truth> {
+    pub(super) fn test_each(&mut self, operands: &[Branch], stops_at: bool) -> Result<Truth> {
         for operand in operands {
             if self.test_branch(operand)? == stops_at {
                 return Ok(stops_at.into());
@@ -234,7 +258,7 @@ impl Vm {
         self.eval_into(right, b)?;
         let truth = match (quick_comparison(a, op, b), op) {
             (Some(truth), _) => Ok(truth),
-            (None, CompareOp::Rich(op)) => self.compare(a, op, b).and_then(|answer| self.truth(&answer)),
+            (None, CompareOp::Rich(op)) => self.holds_in_general(a, op, b),
             (None, _) => self.contains(b, a).map(|found| found == (op == CompareOp::In)),
         };
         self.located(truth.map(Truth::from), span)
@@ -307,20 +331,49 @@ impl Vm {
         Ok(())
     }
 
-    pub(super) fn eval_chain(&mut self, first: &Expr, links: &[(CompareOp, Branch)]) -> Result<Value> {
-        let (mut left, mut answer, mut cited) = (self.eval(first)?, Value::bool(true), Origin::NONE);
-        for (op, operand) in links {
-            if !self.truth(&answer)? {
+    #[inline(never)]
+    pub(super) fn eval_chain(&mut self, first: &Expr, links: &[(CompareOp, Branch)], out: &mut Value) -> Result<()> {
+        let ([left, right], mut cited) = (&mut *Scratch::new(), Origin::NONE);
+        self.eval_into(first, left)?;
+        for (position, (op, operand)) in links.iter().enumerate() {
+            if position > 0 && !self.truth(out)? {
                 break;
             }
-            let right = self.eval_branch(operand)?;
-            answer.vacate();
-            self.apply_comparison(&left, *op, &right, &mut answer)?;
-            let origin = self.cited_by_comparison(&left, *op, &right);
+            self.eval_branch_into(operand, right)?;
+            out.vacate();
+            self.apply_comparison(left, *op, right, out)?;
+            let origin = self.cited_by_comparison(left, *op, right);
             cited = self.join(cited, origin);
-            left.set(right);
+            left.set_from(right);
         }
-        Ok(answer.or_origin(cited))
+        out.fill_origin(cited);
+        Ok(())
+    }
+
+    /// `value or default`
+    #[inline(never)]
+    pub(super) fn eval_fallback(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        let (Form::Fallback(default), ExprKind::Or(operands)) = (expr.form, &expr.kind) else {
+            return self.eval_any(expr, out);
+        };
+        self.eval_branch_into(&operands[0], out)?;
+        if self.truth(out).map(|truth| self.tally(operands[0].site, truth))? {
+            return Ok(());
+        }
+        let passed_over = out.origin();
+        out.vacate();
+        out.put_copy(self.slot(default));
+        self.cite_choice(out, passed_over);
+        self.charge(1)
+    }
+
+    /// A truth value was computed from all the operands so far. Any other value was chosen by them.
+    #[inline(always)]
+    fn cite_choice(&mut self, chosen: &mut Value, passed_over: Origin) {
+        match chosen {
+            Value::Bool(origin, _) => *origin = self.join(passed_over, *origin),
+            _ => chosen.fill_origin_unless_zero(passed_over, self.focus.in_loop()),
+        }
     }
 
     /// `or` stops at a true operand, and `and` at a false one.
@@ -337,11 +390,7 @@ impl Vm {
             passed_over = self.join(passed_over, out.origin());
             out.vacate();
         }
-        // A truth value was computed from all the operands so far. Any other value was chosen by them.
-        match out {
-            Value::Bool(origin, _) => *origin = self.join(passed_over, *origin),
-            _ => out.fill_origin_unless_zero(passed_over, self.focus.in_loop),
-        }
+        self.cite_choice(out, passed_over);
         Ok(())
     }
 
@@ -350,7 +399,7 @@ impl Vm {
         let outer = self.focus;
         let branch = if self.decide(test)? { chosen } else { otherwise };
         self.eval_branch_into(branch, out)?;
-        if !outer.in_loop {
+        if !outer.in_loop() {
             self.adopt_in_place(out);
             self.focus = outer;
         }

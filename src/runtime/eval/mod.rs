@@ -10,6 +10,7 @@ mod calls;
 mod classes;
 mod comprehensions;
 mod conditions;
+mod constructions;
 mod displays;
 mod expressions;
 mod frames;
@@ -19,18 +20,21 @@ mod imports;
 mod loops;
 mod methods;
 mod patterns;
+mod sieves;
 mod statements;
 mod subscripts;
 mod tables;
 mod trace;
 mod updates;
 
+use super::classes::SymbolId;
 use super::prelude::*;
 use super::text::{Wanted, suggest};
 use super::value::FieldCache;
 use crate::syntax::Span;
 use crate::syntax::tree::{Program, Site, Slot, Static, StmtKind, Variable};
 pub(super) use comprehensions::GeneratorExpression;
+pub(super) use conditions::Truth;
 pub(crate) use generators::Generator;
 pub(super) use generators::Position;
 pub(crate) use tables::RowCounts;
@@ -48,10 +52,8 @@ pub(super) struct SiteCache {
     member: Option<(&'static NativeType, &'static Native)>,
     /// The address of a native type or of a module's object, which outlive the run's code, and the member of that.
     static_member: Option<(usize, &'static Native)>,
-    /// The address and the version of a class whose instances' own attributes of the site's name come first.
-    pub(super) plain_class: (usize, u64),
-    /// The same for writing them, which nothing in the class intercepts.
-    pub(super) writable_class: (usize, u64),
+    /// The number of the site's name, once the site has met a script's class or an instance of one.
+    symbol: SymbolId,
 }
 
 /// How often a node went the false way and the true way. The node says what those are.
@@ -197,7 +199,13 @@ impl Vm {
     }
 
     #[cold]
-    fn unbound(&self, Variable { slot, name, .. }: &Variable) -> Error {
+    fn unbound(&self, Variable { slot, name, is_free }: &Variable) -> Error {
+        if *is_free {
+            let message = format!(
+                "cannot access free variable '{name}' where it is not associated with a value in enclosing scope"
+            );
+            return Error::new(&exceptions::NAME_ERROR, message);
+        }
         if !slot.is_static() {
             let message = format!("cannot access local variable '{name}' where it is not associated with a value");
             return Error::new(&exceptions::UNBOUND_LOCAL_ERROR, message);

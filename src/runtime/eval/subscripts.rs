@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::tables::rows_of;
 use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{FieldCache, Record, Scratch, Slice};
-use crate::syntax::tree::{Expr, ExprKind, Field, Form, Index, Site, Slot};
+use crate::runtime::value::{Elements, FieldCache, Record, Scratch, Slice};
+use crate::syntax::tree::{Expr, ExprKind, Field, Form, Index, Site, Slot, Way};
 
 /// Looks up a constant key in a dict of either kind. False if it is not there, or `container` is no dict.
 #[inline(always)]
@@ -58,14 +58,26 @@ impl Vm {
     /// The record that a field is read from, without a handle to it, and where its site last found the key.
     #[inline(always)]
     pub(super) fn peek_holder(&self, field: &Expr) -> Option<(Record<'_>, &FieldCache)> {
-        match field.form {
-            Form::Field(record, site) => Some((self.peek_slot(record)?.as_record()?, self.field_cache(site)?)),
-            Form::InnerField(record, outer, site) => {
-                let inner = self.peek_slot(record)?.as_record()?.inner_cached(self.field_cache(outer)?)?;
-                Some((inner, self.field_cache(site)?))
+        match &field.form {
+            Form::Field(record, site) => Some((self.peek_slot(*record)?.as_record()?, self.field_cache(*site)?)),
+            Form::InnerField(record, way, site) => {
+                Some((self.follow(self.peek_slot(*record)?.as_record()?, way)?, self.field_cache(*site)?))
             }
             _ => None,
         }
+    }
+
+    /// The record that `way` leads to, if its sites know where their keys are.
+    #[inline(always)]
+    pub(super) fn follow<'a>(&self, mut record: Record<'a>, way: &Way) -> Option<Record<'a>> {
+        let [first, others @ ..] = way.sites() else { return Some(record) };
+        record = record.inner_cached(self.field_cache(*first)?)?;
+        if others.is_empty() { Some(record) } else { self.follow_further(record, others) }
+    }
+
+    #[inline(never)]
+    fn follow_further<'a>(&self, record: Record<'a>, sites: &[Site]) -> Option<Record<'a>> {
+        sites.iter().try_fold(record, |record, &site| record.inner_cached(self.field_cache(site)?))
     }
 
     /// A record in a variable, or in a field of one, without a handle to it.
@@ -95,8 +107,22 @@ impl Vm {
         if matches!(expr.form, Form::Field(..)) && self.peek_field(expr, out) {
             Ok(())
         } else {
-            self.eval_any(expr, out)
+            self.eval_own_field(expr, out)
         }
+    }
+
+    /// `row["key"]` for a dict of the script's own in a variable.
+    #[inline(never)]
+    fn eval_own_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        if let (Form::Field(row, site), ExprKind::Field(field)) = (expr.form, &expr.kind)
+            && let (Some(Value::Dict(origin, dict)), Some(key), Some(cache)) =
+                (self.peek_slot(row), self.peek_slot(field.key), self.field_cache(site))
+            && dict.read_recalled(cache, key, out)
+        {
+            out.inherit(*origin);
+            return Ok(());
+        }
+        self.eval_any(expr, out)
     }
 
     #[inline(never)]
@@ -171,22 +197,44 @@ impl Vm {
         self.eval_any(expr, out)
     }
 
-    /// `record["key"][index]` takes one element of an input's array without making a list of them all.
-    #[inline(never)]
-    pub(super) fn eval_item_of_field(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        let ExprKind::Field(field) = &operands[0].kind else { return self.eval_any_item(operands, out) };
+    /// The field, if it is an array of an input that has not become a list.
+    #[inline]
+    fn unlisted_array(&mut self, field: &Field) -> Hook<Elements> {
         if let ExprKind::Load(variable) = &field.container.kind
             && self.slot(variable.slot).is_unbound()
         {
             self.recall(variable.slot);
         }
+        let Some(record) = self.peek_record(&field.container) else { return Ok(None) };
+        record.elements(self.slot(field.key).text_bytes().unwrap_or_default())
+    }
+
+    /// `record["key"][index]` takes one element of an input's array without making a list of them all.
+    #[inline(never)]
+    pub(super) fn eval_item_of_field(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
+        let ExprKind::Field(field) = &operands[0].kind else { return self.eval_any_item(operands, out) };
+
         if let Some(&Value::Int(_, index)) = self.peek(&operands[1])
-            && let Some(record) = self.peek_record(&field.container)
-            && record.read_element(self.slot(field.key).as_exact_str().unwrap_or_default(), index, out)?
+            && let Some(elements) = self.unlisted_array(field)?
+            && let Some(position) = position_of(index, elements.len())
+            && elements.read(position, out)?
         {
             return self.after_indexing(&operands[1], out);
         }
         self.eval_any_item(operands, out)
+    }
+
+    /// Starts a loop. One over `record["key"]` reads an input's array where it lies, without making a list of it.
+    pub(super) fn eval_iterable(&mut self, iterable: &Expr) -> Result<Iter> {
+        let [value] = &mut *Scratch::new();
+        if let ExprKind::Field(field) = &iterable.kind
+            && let Some(elements) = self.unlisted_array(field)?
+        {
+            return Ok(Iter::elements(elements));
+        }
+        self.eval_into(iterable, value)?;
+        let iter = self.iterate(value);
+        self.located(iter, iterable.span)
     }
 
     /// `own[key]` for a dict or a record in a variable, without a handle to it.
@@ -207,7 +255,7 @@ impl Vm {
     #[inline(always)]
     fn after_subscript(&mut self, subscript: &Expr, item: &Value) -> Result<()> {
         match &subscript.kind {
-            _ if !self.focus.awaits_index && self.focus.counter.is_none() => Ok(()),
+            _ if !self.focus.heeds_indexing() => Ok(()),
             ExprKind::Item(operands) => self.after_indexing(&operands[1], item),
             _ => Ok(()),
         }
@@ -215,12 +263,15 @@ impl Vm {
 
     #[inline(always)]
     fn after_indexing(&mut self, index: &Expr, item: &Value) -> Result<()> {
-        let is_counter = match (self.focus.counter, index.form) {
-            (Some(counter), Form::Slot(slot)) => counter.get() as usize == slot.position(self.frame_base) + 1,
+        if !self.focus.heeds_indexing() {
+            return Ok(());
+        }
+        let is_counter = match (self.focus.counter(), index.form) {
+            (Some(counter), Form::Slot(slot)) => counter == slot.position(self.frame_base),
             _ => false,
         };
         // A list that is indexed is a row of a table, about to be indexed in its turn.
-        if (self.focus.awaits_index || is_counter)
+        if (self.focus.awaits_index() || is_counter)
             && !matches!(item, Value::List(..))
             && (item.can_hold_values() || !item.origin().is_none())
         {
@@ -235,12 +286,13 @@ impl Vm {
         let is_constant = matches!(&index.kind, ExprKind::Load(variable) if variable.name.is_empty());
         if !is_constant
             && self.focus_on(item)
-            && let Some(counter) = self.focus.counter.take_if(|_| is_counter)
+            && let Some(counter) = self.focus.counter().filter(|_| is_counter)
         {
+            self.focus = self.focus.with_counter(None);
             // Position 0 is no constant zero, and would be left out of a count of positions.
-            let position = &mut self.stack[counter.get() as usize - 1];
+            let position = &mut self.stack[counter];
             if position.is_zero() {
-                position.fill_origin(self.focus.record);
+                position.fill_origin(self.focus.record());
             }
         }
     }
@@ -265,9 +317,11 @@ impl Vm {
     #[inline(always)]
     pub(super) fn read_any_item(&mut self, container: &Value, key: &Value, out: &mut Value) -> Result<()> {
         match (container, key) {
-            _ if let Some(dict) = container.plain_entries(key)
-                && dict.read(self, key, out)? =>
-            {
+            (Value::Dict(_, dict), _) if dict.read(self, key, out)? => {
+                out.mark_selected(container.origin(), key.origin())
+            }
+            // A key that is not there is looked up again by the object, so here only the quick way is tried.
+            (Value::Object(..), _) if container.read_entry_quickly(key, out) => {
                 out.mark_selected(container.origin(), key.origin())
             }
             (_, Value::Int(cited, index)) if read_item(container, container.origin(), (*cited, *index), out) => {}

@@ -159,11 +159,19 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn holds_in_general(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
-        self.compare(a, op, b).and_then(|answer| self.truth(&answer))
+    pub(in crate::runtime) fn holds_in_general(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
+        let answer = match (a, b) {
+            (Value::Tuple(_, a), Value::Tuple(_, b)) => return self.nested(|vm| vm.compare_as_tuples(a, op, b)),
+            _ => self.compare(a, op, b),
+        };
+        match answer {
+            Ok(Value::Bool(_, truth)) => Ok(truth),
+            answer => self.truth(&answer?),
+        }
     }
 
     /// `a <op> b`, which an object may answer with any value. The answer is not given an origin here.
+    #[inline]
     pub(crate) fn compare(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
         // Two dates, say, have nothing to ask but each other.
         if let (Value::Object(_, left), Value::Object(_, right)) = (a, b)
@@ -173,16 +181,13 @@ impl Vm {
         {
             return Ok(answer);
         }
-        if self.inherit_comparisons(a, b)? {
-            let (own, theirs) = (a.inherited(), b.inherited());
-            let answer = match quick_order(own, theirs) {
-                Some(order) => Some(Value::bool(op.holds_for(Some(order)))),
-                None if own.is(a) && theirs.is(b) => op.of_equality(a.is(b)),
-                None => None,
-            };
-            if let Some(answer) = answer {
-                return self.charge(1).map(|()| answer);
-            }
+        self.compare_any(a, op, b)
+    }
+
+    #[inline(never)]
+    fn compare_any(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
+        if let Some(answer) = self.compare_instances_quickly(a, op, b)? {
+            return Ok(answer);
         }
         if let Some(derived) = Self::overriding(a, b)
             && let Some(answer) = self.nested(|vm| derived.compare(vm, b, op.swapped(), a))?
@@ -305,6 +310,11 @@ impl Vm {
         match container {
             Value::Dict(_, dict) => Ok(dict.locate(self, item)?.1.is_some()),
             Value::Set(_, set) => set.contains(self, item),
+            Value::Record(..)
+                if let Some(found) = container.as_record().and_then(|record| record.has_key_quickly(item)) =>
+            {
+                Ok(found)
+            }
             Value::Tuple(_, items) if let Some(found) = quick_contains(items, item) => {
                 self.charge(items.len()).map(|()| found)
             }

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::runtime::eval::GeneratorExpression;
+use crate::runtime::eval::{GeneratorExpression, Truth};
 use crate::runtime::prelude::*;
-use crate::runtime::value::{DictPart, Number, Scratch, Stride};
+use crate::runtime::value::{DictPart, Elements, Number, Record, Scratch, Stride};
 
 /// A position in an iterable. It advances through `&self`, so that it can be re-entered while it runs script code.
 pub(crate) struct Iter {
@@ -15,6 +15,7 @@ pub(crate) struct Iter {
 
 enum Source {
     List(Rc<List>, Origin),
+    Elements(Elements),
     Tuple(Value),
     /// A list or a tuple from its end. The cursor is the number of items left.
     Backwards(Value),
@@ -53,6 +54,26 @@ fn prefetch_ahead(items: &[Value], cursor: usize) {
     }
 }
 
+/// So many records are skipped between two charges.
+const MOST_SKIPPED: usize = 1 << 10;
+
+/// The last record is never skipped, since a loop's variable is left holding it.
+#[inline(always)]
+fn count_skipped<'a>(
+    records: impl ExactSizeIterator<Item = Option<Record<'a>>>,
+    mut is_skipped: impl FnMut(Record) -> Option<bool>,
+) -> (usize, bool) {
+    let (most, mut skipped) = (records.len().saturating_sub(1).min(MOST_SKIPPED), 0);
+    for record in records.take(most) {
+        let Some(record) = record else { break };
+        match is_skipped(record) {
+            Some(true) => skipped += 1,
+            answer => return (skipped, answer.is_some()),
+        }
+    }
+    (skipped, false)
+}
+
 impl Iter {
     fn at(cursor: usize, source: Source) -> Self {
         Self { source, cursor: Cell::new(cursor) }
@@ -60,6 +81,10 @@ impl Iter {
 
     pub(crate) fn numbers(stride: Stride) -> Self {
         Self::at(0, Source::Numbers(stride))
+    }
+
+    pub(in crate::runtime) fn elements(elements: Elements) -> Self {
+        Self::at(0, Source::Elements(elements))
     }
 
     pub(crate) fn dict(dict: &Value, part: DictPart, backwards: bool) -> Self {
@@ -96,7 +121,7 @@ impl Iter {
         };
         let name = match &self.source {
             Source::Object(iterator) => return Ok(iterator.clone()),
-            Source::List(..) => 0,
+            Source::List(..) | Source::Elements(_) => 0,
             Source::Tuple(_) => 1,
             Source::Backwards(Value::List(..)) => 2,
             Source::Backwards(_) | Source::Text { backwards: true, .. } => 3,
@@ -118,14 +143,14 @@ impl Iter {
 
     #[inline]
     pub(crate) fn next(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        let mut item = Value::UNBOUND;
-        Ok(self.next_into(vm, &mut item)?.then_some(item))
+        let [item] = &mut *Scratch::new();
+        Ok(if self.next_into(vm, item)? { Some(item.take()) } else { None })
     }
 
     #[inline(always)]
     fn drain(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Value) -> Result<bool>) -> Result<()> {
-        let mut item = Value::UNBOUND;
-        while self.next_into(vm, &mut item)? && visit(vm, item.take())? {}
+        let [item] = &mut *Scratch::new();
+        while self.next_into(vm, item)? && visit(vm, item.take())? {}
         Ok(())
     }
 
@@ -137,8 +162,11 @@ impl Iter {
         let found = match &self.source {
             Source::List(list, origin) => {
                 let items = list.items();
-                prefetch_ahead(&items, cursor);
-                items.get(cursor).map(|item| out.put_copy(item)).map(|()| out.inherit(*origin))
+                let item = items.get(cursor);
+                if let Some(Value::Record(..)) = item {
+                    prefetch_ahead(&items, cursor);
+                }
+                item.map(|item| out.put_copy(item)).map(|()| out.inherit(*origin))
             }
             Source::Numbers(stride) => (cursor < stride.len).then(|| out.put(Value::int(stride.at(cursor)))),
             _ => return self.next_of_other_into(vm, out),
@@ -147,29 +175,67 @@ impl Iter {
         Ok(found.is_some())
     }
 
-    /// Replaces a loop's variable with the next item of a list or a range, if that cites only its own origin, and gives
-    /// that origin. `None`, with nothing done, for any other item and at the end. The caller charges a step.
+    /// Replaces a loop's variable with the next item of a list, a range or a text, if what that cites takes no search, and gives
+    /// that. `None`, with nothing done, for any other item and at the end. The caller charges a step.
     #[inline(always)]
-    pub(in crate::runtime) fn next_over(&self, variable: &mut Value) -> Option<Origin> {
+    pub(in crate::runtime) fn next_over(&self, variable: &mut Value, ascii_chars: &[Value]) -> Option<Origin> {
         let cursor = self.cursor.get();
         match &self.source {
             Source::List(list, origin) => {
                 let items = list.items();
                 match items.get(cursor)? {
                     item if variable.turn_to_record(item) => prefetch_ahead(&items, cursor),
-                    item if item.whole_origin().is_some() => {
+                    item if let Some(cited) = item.whole_origin() => {
                         variable.vacate();
                         variable.put_copy(item);
+                        variable.inherit(*origin);
+                        self.cursor.set(cursor + 1);
+                        return Some(cited.or(variable.origin()));
                     }
                     _ => return None,
                 }
                 variable.inherit(*origin);
+            }
+            Source::Elements(elements) if elements.read_over(cursor, variable) => {}
+            Source::Text { text, backwards: false }
+                if let Some(&byte) = text.text_bytes().and_then(|bytes| bytes.get(cursor))
+                    && let Some(Value::Str(_, known)) = ascii_chars.get(usize::from(byte)) =>
+            {
+                variable.set(Value::Str(text.origin(), known.clone()))
             }
             Source::Numbers(stride) if cursor < stride.len => variable.set_number(Number::int(stride.at(cursor))),
             _ => return None,
         }
         self.cursor.set(cursor + 1);
         Some(variable.origin())
+    }
+
+    /// Whether the next items look like a run of records that is long enough to be worth a loop of its own.
+    #[inline(always)]
+    pub(in crate::runtime) fn has_many_records(&self) -> bool {
+        let ahead = self.cursor.get().saturating_add(3);
+        match &self.source {
+            Source::Elements(elements) => matches!(elements.records_from(ahead).next(), Some(Some(_))),
+            Source::List(list, _) => matches!(list.items().get(ahead), Some(Value::Record(..))),
+            _ => false,
+        }
+    }
+
+    /// Goes past the records that `is_skipped`, and counts them. It also tells whether it stopped at one that was found not to be.
+    #[inline(always)]
+    pub(in crate::runtime) fn skip_records(&self, is_skipped: impl FnMut(Record) -> Option<bool>) -> (usize, bool) {
+        let cursor = self.cursor.get();
+        let (skipped, is_kept) = match &self.source {
+            Source::Elements(elements) => count_skipped(elements.records_from(cursor), is_skipped),
+            Source::List(list, _) => {
+                let items = list.items();
+                let rest = items.get(cursor..).unwrap_or_default();
+                count_skipped(rest.iter().map(Value::as_record), is_skipped)
+            }
+            _ => (0, false),
+        };
+        self.cursor.set(cursor + skipped);
+        (skipped, is_kept)
     }
 
     /// Writes the two halves of the next item, for an iterator that can spare making the pair. `None` for any other.
@@ -199,6 +265,11 @@ impl Iter {
             {
                 out.put(Value::Str(text.origin(), known.clone()))
             }
+            Source::Elements(elements) if !elements.read(cursor, out)? => {
+                self.cursor.set(EXHAUSTED);
+                return Ok(false);
+            }
+            Source::Elements(_) => {}
             Source::Text { text, backwards } => return self.next_char_into(vm, text, *backwards, out),
             Source::Dict { part, .. } => return self.next_of_dict_into(vm, *part, out),
             _ => return self.next_of_rarer_into(vm, out),
@@ -306,6 +377,9 @@ impl Iter {
     }
 }
 
+/// Takes an item from where it lies, and tells whether to go on.
+pub(in crate::runtime) type Visit<'a> = &'a mut dyn FnMut(&mut Vm, &mut Value) -> Result<Truth>;
+
 struct IterObject(Iter);
 
 impl Object for IterObject {
@@ -382,37 +456,41 @@ impl Vm {
         mut visit: impl FnMut(&mut Self, Value) -> Result<bool>,
     ) -> Result<()> {
         if iterable.as_object().is_some() {
-            return self.drive_object(iterable, &mut visit);
+            return self.drive_object(iterable, &mut |vm, item| visit(vm, item.take()).map(Truth::from));
         }
         self.iterate(iterable)?.drain(self, visit)
     }
 
-    fn drive_object(
-        &mut self,
-        iterable: &Value,
-        visit: &mut dyn FnMut(&mut Self, Value) -> Result<bool>,
-    ) -> Result<()> {
+    fn drive_object(&mut self, iterable: &Value, visit: Visit) -> Result<()> {
         // Taken, so that natives called by the iterator's own code add nothing.
-        let Some(mut gathered) = self.gathered.take() else { return self.drain_object(iterable, visit) };
-        let result = self.drain_object(iterable, &mut |vm, item| {
-            let origin = vm.cited_by(&item);
-            gathered = vm.join(gathered, origin);
-            visit(vm, item)
-        });
-        self.gathered = Some(gathered);
+        let mut gathered = self.gathered.take();
+        // With no other handle to a generator, `visit` cannot reach it, so it can run without suspending for each item.
+        let result = match iterable.downcast::<GeneratorExpression>().filter(|_| !iterable.is_shared()) {
+            Some(generator) => self.nested(|vm| generator.run(vm, iterable, &mut gathered, visit)),
+            None => self.drain_object(iterable, &mut gathered, visit),
+        };
+        self.gathered = gathered;
         result
     }
 
-    fn drain_object(
-        &mut self,
-        iterable: &Value,
-        visit: &mut dyn FnMut(&mut Self, Value) -> Result<bool>,
-    ) -> Result<()> {
-        // With no other handle to a generator, `visit` cannot reach it, so it can run without suspending for each item.
-        if let Some(generator) = iterable.downcast::<GeneratorExpression>().filter(|_| !iterable.is_shared()) {
-            return self.nested(|vm| generator.run(vm, visit));
+    fn drain_object(&mut self, iterable: &Value, gathered: &mut Option<Origin>, visit: Visit) -> Result<()> {
+        let (iter, [item]) = (self.iterate(iterable)?, &mut *Scratch::new());
+        while iter.next_into(self, item)? {
+            self.gather(gathered, item);
+            if !bool::from(visit(self, item)?) {
+                break;
+            }
         }
-        self.iterate(iterable)?.drain(self, visit)
+        Ok(())
+    }
+
+    /// Adds what an item cites to what a native has `gathered`, if it gathers.
+    #[inline(always)]
+    pub(in crate::runtime) fn gather(&mut self, gathered: &mut Option<Origin>, item: &Value) {
+        if let Some(gathered) = gathered {
+            let origin = self.cited_by(item);
+            *gathered = self.join(*gathered, origin);
+        }
     }
 
     #[inline]
@@ -421,7 +499,11 @@ impl Vm {
         iterable: &Value,
         mut visit: impl FnMut(&mut Self, Value) -> Result<()>,
     ) -> Result<()> {
-        self.for_each_while(iterable, |vm, item| visit(vm, item).map(|()| true))
+        self.for_each_while(
+            iterable,
+            #[inline(always)]
+            |vm, item| visit(vm, item).map(|()| true),
+        )
     }
 
     /// The first item that `is_wanted`.
@@ -431,10 +513,18 @@ impl Vm {
         mut is_wanted: impl FnMut(&mut Self, &Value) -> Result<bool>,
     ) -> Result<Option<Value>> {
         let mut found = None;
-        self.for_each_while(iterable, |vm, item| {
-            found = is_wanted(vm, &item)?.then_some(item);
-            Ok(found.is_none())
-        })?;
+        self.for_each_while(
+            iterable,
+            #[inline(always)]
+            |vm, mut item| {
+                let is_found = is_wanted(vm, &item)?;
+                if is_found {
+                    found = Some(item.take());
+                }
+                item.release();
+                Ok(!is_found)
+            },
+        )?;
         Ok(found)
     }
 
@@ -450,7 +540,7 @@ impl Vm {
         let mut copy = |more: &[Value]| {
             items.grow_with(start + more.len(), || Value::UNBOUND)?;
             for (place, item) in items[start..].iter_mut().zip(more) {
-                place.put_copy(item);
+                place.put_copy_in_line(item);
                 place.inherit(handle);
             }
             Ok::<_, Error>(more.len())
@@ -458,7 +548,11 @@ impl Vm {
         match iterable {
             Value::List(_, list) => copy(&list.items()).and_then(|count| self.charge(count)),
             Value::Tuple(_, tuple) => copy(tuple).and_then(|count| self.charge(count)),
-            _ => self.for_each(iterable, |_, item| Ok(items.push(item)?)),
+            _ => self.for_each(
+                iterable,
+                #[inline(always)]
+                |_, item| items.append(item),
+            ),
         }
     }
 }

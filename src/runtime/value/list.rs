@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::Scratch;
 use super::release::{self, Breakable};
 use crate::runtime::citing::Counted;
 use crate::runtime::ops::position_of;
@@ -15,17 +14,29 @@ use crate::runtime::prelude::*;
 /// Values in a buffer that is charged to the run.
 pub(crate) type Items = MeteredVec<Value>;
 
+impl Items {
+    /// The same as `push`, without a copy on the way: see `scratch.rs`.
+    #[inline(always)]
+    pub(crate) fn append(&mut self, item: Value) -> Result<()> {
+        self.push(Value::UNBOUND)?;
+        if let Some(place) = self.last_mut() {
+            place.put(item);
+        }
+        Ok(())
+    }
+}
+
 pub(crate) struct List {
     items: Stamped<Items>,
     pub(in crate::runtime) counted: Cell<Counted>,
-    /// What its items cite, if they are scalars and that has been worked out since they last changed.
+    /// What its items cite, if that cannot change while they stay, and has been worked out since they last changed.
     pub(in crate::runtime) cited: Cell<Origin>,
     is_tracked: Cell<bool>,
 }
 
 impl List {
     #[inline(never)]
-    fn create(items: Items) -> Result<Rc<Self>> {
+    pub(crate) fn create(items: Items) -> Result<Rc<Self>> {
         memory::charge(memory::shared::<Self>())?;
         let (counted, cited, is_tracked) = Default::default();
         Ok(Rc::new(Self { items: Stamped::new(items), counted, cited, is_tracked }))
@@ -45,6 +56,14 @@ impl List {
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Option<Value> {
         self.items.borrow().get(index).cloned()
+    }
+
+    /// What the items cite, if that has been worked out since they last changed.
+    #[inline]
+    pub(in crate::runtime) fn known_origin(&self) -> Option<Origin> {
+        // For code citations, this is a use of the list.
+        drop(self.items());
+        Some(self.cited.get()).filter(|cited| !cited.is_none())
     }
 
     /// The items, for any change. Let go of them before anything that can run script code.
@@ -70,10 +89,10 @@ impl List {
         if value.can_nest() { release::track_once(self, &self.is_tracked) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(self: &Rc<Self>, value: Value) -> Result<()> {
         self.admit(&value)?;
-        Ok(self.change().push(value)?)
+        self.change().append(value)
     }
 
     /// Moves `value` over an item, and tells whether there is one at `index`, which may count from the end.
@@ -100,7 +119,7 @@ impl Drop for List {
             match item {
                 _ if item.owns_nothing() => {}
                 // Long lists are mostly of these, and a branch is quicker than a call.
-                Value::Record(..) => std::mem::replace(item, Value::UNBOUND).discard(),
+                Value::Record(..) | Value::InputStr(..) => std::mem::replace(item, Value::UNBOUND).discard(),
                 _ if item.can_nest() => return release::drop_nested(std::mem::take(items)),
                 _ => item.vacate(),
             }
@@ -124,6 +143,24 @@ impl Tuple {
         spilled.saturating_add(memory::shared::<Self>())
     }
 
+    #[inline(always)]
+    fn unfilled(len: usize) -> Result<Rc<Self>> {
+        #[inline(never)]
+        fn spilled(len: usize) -> Result<Rc<Tuple>> {
+            memory::charge(Tuple::cost(len))?;
+            let items = SmallVec::from_vec((0..len).map(|_| Value::UNBOUND).collect());
+            Ok(Rc::new(Tuple { items, cited: Cell::default() }))
+        }
+        if len > INLINE_ITEMS {
+            return spilled(len);
+        }
+        memory::charge(Self::cost(INLINE_ITEMS))?;
+        Ok(Rc::new(Self {
+            items: SmallVec::from_buf_and_len([Value::UNBOUND; INLINE_ITEMS], len),
+            cited: Cell::default(),
+        }))
+    }
+
     pub(in crate::runtime) fn items_mut(&mut self) -> &mut [Value] {
         self.cited.take();
         &mut self.items
@@ -143,7 +180,12 @@ impl Drop for Tuple {
     fn drop(&mut self) {
         memory::refund(Self::cost(self.items.len()));
         if self.items.iter().any(Value::can_nest) {
-            release::drop_nested(std::mem::take(&mut self.items));
+            return release::drop_nested(std::mem::take(&mut self.items));
+        }
+        if !self.items.spilled() {
+            self.items.iter_mut().for_each(Value::vacate);
+            // They own nothing now.
+            std::mem::forget(std::mem::take(&mut self.items));
         }
     }
 }
@@ -156,32 +198,25 @@ impl Value {
 
     pub(crate) fn tuple(items: impl IntoIterator<Item = Self, IntoIter: ExactSizeIterator>) -> Result<Self> {
         let items = items.into_iter();
-        let len = items.len();
-        if len <= INLINE_ITEMS {
-            let few = &mut *Scratch::new();
-            few.iter_mut().zip(items).for_each(|(place, item)| place.put(item));
-            return Self::short_tuple(few, len);
-        }
-        memory::charge(Tuple::cost(len))?;
-        let mut stored = Vec::with_capacity(len);
-        stored.extend(items);
-        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple { items: SmallVec::from_vec(stored), cited: Cell::default() })))
+        Self::filled_tuple(items.len(), |places| {
+            places.iter_mut().zip(items).for_each(|(place, item)| place.put(item));
+            Ok(())
+        })
     }
 
     #[inline]
     pub(crate) fn pair(first: Self, second: Self) -> Result<Self> {
-        let items = &mut *Scratch::new();
-        items[0].put(first);
-        items[1].put(second);
-        Self::short_tuple(items, 2)
+        Self::tuple([first, second])
     }
 
-    /// Moves the first `len` of `items` to a tuple.
+    /// A tuple whose items `fill` writes where they are to stay. Unless it writes them all, no script may see the tuple.
     #[inline(always)]
-    pub(in crate::runtime) fn short_tuple(items: &mut [Self; INLINE_ITEMS], len: usize) -> Result<Self> {
-        memory::charge(Tuple::cost(INLINE_ITEMS))?;
-        let items = SmallVec::from_buf_and_len(std::mem::replace(items, [Self::UNBOUND; INLINE_ITEMS]), len);
-        Ok(Self::Tuple(Origin::NONE, Rc::new(Tuple { items, cited: Cell::default() })))
+    pub(crate) fn filled_tuple(len: usize, fill: impl FnOnce(&mut [Self]) -> Result<()>) -> Result<Self> {
+        let mut tuple = Tuple::unfilled(len)?;
+        if let Some(tuple) = Rc::get_mut(&mut tuple) {
+            fill(&mut tuple.items)?;
+        }
+        Ok(Self::Tuple(Origin::NONE, tuple))
     }
 
     pub(crate) fn tuple_from(mut items: Items) -> Result<Self> {

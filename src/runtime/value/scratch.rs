@@ -57,6 +57,12 @@ impl Value {
         }
     }
 
+    /// Drops the value, at no cost if it owns nothing.
+    #[inline(always)]
+    pub(crate) fn release(self) {
+        ManuallyDrop::new(self).vacate();
+    }
+
     /// Drops the value without the call that the compiler would make.
     #[inline(always)]
     pub(super) fn discard(self) {
@@ -121,6 +127,12 @@ impl Value {
 
     #[inline(never)]
     fn put_any_copy(&mut self, source: &Self) {
+        self.put_copy_in_line(source);
+    }
+
+    /// The same as [`put_copy`](Self::put_copy), for a loop that does little else.
+    #[inline(always)]
+    pub(in crate::runtime) fn put_copy_in_line(&mut self, source: &Self) {
         match source {
             Self::Unbound(origin) => self.put(Self::Unbound(*origin)),
             Self::None(origin) => self.put(Self::None(*origin)),

@@ -78,6 +78,10 @@ impl SetTable {
         self.slots.iter().filter(|slot| slot.is_live()).map(|slot| &slot.member)
     }
 
+    pub(in crate::runtime) fn hashes(&self) -> impl Iterator<Item = i64> {
+        self.slots.iter().filter(|slot| slot.is_live()).map(|slot| slot.hash)
+    }
+
     fn mask(&self) -> usize {
         self.slots.len().max(MIN_SLOTS) - 1
     }
@@ -97,11 +101,15 @@ impl SetTable {
         }
     }
 
+    #[inline(never)]
     fn resize(&mut self, vm: &mut Vm, more_than: usize) -> Result<()> {
         let count = (more_than + 1).next_power_of_two().max(MIN_SLOTS);
         vm.charge((count + self.slots.len()) / 4)?;
-        let mut resized =
-            Self { slots: MeteredVec::filled(Slot::EMPTY, count)?, finger: self.finger, ..Self::default() };
+        let mut resized = Self {
+            slots: MeteredVec::from_exact((0..count).map(|_| Slot::EMPTY))?,
+            finger: self.finger,
+            ..Self::default()
+        };
         for slot in self.slots.iter().filter(|slot| slot.is_live()) {
             resized.place(vm, slot.clone())?;
         }
@@ -123,6 +131,8 @@ impl SetTable {
 pub(crate) struct Set {
     table: Stamped<SetTable>,
     frozen: bool,
+    /// That of a frozen set. Zero until it is asked for.
+    pub(in crate::runtime) hash: Cell<i64>,
     pub(in crate::runtime) counted: Cell<Counted>,
     is_tracked: Cell<bool>,
 }
@@ -136,7 +146,13 @@ enum Found {
 impl Set {
     pub(crate) fn new(frozen: bool) -> Result<Rc<Self>> {
         memory::charge(memory::shared::<Self>())?;
-        Ok(Rc::new(Self { table: Stamped::default(), frozen, counted: Cell::default(), is_tracked: Cell::new(false) }))
+        Ok(Rc::new(Self {
+            table: Stamped::default(),
+            frozen,
+            hash: Cell::new(0),
+            counted: Cell::default(),
+            is_tracked: Cell::new(false),
+        }))
     }
 
     pub(crate) fn into_value(self: Rc<Self>) -> Value {
@@ -233,7 +249,7 @@ impl Set {
 
     /// Whether an input's text is a member, if that was found out lately.
     #[inline(always)]
-    fn recall(&self, key: &Value) -> Option<bool> {
+    pub(in crate::runtime) fn recall(&self, key: &Value) -> Option<bool> {
         let (recent, text) = key.recent_text()?;
         Some(recent.recall(text, &self.table.borrow().version)?.is_some())
     }
@@ -401,7 +417,13 @@ impl Breakable for Set {
 impl Drop for Set {
     fn drop(&mut self) {
         memory::refund(memory::shared::<Self>());
-        release::drop_nested(std::mem::take(self.table.get_mut()));
+        let slots = &mut self.table.get_mut().slots;
+        if self.is_tracked.get() {
+            return release::drop_nested(std::mem::take(slots));
+        }
+        // No member holds values, and most slots are empty.
+        slots.iter_mut().for_each(|slot| slot.member.vacate());
+        std::mem::forget(slots.drain_from(0));
     }
 }
 

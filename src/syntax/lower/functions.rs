@@ -7,6 +7,7 @@ use rustpython_parser::ast;
 use super::expressions::string_literal;
 use super::scopes::{Role, ScopeKind};
 use super::{Lowerer, span_of};
+use crate::syntax::sieves::Sieve;
 use crate::syntax::tree::{
     Arity, Block, Clause, Clauses, Code, Comprehension, Expr, ExprKind, FunctionDef, GeneratorExpr, Name, Output,
     StmtKind,
@@ -24,7 +25,12 @@ impl Lowerer<'_> {
     ) -> Result<StmtKind> {
         let doc = body.first().and_then(ast::Stmt::as_expr_stmt).and_then(|first| string_literal(&first.value));
         let decorators = self.each(decorators, Self::expr)?;
-        let kind = self.function(name, arguments, doc, decorators, |this| this.block(body))?;
+        let kind = self.function(name, arguments, doc, decorators, |this| {
+            // A docstring, `global` and `nonlocal` have done their work by now.
+            let mut block = this.block(&body[usize::from(doc.is_some())..])?.into_vec();
+            block.retain(|statement| !matches!(statement.kind, StmtKind::Pass));
+            Ok(block.into())
+        })?;
         Ok(StmtKind::Assign(self.name_target(name, Role::Bound), self.node(kind, span)))
     }
 
@@ -139,7 +145,8 @@ impl Lowerer<'_> {
             let (target, _) = self.costed(|this| this.target(&generator.target))?;
             let conditions = self.each(&generator.ifs, Self::condition)?;
             let next_iterable = generators.get(position + 1).map(|next| self.branch(&next.iter)).transpose()?;
-            Ok(Clause { target, conditions, next_iterable, site: self.site(), span })
+            let sieve = conditions.first().and_then(|test| Sieve::of(&target, test, true));
+            Ok(Clause { target, conditions, sieve, next_iterable, site: self.site(), span })
         });
         let clauses = clauses.collect::<Result<_>>()?;
         let lowered = finish(self, iterable, clauses)?;
