@@ -52,6 +52,11 @@ fn align_of(c: char) -> Option<Align> {
     }
 }
 
+#[inline]
+fn char_count(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().count() }
+}
+
 /// Takes the next character if it is one of `wanted`.
 fn take<const N: usize>(rest: &mut &str, wanted: [u8; N]) -> Option<char> {
     let first = rest.bytes().next().filter(|first| wanted.contains(first))?;
@@ -100,7 +105,7 @@ impl Spec {
                 Err(Error::value_error(format!("Invalid format specifier '{text}' for object of type '{type_name}'")))
             }
             (_, Some(separator), Some(kind))
-                if !("deEfFgG%".contains(kind) || separator == '_' && "boxX".contains(kind)) =>
+                if !(matches!(kind, 'd'..='g' | 'E'..='G' | '%') || separator == '_' && "boxX".contains(kind)) =>
             {
                 Err(Error::value_error(format!("Cannot specify '{separator}' with '{kind}'.")))
             }
@@ -115,6 +120,16 @@ impl Spec {
 
     fn fill(&self) -> char {
         self.fill.unwrap_or(if self.zero_pad { '0' } else { ' ' })
+    }
+
+    #[inline(always)]
+    fn pad(&self, out: &mut TextBuffer, count: usize) -> Result<()> {
+        const BLANKS: &str = "                                                ";
+        match BLANKS.get(..count) {
+            Some("") => Ok(()),
+            Some(blanks) if self.fill() == ' ' => Ok(out.push_str(blanks)?),
+            _ => Ok(out.push_fill(self.fill(), count)?),
+        }
     }
 
     /// The padding before and after `len` characters. It charges for writing the whole field.
@@ -133,10 +148,10 @@ impl Spec {
     pub(crate) fn write_text(&self, vm: &mut Vm, out: &mut TextBuffer, text: &str) -> Result<()> {
         let cut = self.precision.and_then(|precision| text.char_indices().nth(precision));
         let text = cut.map_or(text, |(end, _)| &text[..end]);
-        let (before, after) = self.padding(vm, text.chars().count(), self.align.unwrap_or(Align::Left))?;
-        out.push_fill(self.fill(), before)?;
+        let (before, after) = self.padding(vm, char_count(text), self.align.unwrap_or(Align::Left))?;
+        self.pad(out, before)?;
         out.push_str(text)?;
-        Ok(out.push_fill(self.fill(), after)?)
+        self.pad(out, after)
     }
 
     pub(crate) fn write_number(&self, vm: &mut Vm, out: &mut TextBuffer, number: &Number) -> Result<()> {
@@ -144,7 +159,7 @@ impl Spec {
         let align = self.align.unwrap_or(if self.zero_pad { Align::AfterSign } else { Align::Right });
         let group = if matches!(self.kind, Some('b' | 'o' | 'x' | 'X')) { 4 } else { 3 };
         let separator = self.grouping.filter(|_| !number.whole.is_empty());
-        let others = usize::from(sign.is_some()) + number.prefix.len() + number.rest.chars().count();
+        let others = usize::from(sign.is_some()) + number.prefix.len() + char_count(number.rest);
         let mut digits = number.whole.len();
         if separator.is_some() && align == Align::AfterSign && self.fill() == '0' {
             // Leading zeros are grouped like the digits that they lead.
@@ -154,24 +169,25 @@ impl Spec {
         let len = others + digits + separator.map_or(0, |_| (digits - 1) / group);
         memory::check(len)?;
         let (before, after) = self.padding(vm, len, align)?;
-        out.push_fill(self.fill(), if align == Align::AfterSign { 0 } else { before })?;
+        self.pad(out, if align == Align::AfterSign { 0 } else { before })?;
         sign.map(|sign| out.push(sign)).transpose()?;
         out.push_str(number.prefix)?;
-        out.push_fill(self.fill(), if align == Align::AfterSign { before } else { 0 })?;
+        self.pad(out, if align == Align::AfterSign { before } else { 0 })?;
         if let Some(separator) = separator {
             vm.charge(digits / 8)?;
-            for (index, digit) in
-                std::iter::repeat_n('0', digits - number.whole.len()).chain(number.whole.chars()).enumerate()
-            {
-                if index > 0 && (digits - index).is_multiple_of(group) {
+            let mut left_in_group = (digits - 1) % group + 1;
+            for digit in std::iter::repeat_n(b'0', digits - number.whole.len()).chain(number.whole.bytes()) {
+                if left_in_group == 0 {
                     out.push(separator)?;
+                    left_in_group = group;
                 }
-                out.push(digit)?;
+                out.push(digit.into())?;
+                left_in_group -= 1;
             }
         } else {
             out.push_str(number.whole)?;
         }
         out.push_str(number.rest)?;
-        Ok(out.push_fill(self.fill(), after)?)
+        self.pad(out, after)
     }
 }

@@ -3,6 +3,7 @@
 //! An array becomes an ordinary list when a script takes hold of it. A write to a record stores only the
 //! written keys, here, where no other run can see them.
 
+mod copies;
 mod elements;
 mod record;
 
