@@ -15,6 +15,8 @@ pub(crate) static MODULE: Module = Module {
         ///
         /// >>> copy.deepcopy({"a": [1, (2, [3])]})
         /// {'a': [1, (2, [3])]}
+        ///
+        /// Differs: a list or a dict that is still being copied starts as a shallow copy, which a `__deepcopy__` inside it could see.
         Def "deepcopy(x, memo=None)" => deep, Itself;
         /// A copy of a dataclass, a named tuple or a date with some fields changed.
         Def "replace(obj, /, **changes)" => replace, Itself;

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use super::arithmetic::Calculation;
 use super::number::{MOST_DIGITS, Rounding};
 use super::operations;
+use super::scaled::{Outcome, Scaled};
 use super::signals::{self, *};
-use super::small::{Outcome, Small};
 use crate::runtime::native::FromArg;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Stamp;
@@ -305,7 +305,7 @@ impl Context {
 
     /// The result of an operation on small numbers, unless it declines.
     #[inline(always)]
-    pub(super) fn calculate_small(&self, vm: &mut Vm, work: impl FnOnce(Settings) -> Outcome) -> Hook<Small> {
+    pub(super) fn calculate_scaled(&self, vm: &mut Vm, work: impl FnOnce(Settings) -> Outcome) -> Hook<Scaled> {
         let Some((result, signals)) = work(self.settings()) else { return Ok(None) };
         vm.charge(2)?;
         if signals != 0 {

@@ -1,13 +1,14 @@
 //! `Decimal`.
 
 use num_bigint::BigInt;
+use rust_decimal::Decimal as Small;
 
 use super::context::Context;
 use super::fraction::Fraction;
 use super::number::{Kind, MOST_DIGITS, Number, Rounding};
 use super::operations::{self, result, rounded_result};
+use super::scaled::Scaled;
 use super::signals::{BAD_SYNTAX, FLOAT, INVALID};
-use super::small::Small;
 use super::{HASH_OF_INFINITY, footprint, hash_scaled, product, text, words};
 use crate::library::named_tuple::NamedTuple;
 use crate::runtime::native::FromArg;
@@ -119,13 +120,17 @@ static TABLE: Table = Table {
 };
 
 pub(super) enum Decimal {
+    /// Up to 28 places and 96 bits, and never minus zero.
     Small(Small),
-    Any { number: Box<Number>, _held: Held },
+    Any {
+        number: Box<Number>,
+        _held: Held,
+    },
 }
 
 impl Decimal {
     pub(super) fn new(number: Number) -> Result<Self> {
-        if let Some(small) = Small::of(&number) {
+        if let Some(small) = Scaled::of(&number).and_then(Scaled::to_small) {
             return Ok(Self::Small(small));
         }
         Ok(Self::Any {
@@ -135,8 +140,18 @@ impl Decimal {
     }
 
     #[inline(always)]
+    fn of_scaled(scaled: Scaled) -> Result<Self> {
+        scaled.to_small().map_or_else(|| Self::new(scaled.number()), |small| Ok(Self::Small(small)))
+    }
+
+    #[inline(always)]
     fn small(&self) -> Option<Small> {
         if let Self::Small(small) = self { Some(*small) } else { None }
+    }
+
+    #[inline(always)]
+    fn scaled(&self) -> Option<Scaled> {
+        self.small().map(Scaled::from)
     }
 
     /// The left operand and the right one, where this number is on that `side`.
@@ -150,12 +165,12 @@ impl Decimal {
     fn rounded_binary(&self, vm: &mut Vm, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
         vm.charge(6)?;
         let context = Context::current(vm)?;
-        let small = context.calculate_small(vm, |settings| {
-            let (a, b) = self.small_operands(other, side)?;
+        let scaled = context.calculate_scaled(vm, |settings| {
+            let (a, b) = self.small_operands(other, side).map(|(a, b)| (Scaled::from(a), Scaled::from(b)))?;
             if op == BinaryOp::Divide { a.divide(b, settings.precision) } else { a.binary(op, b) }?.finished(&settings)
         })?;
-        if let Some(small) = small {
-            return Value::object(Self::Small(small)).map(Some);
+        if let Some(scaled) = scaled {
+            return Value::object(Self::of_scaled(scaled)?).map(Some);
         }
         let (a, Some(b)) = (self.number(vm)?, operand(vm, other)?) else { return Ok(None) };
         let (a, b) = if side == Side::Right { (&b, &a) } else { (&a, &b) };
@@ -164,7 +179,7 @@ impl Decimal {
 
     pub(super) fn number(&self, vm: &mut Vm) -> Result<Number> {
         match self {
-            Self::Small(small) => vm.charge(4).map(|()| small.number()),
+            Self::Small(small) => vm.charge(4).map(|()| Scaled::from(*small).number()),
             Self::Any { number, .. } => vm.charge_words(words(&number.coefficient)).map(|()| (**number).clone()),
         }
     }
@@ -184,6 +199,18 @@ fn small_operand(value: &Value) -> Option<Small> {
         Value::Int(_, int) => Some((*int).into()),
         _ => value.downcast::<Decimal>()?.small(),
     }
+}
+
+/// The result, if it is not zero and has the scale that Python gives it, which shows that nothing was rounded.
+#[inline(always)]
+fn exact_arithmetic(op: BinaryOp, a: Small, b: Small) -> Option<Small> {
+    let (result, scale) = match op {
+        BinaryOp::Add => (a.checked_add(b)?, a.scale().max(b.scale())),
+        BinaryOp::Subtract => (a.checked_sub(b)?, a.scale().max(b.scale())),
+        BinaryOp::Multiply => (a.checked_mul(b)?, a.scale() + b.scale()),
+        _ => return None,
+    };
+    (result.scale() == scale && !result.is_zero()).then_some(result)
 }
 
 fn no_conversion(value: &Value) -> Error {
@@ -258,7 +285,9 @@ fn spell_parts(vm: &mut Vm, parts: &Value) -> Result<TextBuffer> {
 }
 
 fn create(vm: &mut Vm, value: &Value, context: Context) -> Result<Decimal> {
-    if let Some(small) = value.as_exact_str().map_or_else(|| small_operand(value), Small::parse) {
+    if let Some(small) =
+        value.as_exact_str().map_or_else(|| small_operand(value), |text| Scaled::parse(text)?.to_small())
+    {
         return vm.charge(2).map(|()| Decimal::Small(small));
     }
     let number = convert(vm, value, &context, true)?;
@@ -286,12 +315,12 @@ fn integral(vm: &mut Vm, a: Number, rounding: Option<Rounding>, context: Context
 }
 
 fn quantize(vm: &mut Vm, a: Decimal, model: Decimal, rounding: Option<Rounding>, context: Context) -> Result<Decimal> {
-    let small = context.calculate_small(vm, |mut settings| {
+    let scaled = context.calculate_scaled(vm, |mut settings| {
         settings.rounding = rounding.unwrap_or(settings.rounding);
-        a.small()?.quantize(model.small()?, &settings)
+        a.scaled()?.quantize(model.scaled()?, &settings)
     })?;
-    if let Some(small) = small {
-        return Ok(Decimal::Small(small));
+    if let Some(scaled) = scaled {
+        return Decimal::of_scaled(scaled);
     }
     let (a, model) = (a.number(vm)?, model.number(vm)?);
     rounded_result(vm, &context, rounding, |calculation| calculation.quantize(&a, &model))
@@ -301,8 +330,8 @@ fn round(vm: &mut Vm, a: Decimal, Omittable(places): Omittable<&Value>) -> Resul
     let Some(places) = places else { return Value::big(a.number(vm)?.to_integer(vm, Rounding::HalfEven)?) };
     let places = places.as_int().ok_or_else(|| Error::type_error("optional arg must be an integer"))?.saturated();
     let exponent = -places.clamp(-3 * MOST_DIGITS, 3 * MOST_DIGITS);
-    let model = Small::new(1, exponent)
-        .map_or_else(|| Decimal::new(Number::signed(1, exponent)), |unit| Ok(Decimal::Small(unit)))?;
+    let model =
+        Scaled::new(1, exponent).map_or_else(|| Decimal::new(Number::signed(1, exponent)), Decimal::of_scaled)?;
     let context = Context::current(vm)?;
     Value::object(quantize(vm, a, model, None, context)?)
 }
@@ -383,10 +412,8 @@ impl Object for Decimal {
     }
 
     fn compare(&self, vm: &mut Vm, _: &Value, op: Comparison, other: &Value) -> Hook<Value> {
-        if let (Self::Small(a), Some(b)) = (self, small_operand(other))
-            && let order @ Some(_) = a.compare(b)
-        {
-            return Ok(Some(Value::bool(op.holds_for(order))));
+        if let (Self::Small(a), Some(b)) = (self, small_operand(other)) {
+            return Ok(Some(Value::bool(op.holds_for(Some(a.cmp(&b))))));
         }
         let (mut a, context) = (self.number(vm)?, Context::current(vm)?);
         let b = match (operand(vm, other)?, other.as_float(), other.downcast::<Fraction>()) {
@@ -416,8 +443,8 @@ impl Object for Decimal {
     fn binary(&self, vm: &mut Vm, _: &Value, op: BinaryOp, other: &Value, side: Side) -> Hook<Value> {
         // Most arithmetic is exact, and then signals nothing.
         if let Some((a, b)) = self.small_operands(other, side)
-            && let Some(exact) = a.binary(op, b)
-            && Context::current_settings(vm).keeps(exact)
+            && let Some(exact) = exact_arithmetic(op, a, b)
+            && Context::current_settings(vm).keeps(exact.into())
         {
             vm.charge(2)?;
             return Value::object(Self::Small(exact)).map(Some);
@@ -427,19 +454,19 @@ impl Object for Decimal {
 
     fn unary(&self, vm: &mut Vm, _: &Value, op: UnaryOp) -> Hook<Value> {
         let context = Context::current(vm)?;
-        if let Some(small) = context.calculate_small(vm, |settings| self.small()?.unary(op)?.finished(&settings))? {
-            return Value::object(Self::Small(small)).map(Some);
+        if let Some(scaled) = context.calculate_scaled(vm, |settings| self.scaled()?.unary(op)?.finished(&settings))? {
+            return Value::object(Self::of_scaled(scaled)?).map(Some);
         }
         let a = self.number(vm)?;
         operations::unary(vm, &context, op, &a)
     }
 
     fn float(&self, vm: &mut Vm, _: &Value) -> Hook<f64> {
-        self.small().and_then(Small::to_float).map_or_else(|| self.number(vm)?.to_float(vm), Ok).map(Some)
+        self.scaled().and_then(Scaled::to_float).map_or_else(|| self.number(vm)?.to_float(vm), Ok).map(Some)
     }
 
     fn exact_ratio(&self, vm: &mut Vm) -> Hook<(BigInt, BigInt)> {
-        if let Some((numerator, denominator)) = self.small().and_then(Small::to_ratio) {
+        if let Some((numerator, denominator)) = self.scaled().and_then(Scaled::to_ratio) {
             return vm.charge(8).map(|()| Some((numerator.into(), denominator.into())));
         }
         let number = self.number(vm)?;

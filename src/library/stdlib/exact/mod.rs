@@ -6,8 +6,8 @@ mod decimal;
 mod fraction;
 mod number;
 mod operations;
+mod scaled;
 mod signals;
-mod small;
 mod text;
 mod transcendental;
 

@@ -1,11 +1,10 @@
-//! Decimals in machine integers, which is what amounts of money are.
+//! A small decimal as an integer and an exponent, for the operations that round: those of `rust_decimal` are not Python's.
 //!
 //! An operation here gives `None` for anything out of the ordinary, and is then done again on a [`Number`].
 
-use std::cmp::Ordering;
-
 use num_integer::Integer;
 use num_traits::ToPrimitive;
+use rust_decimal::Decimal as Small;
 
 use super::context::Settings;
 use super::number::{Number, Rounding};
@@ -31,13 +30,13 @@ static POWERS_OF_TEN: [u128; MOST_DIGITS as usize + 1] = {
 /// Finite, and never minus zero. It is packed because copying padding stalls the processor.
 #[derive(Clone, Copy)]
 #[repr(Rust, packed(8))]
-pub(super) struct Small {
+pub(super) struct Scaled {
     coefficient: i128,
     exponent: i64,
 }
 
 /// A result with the conditions that it met.
-pub(super) type Outcome = Option<(Small, Signals)>;
+pub(super) type Outcome = Option<(Scaled, Signals)>;
 
 #[inline(always)]
 fn power_of_ten(places: i64) -> Option<u128> {
@@ -67,7 +66,7 @@ fn shifted(coefficient: i128, places: i64) -> Option<i128> {
 impl Settings {
     /// Whether an exact result stands as it is. The sign of a zero depends on the rounding.
     #[inline(always)]
-    pub(super) fn keeps(&self, exact: Small) -> bool {
+    pub(super) fn keeps(&self, exact: Scaled) -> bool {
         self.has_ample_range()
             && power_of_ten(self.precision).is_none_or(|limit| exact.magnitude() < limit)
             && !(self.rounding == Rounding::Floor && exact.is_zero())
@@ -80,13 +79,14 @@ impl Settings {
     }
 }
 
-impl From<i64> for Small {
-    fn from(int: i64) -> Self {
-        Self { coefficient: int.into(), exponent: 0 }
+impl From<Small> for Scaled {
+    #[inline(always)]
+    fn from(small: Small) -> Self {
+        Self { coefficient: small.mantissa(), exponent: -i64::from(small.scale()) }
     }
 }
 
-impl Small {
+impl Scaled {
     #[inline(always)]
     pub(super) fn new(coefficient: i128, exponent: i64) -> Option<Self> {
         (-REACH..=REACH).contains(&exponent).then_some(Self { coefficient, exponent })
@@ -96,6 +96,12 @@ impl Small {
     fn with_sign(negative: bool, magnitude: u128, exponent: i64) -> Option<Self> {
         let size = i128::try_from(magnitude).ok().filter(|&size| size > 0 || !negative)?;
         Self::new(if negative { -size } else { size }, exponent)
+    }
+
+    /// `None` if it has too many digits or places, or an exponent above zero.
+    #[inline(always)]
+    pub(super) fn to_small(self) -> Option<Small> {
+        Small::try_from_i128_with_scale(self.coefficient, u32::try_from(-self.exponent).ok()?).ok()
     }
 
     pub(super) fn of(number: &Number) -> Option<Self> {
@@ -124,7 +130,7 @@ impl Small {
         Number::new(self.is_negative(), self.magnitude(), self.exponent)
     }
 
-    pub(super) fn is_zero(self) -> bool {
+    fn is_zero(self) -> bool {
         self.coefficient == 0
     }
 
@@ -157,11 +163,6 @@ impl Small {
             gap @ 0.. => (shifted(self.coefficient, gap)?, other.coefficient, other.exponent),
             gap => (self.coefficient, shifted(other.coefficient, -gap)?, self.exponent),
         })
-    }
-
-    #[inline(always)]
-    pub(super) fn compare(self, other: Self) -> Option<Ordering> {
-        self.aligned(other).map(|(a, b, _)| a.cmp(&b))
     }
 
     /// The exact result, before [`finished`](Self::finished).
