@@ -203,10 +203,34 @@ impl Vm {
     fn test_any(&mut self, expr: &Expr) -> Result<Truth> {
         match &expr.kind {
             ExprKind::Compare(..) => self.test_comparison(expr),
+            ExprKind::CompareChain(first, links) => self.test_chain(first, links, expr.span),
             ExprKind::Not(operand) => self.test_not(operand),
             ExprKind::And(operands) => self.test_each(operands, false),
             ExprKind::Or(operands) => self.test_each(operands, true),
             _ => self.test_value(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn test_chain(&mut self, first: &Expr, links: &[(CompareOp, Branch)], span: Span) -> Result<Truth> {
+        let [left, right] = &mut *Scratch::new();
+        self.eval_into(first, left)?;
+        for (op, operand) in links {
+            self.eval_branch_into(operand, right)?;
+            if !self.test_values(left, *op, right).map_err(|error| self.locate(error, span))? {
+                return Ok(false.into());
+            }
+            left.set_from(right);
+        }
+        Ok(true.into())
+    }
+
+    #[inline(always)]
+    fn test_values(&mut self, a: &Value, op: CompareOp, b: &Value) -> Result<bool> {
+        match (quick_comparison(a, op, b), op) {
+            (Some(truth), _) => Ok(truth),
+            (None, CompareOp::Rich(op)) => self.holds_in_general(a, op, b),
+            (None, _) => self.contains(b, a).map(|found| found == (op == CompareOp::In)),
         }
     }
 
@@ -256,11 +280,7 @@ impl Vm {
     fn test_against(&mut self, a: &Value, op: CompareOp, right: &Expr, span: Span) -> Result<Truth> {
         let [b] = &mut *Scratch::new();
         self.eval_into(right, b)?;
-        let truth = match (quick_comparison(a, op, b), op) {
-            (Some(truth), _) => Ok(truth),
-            (None, CompareOp::Rich(op)) => self.holds_in_general(a, op, b),
-            (None, _) => self.contains(b, a).map(|found| found == (op == CompareOp::In)),
-        };
+        let truth = self.test_values(a, op, b);
         self.located(truth.map(Truth::from), span)
     }
 
@@ -281,7 +301,7 @@ impl Vm {
     fn apply_comparison(&mut self, a: &Value, op: CompareOp, b: &Value, out: &mut Value) -> Result<()> {
         match (quick_comparison(a, op, b), op) {
             (Some(truth), _) => out.put(Value::bool(truth)),
-            (None, CompareOp::Rich(op)) => out.put(self.compare(a, op, b)?),
+            (None, CompareOp::Rich(op)) => out.put_result(self.compare(a, op, b))?,
             (None, _) => out.put(Value::bool(self.contains(b, a)? == (op == CompareOp::In))),
         }
         Ok(())

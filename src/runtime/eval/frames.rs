@@ -76,9 +76,9 @@ impl Vm {
         self.charge(frame.len() / 4)?;
         let base = self.push_slots(frame.len())?;
         self.in_frame(base, name, source, |vm| {
-            vm.stack[base..].iter_mut().zip(frame.iter_mut()).for_each(|(slot, saved)| slot.put(saved.take()));
+            vm.stack[base..][..frame.len()].swap_with_slice(frame);
             let result = vm.counted_call(work);
-            frame.iter_mut().zip(&mut vm.stack[base..]).for_each(|(saved, slot)| saved.put(slot.take()));
+            vm.stack[base..][..frame.len()].swap_with_slice(frame);
             result
         })
     }

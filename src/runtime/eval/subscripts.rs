@@ -49,6 +49,13 @@ fn copy_item(items: &[Value], index: i64, out: &mut Value) -> bool {
     true
 }
 
+/// A character that takes no counting to find: one of an ASCII text, or the first of any.
+#[inline]
+fn char_at(text: &Value, index: i64) -> Option<char> {
+    let text = text.as_indexed_str().filter(|text| index == 0 || text.is_one_byte_a_char())?;
+    text.get(position_of(index, text.len())?..)?.chars().next()
+}
+
 impl Vm {
     #[inline(always)]
     pub(super) fn field_cache(&self, site: Site) -> Option<&FieldCache> {
@@ -325,6 +332,12 @@ impl Vm {
                 out.mark_selected(container.origin(), key.origin())
             }
             (_, Value::Int(cited, index)) if read_item(container, container.origin(), (*cited, *index), out) => {}
+            (Value::Str(..) | Value::InputStr(..), Value::Int(cited, index))
+                if let Some(c) = char_at(container, *index) =>
+            {
+                self.put_char(c, out)?;
+                out.set_origin(container.origin().or(*cited));
+            }
             (_, Value::Str(..) | Value::InputStr(..))
                 if let Some(record) = container.as_record()
                     && record.read(self, key, out)? =>

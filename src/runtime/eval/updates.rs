@@ -124,7 +124,10 @@ impl Vm {
             Some(dict) if let Some(place @ (_, Some(_))) = dict.locate_quickly(key) => (dict, place),
             _ => return self.update_any_item(container, key, op, operand),
         };
-        let Some(mut current) = dict.number_at(place) else { return self.update_any_item(container, key, op, operand) };
+        let Some(mut current) = dict.number_at(place) else {
+            dict.read_at(place, value);
+            return self.update_entry(container, key, value, op, operand);
+        };
         if !current.is_zero() {
             current.origin = current.origin.or(container.origin());
         }
@@ -143,6 +146,22 @@ impl Vm {
                 self.in_place(op, &current.to_value(), value).and_then(|result| self.set_item(container, key, result))
             }
         }
+    }
+
+    /// The same for an entry whose `current` value is no machine number.
+    #[inline(never)]
+    fn update_entry(
+        &mut self,
+        container: &Value,
+        key: &Value,
+        current: &mut Value,
+        op: BinaryOp,
+        operand: &Expr,
+    ) -> Result<()> {
+        let [result] = &mut *Scratch::new();
+        current.inherit(container.origin());
+        self.updated(current, op, operand, result)?;
+        self.move_to_item(container, key, result)
     }
 
     #[inline(never)]

@@ -158,14 +158,16 @@ impl Vm {
         }
     }
 
-    fn cite_result(&mut self, result: Value, op: BinaryOp, a: &Value, b: &Value) -> Value {
+    #[inline(always)]
+    fn cite_result(&mut self, mut result: Value, op: BinaryOp, a: &Value, b: &Value) -> Value {
         let origin = self.cited_by_operands(op, a, b);
         // The members of a combined container keep their own origins.
         if result.can_hold_values() && op != BinaryOp::DivMod {
-            result.or_origin(origin)
+            result.fill_origin(origin)
         } else {
-            self.computed(result, origin)
+            self.cite(&mut result, origin)
         }
+        result
     }
 
     /// The operators of the core types. `None` if `a` has no such operation with `b`.

@@ -69,6 +69,7 @@ pub(crate) fn quick_equal(a: &Value, b: &Value) -> Option<bool> {
         (Value::Bool(_, a), Value::Bool(_, b)) => Some(a == b),
         (Value::None(_), Value::None(_)) => Some(true),
         (Value::None(_), other) | (other, Value::None(_)) => other.as_object().is_none().then_some(false),
+        (Value::Object(..), _) => order_of_ranks(a, b).map(Ordering::is_eq),
         _ => same_short_text(a.text_bytes()?, b.text_bytes()?),
     }
 }
@@ -96,7 +97,7 @@ pub(crate) fn is_plainly_same(a: &Value, b: &Value) -> bool {
     }
     match (a, b) {
         (Value::Tuple(_, a), Value::Tuple(_, b)) => are_plainly_same(a, b),
-        (Value::Object(..), _) => a.is(b),
+        (Value::Object(..), _) if a.is(b) => true,
         _ => quick_equal(a, b) == Some(true),
     }
 }
@@ -110,13 +111,22 @@ pub(crate) fn order_of_numbers(a: Number, b: Number) -> Option<Ordering> {
     }
 }
 
-/// The order of two numbers or two short strings. `None` for anything else, NaN included.
+/// The order of two numbers, two short strings or two ranked objects. `None` for anything else, NaN included.
 #[inline(always)]
 pub(crate) fn quick_order(a: &Value, b: &Value) -> Option<Ordering> {
     if let Some(a) = a.as_number() {
         return order_of_numbers(a, b.as_number()?);
     }
-    order_of_short_texts(a.text_bytes()?, b.text_bytes()?)
+    match a.text_bytes() {
+        Some(a) => order_of_short_texts(a, b.text_bytes()?),
+        None => order_of_ranks(a, b),
+    }
+}
+
+#[inline(always)]
+fn order_of_ranks(a: &Value, b: &Value) -> Option<Ordering> {
+    let ((scale, a), (other_scale, b)) = (a.rank()?, b.rank()?);
+    (scale == other_scale).then(|| a.cmp(&b))
 }
 
 /// Whether a few scalars include `item`, if that can be told at once.

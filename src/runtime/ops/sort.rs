@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::compare::QUICK_TEXT_BYTES;
 use super::{merge_sort, quick_order};
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scale;
 
 impl Vm {
     /// A stable sort, as `list.sort` does it.
@@ -36,7 +37,8 @@ impl Vm {
         let mut order =
             MeteredVec::from_exact((0..count).map(|index| if reverse { count - 1 - index } else { index }))?;
         let passes = count.checked_ilog2().unwrap_or(0) as usize;
-        if keys.iter().all(|key| number_key(key).is_some()) {
+        let scale = keys.first().and_then(scale_of);
+        if keys.iter().all(|key| number_key(key).is_some() && scale_of(key) == scale) {
             self.charge(keys.len() * (1 + passes / 4))?;
             let key = |index: usize| number_key(&keys[index]);
             sort_by_leading_number(&mut order, key, |ties| sort_by_total_order(ties, key, Ord::cmp))?;
@@ -68,12 +70,12 @@ impl Vm {
     }
 }
 
-/// Whether a key is a short tuple of numbers and short strings, of the same kinds as `model`. Such keys have a total order.
+/// Whether a key is a short tuple of numbers, ranked objects and short strings, of the same kinds as `model`. Such keys have a total order.
 fn is_row_like(key: &Value, model: &Value) -> bool {
     let (Value::Tuple(_, key), Value::Tuple(_, model)) = (key, model) else { return false };
     let is_alike = |(item, model): (&Value, &Value)| match item.text_bytes() {
         Some(text) => text.len() <= QUICK_TEXT_BYTES && model.text_bytes().is_some(),
-        None => number_key(item).is_some() && number_key(model).is_some(),
+        None => number_key(item).is_some() && number_key(model).is_some() && scale_of(item) == scale_of(model),
     };
     key.len() == model.len() && key.len() <= 4 && key.iter().zip(model.iter()).all(is_alike)
 }
@@ -91,9 +93,15 @@ fn sort_by_leading_number(
     sort_ties: impl Fn(&mut [u32]) -> Result<()>,
 ) -> Result<()> {
     let (position_mask, before) = (order.len().next_power_of_two() as i64 - 1, MeteredVec::from_slice(order)?);
-    let word =
-        |(position, &index): (usize, &u32)| leading(index as usize).unwrap_or(0) & !position_mask | position as i64;
-    let mut words = MeteredVec::from_exact(order.iter().enumerate().map(word))?;
+    let mut words = MeteredVec::from_exact(order.iter().map(|&index| leading(index as usize).unwrap_or(0)))?;
+    // High bits that all have alike settle nothing, so they are shifted out.
+    let first = words.first().copied().unwrap_or(0);
+    let shared = words.iter().fold(1, |differing, word| differing | word ^ first).leading_zeros().saturating_sub(1);
+    let lowest = words.iter().copied().min().filter(|_| shared > 0).unwrap_or(0);
+    words
+        .iter_mut()
+        .zip(0..)
+        .for_each(|(word, position)| *word = (*word - lowest) << shared & !position_mask | position);
     words.sort_unstable();
     order.iter_mut().zip(words.iter()).for_each(|(index, word)| *index = before[(word & position_mask) as usize]);
     let mut start = 0;
@@ -106,16 +114,21 @@ fn sort_by_leading_number(
     Ok(())
 }
 
-/// An integer that orders as the number does, for a number that a float holds exactly.
+/// An integer that orders as the number does, for a number that a float holds exactly, or the rank of an object.
 #[inline]
 fn number_key(value: &Value) -> Option<i64> {
     let float = match value {
         Value::Int(_, int) if int.unsigned_abs() <= 1 << 53 => *int as f64,
         Value::Float(_, float) if !float.is_nan() => *float,
-        _ => return None,
+        _ => return value.rank().map(|(_, rank)| rank),
     };
     let magnitude = float.abs().to_bits() as i64;
     Some(if float < 0.0 { -magnitude } else { magnitude })
+}
+
+#[inline]
+fn scale_of(value: &Value) -> Option<Scale> {
+    value.rank().map(|(scale, _)| scale)
 }
 
 /// An integer that orders as the first eight bytes of a text do.

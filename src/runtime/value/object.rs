@@ -23,6 +23,15 @@ pub(crate) enum Side {
     InPlace,
 }
 
+/// The kinds of [`rank`](Object::rank). Only ranks of one kind can be compared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scale {
+    Day,
+    Span,
+    ClockReading,
+    Instant,
+}
+
 /// `this` is the value that holds the object. The caller guards against recursion and passes origins on.
 /// No `RefCell` may stay borrowed across a call that can run script code.
 #[allow(unused_variables, reason = "the names document the defaults")]
@@ -56,6 +65,14 @@ pub(crate) trait Object: Any {
         Self: Sized,
     {
         false
+    }
+
+    /// For a self-contained value that compares with some others as an integer does: a scale and its place on that.
+    fn rank(&self) -> Option<(Scale, i64)>
+    where
+        Self: Sized,
+    {
+        None
     }
 
     /// Lets go of the values that were stored in the object after it was made.
@@ -223,7 +240,10 @@ pub(crate) struct ObjectBox {
     stamp: Option<Stamp>,
     pub(in crate::runtime) is_self_contained: bool,
     pub(in crate::runtime) has_script_class: bool,
-    _held: Held,
+    scale: Option<Scale>,
+    rank: i64,
+    /// What it was charged, which is refunded on drop.
+    bytes: u32,
 }
 
 impl ObjectBox {
@@ -268,6 +288,7 @@ impl Object for Plain {
 
 impl Drop for ObjectBox {
     fn drop(&mut self) {
+        memory::refund(self.bytes as usize);
         if !self.is_self_contained {
             release::drop_nested(std::mem::replace(&mut self.object, Box::new(Plain)));
         }
@@ -282,7 +303,9 @@ impl Value {
 
     /// For a Rust type that serves several Python types.
     pub(crate) fn object_of<T: Object>(class: &'static NativeType, object: T) -> Result<Self> {
-        let held = Held::new(memory::shared::<ObjectBox>() + memory::block(size_of::<T>()))?;
+        let bytes = memory::shared::<ObjectBox>() + memory::block(size_of::<T>());
+        memory::charge(bytes)?;
+        let (scale, rank) = object.rank().unzip();
         let stamp = T::has_unstamped_state().then(Stamp::default);
         let boxed = Rc::new(ObjectBox {
             class,
@@ -291,7 +314,9 @@ impl Value {
             object: Box::new(object),
             identity: 0.into(),
             stamp,
-            _held: held,
+            scale,
+            rank: rank.unwrap_or(0),
+            bytes: bytes as u32,
         });
         if T::may_form_cycles() {
             release::track(&boxed)?;
@@ -314,6 +339,12 @@ impl Value {
             Self::Object(_, boxed) => Some(&***boxed),
             _ => None,
         }
+    }
+
+    /// See [`Object::rank`].
+    #[inline(always)]
+    pub(in crate::runtime) fn rank(&self) -> Option<(Scale, i64)> {
+        if let Self::Object(_, boxed) = self { Some((boxed.scale?, boxed.rank)) } else { None }
     }
 
     /// The object, unless it is self-contained.

@@ -8,7 +8,7 @@ use super::moment::Moment;
 use super::{DAY, digits, iso, strftime};
 use crate::runtime::native::FromArg;
 use crate::runtime::prelude::*;
-use crate::runtime::value::Side;
+use crate::runtime::value::{Scale, Side};
 
 pub(super) static DATE: NativeType = NativeType::new("datetime", "date", &TABLE);
 static ISO_CALENDAR_DATE: NativeType = NativeType::subclass("datetime", "IsoCalendarDate", &types::TUPLE);
@@ -219,6 +219,11 @@ impl Object for Date {
 
     fn is_self_contained() -> bool {
         true
+    }
+
+    #[inline]
+    fn rank(&self) -> Option<(Scale, i64)> {
+        Some((Scale::Day, i64::from(self.0.year()) << 9 | i64::from(self.0.ordinal())))
     }
 
     fn type_name(&self) -> Option<&str> {

@@ -8,7 +8,7 @@ use super::{DAY, HOUR, MINUTE, SECOND};
 use crate::library::builtins::round_with;
 use crate::runtime::ops::floats;
 use crate::runtime::prelude::*;
-use crate::runtime::value::Side;
+use crate::runtime::value::{Scale, Side};
 
 const MOST_DAYS: i128 = 999_999_999;
 /// In the order that CPython adds them.
@@ -217,6 +217,11 @@ impl Object for Delta {
 
     fn is_self_contained() -> bool {
         true
+    }
+
+    #[inline]
+    fn rank(&self) -> Option<(Scale, i64)> {
+        Some((Scale::Span, self.0.try_into().ok()?))
     }
 
     fn type_name(&self) -> Option<&str> {

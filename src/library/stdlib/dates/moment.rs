@@ -8,7 +8,7 @@ use super::time_of_day::{Time, clock_fields};
 use super::zones::{self, Zone};
 use super::{DAY, SECOND, clock, iso, strftime, strptime};
 use crate::runtime::prelude::*;
-use crate::runtime::value::Side;
+use crate::runtime::value::{Scale, Side};
 
 pub(crate) static DATETIME: NativeType = NativeType::new("datetime", "datetime", &TABLE).extending(&DATE);
 
@@ -224,6 +224,15 @@ impl Object for Moment {
 
     fn is_self_contained() -> bool {
         true
+    }
+
+    #[inline]
+    fn rank(&self) -> Option<(Scale, i64)> {
+        if self.zone.0.is_none() {
+            Some((Scale::ClockReading, self.reading()))
+        } else {
+            Some((Scale::Instant, self.reading() - self.zone.fixed_offset()?))
+        }
     }
 
     fn type_name(&self) -> Option<&str> {

@@ -135,6 +135,12 @@ impl Zone {
         (self.0.as_object()? as &dyn std::any::Any).downcast_ref()
     }
 
+    /// The offset, if it is plainly the same at all times.
+    #[inline]
+    pub(super) fn fixed_offset(&self) -> Option<i64> {
+        if let Rules::Fixed(offset, _) | Rules::Parsed(offset, _) = self.rules()? { Some(*offset) } else { None }
+    }
+
     /// The entry of the database, if the zone is a `ZoneInfo`.
     #[cfg(feature = "science")]
     pub(crate) fn listed(&self) -> Option<Tz> {
