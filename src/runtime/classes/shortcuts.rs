@@ -86,7 +86,7 @@ impl Instance {
 
     /// The answer of a generated comparison for another instance of the same class, if their fields are plain.
     #[inline(never)]
-    fn compare_fields(&self, vm: &mut Vm, op: Comparison, other: &Self) -> Hook<Value> {
+    fn compare_fields(&self, vm: &mut Vm, op: Comparison, other: &Self) -> Hook<bool> {
         let is_negated = op == Comparison::NotEqual && self.base.is_none() && self.info.lacks(vm, Symbol::NE);
         let called = if is_negated { Comparison::Equal } else { op };
         let place = self.info.place_of(vm, called.method_name())?;
@@ -95,7 +95,7 @@ impl Instance {
             && *own == called
         {
             vm.charge(2 + fields.len())?;
-            return Ok(self.compare_quickly(vm, op, other, fields).map(Value::bool));
+            return Ok(self.compare_quickly(vm, op, other, fields));
         }
         Ok(None)
     }
@@ -191,7 +191,7 @@ impl Vm {
         left: &Value,
         op: Comparison,
         right: &Value,
-    ) -> Hook<Value> {
+    ) -> Hook<bool> {
         let parts = match (left.as_instance(), right.as_instance()) {
             (Some(own), Some(theirs)) => match own.compared_part(self, left)? {
                 Some(part) => theirs.compared_part(self, right)?.map(|other| (part, other)),
@@ -208,9 +208,13 @@ impl Vm {
         };
         let answer = match parts {
             None => return Ok(None),
-            Some((Value::Object(_, own), Value::Object(_, theirs))) => op.of_equality(Rc::ptr_eq(own, theirs)),
-            Some((Value::Object(..), _) | (_, Value::Object(..))) => op.of_equality(false),
-            Some((own, theirs)) => quick_order(own, theirs).map(|order| Value::bool(op.holds_for(Some(order)))),
+            Some((Value::Object(_, own), Value::Object(_, theirs))) => {
+                op.is_equality().then(|| Rc::ptr_eq(own, theirs) == (op == Comparison::Equal))
+            }
+            Some((Value::Object(..), _) | (_, Value::Object(..))) => {
+                op.is_equality().then_some(op == Comparison::NotEqual)
+            }
+            Some((own, theirs)) => quick_order(own, theirs).map(|order| op.holds_for(Some(order))),
         };
         self.charge(1).map(|()| answer)
     }

@@ -20,8 +20,12 @@ fn quick_comparison(a: &Value, op: CompareOp, b: &Value) -> Option<bool> {
         CompareOp::Is => Some(a.is(b)),
         CompareOp::IsNot => Some(!a.is(b)),
         CompareOp::In | CompareOp::NotIn => {
-            let Value::Dict(_, dict) = b else { return None };
-            Some(dict.locate_quickly(a)?.1.is_some() == (op == CompareOp::In))
+            let is_in = match b {
+                Value::Dict(_, dict) => dict.locate_quickly(a)?.1.is_some(),
+                Value::Set(_, set) => set.contains_quickly(a)?,
+                _ => b.as_record()?.has_key_quickly(a)?,
+            };
+            Some(is_in == (op == CompareOp::In))
         }
     }
 }

@@ -349,14 +349,26 @@ impl Vm {
         Ok(())
     }
 
-    pub(super) fn eval_slice(&mut self, [start, stop, step]: &[Option<Expr>; 3]) -> Result<Slice> {
-        let mut bound = |bound: &Option<Expr>| bound.as_ref().map_or(Ok(Value::NONE), |bound| self.eval(bound));
-        Ok(Slice([bound(start)?, bound(stop)?, bound(step)?]))
+    #[inline(always)]
+    pub(super) fn eval_slice(&mut self, bounds: &[Option<Expr>; 3]) -> Result<Slice> {
+        let mut slice = Slice([Value::NONE; 3]);
+        self.eval_bounds(bounds, &mut slice).map(|()| slice)
+    }
+
+    #[inline(always)]
+    fn eval_bounds(&mut self, bounds: &[Option<Expr>; 3], Slice(places): &mut Slice) -> Result<()> {
+        for (bound, place) in bounds.iter().zip(places) {
+            if let Some(bound) = bound {
+                self.eval_into(bound, place)?;
+            }
+        }
+        Ok(())
     }
 
     #[inline(never)]
     fn eval_sliced(&mut self, container: &Value, bounds: &[Option<Expr>; 3]) -> Result<Value> {
-        let slice = self.eval_slice(bounds)?;
+        let mut slice = Slice([Value::NONE; 3]);
+        self.eval_bounds(bounds, &mut slice)?;
         if container.as_object().is_none()
             && let Some(part) = self.slice_of(container, &slice)?
         {

@@ -212,11 +212,14 @@ impl Vm {
         }
         let len = self.len(a)? + self.len(b)?;
         self.charge(len / 2)?;
-        let mut items = Items::with_capacity(len)?;
-        for operand in [a, b] {
-            operand.with_items(|more| items.extend_from_slice(more)).transpose()?;
-        }
-        a.same_kind_with(items).map(Some)
+        let fill = |places: &mut [Value]| {
+            let mut places = places.iter_mut();
+            for operand in [a, b] {
+                operand
+                    .with_items(|items| items.iter().zip(&mut places).for_each(|(item, place)| place.put_copy(item)));
+            }
+        };
+        a.filled_alike(len, fill).map(Some)
     }
 
     fn repeat_count(&mut self, count: &Value) -> Result<usize> {

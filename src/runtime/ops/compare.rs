@@ -196,8 +196,8 @@ impl Vm {
 
     #[inline(never)]
     fn compare_any(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<Value> {
-        if let Some(answer) = self.compare_instances_quickly(a, op, b)? {
-            return Ok(answer);
+        if let Some(truth) = self.compare_instances_quickly(a, op, b)? {
+            return Ok(Value::bool(truth));
         }
         if let Some(derived) = Self::overriding(a, b)
             && let Some(answer) = self.nested(|vm| derived.compare(vm, b, op.swapped(), a))?
@@ -320,11 +320,7 @@ impl Vm {
         match container {
             Value::Dict(_, dict) => Ok(dict.locate(self, item)?.1.is_some()),
             Value::Set(_, set) => set.contains(self, item),
-            Value::Record(..)
-                if let Some(found) = container.as_record().and_then(|record| record.has_key_quickly(item)) =>
-            {
-                Ok(found)
-            }
+
             Value::Tuple(_, items) if let Some(found) = quick_contains(items, item) => {
                 self.charge(items.len()).map(|()| found)
             }

@@ -94,16 +94,23 @@ impl TupleHash {
     }
 }
 
-/// The hash of a tuple of a few short texts, machine integers and truth values, which scripts often group by.
+/// The hash of a short text, a machine integer or a truth value, which takes no charge.
+#[inline(always)]
+pub(in crate::runtime) fn hash_plain_key(key: &Value) -> Option<i64> {
+    match key {
+        Value::Int(_, int) => Some(hash_small(*int)),
+        Value::Bool(_, flag) => Some(i64::from(*flag)),
+        Value::Str(_, text) if text.as_bytes().len() < BYTES_PER_STEP => Some(text.hash()),
+        _ => key.text_bytes().filter(|text| text.len() < BYTES_PER_STEP).map(hash_bytes),
+    }
+}
+
+/// The same for a tuple of a few of those, which scripts often group by.
 #[inline]
 pub(in crate::runtime) fn hash_plain_row(items: &[Value]) -> Option<i64> {
     let mut state = TupleHash::START;
     for item in Some(items).filter(|items| items.len() <= 4)? {
-        state = state.with(match item {
-            Value::Int(_, int) => hash_small(*int),
-            Value::Bool(_, flag) => i64::from(*flag),
-            _ => hash_bytes(item.text_bytes().filter(|text| text.len() < BYTES_PER_STEP)?),
-        });
+        state = state.with(hash_plain_key(item)?);
     }
     Some(state.finish(items.len()))
 }

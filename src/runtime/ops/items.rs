@@ -96,8 +96,11 @@ impl Vm {
         let stride = slice.stride(self, len)?;
         self.charge(1 + stride.len)?;
         let pick = |items: &[Value]| {
-            let picked = stride.positions().map(|position| items.get(position).cloned().unwrap_or(Value::NONE));
-            if sequence.as_list().is_some() { Value::list(Items::from_exact(picked)?) } else { Value::tuple(picked) }
+            sequence.filled_alike(stride.len, |places| {
+                for (place, position) in places.iter_mut().zip(stride.positions()) {
+                    place.put_copy(items.get(position).unwrap_or(const { &Value::NONE }));
+                }
+            })
         };
         sequence.with_items(pick).map(|part| Ok(part?.with_origin(sequence.origin()))).transpose()
     }

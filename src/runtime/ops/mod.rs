@@ -20,7 +20,7 @@ pub(crate) use compare::{
     is_plainly_same, order_of_numbers, order_of_short_texts, quick_equal, quick_order, same_short_text,
 };
 pub(crate) use hash::{hash_bytes, hash_text};
-pub(super) use hash::{hash_plain_row, hash_small};
+pub(super) use hash::{hash_plain_key, hash_plain_row, hash_small};
 pub(super) use items::position_of;
 pub(crate) use iter::Iter;
 pub(super) use iter::Visit;

@@ -204,9 +204,19 @@ impl Value {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pair(first: Self, second: Self) -> Result<Self> {
-        Self::tuple([first, second])
+        Self::filled_tuple(
+            2,
+            #[inline(always)]
+            |places| {
+                if let [first_place, second_place] = places {
+                    first_place.put(first);
+                    second_place.put(second);
+                }
+                Ok(())
+            },
+        )
     }
 
     /// A tuple whose items `fill` writes where they are to stay. Unless it writes them all, no script may see the tuple.
@@ -220,7 +230,24 @@ impl Value {
     }
 
     pub(crate) fn tuple_from(mut items: Items) -> Result<Self> {
-        Self::tuple(items.drain_from(0))
+        Self::filled_tuple(items.len(), |places| {
+            places.iter_mut().zip(items.iter_mut()).for_each(|(place, item)| place.put(item.take()));
+            Ok(())
+        })
+    }
+
+    /// A list of so many items if this is a list, and otherwise a tuple. `fill` writes them all.
+    #[inline]
+    pub(in crate::runtime) fn filled_alike(&self, len: usize, fill: impl FnOnce(&mut [Self])) -> Result<Self> {
+        if self.as_list().is_none() {
+            return Self::filled_tuple(len, |places| {
+                fill(places);
+                Ok(())
+            });
+        }
+        let mut items = Items::from_exact((0..len).map(|_| Self::UNBOUND))?;
+        fill(&mut items);
+        Self::list(items)
     }
 
     /// A list of `items` if this is a list, and otherwise a tuple.

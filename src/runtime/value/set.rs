@@ -2,7 +2,7 @@
 //!
 //! Scripts print `list(set(years))`, so a set of numbers must iterate in CPython's order. That fixes the
 //! hash values, the probe sequence and the moments at which the table grows. Scripts can therefore make
-//! keys collide, and every probe is charged.
+//! keys collide, and all but the first few probes are charged.
 
 use std::cell::{Cell, Ref};
 use std::rc::Rc;
@@ -11,12 +11,13 @@ use super::recent::Version;
 use super::release::{self, Breakable};
 use crate::budget::steps_to_look_up;
 use crate::runtime::citing::Counted;
-use crate::runtime::ops::is_plainly_same;
+use crate::runtime::ops::{hash_plain_key, is_plainly_same};
 use crate::runtime::prelude::*;
 
 const MIN_SLOTS: usize = 8;
 /// Neighbouring slots that are tried before each jump.
 const LINEAR_PROBES: usize = 9;
+const FREE_PROBES: usize = 4;
 /// No value hashes to this, so it marks a slot whose member was removed.
 const REMOVED: i64 = -1;
 
@@ -240,11 +241,31 @@ impl Set {
     }
 
     pub(crate) fn contains(&self, vm: &mut Vm, key: &Value) -> Result<bool> {
-        if let Some(is_member) = self.recall(key) {
+        if let Some(is_member) = self.contains_quickly(key) {
             return Ok(is_member);
         }
         let hash = Self::hash_for_lookup(vm, key)?;
         self.contains_hashed(vm, hash, key).inspect(|&is_member| self.remember(key, is_member))
+    }
+
+    /// The same for a short text or a machine integer, where a few probes tell with no charge and no script code.
+    #[inline(never)]
+    pub(in crate::runtime) fn contains_quickly(&self, key: &Value) -> Option<bool> {
+        if let known @ Some(_) = self.recall(key) {
+            return known;
+        }
+        let (hash, table) = (hash_plain_key(key)?, self.table.borrow());
+        if table.slots.is_empty() || steps_to_look_up(table.slots.len() / 2) > 0 {
+            return (table.len == 0).then_some(false);
+        }
+        let mut probes = Probes::new(hash, table.slots.len());
+        let is_last = |slot: &&Slot| if slot.is_live() { slot.hash == hash } else { slot.hash != REMOVED };
+        let slot = (0..FREE_PROBES).map(|_| &table.slots[probes.next()]).find(is_last)?;
+        let is_member = slot.is_live();
+        (!is_member || is_plainly_same(&slot.member, key)).then(|| {
+            self.remember(key, is_member);
+            is_member
+        })
     }
 
     /// Whether an input's text is a member, if that was found out lately.

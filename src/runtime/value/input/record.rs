@@ -128,7 +128,7 @@ impl<'a> Record<'a> {
     }
 
     /// Whether it has a key, if the document alone tells that, at no charge.
-    #[inline]
+    #[inline(never)]
     pub(in crate::runtime) fn has_key_quickly(self, key: &Value) -> Option<bool> {
         let key = key.text_bytes().filter(|key| key.len() < BYTES_PER_STEP && !self.page.has_edits())?;
         Some(self.page.document().key_position(self.shape(), key).is_some())
