@@ -75,6 +75,14 @@ fn past_its_share_of_memory_tracking_cites_more_and_the_run_goes_on() {
 }
 
 #[test]
+fn summing_the_same_totals_again_takes_no_more_memory() {
+    let script = "g = [a['growth'] for a in accounts]\ntotals = [g[0] + g[1], g[2] + g[3]] * 20\n\
+                  for _ in range(500): total = sum(totals[:])\ntotal";
+    let report = succeeded(with_small_inputs().limits(Limits::default().with_memory_bytes(256 << 10)).run(script));
+    assert!(!report.citations().is_approximate());
+}
+
+#[test]
 fn a_list_that_is_cut_short_keeps_its_count() {
     let interpreter = with_small_inputs().limits(Limits::default().with_listed_pointers(2).with_listed_places(3));
     let report = serde_json::to_value(interpreter.run("[a['id'] for a in accounts]")).unwrap();

@@ -74,14 +74,14 @@ impl<Advance: FnMut(&mut Vm) -> Result<Option<Value>> + 'static> Object for Lazy
 
     fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
         vm.charge(2)?;
-        let mut running = self.0.try_borrow_mut().map_err(|_| reentered(this))?;
+        let mut running = self.0.try_borrow_mut().map_err(|_| reentered(this.type_name()))?;
         running.as_mut().map_or(Ok(None), |advance| advance(vm)).or_else(|error| stop_as_end(Err(error)))
     }
 }
 
 #[cold]
-fn reentered(iterator: &Value) -> Error {
-    Error::unsupported(format_args!("advancing a `{}` from inside itself", iterator.type_name()))
+pub(crate) fn reentered(class: &str) -> Error {
+    Error::unsupported(format_args!("advancing a `{class}` from inside itself"))
 }
 
 pub(crate) fn iterate_each(vm: &mut Vm, iterables: &[Value]) -> Result<MeteredVec<Iter>> {

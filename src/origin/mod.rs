@@ -134,10 +134,9 @@ impl Unions {
         self.pairs.reserve_exact(self.growth_for(origins.len()));
         let mut last = total;
         for more in origins {
-            if more == Origin::EVERYTHING || total == Origin::EVERYTHING {
-                return Origin::EVERYTHING;
-            }
-            if more != last && !more.is_none() {
+            if more.as_record().is_none() || total == Origin::EVERYTHING {
+                total = self.join(total, more);
+            } else if more != last {
                 self.pairs.push([total, more]);
                 (total, last) = (Origin(UNION_BIT | (self.pairs.len() - 1) as u32), more);
             }

@@ -4,7 +4,6 @@
 //! is asked for; the origin on its handle is only a fallback for contents that cite nothing.
 
 use std::cell::Cell;
-
 use std::rc::Rc;
 
 use foldhash::HashSet;

@@ -65,6 +65,8 @@ pub(crate) struct Vm {
     pub(super) identities: i64,
     /// Goes up whenever a class gains or loses a name or a descriptor, which outdates what is cached of any.
     pub(super) class_version: u64,
+    /// Without a class, no library function can run the script's code unasked.
+    pub(crate) has_classes: bool,
     pub(super) symbols: super::classes::Symbols,
     /// The host's limit. A script may set `call_depth` lower.
     max_call_depth: u32,
@@ -119,6 +121,7 @@ impl Vm {
             starred_modules: Vec::new(),
             identities: 0,
             class_version: 0,
+            has_classes: false,
             symbols: Default::default(),
             max_call_depth: settings.call_depth,
             call_depth: settings.call_depth,

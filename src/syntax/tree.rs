@@ -1,7 +1,7 @@
 //! The tree that the evaluator walks. It is immutable and shared between threads.
 //!
-//! Every node costs one step. A [`Stmt`] or [`Branch`] carries the cost of all the nodes that are
-//! certain to be evaluated with it, so that they are charged at once.
+//! Every node costs one step, and a text one more for each KiB. A [`Stmt`] or [`Branch`] carries the cost
+//! of all the nodes that are certain to be evaluated with it, so that they are charged at once.
 
 use std::sync::Arc;
 

@@ -1,6 +1,7 @@
 # input: accounts=accounts.json
 # input: issues=issues.json
 # Copies of records that share a shape, and deep copies that keep what holds no values.
+import collections
 import copy
 
 first, second, third = accounts["records"][:3]
@@ -32,3 +33,14 @@ class Key:
 
 keyed = {"a": [], Key(): 1}
 print([old is new for old, new in zip(keyed, copy.deepcopy(keyed))])
+
+
+class Witness:
+    """Its copy is what the container around it holds by then."""
+
+    def __deepcopy__(self, memo):
+        return len(copy.deepcopy(around, memo))
+
+
+for around in [{"a": 1, "b": Witness(), "c": 2}, [1, Witness(), 2], collections.deque([1, Witness(), 2], 5)]:
+    print(copy.deepcopy(around))

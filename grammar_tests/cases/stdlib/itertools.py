@@ -3,6 +3,10 @@ import operator
 def rest_after_islice():
     numbers = iter(range(10))
     return list(islice(numbers, 1, 6, 3)), list(numbers)
+def pairs_after_an_error():
+    pairs = pairwise(map(lambda n: 6 // n, [1, 2, 0, 3, 6]))
+    try: list(pairs)
+    except ZeroDivisionError: return list(pairs)
 first, second = tee(iter("abc"))
 # Each line is an expression.
 list(islice(count(1, 0.5), 3)), list(islice(cycle("ab"), 5)), list(cycle([])), list(repeat(0, 2)), list(repeat(0, -1)), rest_after_islice()
@@ -19,3 +23,4 @@ list(permutations(range(4), 2)), list(permutations("abc")), list(permutations("a
 list(combinations(range(5), 3)), list(combinations("a", 2)), list(combinations("", 0)), list(combinations_with_replacement("abc", 2)), list(combinations_with_replacement("", 1))
 combinations("a", -1)
 type(count()).__name__
+pairs_after_an_error()

@@ -129,7 +129,7 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
             if counts {
                 cited = vm.join(cited, item.origin());
             }
-            item.release();
+            item.let_go();
             Ok(())
         },
     )?;
@@ -222,7 +222,7 @@ fn search(
                     Some(_) => {}
                     None => best = Some((item.take(), None)),
                 }
-                item.release();
+                item.let_go();
                 Ok(())
             },
         )?,

@@ -49,6 +49,7 @@ impl Vm {
         if ancestors.len() > MAX_ANCESTORS {
             return Err(Error::unsupported(format_args!("a class with more than {MAX_ANCESTORS} ancestors")));
         }
+        self.has_classes = true;
         let class = Rc::new(Class {
             name: Value::str(definition.name)?,
             qualified_name: Value::str(definition.qualified_name)?,

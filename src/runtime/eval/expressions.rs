@@ -126,12 +126,10 @@ impl Vm {
                 let operand = self.eval(operand)?;
                 Ok(Value::Bool(self.cited_by_test(&operand), !self.truth(&operand)?))
             }
-
             ExprKind::Slice(bounds) => Value::object(self.eval_slice(bounds)?),
             ExprKind::Set { items, constant } => self.eval_set(items, *constant),
             ExprKind::Dict(entries) => self.eval_dict(entries),
             ExprKind::FormattedText(parts) => self.eval_formatted(parts),
-
             ExprKind::Function(definition) => self.eval_function(definition),
             ExprKind::Class(definition) => self.eval_class(definition),
             ExprKind::ClassVariable(variables) => self.eval_class_variable(variables),

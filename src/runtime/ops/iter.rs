@@ -521,7 +521,7 @@ impl Vm {
                 if is_found {
                     found = Some(item.take());
                 }
-                item.release();
+                item.let_go();
                 Ok(!is_found)
             },
         )?;

@@ -399,6 +399,7 @@ impl Dict<'_> {
     pub(crate) fn clear(self, vm: &mut Vm) -> Result<()> {
         let own = self.whole(vm)?;
         own.counted.take();
+        // Whoever holds a position in the old table must notice, even if as many keys come back.
         let removals = self.removals().wrapping_add(1);
         own.break_cycles();
         own.table.borrow_mut().removals = removals;
@@ -463,6 +464,19 @@ impl Dict<'_> {
             visit(vm, key, value)?;
         }
         Ok(())
+    }
+
+    /// The entries of a script's own dict whose values can hold values. `None` if a key can too.
+    pub(crate) fn nested_entries(self) -> Hook<MeteredVec<(Value, Value)>> {
+        let (Self::Own(own), mut nested) = (self, MeteredVec::new()) else { return Ok(None) };
+        for (key, value) in own.table.borrow().pairs_from(0) {
+            if key.can_hold_values() {
+                return Ok(None);
+            } else if value.can_hold_values() {
+                nested.push((key.clone(), value.clone()))?;
+            }
+        }
+        Ok(Some(nested))
     }
 
     /// A new `dict` with the same entries.

@@ -59,7 +59,7 @@ impl Value {
 
     /// Drops the value, at no cost if it owns nothing.
     #[inline(always)]
-    pub(crate) fn release(self) {
+    pub(crate) fn let_go(self) {
         ManuallyDrop::new(self).vacate();
     }
 

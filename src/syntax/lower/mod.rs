@@ -123,6 +123,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn static_slot(&mut self, value: Static) -> Slot {
+        // The quick ways with a constant key or a keyword compare it whole, and charge nothing more.
+        if let Static::Text(text) = &value {
+            self.cost += (text.len() >> 10) as u32;
+        }
         Slot::in_statics(self.statics.insert_full(value).0 as u32)
     }
 

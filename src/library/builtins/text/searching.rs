@@ -64,7 +64,7 @@ fn count(vm: &mut Vm, text: Str, sub: &str, start: Bound, end: Bound) -> Result<
     let Some((_, window)) = window(vm, text, [start, end])? else { return Ok(0) };
     vm.charge(window.len() / 8 + steps_to_seek(sub))?;
     let count = occurrences(window, sub).count();
-    vm.charge(count / 4).map(|()| count)
+    vm.charge(if sub.len() > 1 { count / 2 } else { count / 4 }).map(|()| count)
 }
 
 #[inline(always)]

@@ -5,7 +5,6 @@
 use nalgebra::DMatrix;
 
 use super::spectra::Singular;
-
 use crate::runtime::prelude::*;
 
 pub(crate) type Matrix = DMatrix<f64>;

@@ -15,8 +15,6 @@ pub(crate) static MODULE: Module = Module {
         ///
         /// >>> copy.deepcopy({"a": [1, (2, [3])]})
         /// {'a': [1, (2, [3])]}
-        ///
-        /// Differs: a list or a dict that is still being copied starts as a shallow copy, which a `__deepcopy__` inside it could see.
         Def "deepcopy(x, memo=None)" => deep, Itself;
         /// A copy of a dataclass, a named tuple or a date with some fields changed.
         Def "replace(obj, /, **changes)" => replace, Itself;
@@ -172,7 +170,9 @@ impl DeepCopy<'_> {
     fn refill(&self, vm: &mut Vm, source: &Value, copy: &Value) -> Result<()> {
         if let (Some(entries), Some(target)) = (source.as_dict(), copy.as_dict()) {
             // The shallow copy of a plain dict is right already, but for the containers in it.
-            if source.as_object().is_none()
+            // A `__deepcopy__` could see that it has entries too early.
+            if !vm.has_classes
+                && source.as_object().is_none()
                 && let Some(nested) = target.nested_entries()?
             {
                 return nested
@@ -186,9 +186,16 @@ impl DeepCopy<'_> {
             });
         }
         let class = copy.native_type();
-        if copy.as_list().is_some() || class.name == "deque" {
-            for (position, item) in (0..).zip(self.copy_all(vm, source)?.drain_from(0)) {
-                vm.set_item(copy, &Value::int(position), item)?;
+        if let Some(list) = copy.as_list() {
+            let shared = std::mem::take(&mut *list.edit()?);
+            vm.charge(shared.len())?;
+            shared.iter().try_for_each(|item| list.push(self.copy(vm, item)?))?;
+        } else if class.name == "deque" {
+            let shared = vm.collect(copy)?;
+            vm.call_method(copy, "clear", &[])?;
+            for item in shared.iter() {
+                let item = self.copy(vm, item)?;
+                vm.call_method(copy, "append", &[item])?;
             }
         } else if copy.as_object().is_some() && vm.has_operator(class, "setitem") {
             return Err(Error::unsupported(format_args!("`deepcopy` of a `{}`", class.name)));

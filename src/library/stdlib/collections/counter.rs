@@ -97,7 +97,7 @@ fn change(
                 |vm, item| {
                     let origin = vm.cited_by(&item).or(vm.current_record());
                     if op == Add && !is_subclass && counts.increment(vm, &item, origin) {
-                        item.release();
+                        item.let_go();
                         return vm.charge(1);
                     }
                     apply(vm, &item, Value::Int(origin, 1))

@@ -46,7 +46,7 @@ pub(super) struct Field {
     pub(super) part: Part,
     /// `None` for a word or an offset.
     pub(super) digits: Option<Digits>,
-    /// Whether the next piece could match what a shorter reading leaves: a digit, or the colon of an offset.
+    /// Whether the next piece could match what a shorter reading leaves: a field, a digit, or the colon of an offset.
     pub(super) may_give_back: bool,
 }
 

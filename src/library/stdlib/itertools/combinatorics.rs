@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use super::class;
-
 use crate::runtime::prelude::*;
 
 pub(super) static FUNCTIONS: &[Native] = natives! {

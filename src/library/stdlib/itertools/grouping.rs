@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::class;
-use crate::library::iterator::{Lazy, iterator_object, key_of, stop_as_end, whole_pair};
+use crate::library::iterator::{Lazy, iterator_object, key_of, reentered, stop_as_end, whole_pair};
 use crate::runtime::ops::quick_equal;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
@@ -101,6 +101,9 @@ impl GroupBy {
             Some(key) => while runs.next_with(vm, &key)?.is_some() {},
             None => runs.fetch(vm)?,
         }
+        if runs.open_group.get() != number {
+            return Err(reentered(GROUP_BY.name));
+        }
         let Some(key) = runs.pending_key() else { return Ok(Some(false)) };
         halves[0].put_copy(&key);
         runs.last_key.replace(Some(key.clone()));
@@ -146,10 +149,19 @@ struct Pairwise {
     items: Iter,
     /// A list of the last item, if there is one. As a list, it takes care of any cycle through that item.
     previous: Rc<List>,
+    progress: Cell<Progress>,
+}
+
+#[derive(Clone, Copy)]
+enum Progress {
+    Waiting,
+    Running,
+    /// The source has ended or raised, and is not asked again.
+    Finished,
 }
 
 fn pairwise(_: &mut Vm, items: Iter) -> Result<Pairwise> {
-    Ok(Pairwise { items, previous: List::create(Items::new())? })
+    Ok(Pairwise { items, previous: List::create(Items::new())?, progress: Cell::new(Progress::Waiting) })
 }
 
 impl Pairwise {
@@ -157,13 +169,25 @@ impl Pairwise {
         whole_pair(|halves| self.advance_pair(vm, halves))
     }
 
-    fn advance_pair(&self, vm: &mut Vm, [first, second]: &mut [Value; 2]) -> Hook<bool> {
+    fn advance_pair(&self, vm: &mut Vm, halves: &mut [Value; 2]) -> Hook<bool> {
+        match self.progress.get() {
+            Progress::Waiting => self.progress.set(Progress::Running),
+            Progress::Running => return Err(reentered(PAIRWISE.name)),
+            Progress::Finished => return Ok(Some(false)),
+        }
+        let is_found = self.read_pair(vm, halves);
+        self.progress.set(if matches!(is_found, Ok(true)) { Progress::Waiting } else { Progress::Finished });
+        is_found.map(Some)
+    }
+
+    #[inline(always)]
+    fn read_pair(&self, vm: &mut Vm, [first, second]: &mut [Value; 2]) -> Result<bool> {
         let has_previous = self.previous.items_in_place().pop().map(|previous| first.put(previous)).is_some();
         let is_found = (has_previous || self.items.next_into(vm, first)?) && self.items.next_into(vm, second)?;
         if is_found {
             self.previous.push(second.clone())?;
         }
-        Ok(Some(is_found))
+        Ok(is_found)
     }
 }
 

@@ -44,18 +44,3 @@ impl Record<'_> {
         Ok(Some(copy))
     }
 }
-
-impl Dict<'_> {
-    /// The entries of a script's own dict whose values can hold values. `None` if a key can too.
-    pub(crate) fn nested_entries(self) -> Hook<MeteredVec<(Value, Value)>> {
-        let (Self::Own(own), mut nested) = (self, MeteredVec::new()) else { return Ok(None) };
-        for (key, value) in own.table.borrow().pairs_from(0) {
-            if key.can_hold_values() {
-                return Ok(None);
-            } else if value.can_hold_values() {
-                nested.push((key.clone(), value.clone()))?;
-            }
-        }
-        Ok(Some(nested))
-    }
-}

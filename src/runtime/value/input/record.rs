@@ -6,7 +6,6 @@ use std::rc::Rc;
 use super::{BYTES_PER_MAP_ENTRY, Edit, Elements, OVERWRITTEN, Page, PageIndex};
 use crate::budget::BYTES_PER_STEP;
 use crate::response::Node;
-
 use crate::runtime::prelude::*;
 use crate::runtime::value::table::DictTable;
 use crate::runtime::value::{Number, OwnDict};

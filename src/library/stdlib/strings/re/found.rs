@@ -145,17 +145,10 @@ impl Object for Match {
 }
 
 #[inline]
-fn tuple_of(mut items: impl ExactSizeIterator<Item = Result<Value>>) -> Result<Value> {
-    let mut outcome = Ok(());
-    let tuple = Value::tuple((0..items.len()).map(|_| match outcome.is_ok().then(|| items.next()).flatten() {
-        Some(Ok(item)) => item,
-        Some(Err(error)) => {
-            outcome = Err(error);
-            Value::NONE
-        }
-        None => Value::NONE,
-    }));
-    outcome.and(tuple)
+fn tuple_of(items: impl ExactSizeIterator<Item = Result<Value>>) -> Result<Value> {
+    Value::filled_tuple(items.len(), |places| {
+        places.iter_mut().zip(items).try_for_each(|(place, item)| place.put_result(item))
+    })
 }
 
 fn group(vm: &mut Vm, found: &Match, Rest(keys): Rest) -> Result<Value> {
