@@ -5,6 +5,7 @@
 mod arithmetic;
 mod attributes;
 mod compare;
+mod consume;
 mod convert;
 pub(crate) mod floats;
 mod hash;
@@ -19,8 +20,8 @@ pub(super) use arithmetic::quick_arithmetic;
 pub(crate) use compare::{
     is_plainly_same, order_of_numbers, order_of_short_texts, quick_equal, quick_order, same_short_text,
 };
+pub(super) use consume::Visit;
 pub(crate) use hash::{hash_bytes, hash_text};
 pub(super) use hash::{hash_plain_key, hash_plain_row, hash_small};
 pub(super) use items::position_of;
 pub(crate) use iter::Iter;
-pub(super) use iter::Visit;
