@@ -43,7 +43,7 @@ impl Value {
 
 /// Whether what a member was seen at once to cite can be kept. A record or a list cites more once it is written to.
 #[inline(always)]
-fn is_lasting(value: &Value) -> bool {
+pub(super) fn is_lasting(value: &Value) -> bool {
     !matches!(value, Value::Record(..) | Value::List(..))
 }
 

@@ -10,7 +10,7 @@ use std::cmp::Ordering;
 use super::lookup::Lookup;
 use super::{Instance, Named, Symbol, SymbolId, Write};
 use crate::response::same_text;
-use crate::runtime::citing::ROW_MEMBERS;
+use crate::runtime::citing::{ROW_MEMBERS, is_lasting};
 use crate::runtime::ops::quick_order;
 use crate::runtime::prelude::*;
 
@@ -308,8 +308,8 @@ fn make_room(row: &mut Items, keys: &Keys, position: usize) -> Result<()> {
     Ok(())
 }
 
-/// Whether the value will always cite the same. A record cites more once it is written to.
+/// Whether the value will always cite the same.
 #[inline(always)]
 fn has_settled_origin(value: &Value) -> bool {
-    !matches!(value, Value::Record(..)) && value.whole_origin().is_some()
+    is_lasting(value) && value.whole_origin().is_some()
 }

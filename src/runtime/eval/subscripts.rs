@@ -123,7 +123,7 @@ impl Vm {
     fn eval_own_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         if let (Form::Field(row, site), ExprKind::Field(field)) = (expr.form, &expr.kind)
             && let (Some(Value::Dict(origin, dict)), Some(key), Some(cache)) =
-                (self.peek_slot(row), self.peek_slot(field.key), self.field_cache(site))
+                (self.peek_slot(row), self.peek_slot(field.key).and_then(Value::text_bytes), self.field_cache(site))
             && dict.read_recalled(cache, key, out)
         {
             out.inherit(*origin);

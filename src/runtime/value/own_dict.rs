@@ -163,26 +163,22 @@ impl OwnDict {
     /// Looks up a constant key. Dicts built by one display keep it at one position, which `cache` remembers.
     #[inline(never)]
     pub(in crate::runtime) fn read_cached(&self, cache: &mut FieldCache, key: &str, out: &mut Value) -> bool {
-        let table = self.table.borrow();
-        if table
-            .entries
-            .get(cache.own_position as usize)
-            .is_none_or(|entry| !entry.key.text_bytes().is_some_and(|other| same_text(other, key.as_bytes())))
-        {
-            let Some(position) = position_of_text(&table, key) else { return false };
-            cache.own_position = position as u32;
+        if self.read_recalled(cache, key.as_bytes(), out) {
+            return true;
         }
-        out.put_copy(&table.entries[cache.own_position as usize].value);
+        let Some(position) = self.position_of_text(key) else { return false };
+        cache.own_position = position as u32;
+        out.put_copy(&self.table.borrow().entries[position].value);
         true
     }
 
     /// The same if `key` is where `cache` last found it.
     #[inline(always)]
-    pub(in crate::runtime) fn read_recalled(&self, cache: &FieldCache, key: &Value, out: &mut Value) -> bool {
+    pub(in crate::runtime) fn read_recalled(&self, cache: &FieldCache, key: &[u8], out: &mut Value) -> bool {
         let table = self.table.borrow();
         let entry = table.entries.get(cache.own_position as usize);
         entry
-            .filter(|entry| entry.key.text_bytes().zip(key.text_bytes()).is_some_and(|(a, b)| same_text(a, b)))
+            .filter(|entry| entry.key.text_bytes().is_some_and(|other| same_text(other, key)))
             .map(|entry| out.put_copy(&entry.value))
             .is_some()
     }
