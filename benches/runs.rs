@@ -49,8 +49,9 @@ fn main() {
     let [cramped, roomy] = [SPAWNED_STACK, MAIN_STACK].map(|stack_bytes| start(&Interpreter::new(), stack_bytes));
     println!("compiling and running `1 + 1`: {:.1} microseconds", roomy * 1e6);
     println!("the same on a 2 MiB stack: {:.2}x the time", cramped / roomy);
-    let [small, large] = [1, 1000].map(|copies| start(&with_accounts(copies), MAIN_STACK));
-    println!("the same with an input 1,000 times larger: {:.2}x the time", large / small);
+    let first = |copies| seconds_a_run(&with_accounts(copies), "accounts[0]['Name']", 1, MAIN_STACK, 2000);
+    let [small, large] = [1, 1000].map(first);
+    println!("reading one record of an input that is 1,000 times larger: {:.2}x the time", large / small);
     let medium = with_accounts(25);
     let [one, two] = [1, 2].map(|threads| seconds_a_run(&medium, GROUPING, threads, MAIN_STACK, 200));
     println!("two threads on one response: {:.2}x the throughput", one / two);

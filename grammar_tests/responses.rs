@@ -83,10 +83,13 @@ fn the_samples_take_little_more_memory_than_their_text() {
 }
 
 #[test]
-fn an_input_that_the_script_never_names_costs_nothing() {
-    let peak = |items: usize| {
+fn a_script_pays_only_for_an_array_that_it_takes_hold_of() {
+    let peak = |script, items: usize| {
         let numbers = Response::from_serialize(&vec![0; items]).unwrap();
-        Interpreter::new().input("numbers", numbers).run("1 + 1").usage().peak_memory_bytes
+        succeeded(Interpreter::new().input("numbers", numbers).run(script)).usage().peak_memory_bytes
     };
-    assert_eq!(peak(1), peak(100_000));
+    for script in ["1 + 1", "numbers[-1]", "sum(n for n in numbers)", "def unused():\n    return numbers"] {
+        assert_eq!(peak(script, 1), peak(script, 10_000), "{script}");
+    }
+    assert!(peak("held = numbers", 1) < peak("held = numbers", 10_000));
 }

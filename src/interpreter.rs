@@ -209,5 +209,7 @@ pub(crate) fn run_to_result(vm: &mut Vm, program: &Program) -> runtime::Result<O
     }
     // Neither an input that happens to be called `result` nor an earlier script's is this script's answer.
     let was_assigned = vm.has_global(RESULT_WAS_ASSIGNED);
-    Ok(vm.global("result").filter(|result| was_assigned || !before.is_some_and(|old| old.is(result))))
+    let result = vm.global("result");
+    let is_old = |result: &Value| before.is_some_and(|old| old.is(result)) || vm.is_input("result", result);
+    Ok(result.filter(|result| was_assigned || !is_old(result)))
 }

@@ -172,16 +172,7 @@ impl Vm {
         self.open_input(name, response)?.root()
     }
 
-    /// Binds a response to a global, for a run of one program that is already loaded.
-    pub(crate) fn bind_input(&mut self, name: &str, response: &Response) -> Result<()> {
-        let input = self.open_input(name, response)?;
-        // Listing an array takes time by its length, and of an input that the program never names only the name is used.
-        let root = if self.global_slots.contains_key(name) { input.root()? } else { Value::NONE };
-        self.set_global(name, root);
-        Ok(())
-    }
-
-    fn open_input(&mut self, name: &str, response: &Response) -> Result<Rc<Input>> {
+    pub(super) fn open_input(&mut self, name: &str, response: &Response) -> Result<Rc<Input>> {
         let first_record = self.inputs.last().map_or(1, |input| input.records().end);
         Input::open(name, response, first_record).inspect(|input| self.inputs.push(input.clone()))
     }

@@ -161,7 +161,7 @@ impl Vm {
     pub(super) fn delete(&mut self, target: &Target) -> Result<()> {
         match target {
             Target::Store(variable) | Target::StoreCell(variable) => {
-                self.recall(variable.slot);
+                self.take_hold(variable.slot)?;
                 // A built-in that the global was hiding shows again.
                 let mut hidden =
                     if variable.slot.is_static() { self.predefined(&variable.name)? } else { Value::UNBOUND };

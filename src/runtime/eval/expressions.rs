@@ -97,7 +97,7 @@ impl Vm {
             ExprKind::Field(field) => self.eval_any_field(field, out),
             ExprKind::Binary(op, operands) => self.eval_any_operator(operands, out, *op),
             ExprKind::Item(operands) if matches!(operands[0].kind, ExprKind::Field(_)) => {
-                self.eval_item_of_field(operands, out)
+                self.eval_element(operands, out)
             }
             ExprKind::Item(operands) => self.eval_any_item(operands, out),
             ExprKind::Call(call) => self.eval_any_call(call, out),

@@ -15,6 +15,7 @@ mod displays;
 mod expressions;
 mod frames;
 mod generators;
+mod globals;
 mod handlers;
 mod imports;
 mod loops;
@@ -29,10 +30,10 @@ mod updates;
 
 use super::classes::SymbolId;
 use super::prelude::*;
-use super::text::{Wanted, suggest};
+
 use super::value::FieldCache;
 use crate::syntax::Span;
-use crate::syntax::tree::{Program, Site, Slot, Static, StmtKind, Variable};
+use crate::syntax::tree::{Program, Site, Slot, Static, StmtKind};
 pub(super) use comprehensions::GeneratorExpression;
 pub(super) use conditions::Truth;
 pub(crate) use generators::Generator;
@@ -100,43 +101,6 @@ impl Vm {
         Ok(())
     }
 
-    /// What a global holds before the script assigns it. Built-ins are put in their slots up front,
-    /// so that loading one is like loading any other variable.
-    fn predefined(&mut self, name: &str) -> Result<Value> {
-        if let Some(value) = self.unmentioned_globals.remove(name) {
-            return Ok(value);
-        }
-        let exports = |module: &&&Module| !name.starts_with('_') && module.names().any(|member| member == name);
-        if let Some(module) = self.starred_modules.iter().rev().find(exports) {
-            return Ok(self.module_member(module, name)?.unwrap_or(Value::UNBOUND));
-        }
-        match name {
-            "__name__" => Value::str("__main__"),
-            _ if self.library.builtins.names().any(|builtin| builtin == name) => {
-                Ok(self.module_member(self.library.builtins, name)?.unwrap_or(Value::UNBOUND))
-            }
-            _ => Ok(Value::UNBOUND),
-        }
-    }
-
-    pub(crate) fn set_global(&mut self, name: &str, value: Value) {
-        match self.global_slots.get(name) {
-            Some(&slot) => self.stack[slot as usize] = value,
-            None => drop(self.unmentioned_globals.insert(name.into(), value)),
-        }
-    }
-
-    /// Unlike reading the global, this does not make the answer cite the code that assigned it.
-    pub(crate) fn has_global(&self, name: &str) -> bool {
-        self.global_slots.get(name).is_some_and(|&slot| self.is_bound(slot))
-    }
-
-    pub(crate) fn global(&mut self, name: &str) -> Option<Value> {
-        let slot = Slot::in_statics(*self.global_slots.get(name)?);
-        self.recall(slot);
-        Some(self.slot(slot).clone()).filter(|value| !value.is_unbound())
-    }
-
     #[inline(always)]
     fn tally(&mut self, site: Site, truth: bool) -> bool {
         self.sites[site as usize].tally[usize::from(truth)] += 1;
@@ -188,46 +152,5 @@ impl Vm {
     fn locate(&self, mut error: Error, span: Span) -> Error {
         error.locate(span, self.focus.enclosing_record());
         error
-    }
-
-    /// Loads a variable whose slot is empty, which may be a global that the trace has put aside.
-    #[cold]
-    fn load_from_empty_slot(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
-        self.recall(variable.slot);
-        out.put_copy(self.slot(variable.slot));
-        if out.is_unbound() { Err(self.unbound(variable)) } else { Ok(()) }
-    }
-
-    #[cold]
-    fn unbound(&self, Variable { slot, name, is_free }: &Variable) -> Error {
-        if *is_free {
-            let message = format!(
-                "cannot access free variable '{name}' where it is not associated with a value in enclosing scope"
-            );
-            return Error::new(&exceptions::NAME_ERROR, message);
-        }
-        if !slot.is_static() {
-            let message = format!("cannot access local variable '{name}' where it is not associated with a value");
-            return Error::new(&exceptions::UNBOUND_LOCAL_ERROR, message);
-        }
-        if self.library.builtins.lacks(name) {
-            return Error::unsupported(format_args!("`{name}`")).with_hint(super::hints::instead_of(name));
-        }
-        if let Some(module) = self.starred_modules.iter().find(|module| module.lacks(name)) {
-            return Error::unsupported(format_args!("`{}.{name}`", module.name));
-        }
-        let error = Error::new(&exceptions::NAME_ERROR, format!("name '{name}' is not defined"));
-        if self.handlers_active > 0 {
-            return error;
-        }
-        let bound = self.global_slots.iter().filter(|&(_, &slot)| self.is_bound(slot)).map(|(name, _)| &**name);
-        let unmentioned = self.unmentioned_globals.keys().map(|name| &**name);
-        let variables = bound.chain(unmentioned);
-        let is_misspelt = || Wanted::new(name).nearest(variables.clone()).is_some();
-        let hint = super::hints::hint_for_known_name(name, &self.modules)
-            .or_else(|| super::hints::hint_for_member(name, &self.modules).filter(|_| !is_misspelt()))
-            .or_else(|| suggest(name, variables))
-            .or_else(|| suggest(name, self.library.builtins.names()));
-        error.with_hint(hint)
     }
 }

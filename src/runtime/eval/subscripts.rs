@@ -204,25 +204,30 @@ impl Vm {
         self.eval_any(expr, out)
     }
 
-    /// The field, if it is an array of an input that has not become a list.
+    /// The value of a global or a field, if it is an array of an input that has not become a list.
     #[inline]
-    fn unlisted_array(&mut self, field: &Field) -> Hook<Elements> {
-        if let ExprKind::Load(variable) = &field.container.kind
-            && self.slot(variable.slot).is_unbound()
+    fn unlisted_array(&mut self, array: &Expr) -> Hook<Elements> {
+        let (variable, field) = match &array.kind {
+            ExprKind::Field(field) => (&field.container, Some(field)),
+            _ => (array, None),
+        };
+        if let Form::Slot(slot) = variable.form
+            && self.slot(slot).is_unbound()
+            && let (Some(input), None) = (self.waiting_input(slot), field)
         {
-            self.recall(variable.slot);
+            return input.elements();
         }
-        let Some(record) = self.peek_record(&field.container) else { return Ok(None) };
+        let Some((field, record)) = field.and_then(|field| Some(field).zip(self.peek_record(variable))) else {
+            return Ok(None);
+        };
         record.elements(self.slot(field.key).text_bytes().unwrap_or_default())
     }
 
-    /// `record["key"][index]` takes one element of an input's array without making a list of them all.
+    /// `array[index]` takes one element of an input's array without making a list of them all.
     #[inline(never)]
-    pub(super) fn eval_item_of_field(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
-        let ExprKind::Field(field) = &operands[0].kind else { return self.eval_any_item(operands, out) };
-
+    pub(super) fn eval_element(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
         if let Some(&Value::Int(_, index)) = self.peek(&operands[1])
-            && let Some(elements) = self.unlisted_array(field)?
+            && let Some(elements) = self.unlisted_array(&operands[0])?
             && let Some(position) = position_of(index, elements.len())
             && elements.read(position, out)?
         {
@@ -231,12 +236,10 @@ impl Vm {
         self.eval_any_item(operands, out)
     }
 
-    /// Starts a loop. One over `record["key"]` reads an input's array where it lies, without making a list of it.
+    /// Starts a loop. One over an input's array reads it where it lies, without making a list of it.
     pub(super) fn eval_iterable(&mut self, iterable: &Expr) -> Result<Iter> {
         let [value] = &mut *Scratch::new();
-        if let ExprKind::Field(field) = &iterable.kind
-            && let Some(elements) = self.unlisted_array(field)?
-        {
+        if let Some(elements) = self.unlisted_array(iterable)? {
             return Ok(Iter::elements(elements));
         }
         self.eval_into(iterable, value)?;
@@ -249,8 +252,8 @@ impl Vm {
     pub(super) fn eval_entry(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         let ExprKind::Item(operands) = &expr.kind else { return self.eval_any(expr, out) };
         let [spare] = &mut *Scratch::new();
-        if let Some(container) = self.peek(&operands[0])
-            && let Some(key) = self.glance(&operands[1], spare)
+        let Some(container) = self.peek(&operands[0]) else { return self.eval_element(operands, out) };
+        if let Some(key) = self.glance(&operands[1], spare)
             && container.read_entry_quickly(key, out)
         {
             out.mark_selected(container.origin(), key.origin());

@@ -69,7 +69,13 @@ impl Vm {
     #[cfg(feature = "science")]
     pub(crate) fn mentioned_variable(&mut self, name: &str) -> Hook<Value> {
         match self.tables.mentioned.iter().find(|(mentioned, _)| **mentioned == *name) {
-            Some((_, own)) => Ok(own.clone().or_else(|| self.global(name))),
+            Some((_, Some(own))) => Ok(Some(own.clone())),
+            Some((_, None)) => {
+                if let Some(&slot) = self.global_slots.get(name) {
+                    self.take_hold(crate::syntax::tree::Slot::in_statics(slot))?;
+                }
+                Ok(self.global(name))
+            }
             None => Err(Error::unsupported(format_args!("`@{name:.80}` where the script does not spell it out"))
                 .with_hint(Some("Pass the variable in `local_dict`.".into()))),
         }

@@ -76,7 +76,7 @@ impl Vm {
     pub(super) fn start_trace(&mut self, statements: usize) {
         for input in &self.inputs {
             let global = self.global_slots.get(&*input.name).map(|&slot| &self.stack[slot as usize]);
-            input.is_global.set(global.is_some_and(|global| input.root().is_ok_and(|root| root.is(global))));
+            input.is_global.set(global.is_some_and(|global| input.is_root(global)));
         }
         self.trace = Trace { mark: self.trace.mark.max(1), output: self.output_so_far(), ..Trace::default() };
         if statements > MAX_STATEMENTS || statements * self.global_slots.len() > MAX_GLOBALS_TIMES_STATEMENTS {
@@ -156,11 +156,7 @@ impl Vm {
     #[cold]
     pub(super) fn recall(&mut self, slot: Slot) {
         let Trace { globals, needs, .. } = &mut self.trace;
-        let position =
-            globals.binary_search_by_key(&slot.index, |global| global.slot).ok().filter(|_| slot.is_static());
-        let Some(global) = position.map(|position| &mut globals[position]).filter(|global| !global.is_recalled) else {
-            return;
-        };
+        let Some(global) = aside_of(globals, slot).filter(|global| !global.is_recalled) else { return };
         global.is_recalled = true;
         let current = &mut self.stack[slot.index as usize];
         if current.is_unbound() {
@@ -172,11 +168,20 @@ impl Vm {
         }
     }
 
+    /// Changes how a recalled global is held, which is no statement's doing.
+    pub(super) fn replace_untraced(&mut self, slot: Slot, value: Value) {
+        if let Some(global) = aside_of(&mut self.trace.globals, slot) {
+            global.value = value.clone();
+        }
+        self.slot_mut(slot).set(value);
+    }
+
     /// Whether a global has a value. This is not a use of it.
     pub(super) fn is_bound(&self, slot: u32) -> bool {
         let aside = self.trace.globals.binary_search_by_key(&slot, |global| global.slot).ok();
         let aside = aside.map(|position| &self.trace.globals[position]).filter(|global| !global.is_recalled);
-        !self.stack[slot as usize].is_unbound() || aside.is_some_and(|global| !global.value.is_unbound())
+        let has_value = |global: &Value| !global.is_unbound() || global.is_waiting_input();
+        has_value(&self.stack[slot as usize]) || aside.is_some_and(|global| has_value(&global.value))
     }
 
     /// Ends the trace, once the result has been taken, and tells what the run did.
@@ -215,6 +220,11 @@ impl Vm {
         }
         cited
     }
+}
+
+fn aside_of(globals: &mut [Aside], slot: Slot) -> Option<&mut Aside> {
+    let position = globals.binary_search_by_key(&slot.index, |global| global.slot).ok().filter(|_| slot.is_static())?;
+    globals.get_mut(position)
 }
 
 /// The `roots` and all that they need, in order, without the last, which is no statement.

@@ -137,6 +137,30 @@ impl Input {
         page.read(self.response.0.root(), Origin::record(self.first_record))
     }
 
+    /// The root, unless it is an array, whose listing takes time by its length. An empty slot that cites it stands for that.
+    pub(in crate::runtime) fn waiting_root(&self) -> Result<Value> {
+        if self.root_array().is_some() { Ok(Value::Unbound(Origin::record(self.first_record))) } else { self.root() }
+    }
+
+    fn root_array(&self) -> Option<u32> {
+        let document = &self.response.0;
+        if let Node::Array(number) = document.node(document.root()) { Some(number) } else { None }
+    }
+
+    /// Whether a value is the root, waiting or not. It makes no list.
+    pub(in crate::runtime) fn is_root(&self, value: &Value) -> bool {
+        match self.root_array() {
+            Some(_) if value.is_unbound() => value.origin() == Origin::record(self.first_record),
+            Some(array) => self.lists.borrow().get(&array).is_some_and(|list| list.is(value)),
+            None => self.root().is_ok_and(|root| root.is(value)),
+        }
+    }
+
+    /// The root, if it is an array that has not become a list.
+    pub(in crate::runtime) fn elements(&self) -> Hook<Elements> {
+        self.root_array().map_or(Ok(None), |array| Elements::of(&self.pages.borrow()[0], array))
+    }
+
     /// Whether the script has reached this array.
     pub(crate) fn has_listed(&self, container: u32) -> bool {
         self.lists.borrow().contains_key(&container) || self.indexed.borrow().contains(&container)
@@ -272,6 +296,11 @@ impl Page {
 }
 
 impl Value {
+    /// See [`Input::waiting_root`].
+    pub(in crate::runtime) fn is_waiting_input(&self) -> bool {
+        self.is_unbound() && !self.origin().is_none()
+    }
+
     /// Asks the processor for the values of a record that a loop is soon to reach.
     #[inline(always)]
     pub(in crate::runtime) fn prefetch_record(&self) {
