@@ -40,8 +40,9 @@ impl Source {
     pub(crate) fn new(text: &str) -> Self {
         // Keep just enough of an oversized script for `compile` to see that it is one.
         let text = &text[..text.ceil_char_boundary(2 * super::MAX_SOURCE_BYTES + 8)];
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
-        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
+        let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect();
         Self { text, line_starts, number: None }
     }
 

@@ -124,14 +124,14 @@ impl Lowerer<'_> {
 
     /// Resolves a name, and tells whether its slot holds a cell.
     pub(super) fn variable(&mut self, name: &str, role: Role) -> (Variable, bool) {
-        let name = &*self.mangled(name);
-        let place = self.scopes.place(name, role);
+        let name = self.mangled(name);
+        let place = self.scopes.place(&name, role);
         let slot = match place {
-            Place::Global => self.static_slot(Static::Global(name.into())),
+            Place::Global => self.static_slot(Static::Global(name.clone())),
             Place::Local(slot) | Place::Cell(slot) | Place::Free(slot) | Place::Copied(slot) => slot,
         };
         (
-            Variable { slot, name: name.into(), is_free: matches!(place, Place::Free(_) | Place::Copied(_)) },
+            Variable { slot, name, is_free: matches!(place, Place::Free(_) | Place::Copied(_)) },
             matches!(place, Place::Cell(_) | Place::Free(_)),
         )
     }

@@ -1,7 +1,7 @@
 //! The parser's tree to ours: resolves names, counts steps, and refuses what the parser lets through.
 //!
-//! Whether a variable needs a cell depends on code that comes after it, so lowering runs twice.
-//! The first pass only fills in the [`Scopes`]; its tree is thrown away.
+//! Whether a variable needs a cell depends on code that comes after it, so a top-level statement that opens a scope is
+//! lowered twice. The first pass only fills in the [`Scopes`]; its tree is thrown away.
 
 mod classes;
 mod expressions;
@@ -23,6 +23,9 @@ use super::{Refusal, Result, Source, Span};
 pub(crate) use classes::mangle;
 use scopes::Scopes;
 
+/// About how much source there is for each distinct global or constant.
+const BYTES_PER_STATIC: usize = 16;
+
 pub(super) fn program(
     source: &Arc<Source>,
     occupied: &Occupied,
@@ -30,17 +33,13 @@ pub(super) fn program(
     templates: &[Template],
     depth: usize,
 ) -> Result<Program> {
-    let mut scopes = Scopes::new();
-    Lowerer::new(source, templates, &mut scopes).program(suite, depth)?;
-    scopes.resolve()?;
-    Lowerer { statics: occupied.statics.clone(), sites: occupied.sites, ..Lowerer::new(source, templates, &mut scopes) }
-        .program(suite, depth)
+    Lowerer::new(source, occupied, templates).program(suite, depth)
 }
 
 struct Lowerer<'a> {
     source: &'a Arc<Source>,
     templates: &'a [Template],
-    scopes: &'a mut Scopes,
+    scopes: Scopes,
     statics: Statics,
     sites: Site,
     /// Steps for the nodes lowered since the current statement or branch began.
@@ -63,11 +62,13 @@ struct Lowerer<'a> {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(source: &'a Arc<Source>, templates: &'a [Template], scopes: &'a mut Scopes) -> Self {
+    fn new(source: &'a Arc<Source>, occupied: &Occupied, templates: &'a [Template]) -> Self {
+        let mut statics = occupied.statics.clone();
+        statics.reserve(source.text().len() / BYTES_PER_STATIC);
         Self {
-            scopes,
-            statics: Statics::default(),
-            sites: 0,
+            scopes: Scopes::new(),
+            statics,
+            sites: occupied.sites,
             cost: 0,
             loops: 0,
             yields: 0,
@@ -81,6 +82,20 @@ impl<'a> Lowerer<'a> {
             refusals: Vec::new(),
             mentioned: None,
         }
+    }
+
+    /// Lowers a top-level statement, and does so again if its names could not be resolved the first time.
+    fn with_names_resolved<T>(&mut self, lower: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        let (statics, sites, refusals) = (self.statics.len(), self.sites, self.refusals.len());
+        let first_scope = self.scopes.begin_statement();
+        let lowered = lower(self)?;
+        if !self.scopes.resolve_from(first_scope)? {
+            return Ok(lowered);
+        }
+        self.statics.truncate(statics);
+        self.refusals.truncate(refusals);
+        self.sites = sites;
+        lower(self)
     }
 
     /// Notes a construct that is not supported. Lowering goes on, to find the others.

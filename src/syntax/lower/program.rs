@@ -13,11 +13,11 @@ impl Lowerer<'_> {
         for (position, statement) in suite.iter().enumerate() {
             let span = self.whole_span(statement);
             if let (ast::Stmt::Expr(last), true) = (statement, position + 1 == suite.len()) {
-                result = Some(self.branch(&last.value)?);
+                result = Some(self.with_names_resolved(|this| this.branch(&last.value))?);
                 outline.push(TopLevel { span, may_change: Box::default() });
                 continue;
             }
-            for lowered in self.block(std::slice::from_ref(statement))? {
+            for lowered in self.with_names_resolved(|this| this.block(std::slice::from_ref(statement)))? {
                 outline.push(TopLevel { span, may_change: globals_it_may_change(&lowered) });
                 body.push(lowered);
             }

@@ -1,6 +1,6 @@
 //! Which scope owns each name, and where in its frame the name lives.
 //!
-//! The first lowering pass records bindings and uses. [`Scopes::resolve`] assigns slots, and the second
+//! The first lowering pass records bindings and uses. [`Scopes::resolve_from`] assigns slots, and the second
 //! pass, which opens the same scopes in the same order, reads them.
 
 use foldhash::fast::RandomState;
@@ -121,7 +121,8 @@ impl Scopes {
     pub(super) fn place(&mut self, name: &str, role: Role) -> Place {
         if !self.resolved {
             self.note(self.current, name, role);
-            return Place::Global;
+            // Inside a scope the tree is thrown away, so any slot will do.
+            return if self.current == 0 { Place::Global } else { Place::Local(Slot::in_frame(0)) };
         }
         let scope = &self.scopes[self.current];
         let Some(owner) = scope.symbols.get(name).and_then(|symbol| symbol.owner) else { return Place::Global };
@@ -215,9 +216,16 @@ impl Scopes {
         }
     }
 
-    pub(super) fn resolve(&mut self) -> Result<()> {
+    /// Starts the first pass over a top-level statement, and gives the number of the first scope that it may open.
+    pub(super) fn begin_statement(&mut self) -> usize {
+        self.resolved = false;
+        self.opened
+    }
+
+    /// Starts the second pass, and tells whether there are any scopes for it.
+    pub(super) fn resolve_from(&mut self, first: usize) -> Result<bool> {
         // Parameters were noted first, so they get the first slots.
-        for scope in 1..self.scopes.len() {
+        for scope in first..self.scopes.len() {
             for index in 0..self.scopes[scope].symbols.len() {
                 if matches!(self.scopes[scope].symbols[index].role, Role::Parameter | Role::Bound) {
                     let slot = self.new_slot(self.scopes[scope].frame);
@@ -226,13 +234,13 @@ impl Scopes {
                 }
             }
         }
-        for scope in 1..self.scopes.len() {
+        for scope in first..self.scopes.len() {
             for index in 0..self.scopes[scope].symbols.len() {
                 self.resolve_outer(scope, index)?;
             }
         }
-        (self.current, self.opened, self.resolved) = (0, 1, true);
-        Ok(())
+        (self.opened, self.resolved) = (first, true);
+        Ok(first < self.scopes.len())
     }
 
     fn resolve_outer(&mut self, scope: usize, index: usize) -> Result<()> {
