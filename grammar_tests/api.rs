@@ -20,7 +20,9 @@ fn the_result_is_the_last_expression_or_else_the_global_result() {
     assert_eq!(result_of("result = 1\nexit()\n2"), "1");
     assert_eq!(result_of(""), "null");
     let named_result = Interpreter::new().input("result", "[1]".parse().unwrap());
-    assert_eq!(named_result.run("x = result[0]").value().to_string(), "null");
+    for (script, value) in [("x = result[0]", "null"), ("x = result", "null"), ("result = result + [2]", "[1,2]")] {
+        assert_eq!(named_result.run(script).value().to_string(), value, "{script}");
+    }
 }
 
 #[test]

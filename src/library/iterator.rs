@@ -18,6 +18,7 @@ macro_rules! iterator_object {
                 true
             }
 
+            #[inline(always)]
             fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
                 self.advance(vm)
             }
@@ -72,6 +73,7 @@ impl<Advance: FnMut(&mut Vm) -> Result<Option<Value>> + 'static> Object for Lazy
         true
     }
 
+    #[inline(always)]
     fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
         vm.charge(2)?;
         let mut running = self.0.try_borrow_mut().map_err(|_| reentered(this.type_name()))?;

@@ -5,6 +5,8 @@ use crate::runtime::prelude::*;
 pub(crate) struct NamedTuple {
     fields: &'static [&'static str],
     tuple: Value,
+    /// Its `repr` names its module.
+    is_qualified: bool,
 }
 
 impl NamedTuple {
@@ -14,7 +16,20 @@ impl NamedTuple {
         fields: &'static [&'static str; N],
         items: [Value; N],
     ) -> Result<Value> {
-        Value::object_of(class, Self { fields, tuple: Value::tuple(items)? })
+        Value::object_of(class, Self { fields, tuple: Value::tuple(items)?, is_qualified: false })
+    }
+
+    /// One of integers whose `repr` names its module.
+    #[inline]
+    pub(crate) fn qualified<const N: usize>(
+        class: &'static NativeType,
+        fields: &'static [&'static str; N],
+        items: [i64; N],
+    ) -> Result<Value> {
+        Value::object_of(
+            class,
+            Self { fields, tuple: Value::tuple(items.into_iter().map(Value::int))?, is_qualified: true },
+        )
     }
 
     fn entries(&self) -> impl Iterator<Item = (&'static str, &Value)> {
@@ -35,7 +50,14 @@ impl Object for NamedTuple {
         Some(&self.tuple)
     }
 
+    fn has_plain_items(&self) -> bool {
+        true
+    }
+
     fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
+        if self.is_qualified {
+            write!(out, "{}.", this.native_type().module)?;
+        }
         out.push_str(this.type_name())?;
         for (position, (field, item)) in self.entries().enumerate() {
             write!(out, "{}{field}=", if position == 0 { "(" } else { ", " })?;

@@ -27,6 +27,14 @@ pub(crate) struct Counted {
     pub(super) len: u32,
 }
 
+impl Counted {
+    /// The answer for a container of so many items, if all of them have been counted.
+    #[inline(always)]
+    fn of_all(self, len: usize) -> Option<Origin> {
+        (self.len as usize == len).then_some(self.origin)
+    }
+}
+
 impl Value {
     /// All that the value cites, unless that takes a look at its contents.
     #[inline(always)]
@@ -37,6 +45,19 @@ impl Value {
             Self::Object(origin, object) if object.is_self_contained => Some(*origin),
             Self::Tuple(_, tuple) => Some(tuple.cited.get()).filter(|cited| !cited.is_none()),
             _ => None,
+        }
+    }
+
+    /// The same, or else what an instance was found to cite and has not been written to since.
+    #[inline(always)]
+    pub(super) fn known_origin(&self) -> Option<Origin> {
+        #[inline(never)]
+        fn of_instance(instance: &Value) -> Option<Origin> {
+            Some(instance.as_instance()?.known_origin()?.or(instance.origin()))
+        }
+        match self {
+            Self::Object(_, object) if object.has_script_class => of_instance(self),
+            _ => self.whole_origin(),
         }
     }
 }
@@ -150,6 +171,10 @@ impl Vm {
         let in_loop = self.focus.in_loop();
         let resume = |cache: &Cell<Counted>| if in_loop { cache.get() } else { Counted::default() };
         let contents = match container.base_or_self() {
+            Value::List(_, list) if let Some(origin) = resume(&list.counted).of_all(list.len()) => origin,
+            Value::Dict(_, dict) if let Some(origin) = resume(&dict.counted).of_all(dict.table.borrow().end()) => {
+                origin
+            }
             Value::List(_, list) => self.walk(|walk| {
                 let (items, before) = (list.items(), resume(&list.counted));
                 let origin = match before.len {
@@ -165,7 +190,7 @@ impl Vm {
                 dict.counted.set(Counted { origin, len: table.end() as u32 });
                 origin
             }),
-            Value::Set(_, set) if in_loop && set.counted.get().len as usize == set.len() => set.counted.get().origin,
+            Value::Set(_, set) if let Some(origin) = resume(&set.counted).of_all(set.len()) => origin,
             value @ Value::Set(_, set) => {
                 let origin = self.cited_by(value);
                 set.counted.set(Counted { origin, len: set.len() as u32 });

@@ -90,7 +90,7 @@ pub(crate) struct Vm {
     pub(crate) skipped_exits: Vec<Value>,
     pub(crate) inputs: Vec<Rc<Input>>,
     pub(super) ascii_chars: Vec<Value>,
-    constants: HashMap<usize, Value>,
+    pub(super) constants: HashMap<usize, Value>,
     library_state: Vec<(TypeId, Rc<dyn Any>)>,
     /// The time of day as scripts see it, which stands still.
     pub(crate) now: SystemTime,

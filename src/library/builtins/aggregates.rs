@@ -120,17 +120,16 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
     {
         return Ok(total);
     }
-    vm.for_each(
+    vm.for_each_while(
         iterable,
         #[inline(always)]
         |vm, item| {
             let counts =
-                if total.add_quickly(&item) { !matches!(item, Value::Bool(_, false)) } else { total.add(vm, &item)? };
+                if total.add_quickly(item) { !matches!(item, Value::Bool(_, false)) } else { total.add(vm, item)? };
             if counts {
                 cited = vm.join(cited, item.origin());
             }
-            item.let_go();
-            Ok(())
+            Ok(true)
         },
     )?;
     Ok(total.to_value().with_origin(cited))
@@ -213,17 +212,16 @@ fn search(
     };
     match args {
         [] => return Err(Error::type_error(format!("{name} expected at least 1 argument, got 0"))),
-        [iterable] if key.is_none() => vm.for_each(
+        [iterable] if key.is_none() => vm.for_each_while(
             iterable,
             #[inline(always)]
-            |vm, mut item| {
+            |vm, item| {
                 match &mut best {
-                    Some((best, _)) if vm.holds(&item, beats, best)? => best.set_from(&mut item),
+                    Some((best, _)) if vm.holds(item, beats, best)? => best.set_from(item),
                     Some(_) => {}
                     None => best = Some((item.take(), None)),
                 }
-                item.let_go();
-                Ok(())
+                Ok(true)
             },
         )?,
         [iterable] => vm.for_each(iterable, |vm, item| consider(vm, &mut best, item))?,

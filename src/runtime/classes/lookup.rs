@@ -95,20 +95,20 @@ impl Class {
         Ok(self.member_at(self.search_ancestors(vm, start, name)?))
     }
 
-    #[inline]
-    pub(super) fn inherits_comparisons(&self, vm: &mut Vm) -> Result<bool> {
-        let known = Some(self.cache.borrow()).filter(|cache| cache.version == vm.class_version);
-        known.and_then(|cache| cache.inherits_comparisons).map_or_else(|| self.search_comparisons(vm), Ok)
+    /// Whether no comparison is defined, if that is in the cache.
+    #[inline(always)]
+    pub(super) fn recall_comparisons(&self, vm: &Vm) -> Option<bool> {
+        Some(self.cache.borrow()).filter(|cache| cache.version == vm.class_version)?.inherits_comparisons
     }
 
     #[cold]
-    fn search_comparisons(&self, vm: &mut Vm) -> Result<bool> {
+    pub(super) fn search_comparisons(&self, vm: &mut Vm) -> Result<()> {
         let mut inherits = true;
         for name in [Symbol::EQ, Symbol::NE, Symbol::LT, Symbol::LE, Symbol::GT, Symbol::GE] {
             inherits &= self.defined(vm, name)?.is_none();
         }
         self.cache.borrow_mut().inherits_comparisons = Some(inherits);
-        Ok(inherits)
+        Ok(())
     }
 
     #[inline(always)]

@@ -51,6 +51,15 @@ fn is_inert(vm: &Vm, member: &Value) -> bool {
     }
 }
 
+/// What stands for a value in a comparison if it has no say in that. For an instance it is its base, or else its identity.
+#[inline(always)]
+fn compared_part<'a>(vm: &Vm, value: &'a Value) -> Option<&'a Value> {
+    let Value::Object(..) = value else { return Some(value) };
+    let instance = value.as_instance()?;
+    let has_no_say = !instance.has_object_base() && instance.info.recall_comparisons(vm)?;
+    has_no_say.then(|| instance.base.as_ref().unwrap_or(value))
+}
+
 impl Instance {
     #[inline(always)]
     pub(in crate::runtime) fn glance(&self, vm: &Vm, name: SymbolId, out: &mut Value) -> Glance {
@@ -98,13 +107,6 @@ impl Instance {
             return Ok(self.compare_quickly(vm, op, other, fields));
         }
         Ok(None)
-    }
-
-    /// What stands for the instance `this` in a comparison if it has no say in that: its base, or else its identity.
-    #[inline(always)]
-    fn compared_part<'a>(&'a self, vm: &mut Vm, this: &'a Value) -> Hook<&'a Value> {
-        let has_no_say = !self.has_object_base() && self.info.inherits_comparisons(vm)?;
-        Ok(has_no_say.then(|| self.base.as_ref().unwrap_or(this)))
     }
 }
 
@@ -192,31 +194,31 @@ impl Vm {
         op: Comparison,
         right: &Value,
     ) -> Hook<bool> {
-        let parts = match (left.as_instance(), right.as_instance()) {
-            (Some(own), Some(theirs)) => match own.compared_part(self, left)? {
-                Some(part) => theirs.compared_part(self, right)?.map(|other| (part, other)),
-                None if own.has_class_of(theirs) => return own.compare_fields(self, op, theirs),
-                None => None,
-            },
-            (Some(own), None) if !matches!(right, Value::Object(..)) => {
-                own.compared_part(self, left)?.map(|part| (part, right))
+        let (own, theirs) = (left.as_instance(), right.as_instance());
+        for instance in own.iter().chain(&theirs) {
+            if instance.info.recall_comparisons(self).is_none() {
+                instance.info.search_comparisons(self)?;
             }
-            (None, Some(theirs)) if !matches!(left, Value::Object(..)) => {
-                theirs.compared_part(self, right)?.map(|part| (left, part))
+        }
+        match own.zip(theirs) {
+            _ if own.is_none() && theirs.is_none() => Ok(None),
+            Some((own, theirs)) if own.has_class_of(theirs) && own.info.recall_comparisons(self) == Some(false) => {
+                own.compare_fields(self, op, theirs)
             }
-            _ => None,
-        };
-        let answer = match parts {
-            None => return Ok(None),
-            Some((Value::Object(_, own), Value::Object(_, theirs))) => {
+            _ => self.charge(1).map(|()| self.compare_as_inherited(left, op, right)),
+        }
+    }
+
+    /// The same if neither has a say in the comparison, and their classes have that in their caches.
+    #[inline(never)]
+    pub(in crate::runtime) fn compare_as_inherited(&self, left: &Value, op: Comparison, right: &Value) -> Option<bool> {
+        match (compared_part(self, left)?, compared_part(self, right)?) {
+            (Value::Object(_, own), Value::Object(_, theirs)) => {
                 op.is_equality().then(|| Rc::ptr_eq(own, theirs) == (op == Comparison::Equal))
             }
-            Some((Value::Object(..), _) | (_, Value::Object(..))) => {
-                op.is_equality().then_some(op == Comparison::NotEqual)
-            }
-            Some((own, theirs)) => quick_order(own, theirs).map(|order| op.holds_for(Some(order))),
-        };
-        self.charge(1).map(|()| answer)
+            (Value::Object(..), _) | (_, Value::Object(..)) => op.is_equality().then_some(op == Comparison::NotEqual),
+            (own, theirs) => quick_order(own, theirs).map(|order| op.holds_for(Some(order))),
+        }
     }
 
     /// The base of an instance, if iterating is left to that, as it is for a named tuple.

@@ -272,7 +272,12 @@ impl Instance {
     /// What a small, flat instance cites. A loop over instances asks this on every pass.
     #[inline(always)]
     pub(in crate::runtime) fn cited_as_row(&self, vm: &mut Vm) -> Option<Origin> {
-        self.storage.cited.get().or_else(|| self.join_origins(vm))
+        self.known_origin().or_else(|| self.join_origins(vm))
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn known_origin(&self) -> Option<Origin> {
+        self.storage.cited.get()
     }
 
     #[inline(never)]
@@ -286,9 +291,7 @@ impl Instance {
         }
         for value in row.iter() {
             // An enum member, say, knows what it cites.
-            let origin =
-                value.whole_origin().or_else(|| Some(value.as_instance()?.storage.cited.get()?.or(value.origin())))?;
-            all = vm.join(all, origin);
+            all = vm.join(all, value.known_origin()?);
             is_settled &= has_settled_origin(value);
         }
         self.storage.cited.set(is_settled.then_some(all));

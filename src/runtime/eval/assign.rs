@@ -3,7 +3,19 @@
 use super::displays::has_starred;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
-use crate::syntax::tree::{Expr, Form, Target, Variable};
+use crate::syntax::tree::{Expr, ExprKind, Form, Target, Variable};
+
+/// The two sides of an assignment of `N` values to as many targets.
+#[inline(always)]
+pub(super) fn in_parallel<'a, const N: usize>(
+    target: &'a Target,
+    value: &'a Expr,
+) -> Option<(&'a [Target; N], &'a [Expr; N])> {
+    let (Target::Unpack { targets, starred: None }, ExprKind::Tuple(items)) = (target, &value.kind) else {
+        return None;
+    };
+    targets.as_array().zip(items.as_array().filter(|items| !has_starred(*items)))
+}
 
 impl Vm {
     /// Moves `value` to a target.
@@ -62,19 +74,23 @@ impl Vm {
         self.move_to_item(owner, spare, value)
     }
 
-    /// `a, b = x, y` without the tuple. False, with nothing done, if it takes one.
+    /// `a, b = x, y` without the tuple.
     #[inline(never)]
-    pub(super) fn assign_in_parallel(&mut self, targets: &[Target], items: &[Expr]) -> Result<bool> {
-        let values = &mut *Scratch::new();
-        if targets.len() != items.len() || has_starred(items) || self.eval_few(values, 0, items)?.is_none() {
-            return Ok(false);
+    pub(super) fn assign_in_parallel<const N: usize>(
+        &mut self,
+        targets: &[Target; N],
+        items: &[Expr; N],
+    ) -> Result<()> {
+        let values = &mut *Scratch::<N>::new();
+        for (item, value) in items.iter().zip(&mut *values) {
+            self.eval_into(item, value)?;
         }
         let current = self.focus.record();
         for (target, value) in targets.iter().zip(values) {
             value.inherit(current);
             self.assign(target, value)?;
         }
-        Ok(true)
+        Ok(())
     }
 
     #[inline(never)]

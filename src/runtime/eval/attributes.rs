@@ -1,5 +1,7 @@
 //! Reads and writes attributes, through what each site remembers.
 
+use std::rc::Rc;
+
 use crate::runtime::classes::{Glance, Symbol, SymbolId, Write};
 use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
@@ -59,8 +61,24 @@ impl Vm {
         match self.peek(owner_expr).map(|owner| self.glance_at_attribute(site, owner, name, out)) {
             Some(Glance::Value) => self.charge(1),
             Some(Glance::Getter) => self.eval_property(owner_expr, out),
+            Some(Glance::Nothing) if self.glance_at_constant(site, owner_expr, out) => self.charge(2),
             _ => self.eval_any_attribute(site, owner_expr, name, out),
         }
+    }
+
+    /// Reads a module's constant, such as `math.pi`, that the site has read before. False if it takes more.
+    #[inline(always)]
+    fn glance_at_constant(&self, site: Site, owner: &Expr, out: &mut Value) -> bool {
+        if let Some(Value::Object(origin, module)) = self.peek(owner)
+            && let Some((address, native)) = self.sites.get(site as usize).and_then(|site| site.static_member)
+            && address == Rc::as_ptr(module).addr()
+            && let Some(constant) = self.constants.get(&std::ptr::from_ref(native).addr())
+        {
+            out.put_copy(constant);
+            out.inherit(*origin);
+            return true;
+        }
+        false
     }
 
     /// Replaces the getter in `out` with its result. The owner is a variable.

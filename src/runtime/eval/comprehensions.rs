@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::conditions::Truth;
 use super::generators::{already_executing, leaked_stop};
 use crate::runtime::ops::Visit;
 use crate::runtime::prelude::*;
@@ -101,7 +102,7 @@ impl Vm {
                             iter,
                             picking,
                             #[inline(always)]
-                            |pick| items.append(pick.take()).is_ok(),
+                            |pick| items.append_from(pick).is_ok(),
                         )?;
                     }
                     Ok(true)
@@ -195,30 +196,62 @@ impl GeneratorExpression {
         gathered: &mut Option<Origin>,
         visit: Visit,
     ) -> Result<()> {
-        let mut state = self.state.try_borrow_mut().map_err(|_| already_executing())?;
-        let Some(Suspended { frame, levels }) = &mut *state else { return Ok(()) };
         // An error of the consumer's did not happen inside the generator.
-        let mut consumer_error = None;
-        let result = vm.in_suspended_frame(frame, NAME, &self.code.source, |vm| {
-            vm.run_clauses(&self.code.clauses, levels, |vm, _| {
-                let [item] = &mut *Scratch::new();
-                vm.eval_branch_into(&self.code.element, item)?;
-                vm.adopt_in_place(item);
+        let (mut consumer_error, [item]) = (None, &mut *Scratch::new());
+        self.resume(
+            vm,
+            this,
+            item,
+            #[inline(always)]
+            |vm, item| {
                 vm.gather(gathered, item);
-                Ok(visit(vm, item).map(bool::from).unwrap_or_else(|mut error| {
+                let goes_on = visit(vm, item).map(bool::from).unwrap_or_else(|mut error| {
                     error.note_record(vm.focus.record());
                     consumer_error = Some(error);
                     false
-                }))
-            })
-        });
+                });
+                item.vacate();
+                goes_on
+            },
+        )?;
+        consumer_error.map_or(Ok(()), Err)
+    }
+
+    /// Writes each item to `item`, for as long as `goes_on`, which must then have vacated that.
+    #[inline(always)]
+    fn resume(
+        &self,
+        vm: &mut Vm,
+        this: &Value,
+        item: &mut Value,
+        mut goes_on: impl FnMut(&mut Vm, &mut Value) -> bool,
+    ) -> Result<()> {
+        let mut state = self.state.try_borrow_mut().map_err(|_| already_executing())?;
+        let Some(Suspended { frame, levels }) = &mut *state else { return Ok(()) };
+        let result = vm.in_suspended_frame(
+            frame,
+            NAME,
+            &self.code.source,
+            #[inline(always)]
+            |vm| {
+                vm.run_clauses(
+                    &self.code.clauses,
+                    levels,
+                    #[inline(always)]
+                    |vm, _| {
+                        vm.eval_branch_into(&self.code.element, item)?;
+                        vm.adopt_in_place(item);
+                        Ok(goes_on(vm, item))
+                    },
+                )
+            },
+        );
         if result.is_err() || levels.is_empty() {
             *state = None;
         } else if !self.is_tracked.replace(true) {
             this.track_object().inspect_err(|_| *state = None)?;
         }
-        result.map_err(leaked_stop)?;
-        consumer_error.map_or(Ok(()), Err)
+        result.map_err(leaked_stop)
     }
 }
 
@@ -240,11 +273,16 @@ impl Object for GeneratorExpression {
     }
 
     fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
-        let mut next = None;
-        self.run(vm, this, &mut None, &mut |_, item| {
-            next = Some(item.take());
-            Ok(false.into())
+        let [item] = &mut *Scratch::new();
+        Ok(bool::from(self.next_into(vm, this, item)?).then(|| item.take()))
+    }
+
+    fn next_into(&self, vm: &mut Vm, this: &Value, out: &mut Value) -> Result<Truth> {
+        let mut is_found = false;
+        self.resume(vm, this, out, |_, _| {
+            is_found = true;
+            false
         })?;
-        Ok(next)
+        Ok(is_found.into())
     }
 }

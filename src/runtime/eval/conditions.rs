@@ -9,10 +9,26 @@ use crate::runtime::value::{Glimpse, Number, Scratch};
 use crate::syntax::Span;
 use crate::syntax::tree::{Branch, CompareOp, Expr, ExprKind, Form, Site};
 
+/// A variable where it lies, or any other expression's value in `$spare`. As a function it would borrow the `Vm` mutably.
+macro_rules! lent_or_evaluated {
+    ($vm:ident, $expr:expr, $spare:ident) => {
+        match $vm.peek($expr) {
+            Some(value) => value,
+            None => {
+                $vm.eval_node($expr, $spare).map_err(|error| $vm.locate(error, $expr.span))?;
+                &*$spare
+            }
+        }
+    };
+}
+
 /// The answer of a comparison that needs no charge and runs no code.
 #[inline(always)]
-fn quick_comparison(a: &Value, op: CompareOp, b: &Value) -> Option<bool> {
+fn quick_comparison(vm: &Vm, a: &Value, op: CompareOp, b: &Value) -> Option<bool> {
     match op {
+        CompareOp::Rich(op) if matches!(a, Value::Object(_, object) if object.has_script_class) => {
+            vm.compare_as_inherited(a, op, b)
+        }
         CompareOp::Rich(op) if op.is_equality() && !matches!(a, Value::Float(..)) => {
             Some(quick_equal(a, b)? == (op == Comparison::Equal))
         }
@@ -32,7 +48,7 @@ fn quick_comparison(a: &Value, op: CompareOp, b: &Value) -> Option<bool> {
 
 /// A `bool` as wide as an error's pointer, so that a `Result` of it comes back in registers.
 #[derive(Clone, Copy)]
-pub(in crate::runtime) struct Truth(usize);
+pub(crate) struct Truth(usize);
 
 impl From<bool> for Truth {
     #[inline(always)]
@@ -231,7 +247,7 @@ impl Vm {
 
     #[inline(always)]
     fn test_values(&mut self, a: &Value, op: CompareOp, b: &Value) -> Result<bool> {
-        match (quick_comparison(a, op, b), op) {
+        match (quick_comparison(self, a, op, b), op) {
             (Some(truth), _) => Ok(truth),
             (None, CompareOp::Rich(op)) => self.holds_in_general(a, op, b),
             (None, _) => self.contains(b, a).map(|found| found == (op == CompareOp::In)),
@@ -264,19 +280,30 @@ impl Vm {
     #[inline(never)]
     fn test_comparison(&mut self, expr: &Expr) -> Result<Truth> {
         let ExprKind::Compare(op, operands, _) = &expr.kind else { return self.test_value(expr) };
-        let [left] = &mut *Scratch::new();
-        self.eval_into(&operands[0], left)?;
+        let [spare] = &mut *Scratch::new();
+        let left = lent_or_evaluated!(self, &operands[0], spare);
         let quick = match expr.form {
             Form::NoneTest(is_wanted) => Some(left.is_none() == is_wanted),
             Form::NumberTest(op, b) if let Some(a) = left.as_number().and_then(Number::to_exact_float) => {
                 Some(op.holds_for(a.partial_cmp(&b)))
             }
-            _ if let Some(right) = self.peek(&operands[1]) => quick_comparison(left, *op, right),
+            _ if let Some(right) = self.peek(&operands[1]) => quick_comparison(self, left, *op, right),
             _ => None,
         };
-        match quick {
-            Some(truth) => Ok(truth.into()),
-            None => self.test_against(left, *op, &operands[1], expr.span),
+        if let Some(truth) = quick {
+            return Ok(truth.into());
+        }
+        self.copy_if_lent(&operands[0], spare);
+        self.test_against(spare, *op, &operands[1], expr.span)
+    }
+
+    /// Completes [`lent_or_evaluated`], for a value that must outlast other code.
+    #[inline(always)]
+    fn copy_if_lent(&self, expr: &Expr, spare: &mut Value) {
+        if spare.is_unbound()
+            && let Some(value) = self.peek(expr)
+        {
+            spare.put_copy(value);
         }
     }
 
@@ -303,7 +330,7 @@ impl Vm {
 
     #[inline(always)]
     fn apply_comparison(&mut self, a: &Value, op: CompareOp, b: &Value, out: &mut Value) -> Result<()> {
-        match (quick_comparison(a, op, b), op) {
+        match (quick_comparison(self, a, op, b), op) {
             (Some(truth), _) => out.put(Value::bool(truth)),
             (None, CompareOp::Rich(op)) => out.put_result(self.compare(a, op, b))?,
             (None, _) => out.put(Value::bool(self.contains(b, a)? == (op == CompareOp::In))),
@@ -329,23 +356,23 @@ impl Vm {
         site: Site,
         out: &mut Value,
     ) -> Result<()> {
-        self.eval_into(left, out)?;
-        if let Some(b) = self.peek(right).filter(|b| !b.can_hold_values() && !out.can_hold_values())
-            && let Some(truth) = quick_comparison(out, op, b)
+        let [spare] = &mut *Scratch::new();
+        let a = lent_or_evaluated!(self, left, spare);
+        if let Some(b) = self.peek(right)
+            && (matches!(op, CompareOp::Rich(_)) || !a.can_hold_values() && !b.can_hold_values())
+            && let Some(truth) = quick_comparison(self, a, op, b)
+            && let Some((a, b)) = a.known_origin().zip(b.known_origin())
         {
-            let origin = self.join(out.origin(), b.origin());
-            out.vacate();
-            out.put(Value::Bool(origin, self.tally(site, truth)));
+            out.put(Value::Bool(self.join(a, b), self.tally(site, truth)));
             return Ok(());
         }
-        self.compare_with(op, right, site, out)
+        self.copy_if_lent(left, spare);
+        self.compare_with(spare, op, right, site, out)
     }
 
-    /// Replaces `out` with `out <op> right`.
     #[inline(never)]
-    fn compare_with(&mut self, op: CompareOp, right: &Expr, site: Site, out: &mut Value) -> Result<()> {
-        let [a, b] = &mut *Scratch::new();
-        a.put(out.take());
+    fn compare_with(&mut self, a: &Value, op: CompareOp, right: &Expr, site: Site, out: &mut Value) -> Result<()> {
+        let [b] = &mut *Scratch::new();
         self.eval_into(right, b)?;
         self.apply_comparison(a, op, b, out)?;
         if let Value::Bool(_, truth) = *out {

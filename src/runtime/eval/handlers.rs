@@ -2,6 +2,7 @@
 
 use super::{Flow, Position};
 use crate::runtime::exceptions::{ASSERTION_ERROR, BASE_EXCEPTION, Exception};
+use crate::runtime::focus::Focus;
 use crate::runtime::prelude::*;
 use crate::syntax::tree::{Branch, Expr, Handler, Stmt, Target, Try};
 
@@ -25,22 +26,43 @@ impl Vm {
             Some(Position::Try(stage)) => stage,
             _ => Stage::Body,
         };
+        match self.run_stage::<RESUMABLE>(node, &mut stage) {
+            Ok(flow) if !RESUMABLE && node.otherwise.is_empty() && node.finally.is_empty() => Ok(flow),
+            outcome => self.finish_try::<RESUMABLE>(node, focus, stage, outcome),
+        }
+    }
+
+    #[inline(always)]
+    fn run_stage<const RESUMABLE: bool>(&mut self, node: &Try, stage: &mut Stage) -> Result<Flow> {
+        match stage {
+            Stage::Body => {
+                self.handlers_active += u32::from(!node.handlers.is_empty());
+                let outcome = self.block::<RESUMABLE>(&node.body);
+                self.handlers_active -= u32::from(!node.handlers.is_empty());
+                outcome
+            }
+            Stage::Handler(index, caught) => {
+                let handler = &node.handlers[*index];
+                self.handle::<RESUMABLE>(&handler.body, handler.target.as_ref(), caught)
+            }
+            Stage::Otherwise => self.block::<RESUMABLE>(&node.otherwise),
+            Stage::Finally(Err(pending), _) => self.handle::<RESUMABLE>(&node.finally, None, pending),
+            Stage::Finally(..) => self.block::<RESUMABLE>(&node.finally),
+        }
+    }
+
+    /// Goes on from the `first` outcome, which is that of `stage`. `focus` is the one around the statement.
+    #[inline(never)]
+    fn finish_try<const RESUMABLE: bool>(
+        &mut self,
+        node: &Try,
+        focus: Focus,
+        mut stage: Stage,
+        first: Result<Flow>,
+    ) -> Result<Flow> {
+        let mut first = Some(first);
         loop {
-            let outcome = match &mut stage {
-                Stage::Body => {
-                    self.handlers_active += u32::from(!node.handlers.is_empty());
-                    let outcome = self.block::<RESUMABLE>(&node.body);
-                    self.handlers_active -= u32::from(!node.handlers.is_empty());
-                    outcome
-                }
-                Stage::Handler(index, caught) => {
-                    let handler = &node.handlers[*index];
-                    self.handle::<RESUMABLE>(&handler.body, handler.target.as_ref(), caught)
-                }
-                Stage::Otherwise => self.block::<RESUMABLE>(&node.otherwise),
-                Stage::Finally(Err(pending), _) => self.handle::<RESUMABLE>(&node.finally, None, pending),
-                Stage::Finally(..) => self.block::<RESUMABLE>(&node.finally),
-            };
+            let outcome = first.take().unwrap_or_else(|| self.run_stage::<RESUMABLE>(node, &mut stage));
             if outcome.is_err() {
                 self.focus = focus;
             }

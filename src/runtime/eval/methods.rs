@@ -191,7 +191,7 @@ impl Vm {
         };
         self.eval_into(item, out)?;
         self.adopt_in_place(out);
-        list.push(out.take()).map(|()| out.put(Value::NONE))
+        list.push_from(out).map(|()| out.put(Value::NONE))
     }
 
     /// `record.get("key")`, with or without a default.

@@ -35,7 +35,7 @@ use super::value::FieldCache;
 use crate::syntax::Span;
 use crate::syntax::tree::{Program, Site, Slot, Static, StmtKind};
 pub(super) use comprehensions::GeneratorExpression;
-pub(super) use conditions::Truth;
+pub(crate) use conditions::Truth;
 pub(crate) use generators::Generator;
 pub(super) use generators::Position;
 pub(crate) use tables::RowCounts;

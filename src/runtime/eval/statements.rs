@@ -6,10 +6,11 @@
 
 use std::slice;
 
+use super::assign::in_parallel;
 use super::{Flow, Position};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
-use crate::syntax::tree::{Block, Branch, Expr, ExprKind, Stmt, StmtKind, Target};
+use crate::syntax::tree::{Block, Branch, Expr, Stmt, StmtKind, Target};
 
 impl Vm {
     /// Where to go on from, if a generator is being resumed.
@@ -66,8 +67,12 @@ impl Vm {
         self.charge(if RESUMABLE && !self.positions.is_empty() { 1 } else { statement.cost as usize })?;
         match &statement.kind {
             StmtKind::Expr(expr) => self.eval_into(expr, &mut Scratch::<1>::new()[0])?,
-            StmtKind::Assign(Target::Unpack { targets, starred: None }, Expr { kind: ExprKind::Tuple(items), .. })
-                if self.assign_in_parallel(targets, items)? => {}
+            StmtKind::Assign(target, expr) if let Some((targets, items)) = in_parallel::<2>(target, expr) => {
+                self.assign_in_parallel(targets, items)?
+            }
+            StmtKind::Assign(target, expr) if let Some((targets, items)) = in_parallel::<3>(target, expr) => {
+                self.assign_in_parallel(targets, items)?
+            }
             StmtKind::Assign(target, expr) => {
                 let [value] = &mut *Scratch::new();
                 self.eval_into(expr, value)?;

@@ -372,7 +372,7 @@ impl Vm {
     fn eval_sliced(&mut self, container: &Value, bounds: &[Option<Expr>; 3]) -> Result<Value> {
         let mut slice = Slice([Value::NONE; 3]);
         self.eval_bounds(bounds, &mut slice)?;
-        if container.as_object().is_none()
+        if container.as_object().is_none_or(Object::has_plain_items)
             && let Some(part) = self.slice_of(container, &slice)?
         {
             return Ok(part);

@@ -45,12 +45,12 @@ pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: Number, b: Number) -
 }
 
 impl Value {
-    /// The machine number that this is as the right operand of `op`. Scripts count by adding truth values.
+    /// The machine number that this is as an operand of `op`. Scripts count by adding truth values.
     #[inline(always)]
     pub(in crate::runtime) fn as_operand(&self, op: BinaryOp) -> Option<Number> {
         match (self, op) {
-            (Self::Bool(origin, true), BinaryOp::Add) => Some(Number::int(1).with_origin(*origin)),
-            (Self::Bool(_, false), BinaryOp::Add) => Some(Number::int(0)),
+            (Self::Bool(origin, true), BinaryOp::Add | BinaryOp::Subtract) => Some(Number::int(1).with_origin(*origin)),
+            (Self::Bool(_, false), BinaryOp::Add | BinaryOp::Subtract) => Some(Number::int(0)),
             _ => self.as_number(),
         }
     }
@@ -85,7 +85,7 @@ impl Vm {
 
     /// `a <op> b`
     pub(crate) fn binary(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
-        if let (Some(a), Some(b)) = (a.as_number(), b.as_operand(op))
+        if let (Some(a), Some(b)) = (a.as_operand(op), b.as_operand(op))
             && let Some(result) = self.quick_binary(op, a, b)
         {
             return Ok(result.to_value());

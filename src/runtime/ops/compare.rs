@@ -81,9 +81,12 @@ pub(crate) fn same_short_text(a: &[u8], b: &[u8]) -> Option<bool> {
 
 #[inline(always)]
 pub(crate) fn order_of_short_texts(a: &[u8], b: &[u8]) -> Option<Ordering> {
-    // Dates and names mostly differ in their first eight bytes, which takes no call to find out.
+    // Dates and names mostly differ in their first or last eight bytes, which takes no call to find out.
     match (a.first_chunk(), b.first_chunk()) {
         (Some(&a), Some(&b)) if a != b => Some(u64::from_be_bytes(a).cmp(&u64::from_be_bytes(b))),
+        (Some(_), Some(_)) if a.len() == b.len() && a.len() <= 16 => {
+            Some(u64::from_be_bytes(*a.last_chunk()?).cmp(&u64::from_be_bytes(*b.last_chunk()?)))
+        }
         _ => (a.len() <= QUICK_TEXT_BYTES).then(|| a.cmp(b)),
     }
 }

@@ -8,18 +8,22 @@ use crate::runtime::value::Scratch;
 pub(in crate::runtime) type Visit<'a> = &'a mut dyn FnMut(&mut Vm, &mut Value) -> Result<Truth>;
 
 impl Vm {
-    /// Hands each item to `visit` until it returns false. This is how natives consume their arguments:
-    /// for one that cites its operands, it gathers what the items of a lazy iterator cite.
+    /// Lends each item to `visit`, which may take it, until that returns false. This is how natives consume their
+    /// arguments: for one that cites its operands, it gathers what the items of a lazy iterator cite.
     #[inline]
     pub(crate) fn for_each_while(
         &mut self,
         iterable: &Value,
-        mut visit: impl FnMut(&mut Self, Value) -> Result<bool>,
+        mut visit: impl FnMut(&mut Self, &mut Value) -> Result<bool>,
     ) -> Result<()> {
         if iterable.as_object().is_some() {
-            return self.drive_object(iterable, &mut |vm, item| visit(vm, item.take()).map(Truth::from));
+            return self.drive_object(iterable, &mut |vm, item| visit(vm, item).map(Truth::from));
         }
-        self.iterate(iterable)?.drain(self, visit)
+        let (iter, [item]) = (self.iterate(iterable)?, &mut *Scratch::new());
+        while iter.next_into(self, item)? && visit(self, item)? {
+            item.vacate();
+        }
+        Ok(())
     }
 
     fn drive_object(&mut self, iterable: &Value, visit: Visit) -> Result<()> {
@@ -41,6 +45,7 @@ impl Vm {
             if !bool::from(visit(self, item)?) {
                 break;
             }
+            item.vacate();
         }
         Ok(())
     }
@@ -63,7 +68,7 @@ impl Vm {
         self.for_each_while(
             iterable,
             #[inline(always)]
-            |vm, item| visit(vm, item).map(|()| true),
+            |vm, item| visit(vm, item.take()).map(|()| true),
         )
     }
 
@@ -77,12 +82,12 @@ impl Vm {
         self.for_each_while(
             iterable,
             #[inline(always)]
-            |vm, mut item| {
-                let is_found = is_wanted(vm, &item)?;
+            |vm, item| {
+                let is_found = is_wanted(vm, item)?;
                 if is_found {
                     found = Some(item.take());
                 }
-                item.let_go();
+
                 Ok(!is_found)
             },
         )?;
@@ -109,10 +114,10 @@ impl Vm {
         match iterable {
             Value::List(_, list) => copy(&list.items()).and_then(|count| self.charge(count)),
             Value::Tuple(_, tuple) => copy(tuple).and_then(|count| self.charge(count)),
-            _ => self.for_each(
+            _ => self.for_each_while(
                 iterable,
                 #[inline(always)]
-                |_, item| items.append(item),
+                |_, item| items.append_from(item).map(|()| true),
             ),
         }
     }

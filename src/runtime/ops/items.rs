@@ -220,7 +220,11 @@ impl Vm {
         if iterable.as_list().is_some_and(|other| Rc::ptr_eq(list, other)) {
             return self.collect(iterable)?.drain_from(0).try_for_each(|item| list.push(item));
         }
-        self.for_each(iterable, |vm, item| vm.charge(1).and_then(|()| list.push(vm.adopt(item))))
+        self.for_each_while(iterable, |vm, item| {
+            vm.charge(1)?;
+            vm.adopt_in_place(item);
+            list.push_from(item).map(|()| true)
+        })
     }
 
     /// Calls `visit` with each key and value of a dict, or of anything with `keys()`. False for anything else.

@@ -146,13 +146,6 @@ impl Iter {
         Ok(if self.next_into(vm, item)? { Some(item.take()) } else { None })
     }
 
-    #[inline(always)]
-    pub(super) fn drain(&self, vm: &mut Vm, mut visit: impl FnMut(&mut Vm, Value) -> Result<bool>) -> Result<()> {
-        let [item] = &mut *Scratch::new();
-        while self.next_into(vm, item)? && visit(vm, item.take())? {}
-        Ok(())
-    }
-
     /// Writes the next item to a place that owns nothing, and tells whether there was one.
     #[inline(always)]
     pub(crate) fn next_into(&self, vm: &mut Vm, out: &mut Value) -> Result<bool> {
@@ -184,7 +177,7 @@ impl Iter {
                 let items = list.items();
                 match items.get(cursor)? {
                     item if variable.turn_to_record(item) => prefetch_ahead(&items, cursor),
-                    item if let Some(cited) = item.whole_origin() => {
+                    item if let Some(cited) = item.known_origin() => {
                         variable.vacate();
                         variable.put_copy(item);
                         variable.inherit(*origin);
@@ -271,6 +264,7 @@ impl Iter {
             Source::Elements(_) => {}
             Source::Text { text, backwards } => return self.next_char_into(vm, text, *backwards, out),
             Source::Dict { part, .. } => return self.next_of_dict_into(vm, *part, out),
+            Source::Object(iterator) => return next_of_object_into(vm, iterator, out),
             _ => return self.next_of_rarer_into(vm, out),
         }
         self.cursor.set(cursor + 1);
@@ -352,12 +346,6 @@ impl Iter {
         vm.charge(2)?;
         let mut cursor = self.cursor.get();
         let (item, origin) = match &self.source {
-            Source::Object(iterator @ Value::Object(_, object)) => {
-                let Some(item) = &mut vm.nested(|vm| object.next(vm, iterator))? else { return Ok(false) };
-                out.put(item.take());
-                out.fill_origin(iterator.origin());
-                return Ok(true);
-            }
             Source::Backwards(sequence) => {
                 let item = cursor.checked_sub(1).and_then(|index| sequence.item_at(index));
                 cursor = if item.is_some() { cursor - 1 } else { 0 };
@@ -374,6 +362,17 @@ impl Iter {
         self.cursor.set(cursor);
         Ok(item.map(|item| out.put(item.inheriting(origin))).is_some())
     }
+}
+
+#[inline(never)]
+fn next_of_object_into(vm: &mut Vm, iterator: &Value, out: &mut Value) -> Result<bool> {
+    let Some(object) = iterator.as_object() else { return Ok(false) };
+    vm.charge(2)?;
+    let is_found = bool::from(vm.nested(|vm| object.next_into(vm, iterator, out))?);
+    if is_found {
+        out.fill_origin(iterator.origin());
+    }
+    Ok(is_found)
 }
 
 struct IterObject(Iter);

@@ -43,7 +43,10 @@ impl Vm {
                 if let Some(dict) = other.as_exact_dict() {
                     set.reserve(self, dict.len())?;
                 }
-                self.for_each(other, |vm, item| set.add(vm, vm.adopt(item)))?;
+                self.for_each_while(other, |vm, item| {
+                    vm.adopt_in_place(item);
+                    set.add_from(vm, item).map(|()| true)
+                })?;
             }
         }
         Ok(())

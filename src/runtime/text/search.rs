@@ -29,6 +29,13 @@ fn position_of_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
     if bytes.len() <= SHORT { bytes.iter().position(|&byte| byte == wanted) } else { memchr::memchr(wanted, bytes) }
 }
 
+/// The offset of the first character that is not ASCII.
+#[inline]
+pub(crate) fn first_beyond_ascii(text: &str) -> Option<usize> {
+    let skipped = 16 * text.as_bytes().as_chunks::<16>().0.iter().take_while(|block| block.is_ascii()).count();
+    text.as_bytes()[skipped..].iter().position(|byte| !byte.is_ascii()).map(|offset| skipped + offset)
+}
+
 impl Occurrences<'_> {
     #[inline(never)]
     fn seek_long_needle(&mut self, rest: &[u8]) -> Option<usize> {

@@ -82,11 +82,20 @@ impl Dict<'_> {
         Ok(false)
     }
 
-    /// Adds one, which cites `origin`, to a count. False, with nothing done, unless that is plainly a small integer.
+    /// Adds one, which cites `origin`, to a count that is missing or plainly a small integer. False, with nothing done, otherwise.
     #[inline(always)]
-    pub(crate) fn increment(self, vm: &mut Vm, key: &Value, origin: Origin) -> bool {
+    pub(crate) fn increment(self, vm: &mut Vm, key: &Value, origin: Origin) -> Result<bool> {
+        let Self::Own(own) = self else { return Ok(false) };
+        let Some(place) = own.locate_quickly(key) else { return Ok(false) };
         let one = Number::int(1).with_origin(origin);
-        matches!(self, Self::Own(own) if own.change_number(key, #[inline(always)] |count| vm.quick_binary(BinaryOp::Add, count, one)))
+        match own.number_at(place) {
+            Some(count) if let Some(count) = vm.quick_binary(BinaryOp::Add, count, one) => {
+                own.replace_number(place, count)
+            }
+            None if place.1.is_none() => vm.charge(6).and_then(|()| own.store(place, key, &mut one.to_value()))?,
+            _ => return Ok(false),
+        }
+        vm.charge(1).map(|()| true)
     }
 
     pub(crate) fn insert_text(self, vm: &mut Vm, key: &str, value: Value) -> Result<()> {
@@ -282,7 +291,7 @@ impl Value {
     pub(in crate::runtime) fn plain_entries(&self, key: &Self) -> Option<&Rc<OwnDict>> {
         match self {
             Self::Dict(_, own) => Some(own),
-            Self::Object(_, object) if key.as_object().is_none() && object.is_plain_dict() => match object.base()? {
+            Self::Object(_, object) if key.as_object().is_none() && object.has_plain_items() => match object.base()? {
                 Self::Dict(_, own) => Some(own),
                 _ => None,
             },

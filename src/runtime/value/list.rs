@@ -17,10 +17,10 @@ pub(crate) type Items = MeteredVec<Value>;
 impl Items {
     /// The same as `push`, without a copy on the way: see `scratch.rs`.
     #[inline(always)]
-    pub(crate) fn append(&mut self, item: Value) -> Result<()> {
+    pub(crate) fn append_from(&mut self, item: &mut Value) -> Result<()> {
         self.push(Value::UNBOUND)?;
         if let Some(place) = self.last_mut() {
-            place.put(item);
+            place.put(item.take());
         }
         Ok(())
     }
@@ -90,9 +90,15 @@ impl List {
     }
 
     #[inline(always)]
-    pub(crate) fn push(self: &Rc<Self>, value: Value) -> Result<()> {
-        self.admit(&value)?;
-        self.change().append(value)
+    pub(crate) fn push(self: &Rc<Self>, mut value: Value) -> Result<()> {
+        self.push_from(&mut value)
+    }
+
+    /// The same, moving the value from where it lies.
+    #[inline(always)]
+    pub(in crate::runtime) fn push_from(self: &Rc<Self>, value: &mut Value) -> Result<()> {
+        self.admit(value)?;
+        self.change().append_from(value)
     }
 
     /// Moves `value` over an item, and tells whether there is one at `index`, which may count from the end.

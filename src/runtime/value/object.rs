@@ -8,6 +8,7 @@ use num_bigint::BigInt;
 
 use super::Stamp;
 use super::release::{self, Breakable};
+use crate::runtime::eval::Truth;
 use crate::runtime::prelude::*;
 
 /// The answer of an operation that a type need not have. `None` passes it on: to the object's
@@ -94,8 +95,8 @@ pub(crate) trait Object: Any {
         None
     }
 
-    /// Whether reading and storing a key that its [`base`](Self::base) dict has is left to that dict.
-    fn is_plain_dict(&self) -> bool {
+    /// Whether the items that its [`base`](Self::base) has, a dict or a tuple, are read and stored there with no say of its own.
+    fn has_plain_items(&self) -> bool {
         false
     }
 
@@ -204,6 +205,12 @@ pub(crate) trait Object: Any {
     /// The next item of an iterator, or `None` at its end. The caller charges one step.
     fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
         Ok(None)
+    }
+
+    /// The same, written to a place that owns nothing. It is compiled for each type, with its `next` in line.
+    fn next_into(&self, vm: &mut Vm, this: &Value, out: &mut Value) -> Result<Truth> {
+        let Some(item) = self.next(vm, this)? else { return Ok(false.into()) };
+        out.put_result(Ok(item)).map(|()| true.into())
     }
 
     /// Writes the two halves of the next item, for an iterator of pairs that a loop is about to unpack.

@@ -57,12 +57,6 @@ impl Value {
         }
     }
 
-    /// Drops the value, at no cost if it owns nothing.
-    #[inline(always)]
-    pub(crate) fn let_go(self) {
-        ManuallyDrop::new(self).vacate();
-    }
-
     /// Drops the value without the call that the compiler would make.
     #[inline(always)]
     pub(super) fn discard(self) {

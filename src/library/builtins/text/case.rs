@@ -2,6 +2,7 @@
 
 use super::charge_chars;
 use crate::runtime::prelude::*;
+use crate::runtime::text::search::first_beyond_ascii;
 use crate::runtime::text::unicode::{self, is_cased, is_titlecase};
 
 pub(super) static METHODS: &[Native] = natives! {
@@ -71,7 +72,7 @@ fn lower(text: &str) -> String {
         return text.to_lowercase();
     }
     let (mut lowered, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(at) = rest.bytes().position(|byte| !byte.is_ascii()) {
+    while let Some(at) = first_beyond_ascii(rest) {
         let mut after = rest[at..].chars();
         lowered.push_str(&rest[..at]);
         lowered.extend(after.next().into_iter().flat_map(char::to_lowercase));

@@ -37,6 +37,8 @@ pub(super) static METHODS: &[Native] = natives! {
     C "maketrans(x, y=..., z='', /)" => make_table;
 };
 
+const SHORT_TEXT: usize = 32;
+
 #[inline(always)]
 fn strip(vm: &mut Vm, (text, this): (&str, &Value), chars: Option<&str>, ends: [bool; 2]) -> Result<Value> {
     vm.charge(text.len().saturating_mul(1 + chars.map_or(0, |chars| 1 + chars.len() / 16)) / 16)?;
@@ -56,11 +58,16 @@ fn strip(vm: &mut Vm, (text, this): (&str, &Value), chars: Option<&str>, ends: [
 #[inline(always)]
 fn is_among(c: char, chars: &str) -> bool {
     // With no early exit, a whole block is compared at once.
-    let has = |block: &[u8; 16]| block.iter().fold(false, |is_found, &byte| is_found | (byte == c as u8));
-    match chars.as_bytes().last_chunk() {
+    #[inline(always)]
+    fn has<const N: usize>(block: &[u8; N], wanted: u8) -> bool {
+        block.iter().fold(false, |is_found, &byte| is_found | (byte == wanted))
+    }
+    let (bytes, wanted) = (chars.as_bytes(), c as u8);
+    match (bytes.last_chunk::<16>(), bytes.first_chunk::<8>().zip(bytes.last_chunk::<8>())) {
         _ if !c.is_ascii() => chars.contains(c),
-        Some(last) => has(last) || chars.as_bytes().as_chunks().0.iter().any(has),
-        None => chars.bytes().any(|byte| byte == c as u8),
+        (Some(last), _) => has(last, wanted) || bytes.as_chunks::<16>().0.iter().any(|block| has(block, wanted)),
+        (_, Some((first, last))) => has(first, wanted) | has(last, wanted),
+        _ => bytes.iter().any(|&byte| byte == wanted),
     }
 }
 
@@ -127,6 +134,9 @@ fn replace(vm: &mut Vm, (text, this): (&str, &Value), old: &str, new: &str, most
     vm.charge(text.len() / 32 + crate::budget::steps_to_seek(old))?;
     let mut found = occurrences(text, old).take(usize::try_from(most).unwrap_or(usize::MAX));
     let Some(first) = found.next() else { return this.part_of_str(text, text) };
+    if let (&[old], [] | [_], ..0, ..=SHORT_TEXT) = (old.as_bytes(), new.as_bytes(), most, text.len()) {
+        return vm.charge(2).and_then(|()| replace_byte(text, old, new.bytes().next()));
+    }
     // Counting first lets the result be written once, at its size.
     let count = found.try_fold(1, |count, _| vm.charge(1).map(|()| count + 1))?;
     let len = (text.len() - count * old.len()).saturating_add(count.saturating_mul(new.len()));
@@ -144,6 +154,17 @@ fn replace(vm: &mut Vm, (text, this): (&str, &Value), old: &str, new: &str, most
         }
         out.push_str(&text[copied..]);
     })
+}
+
+/// Replaces or deletes an ASCII character throughout a short text, with no branch for any byte.
+#[inline(always)]
+fn replace_byte(text: &str, old: u8, new: Option<u8>) -> Result<Value> {
+    let (mut replaced, mut len) = ([0; SHORT_TEXT], 0);
+    for byte in text.bytes() {
+        replaced[len % SHORT_TEXT] = if byte == old { new.unwrap_or(0) } else { byte };
+        len += usize::from(byte != old || new.is_some());
+    }
+    Value::str(str::from_utf8(&replaced[..len]).unwrap_or_default())
 }
 
 fn code_of(c: char) -> Value {

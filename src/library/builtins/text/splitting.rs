@@ -156,21 +156,30 @@ fn join(vm: &mut Vm, separator: Str, iterable: &Value) -> Result<Value> {
         return Err(Error::type_error("can only join an iterable"));
     }
     let (mut out, mut position) = (TextBuffer::new(), 0);
-    vm.for_each(iterable, |vm, item| {
-        let Some(text) = item.as_str() else {
-            return Err(Error::type_error(format!(
-                "sequence item {position}: expected str instance, {} found",
-                item.type_name()
-            )));
-        };
-        // The result is charged for too, but a later item may raise first.
-        vm.charge((separator.len() + text.len()) / 16)?;
-        if position > 0 && !separator.is_empty() {
-            out.push_str(&separator)?;
-        }
-        position += 1;
-        Ok(out.push_str(text)?)
-    })?;
+    vm.for_each_while(
+        iterable,
+        #[inline(always)]
+        |vm, item| {
+            let Some(text) = item.as_str() else {
+                return Err(Error::type_error(format!(
+                    "sequence item {position}: expected str instance, {} found",
+                    item.type_name()
+                )));
+            };
+            // The result is charged for too, but a later item may raise first.
+            vm.charge((separator.len() + text.len()) / 16)?;
+            if position > 0 && !separator.is_empty() {
+                out.push_str(&separator)?;
+            }
+            position += 1;
+            match text.as_bytes() {
+                // Scripts filter a text by joining its characters, and this spares a call for each.
+                &[byte] => out.push(byte.into())?,
+                _ => out.push_str(text)?,
+            }
+            Ok(true)
+        },
+    )?;
     vm.charge_bytes(out.len()).and_then(|()| Value::from_buffer(out))
 }
 

@@ -91,16 +91,15 @@ fn change(
         if is_subclass && op == Add && counts.len() == 0 && source.as_dict().is_some() {
             vm.update_dict(counts, source)?;
         } else if is_table || !vm.for_each_entry(source, |vm, key, amount| apply(vm, &key, vm.adopt(amount)))? {
-            vm.for_each(
+            vm.for_each_while(
                 source,
                 #[inline(always)]
                 |vm, item| {
-                    let origin = vm.cited_by(&item).or(vm.current_record());
-                    if op == Add && !is_subclass && counts.increment(vm, &item, origin) {
-                        item.let_go();
-                        return vm.charge(1);
+                    let origin = vm.cited_by(item).or(vm.current_record());
+                    if op != Add || is_subclass || !counts.increment(vm, item, origin)? {
+                        apply(vm, item, Value::Int(origin, 1))?;
                     }
-                    apply(vm, &item, Value::Int(origin, 1))
+                    Ok(true)
                 },
             )?;
         }
@@ -197,7 +196,7 @@ impl Object for Counter {
         false
     }
 
-    fn is_plain_dict(&self) -> bool {
+    fn has_plain_items(&self) -> bool {
         true
     }
 

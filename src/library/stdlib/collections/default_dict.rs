@@ -74,7 +74,7 @@ impl Object for DefaultDict {
         self.factory.replace(Value::NONE);
     }
 
-    fn is_plain_dict(&self) -> bool {
+    fn has_plain_items(&self) -> bool {
         true
     }
 

@@ -63,34 +63,6 @@ static STRUCT_TIME: NativeType = NativeType::new("time", "struct_time", &STRUCT_
 static STRUCT_TIME_TABLE: Table =
     Table { lacks: "tm_zone tm_gmtoff n_fields n_sequence_fields n_unnamed_fields", ..Table::EMPTY };
 
-/// A named tuple of integers whose `repr` names its module.
-pub(super) struct Qualified(Value);
-
-impl Qualified {
-    pub(super) fn create<const N: usize>(
-        class: &'static NativeType,
-        names: &'static [&'static str; N],
-        fields: [i64; N],
-    ) -> Result<Value> {
-        Value::object_of(class, Self(NamedTuple::create(class, names, fields.map(Value::int))?))
-    }
-}
-
-impl Object for Qualified {
-    fn class() -> &'static NativeType {
-        &types::TUPLE
-    }
-
-    fn base(&self) -> Option<&Value> {
-        Some(&self.0)
-    }
-
-    fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
-        write!(out, "{}.", self.0.native_type().module)?;
-        vm.write_repr(out, &self.0).map(Some)
-    }
-}
-
 fn microseconds(vm: &Vm) -> i128 {
     vm.now
         .duration_since(UNIX_EPOCH)
@@ -149,7 +121,7 @@ pub(super) fn struct_time(vm: &mut Vm, local: NaiveDateTime, is_saving: i64) -> 
     vm.charge(24)?;
     let moment = Moment::naive(local);
     let ([year, month, day], [hour, minute, second, _]) = (moment.date().fields(), moment.time().fields());
-    Qualified::create(
+    NamedTuple::qualified(
         &STRUCT_TIME,
         &NAMES,
         [year, month, day, hour, minute, second, moment.date().weekday(), local.ordinal().into(), is_saving],

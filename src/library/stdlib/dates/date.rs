@@ -2,10 +2,11 @@
 
 use chrono::{Datelike, Days, NaiveDate, NaiveTime, Weekday};
 
-use super::clock::{self, Qualified};
+use super::clock;
 use super::delta::Delta;
 use super::moment::Moment;
 use super::{DAY, digits, iso, strftime};
+use crate::library::named_tuple::NamedTuple;
 use crate::runtime::native::FromArg;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Scale, Side};
@@ -205,7 +206,7 @@ fn iso_calendar(vm: &mut Vm, date: Date) -> Result<Value> {
     vm.charge(6)?;
     let week = date.0.iso_week();
     let fields = [week.year().into(), week.week().into(), date.weekday() + 1];
-    Qualified::create(&ISO_CALENDAR_DATE, &["year", "week", "weekday"], fields)
+    NamedTuple::qualified(&ISO_CALENDAR_DATE, &["year", "week", "weekday"], fields)
 }
 
 impl Object for Date {

@@ -46,8 +46,10 @@ impl<Step: Fn(&mut [usize], &[Items]) -> bool> Picks<Step> {
         let mut indexes = self.indexes.borrow_mut();
         let Some(current) = &mut *indexes else { return Ok(false) };
         vm.charge(3 + self.size / 2 + current.len() / 8)?;
-        for ((place, &index), pool) in places.iter_mut().zip(current.iter()).zip(self.pools.iter().cycle()) {
-            place.put_copy(&pool[index]);
+        let mut pool = 0;
+        for (place, &index) in places.iter_mut().zip(current.iter()) {
+            place.put_copy(&self.pools[pool][index]);
+            pool = if pool + 1 < self.pools.len() { pool + 1 } else { 0 };
         }
         if !(self.step)(current, &self.pools) {
             *indexes = None;
@@ -65,6 +67,7 @@ impl<Step: Fn(&mut [usize], &[Items]) -> bool + 'static> Object for Picks<Step> 
         true
     }
 
+    #[inline(always)]
     fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
         if self.indexes.borrow().is_none() {
             return Ok(None);

@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{canonical_combining_class, decompose_compatible};
 
 use crate::runtime::prelude::*;
+use crate::runtime::text::search::first_beyond_ascii;
 use crate::runtime::text::unicode;
 
 const LONGEST_NAME: usize = 256;
@@ -78,7 +79,7 @@ fn normalize(vm: &mut Vm, form: &str, (text, this): (&str, &Value)) -> Result<Va
     let _marks = Held::items::<[u64; 2]>(text.len())?;
     let (mut out, mut rest) = (TextBuffer::new(), text);
     // ASCII stays as it is and joins nothing before it, but in a composed form it may take the marks after it.
-    while let Some(start) = rest.bytes().position(|byte| !byte.is_ascii()) {
+    while let Some(start) = first_beyond_ascii(rest) {
         let end = rest.as_bytes()[start..].iter().position(u8::is_ascii).map_or(rest.len(), |len| start + len);
         let (plain, run) = rest[..end].split_at(start.saturating_sub(usize::from(form.ends_with('C'))));
         out.push_str(plain)?;
