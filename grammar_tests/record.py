@@ -58,9 +58,11 @@ def run(command: list[str], script: str) -> subprocess.CompletedProcess[str]:
 def cpython_output(path: Path) -> str:
     case = path.read_text(encoding="utf-8")
     loads = "".join(f"{name} = __import__('json').load(open({str(file)!r}))\n" for name, file in inputs_of(case))
+    # Nothing may come before these.
+    futures = "".join(re.findall(r"^from __future__ .*\n", case, re.MULTILINE))
     # A case may write files.
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        done = run([sys.executable, "-W", "ignore", "-"], loads + expand(case))
+        done = run([sys.executable, "-W", "ignore", "-"], futures + loads + expand(case).replace(futures, ""))
     if done.returncode:
         sys.exit(f"{path} fails under CPython:\n{done.stderr}")
     return done.stdout

@@ -26,3 +26,8 @@ float("+.5"), float(" 1 "), float("1_0"), float("-Infinity"), float("1." + "0" *
 "-".join(["a", Name("b")]), "é".join(("a", "b" * 30)), len("é".join(["a", "b"])), "-".join([]), "".join([""])
 "-".join(["a", 1])
 "a\x01¢\x85b\u2027\u2028c\r\n".splitlines(True), f"{'é':>49}|{'é':>50}|{'a':*<3}", "%-3s|%3s|%.1s" % ("é", Name("a"), "éa")
+"é,1,".replace(",", ""), "é 1".replace(" ", "_"), ",".replace(",", ""), "a\0".replace("\0", ""), "ab".replace("a", "\0")
+[len(("a" * n + ",").replace(",", new)) for n in (30, 31, 32, 33) for new in ("", ";")], "a,b,c".replace(",", "", 1)
+["zaz".strip(("0123456789" * 4)[:at] + "z" + ("0123456789" * 4)[:after]) for at in (0, 7, 8, 15, 16, 33) for after in (0, 1, 9)]
+"\x02a\x02".strip("€€€€€€"), "¬a¬".strip("€€€"), "€a€".strip("0123456789abcdef€")
+sorted(["2024-01-10", "2024-01-09", "2024-01-1", "2024-01-éa", "2024-01-09T00:01", "2024-01-09T00:00", "2024-01-09T00:00:"])

@@ -454,3 +454,20 @@ for _ in range(3):
 print(sum(hasattr(plain, f"name{number}") for number in range(1500)))
 bag = Bag("computed_late", "x")
 thrice(lambda: (bag.computed_late, getattr(bag, "computed_late"), Bag("computed_late").computed_late))
+
+
+# Members are compared as their values only while their class has no say.
+class Level(IntEnum):
+    LOW = 1
+    HIGH = 2
+
+
+def at_least(floor):
+    return [level >= floor for level in Level], [level for level in Level if level >= floor], floor >= 2, 2 >= floor
+
+
+thrice(lambda: at_least(Level.HIGH))
+Level.__ge__ = lambda self, other: "asked"
+thrice(lambda: at_least(Level.HIGH))
+del Level.__ge__
+thrice(lambda: at_least(Level.HIGH))

@@ -149,3 +149,10 @@ print(counts, {frozenset("ab"): 1}.get(frozenset("ba")))
 print(sorted(["b", "", "a\0", "a", "é", "aaaaaaaab", "aaaaaaaaa", "z" * 200, "\U0001f600", "B"], reverse=True))
 print(sorted([("é"[: n % 2] + "abcdefghi"[: n % 11], -n) for n in range(80)])[::13])
 print(attempt(lambda: round(2.567, ndigits=1)), attempt(lambda: round(2.5, number=1)), attempt(lambda: round(ndigits=1)))
+
+
+# Scopes are resolved for each statement at the top, whether or not those around it have any.
+late = lambda: defined_later
+plain = 1
+defined_later = [plain + n for n in range(2)]
+print(late(), [(leaked := n) for n in defined_later], leaked, (lambda plain: plain)(5), plain)

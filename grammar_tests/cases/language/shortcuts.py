@@ -164,3 +164,28 @@ for _ in range(2):
     pair = [[1, 2], 3]
     pair, last = pair
     print(pair, last, [*pair, *(4, 5), *"ab"], sorted(*[pair], reverse=True))
+
+
+# All of the right side is evaluated before any target is assigned, and the targets go from left to right.
+def rotate(a, b, c):
+    a, b, c = b, c, a
+    row, i = [0, 0], 0
+    i, row[i], a = 1, a, (b := 9)
+    try:
+        a, row[5], c = 7, 8, 9
+    except IndexError:
+        pass
+    return a, b, c, row
+
+
+print(rotate(1, 2, 3))
+print([(a > b) - (a < b) for a in (1, 2) for b in (1, 2)], False - True, True - 0.5, 2 - True, -(2**63) - True)
+
+
+# A variable on the left of a comparison is read before the right side runs.
+def rebound():
+    a = [1]
+    return a == (a := [2]), [a < (a := [3]) for _ in "x"], a
+
+
+print(rebound())

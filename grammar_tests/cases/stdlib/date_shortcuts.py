@@ -39,3 +39,5 @@ datetime(2024, 1, 1) == datetime(2024, 1, 1, tzinfo=timezone.utc), datetime(2024
 all(ZoneInfo(key).key == key for key in available_timezones())
 datetime(2024, 2, 28, 5, fold=1) + timedelta(2), datetime(2024, 1, 1, 5) - timedelta(1), datetime.max + timedelta(0)
 datetime.max + timedelta(1)
+date(2024, 12, 30).isocalendar(), date(2024, 12, 30).isocalendar()[:2], date(2024, 12, 30).isocalendar()[::-1]
+date(2024, 12, 30).timetuple(), date(2024, 12, 30).timetuple()[1:3], date(2024, 12, 30).isocalendar()[-1]
