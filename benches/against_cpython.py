@@ -3,7 +3,8 @@
 
 Run it with an optimised CPython 3.13, after `cargo build --release`. Each figure is the best of five.
 `evaluate` is compiling and running on loaded data. `total` adds parsing the JSON and building the report.
-puffadder runs as a new process each time, and CPython stays warm.
+puffadder runs as a new process each time, and CPython stays warm. An analysis is left out if CPython fails it on the
+enlarged responses, or needs more than half a second, as those do that are quadratic in the data.
 With `--monty`, the total is also set against a warm worker of pydantic-monty, which must be installed beside this Python.
 """
 
@@ -15,15 +16,18 @@ import importlib
 import io
 import json
 import re
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import geometric_mean
+from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 ROUNDS = 5
+LONGEST_SECONDS = 0.5
 # The records that are repeated to make each response larger.
 RECORD_LISTS = ("records", "result", "issues", "invoices", "Report_Entry", "history", "articles")
 
@@ -46,6 +50,26 @@ def time_cpython(script: str, inputs: dict[str, Path]) -> tuple[float, float]:
         exec(code, names | {"__name__": "__main__"})  # noqa: S102 - running our own sample is the measurement
     ended = time.perf_counter()
     return ended - loaded, ended - started
+
+
+class TooSlow(BaseException):
+    """Not an `Exception`, which a script could catch."""
+
+
+def give_up(*_: object) -> NoReturn:
+    raise TooSlow
+
+
+def suits_cpython(script: str, inputs: dict[str, Path]) -> bool:
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(3)
+    try:
+        time_cpython(script, inputs)  # This one also pays for imports.
+        return time_cpython(script, inputs)[0] <= LONGEST_SECONDS
+    except (Exception, TooSlow):  # noqa: BLE001 - a script can raise anything
+        return False
+    finally:
+        signal.alarm(0)
 
 
 def time_puffadder(path: Path, inputs: dict[str, Path]) -> tuple[float, float]:
@@ -79,7 +103,8 @@ def main() -> None:
     parser.add_argument("--scale", type=int, default=25, help="25 gives responses of about 3 MB")
     parser.add_argument("--monty", action="store_true", help="also time pydantic-monty")
     arguments = parser.parse_args()
-    rows, against_monty = [], []
+    rows: dict[str, list[float]] = {}
+    against_monty = []
     with tempfile.TemporaryDirectory() as folder:
         enlarge(Path(folder), arguments.scale)
         for path in sorted((ROOT / "grammar_tests" / "cases" / "analyses").glob("*.py")):
@@ -89,14 +114,20 @@ def main() -> None:
             }
             if not inputs:
                 continue
-            theirs = zip(*(time_cpython(script, inputs) for _ in range(ROUNDS)))
-            ours = list(zip(*(time_puffadder(path, inputs) for _ in range(ROUNDS))))
-            rows.append([min(slow) / min(fast) for slow, fast in zip(theirs, ours)])
-            print("{:36} evaluate {:5.2f}x  total {:5.2f}x".format(path.stem, *rows[-1]))
-            if arguments.monty and (total := time_monty(script, inputs)):
-                against_monty.append(total / min(ours[1]))
-    means = map(geometric_mean, zip(*rows))
+            if not suits_cpython(script, inputs):
+                print(f"{path.stem:36} left out")
+                continue
+            # In turn, so that a busy spell of the machine falls on both.
+            rounds = [(*time_cpython(script, inputs), *time_puffadder(path, inputs)) for _ in range(ROUNDS)]
+            their_evaluate, their_total, evaluate, total = map(min, zip(*rounds))
+            rows[path.stem] = [their_evaluate / evaluate, their_total / total]
+            print("{:36} evaluate {:5.2f}x  total {:5.2f}x".format(path.stem, *rows[path.stem]))
+            if arguments.monty and (monty_total := time_monty(script, inputs)):
+                against_monty.append(monty_total / total)
+    means = map(geometric_mean, zip(*rows.values()))
     print("geometric mean of {}: evaluate {:.2f}x, total {:.2f}x".format(len(rows), *means))
+    losses = [f"{name} {evaluate:.2f}x" for name, (evaluate, _) in rows.items() if evaluate < 1]
+    print("evaluated more slowly than by CPython:", ", ".join(losses) or "none")
     if against_monty:
         print(f"against Monty, on the {len(against_monty)} that it runs: total {geometric_mean(against_monty):.2f}x")
 

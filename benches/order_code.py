@@ -2,8 +2,8 @@
 """Rewrites src/bin/puffadder/layout/order.txt, the order in which the command's functions are laid out.
 
 Run it after `cargo build --release`, with valgrind installed. It runs the conformance cases that need only the standard
-library, and lists the functions that more than one of them calls. The widely used come first, each part in the order of
-the names, which keeps the functions of one stage of a run together.
+library, and lists the functions that more than one of them calls. They come in tiers, each used half as much as the one
+before. A tier is in the order of the names, which keeps the functions of one stage of a run together.
 """
 
 from __future__ import annotations
@@ -20,7 +20,6 @@ ROOT = Path(__file__).resolve().parent.parent
 COMMAND = os.environ.get("PUFFADDER", str(ROOT / "target" / "release" / "puffadder"))
 # The analyses are what scripts are really like. The other cases go through every corner of one feature.
 WEIGHTS = {"analyses": 10, "builtins": 1, "language": 1, "stdlib": 1}
-WIDELY_USED = 30
 
 
 def functions_called(script: Path) -> set[str]:
@@ -42,7 +41,8 @@ def main() -> None:
         for weight, functions in zip(scripts.values(), pool.map(functions_called, scripts)):
             uses.update(dict.fromkeys(functions, weight))
     shared = [symbol for symbol, count in uses.items() if count > 1]
-    ordered = sorted(shared, key=lambda symbol: (uses[symbol] < WIDELY_USED, symbol))
+    most = max(uses.values())
+    ordered = sorted(shared, key=lambda symbol: ((most // uses[symbol]).bit_length(), symbol))
     (ROOT / "src" / "bin" / "puffadder" / "layout" / "order.txt").write_text("\n".join(ordered) + "\n", "utf-8")
 
 
