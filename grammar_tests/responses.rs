@@ -93,3 +93,14 @@ fn a_script_pays_only_for_an_array_that_it_takes_hold_of() {
     }
     assert!(peak("held = numbers", 1) < peak("held = numbers", 10_000));
 }
+
+#[test]
+fn a_long_integer_is_itself_each_time_that_it_is_read() {
+    let numbers =
+        Response::from_slice(br#"[1000000000000000000000000000000, {"n": -1000000000000000000000000000000}]"#);
+    let script = "print(numbers[0] is numbers[0], numbers[1]['n'] is numbers[1]['n'], numbers[0] is numbers[1]['n'])";
+    assert_eq!(
+        succeeded(Interpreter::new().input("numbers", numbers.unwrap()).run(script)).stdout(),
+        "True True False\n"
+    );
+}

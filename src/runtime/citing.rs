@@ -253,20 +253,13 @@ impl Vm {
 
     /// Hands on an item that was taken from a queue or an iterator, which counts as indexing it.
     pub(crate) fn taken(&mut self, item: Value) -> Value {
-        if self.focus.awaits_index() {
-            self.focus_on(&item);
-        }
-        item
-    }
-
-    /// Makes what `item` cites the current record. False if that is nothing.
-    #[inline]
-    pub(super) fn focus_on(&mut self, item: &Value) -> bool {
-        let origin = self.cited_by(item);
-        if !origin.is_none() {
+        if self.focus.awaits_index()
+            && let origin = self.cited_by(&item)
+            && !origin.is_none()
+        {
             self.focus = self.focus.indexed(origin);
         }
-        !origin.is_none()
+        item
     }
 
     /// Runs `work` as one pass of a loop over `item`, for natives such as `map` that call back once an item.

@@ -76,6 +76,7 @@ pub(super) fn hint_for_attribute(owner: &Value, name: &str) -> Option<String> {
 
 /// What to use in place of the modules and built-ins that scripts most often reach for.
 const SUBSTITUTES: &[(&str, &str)] = &[
+    ("urllib.parse html", "Use re and the methods of str."),
     (
         "requests urllib urllib3 http httpx aiohttp socket",
         "Scripts have no network. The responses are in variables already.",
@@ -100,7 +101,7 @@ const SUBSTITUTES: &[(&str, &str)] = &[
     ("fuzzywuzzy rapidfuzz thefuzz Levenshtein", "Use difflib."),
     ("locale babel humanize", "Use format specs, such as f\"{amount:,.2f}\"."),
     ("logging traceback", "Use print."),
-    ("attr attrs pydantic", "Use dataclasses."),
+    ("attr attrs pydantic types", "Use dataclasses."),
     ("asyncio threading multiprocessing concurrent", "Use plain loops and functions."),
     ("eval exec compile", "Write the expression itself, or read data with json.loads."),
     ("globals locals", "The inputs are variables under their own names."),
@@ -115,7 +116,10 @@ pub(crate) fn instead_of(name: &str) -> Option<String> {
 pub(crate) fn missing_module(name: &str, allowed: &[&'static Module]) -> (String, String) {
     let names: Vec<_> = allowed.iter().map(|module| module.name).collect();
     let missing = name.split('.').next().filter(|package| !names.contains(package)).unwrap_or(name);
-    let advice = instead_of(missing).or_else(|| suggest(name, names.iter().copied())).map(|advice| advice + " ");
+    let advice = instead_of(name)
+        .or_else(|| instead_of(missing))
+        .or_else(|| suggest(name, names.iter().copied()))
+        .map(|advice| advice + " ");
     let available = if names.is_empty() { "none".into() } else { names.join(", ") };
     (
         format!("No module named '{missing}'"),

@@ -98,3 +98,22 @@ class Money(Amount): pass
 print(Money.register(int), isinstance(True, Amount), isinstance(1.5, Money), issubclass(Cents, Money))
 attempt(lambda: Money.register(Amount))
 attempt(lambda: Money.register(1))
+
+
+# A class method of a built-in type makes an instance of the class that it is called on.
+from decimal import Decimal
+from fractions import Fraction
+
+for base, method, argument in [
+    (int, "from_bytes", b"\2"),
+    (float, "fromhex", "0x1.8p0"),
+    (bytes, "fromhex", "41"),
+    (Decimal, "from_float", 0.5),
+    (Fraction, "from_float", 0.5),
+    (Fraction, "from_decimal", Decimal("0.2")),
+    (Fraction, "from_float", "1"),
+]:
+    class Derived(base): pass
+    for owner in (base, Derived, base(), Derived()):
+        attempt(lambda: (type(made := getattr(owner, method)(argument)).__name__, str(made)))
+print(bool.from_bytes(b"\2"), int.from_bytes(bytes=b"\1\0", byteorder="little"))

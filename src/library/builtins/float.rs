@@ -19,7 +19,7 @@ pub(super) static FLOAT: Table = Table {
         /// '0x1.999999999999ap-4'
         C "hex(self, /)" => hex;
         /// Reads what `hex` writes.
-        C "fromhex(string, /)" => from_hex;
+        C "fromhex(cls, string, /)" => |vm: &mut Vm, class, text| from_hex(vm, text).and_then(|float| vm.made_for(class, float));
         /// The float itself.
         C "conjugate(self, /)" => |_: &mut Vm, float: f64| Ok(float);
         /// The float itself.

@@ -224,7 +224,14 @@ impl<'a> Reader<'a> {
                 group: container.group.clone(),
                 ..Meaning::at(Place::ANYWHERE.then(Step::Key(key))).named(field(key))
             },
-            _ => Meaning { group: container.group.clone(), ..Meaning::derived(indexed(), &[container, key]) },
+            _ => Meaning {
+                group: container
+                    .group
+                    .as_ref()
+                    .and_then(|_| self.group_of(container, key, span))
+                    .or(container.group.clone()),
+                ..Meaning::derived(indexed(), &[container, key])
+            },
         }
     }
 

@@ -47,7 +47,7 @@ impl<'a> Reader<'a> {
                 let container = &self.containers[*index];
                 let item = if container.kind == Kind::Dict { &container.key } else { &container.item };
                 (items.item, items.size) = (item.clone().unwrap_or_default(), container.size);
-                items.is_part |= container.depth > 0;
+                items.is_part |= container.depth > 0 && !container.is_of_whole;
                 container.noun.clone()
             }
             Shape::Data(data) if data.cleanups.is_empty() => {
@@ -98,6 +98,7 @@ impl<'a> Reader<'a> {
             noun,
             counted,
             caveat,
+            count: counts.map(|[_, passes]| passes),
             stops_early,
             said,
             pointed: self.undescribed.len(),
@@ -112,8 +113,9 @@ impl<'a> Reader<'a> {
         result
     }
 
-    fn begin_pass(&mut self, target: &'a Target, items: &Items<'a>) {
-        self.assign(target, items.item.clone(), Span::default());
+    fn begin_pass(&mut self, target: &'a Target, items: &Items<'a>, iterable: Span) {
+        // With no text, since an item is not built from what the variable held before.
+        self.assign(target, items.item.clone(), Span { end: iterable.start, ..iterable });
         let first = if let Target::Unpack { targets, .. } = target { targets.first() } else { Some(target) };
         if let (Some(Target::Store(variable) | Target::StoreCell(variable)), Some(pass)) =
             (first, self.passes.last_mut())
@@ -155,7 +157,7 @@ impl<'a> Reader<'a> {
         let counts = self.tally(node.site);
         let stopped_early = effects.may_stop && items.size != Some(counts[1]);
         self.in_pass(&items, Some(counts), stopped_early, |this| {
-            this.begin_pass(&node.target, &items);
+            this.begin_pass(&node.target, &items, node.iterable.span);
             this.passes
                 .last_mut()
                 .into_iter()
@@ -187,7 +189,7 @@ impl<'a> Reader<'a> {
         let is_once = self.passes.is_empty() && starts <= 1;
         let stops_early = stops_early && items.size != Some(passes);
         self.in_pass(&items, Some([starts, passes]), stops_early, |this| {
-            this.begin_pass(&clause.target, &items);
+            this.begin_pass(&clause.target, &items, span);
             for test in &clause.conditions {
                 let (condition, tally) = (this.test(test), this.tally(test.site));
                 this.say_filter("kept", &condition, test.expr.span, tally);
@@ -348,7 +350,11 @@ impl<'a> Reader<'a> {
             (Kind::Set, _) => item.operand().map(|name| format!("distinct values of {name}")),
             (_, pass) => pass.map(|pass| pass.counted.clone()),
         };
-        let noun = noun.filter(|noun| container.item.is_none() || container.noun.as_ref() == Some(noun));
+        // With more entries than passes, an entry does not stand for an item.
+        let has_several =
+            size.zip(self.passes.last().and_then(|pass| pass.count)).is_some_and(|(size, passes)| size > passes);
+        let noun =
+            noun.filter(|noun| container.item.is_none() || container.noun.as_ref() == Some(noun) && !has_several);
         self.admit(index, Meaning { group: None, ..item });
         (self.containers[index].size, self.containers[index].noun) = (size, noun);
     }

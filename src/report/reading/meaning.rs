@@ -120,6 +120,8 @@ pub(super) struct Container<'a> {
     pub(super) is_sorted: bool,
     /// It is a display to which nothing has been added.
     pub(super) is_fixed: bool,
+    /// It was made from a list that is the same in every pass of the loops around it.
+    pub(super) is_of_whole: bool,
     /// How many loops were running when it was made.
     pub(super) depth: usize,
 }

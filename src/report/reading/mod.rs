@@ -103,6 +103,8 @@ struct Pass {
     counted: String,
     /// A clause for its counts, if it was started more than once.
     caveat: String,
+    /// How many passes it made in all.
+    count: Option<u64>,
     stops_early: bool,
     /// The length of the explanation when nothing had been said of its items yet, other than filters.
     said: usize,

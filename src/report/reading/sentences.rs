@@ -41,6 +41,12 @@ impl<'a> Reader<'a> {
         let mut clauses: Vec<_> =
             guards.iter().map(|(guard, span)| self.condition_or_line(guard.clone(), *span)).collect();
         clauses.dedup();
+        if clauses.len() > 1 {
+            clauses
+                .iter_mut()
+                .filter(|clause| clause.contains(" or "))
+                .for_each(|clause| *clause = format!("({clause})"));
+        }
         Some(clauses.join(" and "))
     }
 

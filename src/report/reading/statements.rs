@@ -192,8 +192,10 @@ impl<'a> Reader<'a> {
                     && value.constants().is_empty()
                     && value.container().is_none()
                     && value.shape != Shape::Summary;
-                let noun =
-                    (is_plain && !self.passes.is_empty()).then(|| self.say_overwritten(&key, &value, span)).flatten();
+                let noun = match is_plain && !self.passes.is_empty() {
+                    true => self.say_overwritten(&key, &value, span),
+                    false => is_running.then(|| "groups".into()),
+                };
                 self.add_entry(index, key, if is_running { Meaning::default() } else { value });
                 self.containers[index].noun = noun.or(self.containers[index].noun.take());
             }

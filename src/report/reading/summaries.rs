@@ -117,6 +117,7 @@ impl<'a> Reader<'a> {
             item: Some(items.item),
             noun: Some(items.noun),
             size: items.size,
+            is_of_whole: !items.is_part,
             ..Container::default()
         })
     }
@@ -345,7 +346,9 @@ impl<'a> Reader<'a> {
     }
 
     fn counter(&mut self, list: &Meaning<'a>, span: Span) -> Option<Meaning<'a>> {
-        if list.container().is_some_and(|index| self.containers[index].kind == Kind::Dict) {
+        let is_object =
+            list.data().and_then(|data| self.search.example(&data.place)).is_some_and(|found| found.is_object());
+        if is_object || list.container().is_some_and(|index| self.containers[index].kind == Kind::Dict) {
             return None;
         }
         let (items, name) = self.summed(list, span);

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::lookup::{Cache, STEPS_PER_TABLE};
 use super::storage::Keys;
 use super::{Closure, Member, Named, Symbol};
-use crate::runtime::native::Receiver;
+use crate::runtime::native::{IntoValue, Receiver};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
 
@@ -277,6 +277,12 @@ impl Value {
 impl Vm {
     pub(crate) fn is_mixin(&self, class: &'static NativeType) -> bool {
         class.table(self.library).operators.starts_with("mixin")
+    }
+
+    /// What a class method such as `int.from_bytes` returns, once it has made an instance of the type that defines it.
+    pub(crate) fn made_for(&mut self, class: &Value, made: impl IntoValue) -> Result<Value> {
+        let made = made.into_value(self)?;
+        if made.class().is(class) { Ok(made) } else { self.call_with(class, &made) }
     }
 
     /// Whether a native type or one of its bases names an operator.

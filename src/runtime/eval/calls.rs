@@ -374,7 +374,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    pub(super) fn eval_few(&mut self, values: &mut FewValues, given: usize, arguments: &[Expr]) -> Hook<usize> {
+    fn eval_few(&mut self, values: &mut FewValues, given: usize, arguments: &[Expr]) -> Hook<usize> {
         let count = given + arguments.len();
         if count > values.len() {
             return Ok(None);

@@ -77,6 +77,7 @@ impl Vm {
         }
         Ok(())
     }
+
     #[cold]
     pub(super) fn load_from_empty_slot(&mut self, variable: &Variable, out: &mut Value) -> Result<()> {
         self.take_hold(variable.slot)?;

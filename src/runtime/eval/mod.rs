@@ -30,7 +30,6 @@ mod updates;
 
 use super::classes::SymbolId;
 use super::prelude::*;
-
 use super::value::FieldCache;
 use crate::syntax::Span;
 use crate::syntax::tree::{Program, Site, Slot, Static, StmtKind};

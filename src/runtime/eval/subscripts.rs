@@ -45,7 +45,7 @@ fn read_item(sequence: &Value, handle: Origin, (cited, index): (Origin, i64), ou
 #[inline(always)]
 fn copy_item(items: &[Value], index: i64, out: &mut Value) -> bool {
     let Some(position) = position_of(index, items.len()) else { return false };
-    out.put_copy(&items[position]);
+    out.put_copy_in_line(&items[position]);
     true
 }
 
@@ -227,6 +227,8 @@ impl Vm {
     #[inline(never)]
     pub(super) fn eval_element(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
         if let Some(&Value::Int(_, index)) = self.peek(&operands[1])
+            // A loop reads a list in a variable faster than it finds a waiting input.
+            && !(self.focus.in_loop() && matches!(operands[0].form, Form::Slot(_)))
             && let Some(elements) = self.unlisted_array(&operands[0])?
             && let Some(position) = position_of(index, elements.len())
             && elements.read(position, out)?
@@ -266,43 +268,55 @@ impl Vm {
     fn after_subscript(&mut self, subscript: &Expr, item: &Value) -> Result<()> {
         match &subscript.kind {
             _ if !self.focus.heeds_indexing() => Ok(()),
-            ExprKind::Item(operands) => self.after_indexing(&operands[1], item),
+            ExprKind::Item(operands) => self.note_indexed(&operands[1], item),
             _ => Ok(()),
         }
     }
 
     #[inline(always)]
     fn after_indexing(&mut self, index: &Expr, item: &Value) -> Result<()> {
-        if !self.focus.heeds_indexing() {
-            return Ok(());
-        }
+        if self.focus.heeds_indexing() { self.note_indexed(index, item) } else { Ok(()) }
+    }
+
+    /// In an index loop, the current record is the item that the loop's variable indexes, or else the first one.
+    /// It cannot fail, and returns a `Result` so that it can be a tail call.
+    #[inline(never)]
+    fn note_indexed(&mut self, index: &Expr, item: &Value) -> Result<()> {
         let is_counter = match (self.focus.counter(), index.form) {
             (Some(counter), Form::Slot(slot)) => counter == slot.position(self.frame_base),
             _ => false,
         };
-        // A list that is indexed is a row of a table, about to be indexed in its turn.
-        if (self.focus.awaits_index() || is_counter)
-            && !matches!(item, Value::List(..))
-            && (item.can_hold_values() || !item.origin().is_none())
-        {
-            self.note_indexed(index, item, is_counter);
+        let is_constant = || matches!(&index.kind, ExprKind::Load(variable) if variable.name.is_empty());
+        match item {
+            _ if !is_counter && (!self.focus.awaits_index() || is_constant()) => {}
+            _ if !item.can_hold_values() => self.focus_on_indexed(item.origin(), is_counter),
+            // A list that is indexed is a row of a table, about to be indexed in its turn.
+            Value::List(..) => {}
+            _ => return self.note_indexed_container(item, is_counter),
         }
         Ok(())
     }
 
-    /// In an index loop, the current record is the item that the loop's variable indexes, or else the first one.
     #[inline(never)]
-    fn note_indexed(&mut self, index: &Expr, item: &Value, is_counter: bool) {
-        let is_constant = matches!(&index.kind, ExprKind::Load(variable) if variable.name.is_empty());
-        if !is_constant
-            && self.focus_on(item)
-            && let Some(counter) = self.focus.counter().filter(|_| is_counter)
+    fn note_indexed_container(&mut self, item: &Value, is_counter: bool) -> Result<()> {
+        let origin = self.cited_by(item);
+        self.focus_on_indexed(origin, is_counter);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn focus_on_indexed(&mut self, item: Origin, is_counter: bool) {
+        if item.is_none() {
+            return;
+        }
+        self.focus = self.focus.indexed(item);
+        if let Some(position) =
+            self.focus.counter().filter(|_| is_counter).and_then(|counter| self.stack.get_mut(counter))
         {
             self.focus = self.focus.with_counter(None);
             // Position 0 is no constant zero, and would be left out of a count of positions.
-            let position = &mut self.stack[counter];
             if position.is_zero() {
-                position.fill_origin(self.focus.record());
+                position.fill_origin(item);
             }
         }
     }

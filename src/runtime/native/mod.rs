@@ -14,9 +14,7 @@ use super::prelude::*;
 use crate::response::same_text;
 use crate::syntax::tree::Arity;
 pub(crate) use bind::{Parameters, bind};
-#[cfg(feature = "science")]
-pub(crate) use convert::IntoValue;
-pub(crate) use convert::{Body, FromArg, Omittable, Rest, Slots, arity_of};
+pub(crate) use convert::{Body, FromArg, IntoValue, Omittable, Rest, Slots, arity_of};
 pub(crate) use signature::{Literal, Parameter, count_named, count_positional, parse_parameters};
 
 /// Declares a table of natives.

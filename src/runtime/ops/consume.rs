@@ -87,7 +87,6 @@ impl Vm {
                 if is_found {
                     found = Some(item.take());
                 }
-
                 Ok(!is_found)
             },
         )?;

@@ -51,7 +51,7 @@ pub(crate) use view::{DictPart, DictView};
 /// each question is one comparison of the tag. `repr(u8)` puts every origin at the same offset.
 #[repr(u8)]
 pub(crate) enum Value {
-    /// An empty slot or an omitted argument. Scripts never see one.
+    /// An empty slot or an omitted argument. Scripts never see one. With an origin it is an input that waits to be listed.
     Unbound(Origin),
     None(Origin),
     Bool(Origin, bool),
@@ -196,6 +196,8 @@ impl Value {
             (Self::None(_), _) | (_, Self::None(_)) => false,
             (Self::Bool(_, a), Self::Bool(_, b)) => a == b,
             (Self::Int(_, a), Self::Int(_, b)) => a == b,
+            // An input's is made anew each time that it is read. Longer ones would take a charge to compare.
+            (Self::BigInt(_, a), Self::BigInt(_, b)) if a.value.bits() <= 1 << 14 => a.value == b.value,
             (Self::Float(_, a), Self::Float(_, b)) => a.to_bits() == b.to_bits(),
             (Self::Tuple(_, a), Self::Tuple(_, b)) if a.is_empty() => b.is_empty(),
             _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.address() == other.address(),

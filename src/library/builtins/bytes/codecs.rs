@@ -12,7 +12,7 @@ pub(super) static BYTES_METHODS: &[Native] = natives! {
     /// Two hexadecimal digits for each byte.
     C "hex(self, /, sep='')" => hex;
     /// The bytes that hexadecimal digits stand for.
-    C "fromhex(string, /)" => from_hex;
+    C "fromhex(cls, string, /)" => |vm: &mut Vm, class, text| from_hex(vm, text).and_then(|bytes| vm.made_for(class, bytes));
 };
 
 pub(crate) static STR_METHODS: &[Native] = natives! {
@@ -29,7 +29,7 @@ pub(crate) static INT_METHODS: &[Native] = natives! {
     /// The integer as `length` bytes.
     C "to_bytes(self, /, length=1, byteorder='big', *, signed=False)" => int_to_bytes;
     /// The integer that bytes stand for.
-    C "from_bytes(bytes, byteorder='big', *, signed=False)" => int_from_bytes;
+    C "from_bytes(cls, /, bytes, byteorder='big', *, signed=False)" => int_from_bytes;
 };
 
 const SIGNATURE: &str = "\u{feff}";
@@ -219,12 +219,15 @@ fn int_to_bytes(vm: &mut Vm, int: Int, len: i64, order: &str, signed: bool) -> R
     arrange(&mut bytes, order).map(|()| Bytes(bytes))
 }
 
-fn int_from_bytes(vm: &mut Vm, source: &Value, order: &str, signed: bool) -> Result<BigInt> {
+fn int_from_bytes(vm: &mut Vm, class: &Value, source: &Value, order: &str, signed: bool) -> Result<Value> {
     if source.as_int().is_some() || source.as_str().is_some() {
         return Err(Error::type_error(format!("cannot convert '{}' object to bytes", source.type_name())));
     }
     let Bytes(mut bytes) = super::new(vm, Omittable(Some(source)), Omittable(None), "strict")?;
     vm.charge_words(bytes.len() / 8)?;
     arrange(&mut bytes, order)?;
-    Ok(if signed { BigInt::from_signed_bytes_le(&bytes) } else { BigInt::from_bytes_le(Sign::Plus, &bytes) })
+    vm.made_for(
+        class,
+        if signed { BigInt::from_signed_bytes_le(&bytes) } else { BigInt::from_bytes_le(Sign::Plus, &bytes) },
+    )
 }

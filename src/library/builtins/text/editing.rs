@@ -59,7 +59,7 @@ fn strip(vm: &mut Vm, (text, this): (&str, &Value), chars: Option<&str>, ends: [
 fn is_among(c: char, chars: &str) -> bool {
     // With no early exit, a whole block is compared at once.
     #[inline(always)]
-    fn has<const N: usize>(block: &[u8; N], wanted: u8) -> bool {
+    fn has(block: &[u8], wanted: u8) -> bool {
         block.iter().fold(false, |is_found, &byte| is_found | (byte == wanted))
     }
     let (bytes, wanted) = (chars.as_bytes(), c as u8);
@@ -67,7 +67,7 @@ fn is_among(c: char, chars: &str) -> bool {
         _ if !c.is_ascii() => chars.contains(c),
         (Some(last), _) => has(last, wanted) || bytes.as_chunks::<16>().0.iter().any(|block| has(block, wanted)),
         (_, Some((first, last))) => has(first, wanted) | has(last, wanted),
-        _ => bytes.iter().any(|&byte| byte == wanted),
+        _ => has(bytes, wanted),
     }
 }
 

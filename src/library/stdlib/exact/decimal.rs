@@ -47,7 +47,7 @@ static TABLE: Table = Table {
             /// (Decimal('0.30'), Decimal('2.5'))
             C "Decimal(value=0, context=None)" => create;
             /// The exact value of a float.
-            C "from_float(f, /)" => from_float;
+            C "from_float(cls, f, /)" => |vm: &mut Vm, class, float| from_float(vm, float).and_then(|decimal| vm.made_for(class, decimal));
             /// The number rounded to the exponent of `exp`.
             ///
             /// >>> decimal.Decimal("2.665").quantize(decimal.Decimal("0.01"), decimal.ROUND_HALF_UP)

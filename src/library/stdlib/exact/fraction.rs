@@ -27,9 +27,9 @@ static TABLE: Table = Table {
         /// Fraction(1, 2)
         Def "Fraction(numerator=0, denominator=None)" => create;
         /// The exact value of a float.
-        Def "from_float(f)" => |vm: &mut Vm, value: &Value| from_kind(vm, value, value.as_float().is_some(), "from_float() only takes floats");
+        Def "from_float(cls, f)" => |vm: &mut Vm, class, value: &Value| from_kind(vm, class, value, value.as_float().is_some(), "from_float() only takes floats");
         /// The exact value of a `Decimal`.
-        Def "from_decimal(dec)" => |vm: &mut Vm, value: &Value| from_kind(vm, value, value.downcast::<Decimal>().is_some(), "from_decimal() only takes Decimals");
+        Def "from_decimal(cls, dec)" => |vm: &mut Vm, class, value: &Value| from_kind(vm, class, value, value.downcast::<Decimal>().is_some(), "from_decimal() only takes Decimals");
         /// The numerator, which has the sign.
         Getter "numerator(self)" => |vm: &mut Vm, a: &Fraction| a.parts(vm).map(|parts| parts.0);
         /// The denominator.
@@ -198,11 +198,13 @@ fn create(vm: &mut Vm, value: &Value, divisor: Option<&Value>) -> Result<Fractio
     Fraction::new(vm, ratio)
 }
 
-fn from_kind(vm: &mut Vm, value: &Value, is_of_kind: bool, complaint: &str) -> Result<Fraction> {
+fn from_kind(vm: &mut Vm, class: &Value, value: &Value, is_of_kind: bool, complaint: &str) -> Result<Value> {
     if is_of_kind || value.as_int().is_some() {
-        return create(vm, value, None);
+        let Fraction { numerator, denominator, .. } = &create(vm, value, None)?;
+        return vm.call(class, Args::of(&[Value::big(numerator.clone())?, Value::big(denominator.clone())?]));
     }
-    Err(Error::type_error(format!("Fraction.{complaint}, not {} ({})", &*vm.repr(value)?, value.native_type().name)))
+    let class = class.class_name().unwrap_or_default();
+    Err(Error::type_error(format!("{class}.{complaint}, not {} ({})", &*vm.repr(value)?, value.native_type().name)))
 }
 
 fn truncate(vm: &mut Vm, a: &Fraction) -> Result<BigInt> {

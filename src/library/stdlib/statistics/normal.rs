@@ -40,6 +40,8 @@ static TABLE: Table = Table {
         /// The probability density at `x`.
         Def "pdf(self, x)" => pdf;
         /// The probability of a value up to `x`.
+        ///
+        /// Differs: it is worked out from `math.erf`, so it can differ by about 1e-16.
         Def "cdf(self, x)" => cdf;
         /// The value up to which the probability is `p`.
         Def "inv_cdf(self, p)" => inverse_cdf;

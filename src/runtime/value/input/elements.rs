@@ -81,7 +81,6 @@ impl Elements {
     #[inline(always)]
     fn record(&self, node: &Node) -> Option<Record<'_>> {
         let &Node::Object(number) = node else { return None };
-
         self.page.holds(number).then_some(Record { page: &self.page, number })
     }
 
