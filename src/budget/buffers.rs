@@ -48,6 +48,10 @@ impl<T> MeteredVec<T> {
     #[inline(never)]
     fn grow(&mut self, additional: usize) -> Result<(), Limit> {
         let needed = self.0.len().saturating_add(additional).max(4);
+        if self.0.capacity() == 0 {
+            *self = Self::with_capacity(needed)?;
+            return Ok(());
+        }
         let capacity = charge_growth(self.0.capacity(), needed, size_of::<T>())?;
         self.0.reserve_exact(capacity - self.0.len());
         Ok(())
@@ -161,7 +165,13 @@ impl TextBuffer {
 
     #[inline(never)]
     fn grow(&mut self, additional: usize) -> Result<(), Limit> {
-        let capacity = charge_growth(self.0.capacity(), self.0.len().saturating_add(additional).max(64), 1)?;
+        let needed = self.0.len().saturating_add(additional).max(64);
+        if self.0.capacity() == 0 {
+            memory::charge(memory::block(needed))?;
+            self.0 = String::with_capacity(needed);
+            return Ok(());
+        }
+        let capacity = charge_growth(self.0.capacity(), needed, 1)?;
         self.0.reserve_exact(capacity - self.0.len());
         Ok(())
     }
@@ -173,8 +183,17 @@ impl TextBuffer {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, c: char) -> Result<(), Limit> {
+        if c.is_ascii() && self.0.len() < self.0.capacity() {
+            self.0.push(c);
+            return Ok(());
+        }
+        self.push_any(c)
+    }
+
+    #[inline(never)]
+    fn push_any(&mut self, c: char) -> Result<(), Limit> {
         self.reserve(c.len_utf8())?;
         self.0.push(c);
         Ok(())

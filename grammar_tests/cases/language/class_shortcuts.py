@@ -471,3 +471,23 @@ Level.__ge__ = lambda self, other: "asked"
 thrice(lambda: at_least(Level.HIGH))
 del Level.__ge__
 thrice(lambda: at_least(Level.HIGH))
+
+
+# Instances are sorted and hashed as their bases only while their class has no say.
+Pair = namedtuple("Pair", "a b")
+
+
+class Loose(Pair):
+    pass
+
+
+def in_order():
+    pairs = [Loose(2, "a"), Loose(1, "b"), Loose(2, "A")]
+    return sorted(pairs), sorted(Level, reverse=True), sorted([Pair(1, "c"), *pairs])[1], len({*pairs, (2, "a")})
+
+
+thrice(in_order)
+Loose.__lt__ = lambda self, other: self.b < other.b
+Loose.__hash__ = lambda self: 1
+thrice(in_order)
+thrice(lambda: sorted([Pair(1, None), Pair(1, 2)]))

@@ -80,6 +80,21 @@ lazy = (n for n in range(5) if n > limit)
 limit = 2
 log = []
 partly = (n * n for n in range(6))
+# A generator that is running cannot be resumed.
+def restless():
+    for step in range(3):
+        try:
+            yield step
+        finally:
+            for action in (lambda: next(running), lambda: running.throw(KeyError), lambda: running.close()):
+                try:
+                    action()
+                except ValueError as error:
+                    print(error)
+
+
+running = restless()
+print(next(running), running.send(None), running.close(), next(running, "ended"), list(running))
 # Each line is an expression.
 list(nested(4))
 drive(running(), 5, 10, None)

@@ -189,3 +189,64 @@ def rebound():
 
 
 print(rebound())
+
+
+def outcome(action):
+    try:
+        return action()
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+
+
+# Keywords are put in order on the stack, unless the call is wrong.
+def takes(a, /, b, c=3, *, d, e=5):
+    return a, b, c, d, e
+
+
+class Taker:
+    def takes(self, b, c=[], *, d=4):
+        return lambda: (b, c, d)
+
+
+for call in [
+    lambda: takes(1, 2, d=4),
+    lambda: takes(1, e=takes(0, d=1, b=2), d=4, b=2),
+    lambda: takes(1, b=2, c=3, d=4, e=5),
+    lambda: takes(a=1, b=2, d=4),
+    lambda: takes(1, 2, b=2, d=4),
+    lambda: takes(1, c=2, d=4),
+    lambda: takes(1, 2, 3, 4, d=4),
+    lambda: takes(1, 2, d=4, f=6),
+    lambda: takes(1, 2, d=1 / 0),
+    lambda: Taker().takes(d=1, b=2)(),
+    lambda: Taker().takes(1, self=2),
+    lambda: (lambda *rest, **named: (rest, named))(1, a=2, b=3),
+    lambda: list((lambda a, b: (yield a, b))(b=1, a=2)),
+]:
+    print(outcome(call))
+
+# An empty dict takes another's table whole.
+source = dict.fromkeys("abcdefghijk", 1)
+del source["a"], source["e"]
+for copied in ({**source}, dict(source), {**source, "a": 2, "b": 3}, dict(source, z=0), {**{}, **source}):
+    copied["y"] = copied
+    del copied["k"]
+    print(list(copied), len(source), copied.popitem()[0], [key for key in reversed(copied)][:2])
+empty = {}
+keys = iter(empty)
+empty.update(empty)
+empty |= source
+print(outcome(lambda: next(keys)), empty == source, empty is source)
+
+# Tuples and lists are compared in place as far as that is plain.
+nan = float("nan")
+print([(1, 2, 3, 4, 5) < other for other in [(1, 2, 3, 4), (1, 2, 3, 4, 6), (1, 2, 3, 4, 5, 0), (1, 2.5), ()]])
+print((nan, 1) < (nan, 2), [1, nan] == [1, nan], [1, "a", None, 2] < [1, "a", None, 3], outcome(lambda: (1, "a") < (1, 2)))
+print((1, 2) in [(), (2, 1), (1.0, 2)], () in [(1,), ()], (True,) in [(1,)], [("a", 1), ("b", 1)].index(("b", 1.0)))
+for a, b in [(1, 2), [3, 4], "ab"]:
+    print(a, b, end=" ")
+adding = [0].append
+print(adding(1), outcome(lambda: adding()), outcome(lambda: adding(1, 2)), "a-b".split.__name__, (lambda f: f(sep="-"))("a-b".split))
+print("abéab".translate({97: None, 233: "e"}), outcome(lambda: [1] - [1]), outcome(lambda: None + 1))
+flagged = [(n % 3 == 0, n % 5 if n % 7 else n % 2 == 0, -n) for n in range(80)]
+print(sorted(flagged)[::9], sorted((flag, n) for flag, _, n in flagged)[::20], sorted([True, 0.5, False, 1, 0, 2]), max(False, True))

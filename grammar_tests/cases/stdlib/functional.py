@@ -34,3 +34,7 @@ heapq.nsmallest(2, ["bb", "a", "c"], key=len), heapq.nlargest(2, ["a", "bb", "c"
 bisect.bisect_left([1, 2, 2, 3], 2), bisect.bisect([1, 2, 2, 3], 2), bisect.bisect("ace", "z", 0, 2), bisect.bisect_left([(1,), (5,)], 5, key=sum), bisect.insort(ordered, 2), ordered
 operator.itemgetter(1)("ab"), operator.itemgetter(0, -1)([1, 2]), operator.attrgetter("real.imag", "numerator")(3), operator.methodcaller("split", ",", maxsplit=1)("a,b,c"), operator.itemgetter("a", 1)
 operator.lt(1, 2), operator.truediv(1, 2), operator.neg(1), operator.contains([1], 1), operator.not_([]), operator.iadd([1], [2]), operator.countOf("aba", "a"), operator.indexOf("aba", "b"), operator.concat("a", "b")
+list(heapq.merge(*[[(n * 7 + k) % 5 * (1.0 if k % 2 else 1) for n in range(3)] for k in range(9)]))
+list(heapq.merge(*[sorted([(n * k % 4, k) for n in range(3)], reverse=True) for k in range(7)], key=lambda pair: pair[0], reverse=True))
+[bisect.bisect([1, 2, 2.0, 3], x, 0, high) for x in (2, 2.5, float("nan")) for high in (1, 4)]
+bisect.bisect_left([1, 2], 5, 0, 9)

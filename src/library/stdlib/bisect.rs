@@ -1,6 +1,7 @@
 //! `bisect`.
 
 use crate::library::iterator::key_of;
+use crate::runtime::ops::quick_order;
 use crate::runtime::prelude::*;
 
 pub(super) static MODULE: Module = Module {
@@ -41,11 +42,19 @@ pub(super) fn search<const AFTER_EQUALS: bool>(
     while low < high {
         vm.charge(3)?;
         let middle = low.midpoint(high);
-        let rank = vm.get_item(sequence, &Value::int(middle)).and_then(|item| key_of(vm, key, &item))?;
-        let is_before = if AFTER_EQUALS {
-            !vm.holds(wanted, Comparison::Less, &rank)?
-        } else {
-            vm.holds(&rank, Comparison::Less, wanted)?
+        let order = match (sequence, key) {
+            (Value::List(_, list), None) => {
+                list.items().get(middle as usize).and_then(|item| quick_order(item, wanted))
+            }
+            _ => None,
+        };
+        let is_before = match order {
+            Some(order) => order.is_lt() || AFTER_EQUALS && order.is_eq(),
+            None => {
+                let rank = vm.get_item(sequence, &Value::int(middle)).and_then(|item| key_of(vm, key, &item))?;
+                let (a, b) = if AFTER_EQUALS { (wanted, &rank) } else { (&rank, wanted) };
+                vm.holds(a, Comparison::Less, b)? != AFTER_EQUALS
+            }
         };
         (low, high) = if is_before { (middle + 1, high) } else { (low, middle) };
     }

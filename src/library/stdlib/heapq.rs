@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::library::iterator::{Lazy, iterate_each, key_of};
+use crate::runtime::ops::{quick_order, quick_order_of_rows};
 use crate::runtime::prelude::*;
 
 pub(super) static MODULE: Module = Module {
@@ -34,8 +35,19 @@ pub(super) static MODULE: Module = Module {
     lacks: "",
 };
 
+#[inline(always)]
 fn is_less(vm: &mut Vm, heap: &List, a: usize, b: usize) -> Result<bool> {
     vm.charge(4)?;
+    let quick = |items: &[Value]| {
+        let (a, b) = items.get(a).zip(items.get(b))?;
+        quick_order(a, b).or_else(|| quick_order_of_rows(a, b))
+    };
+    let order = quick(&heap.items());
+    order.map_or_else(|| is_less_in_general(vm, heap, a, b), |order| Ok(order.is_lt()))
+}
+
+#[inline(never)]
+fn is_less_in_general(vm: &mut Vm, heap: &List, a: usize, b: usize) -> Result<bool> {
     let len = heap.len();
     let is_less = heap.get(a).zip(heap.get(b)).map(|(a, b)| vm.holds(&a, Comparison::Less, &b)).transpose()?;
     is_less.filter(|_| heap.len() == len).ok_or_else(|| Error::runtime_error("list changed size during iteration"))
@@ -99,29 +111,43 @@ fn first(vm: &mut Vm, count: Int, items: &Value, key: Option<&Value>, largest: b
     Ok(Items::from_slice(&items[..count.min(items.len())])?)
 }
 
+/// The next item of one of the iterables that are being merged.
+struct Head {
+    source: usize,
+    rank: Value,
+    item: Value,
+}
+
+impl Head {
+    /// Of equal items, that of the earlier iterable does.
+    fn goes_before(&self, vm: &mut Vm, other: &Self, reverse: bool) -> Result<bool> {
+        let is_earlier = self.source < other.source;
+        let (a, b) = if is_earlier == reverse { (self, other) } else { (other, self) };
+        Ok(vm.holds(&a.rank, Comparison::Less, &b.rank)? != is_earlier)
+    }
+}
+
 fn merge(vm: &mut Vm, Rest(iterables): Rest, key: Option<&Value>, reverse: bool) -> Result<Value> {
     let (sources, key) = (iterate_each(vm, iterables)?, key.cloned());
-    let mut heads: MeteredVec<Option<(Value, Value)>> = MeteredVec::filled(None, sources.len())?;
+    // In order, with the next one last.
+    let mut heads = MeteredVec::<Head>::with_capacity(sources.len())?;
     let mut to_refill = 0..sources.len();
     Lazy::create(&types::ITERATOR, move |vm| {
-        for index in &mut to_refill {
-            heads[index] = sources[index]
-                .next(vm)?
-                .map(|item| key_of(vm, key.as_ref(), &item).map(|key| (key, item)))
-                .transpose()?;
-        }
-        vm.charge(heads.len())?;
-        let mut best: Option<(usize, &Value)> = None;
-        for (index, rank) in heads.iter().enumerate().filter_map(|(index, head)| Some((index, &head.as_ref()?.0))) {
-            let beats = |(_, best)| {
-                if reverse { vm.holds(best, Comparison::Less, rank) } else { vm.holds(rank, Comparison::Less, best) }
-            };
-            if best.map_or(Ok(true), beats)? {
-                best = Some((index, rank));
+        for source in &mut to_refill {
+            let Some(item) = sources[source].next(vm)? else { continue };
+            let head = Head { source, rank: key_of(vm, key.as_ref(), &item)?, item };
+            let (mut low, mut high) = (0, heads.len());
+            while low < high {
+                vm.charge(2)?;
+                let middle = low.midpoint(high);
+                (low, high) =
+                    if head.goes_before(vm, &heads[middle], reverse)? { (middle + 1, high) } else { (low, middle) };
             }
+            vm.charge_shift(3 * (heads.len() - low))?;
+            heads.insert(low, head)?;
         }
-        let Some((index, _)) = best else { return Ok(None) };
-        to_refill = index..index + 1;
-        Ok(heads[index].take().map(|(_, item)| item))
+        let Some(Head { source, item, .. }) = heads.pop() else { return Ok(None) };
+        to_refill = source..source + 1;
+        Ok(Some(item))
     })
 }

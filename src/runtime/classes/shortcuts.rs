@@ -61,6 +61,13 @@ fn compared_part<'a>(vm: &Vm, value: &'a Value) -> Option<&'a Value> {
 }
 
 impl Instance {
+    /// Its base, if the cache says that hashing is left to that, and that is a scalar or a tuple.
+    #[inline]
+    pub(in crate::runtime) fn hashed_base(&self, vm: &Vm) -> Option<&Value> {
+        let base = self.base.as_ref().filter(|base| matches!(base, Value::Tuple(..)) || !base.can_hold_values());
+        base.filter(|_| self.info.lacks(vm, Symbol::HASH))
+    }
+
     #[inline(always)]
     pub(in crate::runtime) fn glance(&self, vm: &Vm, name: SymbolId, out: &mut Value) -> Glance {
         if self.read_quickly(vm, name, out) {
@@ -219,6 +226,26 @@ impl Vm {
             (Value::Object(..), _) | (_, Value::Object(..)) => op.is_equality().then_some(op == Comparison::NotEqual),
             (own, theirs) => quick_order(own, theirs).map(|order| op.holds_for(Some(order))),
         }
+    }
+
+    /// The bases of instances of one class that leaves comparing to them, as named tuples and `IntEnum` members do.
+    pub(in crate::runtime) fn compared_bases(&mut self, values: &[Value]) -> Hook<Items> {
+        let Some(first) = values.first().and_then(Value::as_instance).filter(|first| first.base.is_some()) else {
+            return Ok(None);
+        };
+        if first.info.recall_comparisons(self).is_none() {
+            first.info.search_comparisons(self)?;
+        }
+        let mut bases = Items::new();
+        for value in values {
+            match compared_part(self, value)
+                .filter(|_| value.as_instance().is_some_and(|other| other.has_class_of(first)))
+            {
+                Some(base @ (Value::Tuple(..) | Value::Int(..) | Value::Str(..))) => bases.push(base.clone())?,
+                _ => return Ok(None),
+            }
+        }
+        self.charge(2 * values.len()).map(|()| Some(bases))
     }
 
     /// The base of an instance, if iterating is left to that, as it is for a named tuple.

@@ -120,7 +120,7 @@ impl Vm {
     }
 
     #[inline(always)]
-    fn assign_copies(&mut self, targets: &[Target], items: &[Value], handle: Origin) -> Result<()> {
+    pub(super) fn assign_copies(&mut self, targets: &[Target], items: &[Value], handle: Origin) -> Result<()> {
         self.charge(items.len() / 2)?;
         let [copy] = &mut *Scratch::new();
         for (target, item) in targets.iter().zip(items) {

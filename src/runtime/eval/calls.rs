@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::constructions::are_spelled_out;
+use super::arguments::are_spelled_out;
 use super::displays::has_starred;
 use super::{Flow, Generator};
 use crate::runtime::exceptions::{BASE_EXCEPTION, Exception};
 use crate::runtime::native::{Parameters, bind};
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Function, Scratch};
+use crate::runtime::value::{BoundMethod, Function, Scratch};
 use crate::syntax::tree::{Arguments, Arity, Call, Expr, ExprKind, Form, FunctionDef, Stmt, StmtKind};
 
 /// So many arguments need no allocation.
@@ -265,7 +265,10 @@ impl Vm {
     ) -> Result<()> {
         let first = usize::from(receiver.is_some());
         if !arguments.plain || !function.unbound_counts.contains(&(first + arguments.positional.len())) {
-            return self.call_other_with(&Value::Function(Origin::NONE, function), receiver, arguments, out);
+            return match !arguments.plain && are_spelled_out(arguments) {
+                true => self.call_function_by_keywords(&function, receiver, arguments, out),
+                false => self.call_other_with(&Value::Function(Origin::NONE, function), receiver, arguments, out),
+            };
         }
         let base = self.push_slots(function.code.frame.size as usize)?;
         if let Some(receiver) = receiver {
@@ -360,6 +363,15 @@ impl Vm {
         out: &mut Value,
     ) -> Result<()> {
         let values: &mut FewValues = &mut Scratch::new();
+        // `random.random`, say.
+        if let (Some(BoundMethod { receiver, function: Value::Native(_, native) }), None) =
+            (callee.as_bound_method(), &receiver)
+        {
+            values[0].put_copy(receiver);
+            self.charge(3).and_then(|()| self.call_native_after(native, values, 1, arguments, out))?;
+            out.fill_origin(callee.origin());
+            return Ok(());
+        }
         let given = receiver.map(|receiver| values[0].put(receiver.take())).map_or(0, |()| 1);
         match self.eval_few_arguments(values, given, arguments)? {
             Some(count) => self.call_into(callee, Args::of(&values[..count]), out),

@@ -90,7 +90,9 @@ impl Vm {
                     continue;
                 }
                 let mapping = self.eval(value)?;
-                if !self.for_each_entry(&mapping, |vm, key, value| dict.insert(vm, &key, value))? {
+                if !dict.become_copy(self, &mapping, |_, _| ())?
+                    && !self.for_each_entry(&mapping, |vm, key, value| dict.insert(vm, &key, value))?
+                {
                     return Err(Error::type_error(format!("'{}' object is not a mapping", mapping.type_name())));
                 }
             }

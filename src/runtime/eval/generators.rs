@@ -1,28 +1,33 @@
 //! Generator functions, which resume from a saved position in their statements.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::Flow;
 use super::comprehensions::GeneratorExpression;
+use super::conditions::Truth;
 use super::handlers::Stage;
 use crate::runtime::exceptions::{Exception, GENERATOR_EXIT, STOP_ITERATION};
 use crate::runtime::focus::Focus;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Code, Expr, Slot};
 
-/// Where a suspended generator is in one statement or block.
+/// Where a suspended generator is in one statement or block. Each is moved twice for every item, so large parts are boxed.
 pub(in crate::runtime) enum Position {
     /// A statement of a block, an arm of an `if` or a case of a `match`. For a loop, its `else`.
     Index(usize),
     /// The body of a loop.
-    Loop(Option<Iter>, Focus),
-    Try(Stage),
+    Loop(Option<Box<Iter>>, Focus),
+    Try(Box<Stage>),
     /// The body of a `with`, and the `__exit__` that is due.
     With(Value),
     /// A `yield`, or a `yield from` with its iterator. An error here is about to be thrown in.
-    Yield(Option<Iter>, Option<Error>),
+    Yield(Option<Box<Iter>>, Option<Error>),
 }
+
+/// With the largest of the boxes, and the allocator's own share.
+const BYTES_PER_POSITION: usize = size_of::<Position>() + size_of::<Iter>() + 16;
 
 impl Position {
     pub(super) fn index(self) -> usize {
@@ -47,9 +52,8 @@ struct Suspended {
 
 pub(crate) struct Generator {
     code: Arc<Code>,
-    /// `None` while it runs, and once it is done.
+    /// Borrowed while it runs, and `None` once it is done.
     state: RefCell<Option<Suspended>>,
-    is_running: Cell<bool>,
 }
 
 pub(super) fn already_executing() -> Error {
@@ -67,45 +71,56 @@ impl Generator {
     pub(super) fn create(vm: &mut Vm, code: &Arc<Code>, out: &mut Value) -> Result<()> {
         let state =
             RefCell::new(Some(Suspended { frame: vm.suspend_frame()?, positions: Vec::new(), held: Held::default() }));
-        Value::object(Self { code: code.clone(), state, is_running: Cell::new(false) })
-            .map(|generator| out.put(generator))
+        Value::object(Self { code: code.clone(), state }).map(|generator| out.put(generator))
     }
 
     /// Runs to the next `yield`, which gets the value that is sent, or raises the error.
-    fn resume(&self, vm: &mut Vm, sent: Result<Value>) -> Result<Resumed> {
-        if self.is_running.get() {
-            return Err(already_executing());
-        }
+    /// It tells whether there was one. What was yielded or returned is left in `Vm::passed`.
+    #[inline(always)]
+    fn advance(&self, vm: &mut Vm, sent: Result<Value>) -> Result<bool> {
+        let mut suspended = self.state.try_borrow_mut().map_err(|_| already_executing())?;
         vm.charge(3)?;
-        let Some(mut state) = self.state.take() else { return sent.map(|_| Resumed::Returned(Value::NONE)) };
+        let Some(state) = &mut *suspended else { return sent.map(|_| vm.passed.set(Value::NONE)).map(|()| false) };
         match (state.positions.first_mut(), sent) {
             (Some(Position::Yield(_, thrown)), Err(error)) => *thrown = Some(error),
-            (_, Err(error)) => return Err(error),
+            (_, Err(error)) => {
+                *suspended = None;
+                return Err(error);
+            }
             (None, Ok(value)) if !value.is_none() => {
-                self.state.replace(Some(state));
                 return Err(Error::type_error("can't send non-None value to a just-started generator"));
             }
             (_, Ok(value)) => vm.passed.set(value),
         }
-        self.is_running.set(true);
         let (focus, capacity) = (vm.focus, state.positions.capacity());
         std::mem::swap(&mut vm.positions, &mut state.positions);
-        let flow = vm.in_suspended_frame(&mut state.frame, &self.code.name, &self.code.source, |vm| {
-            vm.block::<true>(&self.code.body)
-        });
+        let flow = vm.in_suspended_frame(
+            &mut state.frame,
+            &self.code.name,
+            &self.code.source,
+            #[inline(always)]
+            |vm| vm.block::<true>(&self.code.body),
+        );
         std::mem::swap(&mut vm.positions, &mut state.positions);
         vm.focus = focus;
-        self.is_running.set(false);
-        let passed = std::mem::replace(&mut vm.passed, Value::UNBOUND);
-        match flow.map_err(leaked_stop)? {
-            Flow::Yield => {
-                state.held.grow((state.positions.capacity() - capacity) * size_of::<Position>())?;
-                self.state.replace(Some(state));
-                Ok(Resumed::Yielded(passed))
-            }
-            Flow::Return => Ok(Resumed::Returned(passed)),
-            _ => Ok(Resumed::Returned(Value::NONE)),
+        if let Ok(Flow::Yield) = flow {
+            let added = state.positions.capacity() - capacity;
+            return if added == 0 {
+                Ok(true)
+            } else {
+                Ok(state.held.grow(added * BYTES_PER_POSITION).map(|()| true)?)
+            };
         }
+        *suspended = None;
+        if !matches!(flow, Ok(Flow::Return)) {
+            vm.passed.set(Value::NONE);
+        }
+        flow.map(|_| false).map_err(leaked_stop)
+    }
+
+    fn resume(&self, vm: &mut Vm, sent: Result<Value>) -> Result<Resumed> {
+        let outcome = if self.advance(vm, sent)? { Resumed::Yielded } else { Resumed::Returned };
+        Ok(outcome(vm.passed.take()))
     }
 
     /// Resumes any iterator. Nothing can be thrown into one that is not a generator function's.
@@ -204,32 +219,56 @@ impl Object for Generator {
             Resumed::Returned(_) => None,
         })
     }
+
+    fn next_into(&self, vm: &mut Vm, _: &Value, out: &mut Value) -> Result<Truth> {
+        let is_found = self.advance(vm, Ok(Value::NONE))?;
+        if is_found {
+            out.put(vm.passed.take())
+        } else {
+            vm.passed.vacate()
+        }
+        Ok(is_found.into())
+    }
 }
 
 impl Vm {
     #[inline(never)]
     pub(super) fn yield_statement(&mut self, value: &Expr, delegates: bool, result: Slot) -> Result<Flow> {
-        let outcome = match self.positions.pop() {
-            Some(Position::Yield(delegate, thrown)) => {
-                let sent = thrown.map_or_else(|| Ok(std::mem::replace(&mut self.passed, Value::UNBOUND)), Err);
-                match delegate {
-                    Some(iter) => (Generator::resume_iterator(self, &iter, sent)?, Some(iter)),
-                    None => (Resumed::Returned(sent?), None),
-                }
+        match self.positions.pop() {
+            Some(Position::Yield(None, Some(thrown))) => Err(thrown),
+            Some(Position::Yield(None, None)) => {
+                self.stack[result.position(self.frame_base)].set_from(&mut self.passed);
+                Ok(Flow::Next)
+            }
+            Some(Position::Yield(Some(iter), thrown)) => {
+                let sent = thrown.map_or_else(|| Ok(self.passed.take()), Err);
+                self.delegate(iter, sent, result)
             }
             _ if delegates => {
                 let iter = self.eval(value).and_then(|iterable| self.iterate(&iterable))?;
-                (Generator::resume_iterator(self, &iter, Ok(Value::NONE))?, Some(iter))
+                self.delegate(Box::new(iter), Ok(Value::NONE), result)
             }
-            _ => (Resumed::Yielded(self.eval(value)?), None),
-        };
-        match outcome {
-            (Resumed::Yielded(value), delegate) => {
-                self.passed.set(self.adopt(value));
-                self.positions.push(Position::Yield(delegate, None));
+            _ => {
+                let [item] = &mut *Scratch::new();
+                self.eval_into(value, item)?;
+                self.adopt_in_place(item);
+                self.passed.set_from(item);
+                self.positions.push(Position::Yield(None, None));
                 Ok(Flow::Yield)
             }
-            (Resumed::Returned(value), _) => {
+        }
+    }
+
+    /// One round of a `yield from`.
+    #[inline(never)]
+    fn delegate(&mut self, iter: Box<Iter>, sent: Result<Value>, result: Slot) -> Result<Flow> {
+        match Generator::resume_iterator(self, &iter, sent)? {
+            Resumed::Yielded(value) => {
+                self.passed.set(self.adopt(value));
+                self.positions.push(Position::Yield(Some(iter), None));
+                Ok(Flow::Yield)
+            }
+            Resumed::Returned(value) => {
                 self.slot_mut(result).set(value);
                 Ok(Flow::Next)
             }

@@ -23,7 +23,7 @@ impl Vm {
     pub(super) fn try_statement<const RESUMABLE: bool>(&mut self, node: &Try) -> Result<Flow> {
         let focus = self.focus;
         let mut stage = match self.resumed::<RESUMABLE>() {
-            Some(Position::Try(stage)) => stage,
+            Some(Position::Try(stage)) => *stage,
             _ => Stage::Body,
         };
         match self.run_stage::<RESUMABLE>(node, &mut stage) {
@@ -68,7 +68,7 @@ impl Vm {
             }
             let ending = match (stage, outcome) {
                 (stage, Ok(Flow::Yield)) => {
-                    self.positions.push(Position::Try(stage));
+                    self.positions.push(Position::Try(Box::new(stage)));
                     return Ok(Flow::Yield);
                 }
                 (_, Err(error)) if !error.is_catchable() => return Err(error),

@@ -11,12 +11,23 @@ use crate::syntax::tree::{For, Target, While};
 impl Vm {
     #[inline(never)]
     pub(super) fn for_loop<const RESUMABLE: bool>(&mut self, node: &For) -> Result<Flow> {
-        let (iter, mut resumed_focus) = match self.resumed::<RESUMABLE>() {
-            Some(Position::Loop(Some(iter), focus)) => (iter, Some(focus)),
+        let (mut kept, mut resumed_focus) = match self.resumed::<RESUMABLE>() {
+            Some(Position::Loop(Some(iter), focus)) => (Some(iter), Some(focus)),
             Some(_) => return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0)),
-            None => {
+            None => (None, None),
+        };
+        let own;
+        let iter: &Iter = match &mut kept {
+            Some(iter) => iter,
+            empty => {
                 self.tally(node.site, false);
-                (self.eval_iterable(&node.iterable)?, None)
+                let fresh = self.eval_iterable(&node.iterable)?;
+                if RESUMABLE {
+                    empty.insert(Box::new(fresh))
+                } else {
+                    own = fresh;
+                    &own
+                }
             }
         };
         let (outer, enclosing) = (self.focus, self.focus.enclosing_record());
@@ -28,10 +39,10 @@ impl Vm {
                 self.focus = focus;
             } else {
                 let got_through = match guard {
-                    Some((sieve, _)) => self.sift(&iter, sieve, node.site)?,
+                    Some((sieve, _)) => self.sift(iter, sieve, node.site)?,
                     None => false,
                 };
-                let found = self.next_pass(&iter, &node.target, &outer, enclosing);
+                let found = self.next_pass(iter, &node.target, &outer, enclosing);
                 if !self.located(found, node.iterable.span)? {
                     return self.block_at::<RESUMABLE>(&node.otherwise, || Position::Index(0));
                 }
@@ -47,13 +58,13 @@ impl Vm {
                 Flow::Break => break Flow::Next,
                 Flow::Return => break Flow::Return,
                 Flow::Yield => {
-                    self.positions.push(Position::Loop(Some(iter), self.focus));
+                    self.positions.push(Position::Loop(kept, self.focus));
                     return Ok(Flow::Yield);
                 }
             }
         };
         self.focus = outer;
-        Generator::close_if_abandoned(self, &iter)?;
+        Generator::close_if_abandoned(self, iter)?;
         Ok(flow)
     }
 
@@ -113,6 +124,12 @@ impl Vm {
 
     #[inline(never)]
     fn next_pass_over_pairs(&mut self, iter: &Iter, target: &Target, enclosing: Origin) -> Result<Truth> {
+        if let Target::Unpack { targets, starred: None } = target
+            && let Some((row, handle)) = iter.next_row(targets.len())
+        {
+            self.begin_pass(row.cited.get(), enclosing);
+            return self.charge(1).and_then(|()| self.assign_copies(targets, &row, handle)).map(|()| true.into());
+        }
         let items = &mut *Scratch::new();
         if let Target::Unpack { targets, starred: None } = target
             && let [first, second] = &**targets

@@ -101,7 +101,7 @@ impl Vm {
         self.eval_into(&call.receiver, &mut values[0])?;
         match self.sites[call.site as usize].member {
             Some((class, native))
-                if values[0].as_composite().is_none() && class.is(values[0].native_type()) && native.is_method() =>
+                if !values[0].may_have_own_attributes() && class.is(values[0].native_type()) && native.is_method() =>
             {
                 self.call_native_on_exactly(native, values, 1, &call.arguments, out)
             }
@@ -162,12 +162,19 @@ impl Vm {
         receiver: &Value,
         out: &mut Value,
     ) -> Result<bool> {
-        if let Some(function) = self.static_member(*site, receiver, name).filter(|native| native.style != Style::Getter)
-        {
-            out.put(Value::Native(Origin::NONE, function));
-            return Ok(matches!(receiver, Value::Type(..)) && function.receiver == Receiver::Class);
+        match (self.static_member(*site, receiver, name), receiver) {
+            (Some(function), _) if function.style != Style::Getter => {
+                out.put(Value::Native(Origin::NONE, function));
+                return Ok(matches!(receiver, Value::Type(..)) && function.receiver == Receiver::Class);
+            }
+            (Some(constant), Value::Object(module, _)) => {
+                self.charge(2).and_then(|()| out.put_result(self.module_native(constant)))?;
+                out.inherit(*module);
+                return Ok(false);
+            }
+            _ => {}
         }
-        if receiver.as_composite().is_some()
+        if receiver.may_have_own_attributes()
             && let Some(method) = self.own_attr(receiver, name)?
         {
             out.put(method);

@@ -3,6 +3,7 @@
 //! Loads are done in place and every other node is one call deep, which keeps frames small.
 //! Each node locates the errors that pass through it; the innermost one wins.
 
+mod arguments;
 mod arithmetic;
 mod assign;
 mod attributes;

@@ -117,7 +117,11 @@ impl Vm {
         subject: &Value,
         captures: &mut Captures<'p>,
     ) -> Result<bool> {
-        if !self.takes_pattern(subject, "match_sequence")? {
+        let is_sequence = match subject {
+            Value::Object(..) => self.takes_pattern(subject, "match_sequence")?,
+            _ => matches!(subject, Value::List(..) | Value::Tuple(..)),
+        };
+        if !is_sequence {
             return Ok(false);
         }
         let (len, others) = (self.len(subject)?, patterns.len() - usize::from(starred.is_some()));
@@ -188,7 +192,10 @@ impl Vm {
         if !self.is_instance(subject, &class)? {
             return Ok(false);
         }
-        let match_args = if positional.is_empty() { None } else { self.find_attr(&class, "__match_args__")? };
+        // A search in vain takes long.
+        let is_built_in = matches!(class, Value::Type(_, class) if MATCH_THEMSELVES.iter().any(|own| class.is(own)));
+        let match_args =
+            if positional.is_empty() || is_built_in { None } else { self.find_attr(&class, "__match_args__")? };
         let names = match_args.as_ref().and_then(Value::as_tuple).unwrap_or_default();
         let matches_itself =
             match_args.is_none() && MATCH_THEMSELVES.iter().any(|own| subject.native_type().extends(own));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::tables::rows_of;
-use crate::runtime::ops::position_of;
+use crate::runtime::ops::{copy_item, position_of, read_item};
 use crate::runtime::prelude::*;
 use crate::runtime::value::{Elements, FieldCache, Record, Scratch, Slice};
 use crate::syntax::tree::{Expr, ExprKind, Field, Form, Index, Site, Slot, Way};
@@ -26,27 +26,6 @@ pub(super) fn read_field(
         }
         _ => Ok(false),
     }
-}
-
-/// Reads an item of a list or a tuple. False for anything else, or an index out of range.
-#[inline(always)]
-fn read_item(sequence: &Value, handle: Origin, (cited, index): (Origin, i64), out: &mut Value) -> bool {
-    let is_read = match sequence {
-        Value::List(_, list) => copy_item(&list.items(), index, out),
-        Value::Tuple(_, tuple) => copy_item(tuple, index, out),
-        _ => false,
-    };
-    if is_read {
-        out.mark_selected(handle, cited);
-    }
-    is_read
-}
-
-#[inline(always)]
-fn copy_item(items: &[Value], index: i64, out: &mut Value) -> bool {
-    let Some(position) = position_of(index, items.len()) else { return false };
-    out.put_copy_in_line(&items[position]);
-    true
 }
 
 /// A character that takes no counting to find: one of an ASCII text, or the first of any.

@@ -176,7 +176,18 @@ impl Call<'_> {
         let (name, arity) = (self.function.display_name(), self.function.arity());
         let (least, most, given) =
             (self.required(), arity.positional - self.uncounted(), self.args.positional.len() - self.uncounted());
-        let was = if given == 1 { "was" } else { "were" };
+        let is_given = |&index: &usize| {
+            self.args.keywords.iter().any(|(key, _)| key.as_str() == Some(self.function.parameter(index)))
+        };
+        let given_was = match ((arity.positional..arity.named).filter(is_given).count(), given) {
+            (0, 1) => "1 was".into(),
+            (0, _) => format!("{given} were"),
+            (named, _) => format!(
+                "{given} positional argument{} (and {named} keyword-only argument{}) were",
+                plural(given),
+                plural(named)
+            ),
+        };
         Error::type_error(match self.function.c_receiver() {
             Some(_) if most == 0 => format!("{name}() takes no positional arguments"),
             Some(_) if arity.named > arity.positional => {
@@ -184,9 +195,9 @@ impl Call<'_> {
             }
             Some(_) => format!("{name}() takes at most {most} argument{} ({given} given)", plural(most)),
             None if least == most => {
-                format!("{name}() takes {most} positional argument{} but {given} {was} given", plural(most))
+                format!("{name}() takes {most} positional argument{} but {given_was} given", plural(most))
             }
-            None => format!("{name}() takes from {least} to {most} positional arguments but {given} {was} given"),
+            None => format!("{name}() takes from {least} to {most} positional arguments but {given_was} given"),
         })
     }
 

@@ -126,6 +126,10 @@ impl Vm {
 
     #[inline(never)]
     fn binary_or_refuse(&mut self, op: BinaryOp, a: &Value, b: &Value, suffix: &str) -> Result<Value> {
+        if !matches!(a, Value::Object(..)) && !matches!(b, Value::Object(..)) {
+            let result = self.binary_core(op, a, b)?.ok_or_else(|| refusal(op, a, b, suffix))?;
+            return Ok(self.cite_result(result, op, a, b));
+        }
         let mut result = match Self::overriding(a, b) {
             Some(derived) => self.nested(|vm| derived.binary(vm, b, op, a, Side::Right))?,
             None => None,

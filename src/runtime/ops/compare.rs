@@ -1,6 +1,7 @@
 //! Equality, ordering and membership.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use num_bigint::BigInt;
 use num_traits::FromPrimitive;
@@ -12,6 +13,8 @@ use crate::runtime::value::Number;
 
 /// Longer strings are not compared without a charge.
 pub(super) const QUICK_TEXT_BYTES: usize = 4 * BYTES_PER_STEP;
+/// The same for the items of tuples.
+const FEW_ITEMS: usize = 4;
 
 impl Comparison {
     pub(crate) fn symbol(self) -> &'static str {
@@ -96,12 +99,27 @@ pub(crate) fn order_of_short_texts(a: &[u8], b: &[u8]) -> Option<Ordering> {
 pub(crate) fn is_plainly_same(a: &Value, b: &Value) -> bool {
     #[inline(never)]
     fn are_plainly_same(a: &[Value], b: &[Value]) -> bool {
-        a.len() == b.len() && a.len() <= 4 && a.iter().zip(b).all(|(a, b)| quick_equal(a, b) == Some(true))
+        a.len() == b.len() && a.len() <= FEW_ITEMS && a.iter().zip(b).all(|(a, b)| are_same_scalars(a, b))
     }
     match (a, b) {
         (Value::Tuple(_, a), Value::Tuple(_, b)) => are_plainly_same(a, b),
-        (Value::Object(..), _) if a.is(b) => true,
-        _ => quick_equal(a, b) == Some(true),
+        _ => are_same_scalars(a, b),
+    }
+}
+
+#[inline(always)]
+fn are_same_scalars(a: &Value, b: &Value) -> bool {
+    matches!((a, b), (Value::Object(_, a), Value::Object(_, b)) if Rc::ptr_eq(a, b)) || quick_equal(a, b) == Some(true)
+}
+
+/// Whether two values can be seen to differ at once. Tuples mostly do in their first items.
+#[inline(always)]
+fn plainly_differ(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Tuple(_, a), Value::Tuple(_, b)) if let (Some(a), Some(b)) = (a.first(), b.first()) => {
+            quick_equal(a, b) == Some(false)
+        }
+        _ => quick_equal(a, b) == Some(false),
     }
 }
 
@@ -114,7 +132,7 @@ pub(crate) fn order_of_numbers(a: Number, b: Number) -> Option<Ordering> {
     }
 }
 
-/// The order of two numbers, two short strings or two ranked objects. `None` for anything else, NaN included.
+/// The order of two numbers, short strings, truth values or ranked objects. `None` for anything else, NaN included.
 #[inline(always)]
 pub(crate) fn quick_order(a: &Value, b: &Value) -> Option<Ordering> {
     if let Some(a) = a.as_number() {
@@ -122,8 +140,21 @@ pub(crate) fn quick_order(a: &Value, b: &Value) -> Option<Ordering> {
     }
     match a.text_bytes() {
         Some(a) => order_of_short_texts(a, b.text_bytes()?),
+        None if let (Value::Bool(_, a), Value::Bool(_, b)) = (a, b) => Some(a.cmp(b)),
         None => order_of_ranks(a, b),
     }
+}
+
+/// The same for two tuples, if their first few items settle it or are all that they have.
+#[inline]
+pub(crate) fn quick_order_of_rows(a: &Value, b: &Value) -> Option<Ordering> {
+    let (Value::Tuple(_, a), Value::Tuple(_, b)) = (a, b) else { return None };
+    for (a, b) in a.iter().zip(b.iter()).take(FEW_ITEMS) {
+        if let order @ (Ordering::Less | Ordering::Greater) = quick_order(a, b)? {
+            return Some(order);
+        }
+    }
+    (a.len().min(b.len()) <= FEW_ITEMS).then(|| a.len().cmp(&b.len()))
 }
 
 #[inline(always)]
@@ -174,6 +205,9 @@ impl Vm {
     #[inline(never)]
     pub(in crate::runtime) fn holds_in_general(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
         let answer = match (a, b) {
+            _ if let Some(order) = quick_order_of_rows(a, b) => {
+                return self.charge(3).map(|()| op.holds_for(Some(order)));
+            }
             (Value::Tuple(_, a), Value::Tuple(_, b)) => return self.nested(|vm| vm.compare_as_tuples(a, op, b)),
             _ => self.compare(a, op, b),
         };
@@ -260,7 +294,11 @@ impl Vm {
             return self.compare_as_tuples(a, op, b);
         }
         if !op.is_equality() || self.len(a)? == self.len(b)? {
-            for (a, b) in (0..).map_while(|index| a.item_at(index).zip(b.item_at(index))) {
+            let same =
+                |a: &[Value]| b.with_items(|b| a.iter().zip(b).take_while(|(a, b)| are_same_scalars(a, b)).count());
+            let start = a.with_items(same).flatten().unwrap_or(0);
+            self.charge(2 * start)?;
+            for (a, b) in (start..).map_while(|index| a.item_at(index).zip(b.item_at(index))) {
                 if let Some(answer) = self.compare_items(&a, op, &b)? {
                     return Ok(answer);
                 }
@@ -323,7 +361,6 @@ impl Vm {
         match container {
             Value::Dict(_, dict) => Ok(dict.locate(self, item)?.1.is_some()),
             Value::Set(_, set) => set.contains(self, item),
-
             Value::Tuple(_, items) if let Some(found) = quick_contains(items, item) => {
                 self.charge(items.len()).map(|()| found)
             }
@@ -381,7 +418,7 @@ impl Vm {
             // Skip what is plainly different under one borrow, then look closer at the item that is not.
             let scan = |items: &[Value]| {
                 let items = items.get(start..range.end.min(items.len())).unwrap_or_default();
-                let skipped = items.iter().take_while(|candidate| quick_equal(candidate, item) == Some(false)).count();
+                let skipped = items.iter().take_while(|candidate| plainly_differ(candidate, item)).count();
                 (skipped, items.get(skipped).cloned())
             };
             let (skipped, candidate) = sequence.with_items(scan).unwrap_or((0, None));

@@ -145,6 +145,9 @@ impl Vm {
             {
                 Ok(finish(hash))
             }
+            _ if let Some(base) = value.as_instance().and_then(|instance| instance.hashed_base(self)) => {
+                self.charge(2).and_then(|()| self.hash(base))
+            }
             Value::Object(_, object) => {
                 match (self.ask(value, |vm, object| object.hash(vm, value))?, value.base_or_self()) {
                     (Some(hash), _) => Ok(finish(hash)),

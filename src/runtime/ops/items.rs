@@ -3,13 +3,39 @@
 use std::rc::Rc;
 
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Slice, Stride};
+use crate::runtime::value::{Scratch, Slice, Stride};
 
 /// The position that an index, which may count from the end, refers to.
 #[inline(always)]
 pub(in crate::runtime) fn position_of(index: i64, len: usize) -> Option<usize> {
     let position = if index < 0 { len.wrapping_add(index as usize) } else { index as usize };
     (position < len).then_some(position)
+}
+
+/// Reads an item of a list or a tuple. False for anything else, or an index out of range.
+#[inline(always)]
+pub(in crate::runtime) fn read_item(
+    sequence: &Value,
+    handle: Origin,
+    (cited, index): (Origin, i64),
+    out: &mut Value,
+) -> bool {
+    let is_read = match sequence {
+        Value::List(_, list) => copy_item(&list.items(), index, out),
+        Value::Tuple(_, tuple) => copy_item(tuple, index, out),
+        _ => false,
+    };
+    if is_read {
+        out.mark_selected(handle, cited);
+    }
+    is_read
+}
+
+#[inline(always)]
+pub(in crate::runtime) fn copy_item(items: &[Value], index: i64, out: &mut Value) -> bool {
+    let Some(position) = position_of(index, items.len()) else { return false };
+    out.put_copy_in_line(&items[position]);
+    true
 }
 
 impl Vm {
@@ -39,6 +65,10 @@ impl Vm {
 
     /// `container[key]`
     pub(crate) fn get_item(&mut self, container: &Value, key: &Value) -> Result<Value> {
+        let [item] = &mut *Scratch::new();
+        if matches!(*key, Value::Int(cited, index) if read_item(container, container.origin(), (cited, index), item)) {
+            return Ok(item.take());
+        }
         let found = match container.as_exact_dict() {
             Some(dict) => dict.get(self, key)?.ok_or_else(|| self.missing_key(dict, key))?,
             None => match self.ask(container, |vm, object| object.get_item(vm, container, key))? {
@@ -282,6 +312,10 @@ impl Vm {
     }
 
     pub(crate) fn update_dict(&mut self, dict: Dict, source: &Value) -> Result<()> {
+        let adopt = |vm: &Self, value: &mut Value| vm.adopt_in_place(value);
+        if dict.become_copy(self, source, adopt)? {
+            return Ok(());
+        }
         self.for_each_pair(source, |vm, key, value| dict.insert(vm, &key, vm.adopt(value)))
     }
 }

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use crate::runtime::eval::Truth;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{DictPart, Elements, Number, Record, Scratch, Stride};
+use crate::runtime::value::{DictPart, Elements, Number, Record, Scratch, Stride, Tuple};
 
 /// A position in an iterable. It advances through `&self`, so that it can be re-entered while it runs script code.
 pub(crate) struct Iter {
@@ -161,6 +162,7 @@ impl Iter {
                 item.map(|item| out.put_copy(item)).map(|()| out.inherit(*origin))
             }
             Source::Numbers(stride) => (cursor < stride.len).then(|| out.put(Value::int(stride.at(cursor)))),
+            Source::Object(iterator) => return next_of_object_into(vm, iterator, out),
             _ => return self.next_of_other_into(vm, out),
         };
         self.cursor.set(if found.is_some() { cursor + 1 } else { EXHAUSTED });
@@ -200,6 +202,19 @@ impl Iter {
         }
         self.cursor.set(cursor + 1);
         Some(variable.origin())
+    }
+
+    /// The next item of a list with the origin on its handle, if it is a tuple of this length that is known to cite something.
+    #[inline(always)]
+    pub(in crate::runtime) fn next_row(&self, len: usize) -> Option<(Rc<Tuple>, Origin)> {
+        let Source::List(list, list_origin) = &self.source else { return None };
+        match list.items().get(self.cursor.get())? {
+            Value::Tuple(origin, row) if row.len() == len && !row.cited.get().is_none() => {
+                self.cursor.update(|cursor| cursor + 1);
+                Some((row.clone(), origin.or(*list_origin)))
+            }
+            _ => None,
+        }
     }
 
     /// Whether the next items look like a run of records that is long enough to be worth a loop of its own.
@@ -264,7 +279,6 @@ impl Iter {
             Source::Elements(_) => {}
             Source::Text { text, backwards } => return self.next_char_into(vm, text, *backwards, out),
             Source::Dict { part, .. } => return self.next_of_dict_into(vm, *part, out),
-            Source::Object(iterator) => return next_of_object_into(vm, iterator, out),
             _ => return self.next_of_rarer_into(vm, out),
         }
         self.cursor.set(cursor + 1);
@@ -302,15 +316,19 @@ impl Iter {
     /// Writes the next key and value of a dict, and tells whether there were any. A view of values may leave out the key.
     #[inline(always)]
     fn next_entry_into(&self, vm: &mut Vm, entry: &mut [Value; 2]) -> Result<bool> {
-        if let Source::Dict { dict: Value::Dict(origin, own), part, backwards: false, len, removals } = &self.source
+        if let Source::Dict { dict, part, backwards: false, len, removals } = &self.source
             && let ([key, value], wants_key) = (&mut *entry, *part != DictPart::Values)
-            && own.read_unchanged(self.cursor.get(), (*len, *removals), wants_key.then_some(key), value)
+            && match (dict, dict.as_record(), wants_key.then_some(&mut *key)) {
+                (Value::Dict(_, own), _, key) => own.read_unchanged(self.cursor.get(), (*len, *removals), key, value),
+                (_, Some(record), key) => record.read_unedited(self.cursor.get(), key, value)?,
+                _ => false,
+            }
         {
             if wants_key {
                 key.set_origin(vm.cited_by(value).or(key.origin()));
-                key.inherit(*origin);
+                key.inherit(dict.origin());
             }
-            value.inherit(*origin);
+            value.inherit(dict.origin());
             self.cursor.update(|cursor| cursor + 1);
             return vm.charge(1).map(|()| true);
         }
@@ -388,6 +406,10 @@ impl Object for IterObject {
 
     fn next(&self, vm: &mut Vm, _: &Value) -> Result<Option<Value>> {
         self.0.next(vm)
+    }
+
+    fn next_into(&self, vm: &mut Vm, _: &Value, out: &mut Value) -> Result<Truth> {
+        self.0.next_into(vm, out).map(Truth::from)
     }
 }
 

@@ -18,10 +18,11 @@ mod sort;
 
 pub(super) use arithmetic::quick_arithmetic;
 pub(crate) use compare::{
-    is_plainly_same, order_of_numbers, order_of_short_texts, quick_equal, quick_order, same_short_text,
+    is_plainly_same, order_of_numbers, order_of_short_texts, quick_equal, quick_order, quick_order_of_rows,
+    same_short_text,
 };
 pub(super) use consume::Visit;
 pub(crate) use hash::{hash_bytes, hash_text};
 pub(super) use hash::{hash_plain_key, hash_plain_row, hash_small};
-pub(super) use items::position_of;
+pub(super) use items::{copy_item, position_of, read_item};
 pub(crate) use iter::Iter;

@@ -32,6 +32,9 @@ impl Vm {
 
     /// The indexes of `keys` in sorted order.
     pub(crate) fn sorted_order(&mut self, keys: &[Value], reverse: bool) -> Result<MeteredVec<u32>> {
+        if let Some(bases) = self.compared_bases(keys)? {
+            return self.sorted_order(&bases, reverse);
+        }
         let count = u32::try_from(keys.len()).map_err(|_| crate::budget::Limit::Memory)?;
         // Reversing before and after keeps equal items in their order.
         let mut order =
@@ -70,12 +73,12 @@ impl Vm {
     }
 }
 
-/// Whether a key is a short tuple of numbers, ranked objects and short strings, of the same kinds as `model`. Such keys have a total order.
+/// Whether a key is a short tuple of values that have a [`quick_order`], of the same kinds as `model`. Such keys have a total order.
 fn is_row_like(key: &Value, model: &Value) -> bool {
     let (Value::Tuple(_, key), Value::Tuple(_, model)) = (key, model) else { return false };
     let is_alike = |(item, model): (&Value, &Value)| match item.text_bytes() {
         Some(text) => text.len() <= QUICK_TEXT_BYTES && model.text_bytes().is_some(),
-        None => number_key(item).is_some() && number_key(model).is_some() && scale_of(item) == scale_of(model),
+        None => number_key(item).is_some() && number_key(model).is_some() && quick_order(item, model).is_some(),
     };
     key.len() == model.len() && key.len() <= 4 && key.iter().zip(model.iter()).all(is_alike)
 }
@@ -120,6 +123,7 @@ fn number_key(value: &Value) -> Option<i64> {
     let float = match value {
         Value::Int(_, int) if int.unsigned_abs() <= 1 << 53 => *int as f64,
         Value::Float(_, float) if !float.is_nan() => *float,
+        Value::Bool(_, flag) => f64::from(*flag),
         _ => return value.rank().map(|(_, rank)| rank),
     };
     let magnitude = float.abs().to_bits() as i64;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::release::Breakable;
+use super::release::{self, Breakable};
 use super::table::DictTable;
 use super::{Number, OwnDict, Record, Scratch};
 use crate::runtime::prelude::*;
@@ -244,6 +244,28 @@ impl Dict<'_> {
     /// A new `dict` with the same entries.
     pub(crate) fn copy(self, vm: &mut Vm) -> Result<Value> {
         Ok(Value::Dict(Origin::NONE, self.copy_entries(vm)?))
+    }
+
+    /// Takes all the entries of `source` at once, if this dict has never had any. False, with nothing done, otherwise.
+    /// Each value is marked as one that was read from `source`, and then by `mark`.
+    pub(in crate::runtime) fn become_copy(
+        self,
+        vm: &mut Vm,
+        source: &Value,
+        mark: impl Fn(&Vm, &mut Value),
+    ) -> Result<bool> {
+        let (Self::Own(own), Some(entries), 0, 0) = (self, source.as_dict(), self.len(), self.removals()) else {
+            return Ok(false);
+        };
+        let mut table = entries.copy_entries(vm)?.table.take();
+        for value in table.values_mut().filter(|value| !value.is_unbound()) {
+            value.inherit(source.origin());
+            mark(vm, value);
+        }
+        table.removals = 0;
+        release::track_once(own, &own.is_tracked)?;
+        own.table.replace(table);
+        Ok(true)
     }
 
     pub(super) fn copy_entries(self, vm: &mut Vm) -> Result<Rc<OwnDict>> {

@@ -91,6 +91,14 @@ impl BoundMethod {
     }
 }
 
+impl Value {
+    /// A method of a native type, with its receiver.
+    #[inline]
+    pub(in crate::runtime) fn as_bound_method(&self) -> Option<&BoundMethod> {
+        self.native_type().is(&types::BUILTIN_FUNCTION).then(|| self.downcast())?
+    }
+}
+
 impl Object for BoundMethod {
     fn class() -> &'static NativeType {
         &types::METHOD

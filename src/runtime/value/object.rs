@@ -68,6 +68,14 @@ pub(crate) trait Object: Any {
         false
     }
 
+    /// Whether the type has a [`get_attr`](Self::get_attr) or [`rows`](Self::rows). Without them its methods are called directly.
+    fn has_own_attributes() -> bool
+    where
+        Self: Sized,
+    {
+        !Self::is_self_contained()
+    }
+
     /// For a self-contained value that compares with some others as an integer does: a scale and its place on that.
     fn rank(&self) -> Option<(Scale, i64)>
     where
@@ -246,6 +254,7 @@ pub(crate) struct ObjectBox {
     /// For an object with unstamped state.
     stamp: Option<Stamp>,
     pub(in crate::runtime) is_self_contained: bool,
+    has_own_attributes: bool,
     pub(in crate::runtime) has_script_class: bool,
     scale: Option<Scale>,
     rank: i64,
@@ -317,6 +326,7 @@ impl Value {
         let boxed = Rc::new(ObjectBox {
             class,
             is_self_contained: T::is_self_contained(),
+            has_own_attributes: T::has_own_attributes(),
             has_script_class: object.script_class().is_some(),
             object: Box::new(object),
             identity: 0.into(),
@@ -352,6 +362,11 @@ impl Value {
     #[inline(always)]
     pub(in crate::runtime) fn rank(&self) -> Option<(Scale, i64)> {
         if let Self::Object(_, boxed) = self { Some((boxed.scale?, boxed.rank)) } else { None }
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn may_have_own_attributes(&self) -> bool {
+        matches!(self, Self::Object(_, boxed) if boxed.has_own_attributes)
     }
 
     /// The object, unless it is self-contained.

@@ -173,8 +173,13 @@ fn code_of(c: char) -> Value {
 
 fn translate(vm: &mut Vm, text: &str, table: &Value) -> Result<TextBuffer> {
     vm.charge(5 * text.len())?;
-    let mut out = TextBuffer::new();
+    // By code, the ASCII characters that the table was found to lack. Only an exact dict is sure to say so again.
+    let (mut out, mut unmapped) = (TextBuffer::new(), [false; 128]);
     for c in text.chars() {
+        if unmapped.get(c as usize) == Some(&true) {
+            out.push(c)?;
+            continue;
+        }
         let mapped = match table.as_exact_dict() {
             Some(dict) => dict.get(vm, &code_of(c))?,
             None => match vm.get_item(table, &code_of(c)) {
@@ -183,7 +188,10 @@ fn translate(vm: &mut Vm, text: &str, table: &Value) -> Result<TextBuffer> {
             },
         };
         match &mapped {
-            None => out.push(c)?,
+            None => {
+                unmapped.get_mut(c as usize).into_iter().for_each(|known| *known = table.as_exact_dict().is_some());
+                out.push(c)?
+            }
             Some(Value::None(_)) => {}
             Some(text) if let Some(text) = text.as_str() => out.push_str(text)?,
             Some(code) if let Some(code) = code.as_int() => {

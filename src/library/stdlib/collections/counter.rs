@@ -192,6 +192,10 @@ impl Object for Counter {
         &COUNTER
     }
 
+    fn has_own_attributes() -> bool {
+        false
+    }
+
     fn has_unstamped_state() -> bool {
         false
     }

@@ -203,6 +203,10 @@ impl Object for Deque {
         &DEQUE
     }
 
+    fn has_own_attributes() -> bool {
+        false
+    }
+
     fn has_unstamped_state() -> bool {
         false
     }

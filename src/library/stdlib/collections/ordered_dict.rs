@@ -72,6 +72,10 @@ impl Object for OrderedDict {
         &ORDERED_DICT
     }
 
+    fn has_own_attributes() -> bool {
+        false
+    }
+
     fn has_unstamped_state() -> bool {
         false
     }

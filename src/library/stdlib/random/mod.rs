@@ -75,6 +75,10 @@ impl Object for Random {
     fn class() -> &'static NativeType {
         &RANDOM
     }
+
+    fn has_own_attributes() -> bool {
+        false
+    }
 }
 
 impl Random {

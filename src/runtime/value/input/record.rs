@@ -311,6 +311,21 @@ impl<'a> Record<'a> {
         Ok(written)
     }
 
+    /// Copies the entry at `position`, if there is one and the script has written to no record of this input.
+    #[inline(never)]
+    pub(in crate::runtime) fn read_unedited(
+        self,
+        position: usize,
+        key: Option<&mut Value>,
+        value: &mut Value,
+    ) -> Result<bool> {
+        let Some(index) = self.keys().nth(position).filter(|_| !self.page.has_edits()) else { return Ok(false) };
+        if let Some(key) = key {
+            self.page.read_into(index, self.page.origin_of(self.number), key)?;
+        }
+        self.read_at(position as u32, value)
+    }
+
     /// The first entry at or after `position`. The document's keys come first, then the added ones.
     pub(in crate::runtime::value) fn entry_from(self, mut position: usize) -> Result<Option<(usize, Value, Value)>> {
         let (keys, edit) = (self.keys(), self.edit());
