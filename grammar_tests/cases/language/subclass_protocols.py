@@ -117,3 +117,27 @@ for base, method, argument in [
     for owner in (base, Derived, base(), Derived()):
         attempt(lambda: (type(made := getattr(owner, method)(argument)).__name__, str(made)))
 print(bool.from_bytes(b"\2"), int.from_bytes(bytes=b"\1\0", byteorder="little"))
+
+
+# An inherited operator comes before the reflection of one that is overridden, unless the right operand's class is derived.
+for base, small, large in [(tuple, (1, 2), (2, 1)), (str, "a", "b"), (int, 1, 2), (list, [1], [2])]:
+    class Odd(base):
+        def __lt__(self, other): return "lt"
+        def __radd__(self, other): return "radd"
+    class Odder(Odd): pass
+    attempt(lambda: (Odd(large) > Odd(small), large > Odd(small), Odd(large) > Odder(small), Odder(large) > Odd(small)))
+    attempt(lambda: (Odd(large) + Odd(small), large + Odd(small)))
+
+
+# A dict is copied as it is stored, unless it iterates in a way of its own.
+class Shy(dict):
+    def keys(self): return ["a"]
+    def __getitem__(self, key): return 0
+class Shyer(Shy):
+    def __iter__(self): return iter("a")
+for mapping in (Shy(a=1, b=2), Shyer(a=1, b=2)):
+    attempt(lambda: (dict(mapping), {**mapping}, {"z": 0, **mapping}, (lambda **named: named)(**mapping)))
+
+
+class Share(Fraction): pass
+print(repr(Share(1, 2)), repr(Share(1, 2) + 1))

@@ -38,3 +38,7 @@ list(heapq.merge(*[[(n * 7 + k) % 5 * (1.0 if k % 2 else 1) for n in range(3)] f
 list(heapq.merge(*[sorted([(n * k % 4, k) for n in range(3)], reverse=True) for k in range(7)], key=lambda pair: pair[0], reverse=True))
 [bisect.bisect([1, 2, 2.0, 3], x, 0, high) for x in (2, 2.5, float("nan")) for high in (1, 4)]
 bisect.bisect_left([1, 2], 5, 0, 9)
+list(heapq.merge([1, 3], [float("nan")], [0, 5], [2])), list(heapq.merge([{"k": 1}], [{"k": 1}])), list(heapq.merge())
+list(heapq.merge([{"a": 1}], [{"a": 2}, {}], key=lambda row: row["a"])), list(heapq.merge([3, 1], [], [2.0, 1.0], reverse=True))
+list(merged := heapq.merge([1, "a", 5], [2, 3]))
+list(merged)

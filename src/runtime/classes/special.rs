@@ -408,6 +408,7 @@ impl Vm {
         let Some(instance) = right.as_instance().filter(|instance| instance.base.is_some()) else { return Ok(false) };
         // An integer declines a float.
         let declines = left.as_int().is_some() && right.as_int().is_none();
-        Ok(!declines && !self.extends(&instance.class, &left.class())?)
+        let own_class = left.class();
+        Ok(!declines && (instance.class.is(&own_class) || !self.extends(&instance.class, &own_class)?))
     }
 }

@@ -137,8 +137,11 @@ impl Vm {
         if result.is_none() {
             result = self.ask(a, |vm, object| object.binary(vm, a, op, b, Side::Left))?;
         }
-        // Sequences concatenate and repeat only after both operands have declined.
-        if result.is_none() && self.core_goes_first(a, b)? && !is_sequence(a) && !is_sequence(b) {
+        // Sequences of different classes concatenate and repeat only after both operands have declined.
+        if result.is_none()
+            && self.core_goes_first(a, b)?
+            && (!is_sequence(a) && !is_sequence(b) || a.class().is(&b.class()))
+        {
             result = self.binary_core(op, a.base_or_self(), b)?;
         }
         // A string formats any operand, so the operand is not asked.

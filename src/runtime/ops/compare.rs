@@ -206,7 +206,7 @@ impl Vm {
     pub(in crate::runtime) fn holds_in_general(&mut self, a: &Value, op: Comparison, b: &Value) -> Result<bool> {
         let answer = match (a, b) {
             _ if let Some(order) = quick_order_of_rows(a, b) => {
-                return self.charge(3).map(|()| op.holds_for(Some(order)));
+                return self.charge(6).map(|()| op.holds_for(Some(order)));
             }
             (Value::Tuple(_, a), Value::Tuple(_, b)) => return self.nested(|vm| vm.compare_as_tuples(a, op, b)),
             _ => self.compare(a, op, b),
@@ -422,7 +422,7 @@ impl Vm {
                 (skipped, items.get(skipped).cloned())
             };
             let (skipped, candidate) = sequence.with_items(scan).unwrap_or((0, None));
-            self.charge(1 + skipped)?;
+            self.charge(1 + skipped * if matches!(item, Value::Tuple(..)) { 3 } else { 1 })?;
             match candidate {
                 Some(candidate) if self.same_or_equal(&candidate, item)? => return Ok(Some(start + skipped)),
                 Some(_) => start += skipped + 1,

@@ -257,13 +257,20 @@ impl Vm {
         })
     }
 
+    /// A dict, or the base of an instance that leaves iterating to it. Copying one asks it nothing.
+    #[inline]
+    pub(in crate::runtime) fn entries_as_stored<'a>(&mut self, mapping: &'a Value) -> Hook<Dict<'a>> {
+        let has_no_say = mapping.as_instance().is_none() || self.iterated_base(mapping)?.is_some();
+        Ok(mapping.as_dict().filter(|_| has_no_say))
+    }
+
     /// Calls `visit` with each key and value of a dict, or of anything with `keys()`. False for anything else.
     pub(crate) fn for_each_entry(
         &mut self,
         mapping: &Value,
         mut visit: impl FnMut(&mut Self, Value, Value) -> Result<()>,
     ) -> Result<bool> {
-        if let Some(dict) = mapping.as_dict() {
+        if let Some(dict) = self.entries_as_stored(mapping)? {
             dict.for_each(self, |vm, key, value| visit(vm, key, value.inheriting(mapping.origin())))?;
         } else if mapping.as_object().is_some()
             && let Some(keys) = self.find_attr(mapping, "keys")?

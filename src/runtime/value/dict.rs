@@ -246,7 +246,7 @@ impl Dict<'_> {
         Ok(Value::Dict(Origin::NONE, self.copy_entries(vm)?))
     }
 
-    /// Takes all the entries of `source` at once, if this dict has never had any. False, with nothing done, otherwise.
+    /// Takes all the entries of `source` at once, if this dict is empty and nothing was ever removed. False, with nothing done, otherwise.
     /// Each value is marked as one that was read from `source`, and then by `mark`.
     pub(in crate::runtime) fn become_copy(
         self,
@@ -254,7 +254,8 @@ impl Dict<'_> {
         source: &Value,
         mark: impl Fn(&Vm, &mut Value),
     ) -> Result<bool> {
-        let (Self::Own(own), Some(entries), 0, 0) = (self, source.as_dict(), self.len(), self.removals()) else {
+        let entries = vm.entries_as_stored(source)?.filter(|entries| entries.len() > 0);
+        let (Self::Own(own), Some(entries), 0, 0) = (self, entries, self.len(), self.removals()) else {
             return Ok(false);
         };
         let mut table = entries.copy_entries(vm)?.table.take();
@@ -269,7 +270,9 @@ impl Dict<'_> {
     }
 
     pub(super) fn copy_entries(self, vm: &mut Vm) -> Result<Rc<OwnDict>> {
-        if let Self::Own(own) = self {
+        if let Self::Own(own) = self
+            && own.table.borrow().is_dense()
+        {
             vm.charge(6 * own.table.borrow().end())?;
             return OwnDict::new(own.table.borrow().try_clone()?);
         }

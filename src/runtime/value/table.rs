@@ -189,6 +189,11 @@ impl DictTable {
         removed
     }
 
+    /// Whether its size goes with its length, which it does not once most entries have been removed.
+    pub(super) fn is_dense(&self) -> bool {
+        self.end() <= 2 * self.len() && self.index.len() <= 8 * self.len()
+    }
+
     pub(super) fn try_clone(&self) -> Result<Self> {
         Ok(Self {
             entries: MeteredVec::from_slice(&self.entries)?,

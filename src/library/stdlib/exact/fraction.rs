@@ -290,9 +290,10 @@ impl Object for Fraction {
         true
     }
 
-    fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
+    fn repr(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
         let (numerator, denominator) = self.parts(vm)?;
-        vm.write_items(out, "Fraction(", &[Value::big(numerator)?, Value::big(denominator)?], ")").map(Some)
+        out.push_str(this.class().class_name().unwrap_or_default())?;
+        vm.write_items(out, "(", &[Value::big(numerator)?, Value::big(denominator)?], ")").map(Some)
     }
 
     fn text(&self, vm: &mut Vm, this: &Value, out: &mut TextBuffer) -> Hook<()> {
