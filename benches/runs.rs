@@ -28,9 +28,9 @@ fn with_accounts(copies: usize) -> Interpreter {
     Interpreter::new().input("accounts", accounts)
 }
 
-/// The best time for one run, in seconds, when so many threads each make `runs` of them.
-fn seconds_a_run(interpreter: &Interpreter, script: &str, threads: usize, stack_bytes: usize, runs: usize) -> f64 {
-    let work = || (0..runs).for_each(|_| assert!(black_box(interpreter.run(script)).is_ok()));
+/// The best time for one `task`, in seconds, when so many threads each do it so many `times`.
+fn seconds_each(task: impl Fn() + Sync, threads: usize, stack_bytes: usize, times: usize) -> f64 {
+    let work = || (0..times).for_each(|_| task());
     let round = |_| {
         let started = Instant::now();
         thread::scope(|scope| {
@@ -38,9 +38,13 @@ fn seconds_a_run(interpreter: &Interpreter, script: &str, threads: usize, stack_
                 thread::Builder::new().stack_size(stack_bytes).spawn_scoped(scope, work).expect("a thread starts");
             }
         });
-        started.elapsed().as_secs_f64() / (threads * runs) as f64
+        started.elapsed().as_secs_f64() / (threads * times) as f64
     };
     (0..ROUNDS).map(round).fold(f64::INFINITY, f64::min)
+}
+
+fn seconds_a_run(interpreter: &Interpreter, script: &str, threads: usize, stack_bytes: usize, runs: usize) -> f64 {
+    seconds_each(|| assert!(black_box(interpreter.run(script)).is_ok()), threads, stack_bytes, runs)
 }
 
 fn main() {
@@ -55,4 +59,8 @@ fn main() {
     let medium = with_accounts(25);
     let [one, two] = [1, 2].map(|threads| seconds_a_run(&medium, GROUPING, threads, MAIN_STACK, 200));
     println!("two threads on one response: {:.2}x the throughput", one / two);
+    // Two virtual cores may be one real one, or share theirs with a neighbour.
+    let count = || (0..500_000).for_each(|number| _ = black_box(number));
+    let [one, two] = [1, 2].map(|threads| seconds_each(count, threads, MAIN_STACK, 200));
+    println!("two threads that only count, which shows what the machine has: {:.2}x the throughput", one / two);
 }

@@ -104,3 +104,27 @@ fn a_long_integer_is_itself_each_time_that_it_is_read() {
         "True True False\n"
     );
 }
+
+#[test]
+fn citing_one_record_takes_no_more_memory_among_many() {
+    let allocated = |count: usize| {
+        let rows: Response = format!("[{}]", vec![r#"{"n": 1}"#; count].join(",")).parse().unwrap();
+        let interpreter = Interpreter::new().input("rows", rows);
+        allocation_counter::measure(|| drop(succeeded(interpreter.run("rows[1]['n']")))).bytes_total
+    };
+    assert!(allocated(50_000) < allocated(2) + 1000);
+}
+
+#[test]
+fn a_record_is_found_among_scalars() {
+    for mix in 0..1_u32 << 7 {
+        let is_record = |position: &usize| mix >> position & 1 == 1;
+        let elements: Vec<_> =
+            (0..7).map(|position| if is_record(&position) { r#"{"n": [1]}"# } else { "0" }).collect();
+        let rows: Response = format!("[{}]", elements.join(",")).parse().unwrap();
+        let report = succeeded(Interpreter::new().input("rows", rows).run("[row['n'][0] for row in rows if row]"));
+        let listed = &serde_json::to_value(&report).unwrap()["citations"]["records"]["rows"]["pointers"];
+        let expected: Vec<_> = (0..7).filter(is_record).map(|position| format!("/{position}")).collect();
+        assert!(mix == 0 || *listed == serde_json::json!(expected), "{elements:?}: {listed}");
+    }
+}

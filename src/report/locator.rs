@@ -11,7 +11,7 @@ use crate::response::{Document, Node};
 
 #[derive(Default)]
 pub(super) struct Locator {
-    /// By the record number of a container that was passed through: the containers in it, ascending, with their positions.
+    /// By the record number of an object or a mixed array that was passed through: the containers in it, ascending, with their positions.
     inner: HashMap<u32, Vec<(u32, u32)>>,
 }
 
@@ -21,10 +21,12 @@ impl Locator {
         let (document, wanted) = (&*input.response.0, number - input.records.start);
         let (mut pointer, mut found) = (String::new(), Found::root(document));
         while let Some(container) = found.node.container().filter(|&container| container != wanted) {
-            let inner = self.inner.entry(input.records.start + container).or_insert_with(|| containers_in(found));
             // Containers are numbered in document order, so it is inside the last that starts no later.
-            let before = &inner[..inner.partition_point(|&(inner, _)| inner <= wanted)];
-            let Some(&(_, position)) = before.last() else { break };
+            let position = search_elements(found, wanted).or_else(|| {
+                let inner = self.inner.entry(input.records.start + container).or_insert_with(|| containers_in(found));
+                Some(inner[..inner.partition_point(|&(inner, _)| inner <= wanted)].last()?.1)
+            });
+            let Some(position) = position else { break };
             pointer.push('/');
             pointer += &match found.node {
                 Node::Array(_) => position.to_string(),
@@ -34,6 +36,17 @@ impl Locator {
         }
         (pointer, found)
     }
+}
+
+/// The last element of an array that starts no later than `wanted`. `None` if a scalar gets in the way of halving.
+fn search_elements(array: Found, wanted: u32) -> Option<u32> {
+    let Node::Array(_) = array.node else { return None };
+    let mut has_met_scalar = false;
+    let count = array.document.nodes(array.document.children(array.node)).partition_point(|element| {
+        has_met_scalar |= element.container().is_none();
+        element.container().is_some_and(|number| number <= wanted)
+    });
+    (count as u32).checked_sub(1).filter(|_| !has_met_scalar)
 }
 
 fn containers_in(parent: Found) -> Vec<(u32, u32)> {
