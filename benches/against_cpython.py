@@ -3,8 +3,7 @@
 
 Run it with an optimised CPython 3.13, after `cargo build --release`. Each figure is the best of five.
 `evaluate` is compiling and running on loaded data. `total` adds parsing the JSON and building the report.
-puffadder runs as a new process each time, and CPython stays warm. An analysis is left out if CPython fails it on the
-enlarged responses, or needs more than half a second, as those do that are quadratic in the data.
+puffadder runs as a new process each time, and CPython stays warm.
 With `--monty`, the total is also set against a warm worker of pydantic-monty, which must be installed beside this Python.
 """
 
@@ -16,18 +15,15 @@ import importlib
 import io
 import json
 import re
-import signal
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import geometric_mean
-from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 ROUNDS = 5
-LONGEST_SECONDS = 0.5
 # The records that are repeated to make each response larger.
 RECORD_LISTS = ("records", "result", "issues", "invoices", "Report_Entry", "history", "articles")
 
@@ -50,26 +46,6 @@ def time_cpython(script: str, inputs: dict[str, Path]) -> tuple[float, float]:
         exec(code, names | {"__name__": "__main__"})  # noqa: S102 - running our own sample is the measurement
     ended = time.perf_counter()
     return ended - loaded, ended - started
-
-
-class TooSlow(BaseException):
-    """Not an `Exception`, which a script could catch."""
-
-
-def give_up(*_: object) -> NoReturn:
-    raise TooSlow
-
-
-def suits_cpython(script: str, inputs: dict[str, Path]) -> bool:
-    signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(3)
-    try:
-        time_cpython(script, inputs)  # This one also pays for imports.
-        return time_cpython(script, inputs)[0] <= LONGEST_SECONDS
-    except (Exception, TooSlow):  # noqa: BLE001 - a script can raise anything
-        return False
-    finally:
-        signal.alarm(0)
 
 
 def time_puffadder(path: Path, inputs: dict[str, Path]) -> tuple[float, float]:
@@ -113,9 +89,6 @@ def main() -> None:
                 name: Path(folder, file) for name, file in re.findall(r"^# input: (\w+)=(\S+)", script, re.MULTILINE)
             }
             if not inputs:
-                continue
-            if not suits_cpython(script, inputs):
-                print(f"{path.stem:36} left out")
                 continue
             # In turn, so that a busy spell of the machine falls on both.
             rounds = [(*time_cpython(script, inputs), *time_puffadder(path, inputs)) for _ in range(ROUNDS)]

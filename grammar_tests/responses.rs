@@ -89,7 +89,7 @@ fn a_script_pays_only_for_an_array_that_it_takes_hold_of() {
         succeeded(Interpreter::new().input("numbers", numbers).run(script)).usage().peak_memory_bytes
     };
     for script in ["1 + 1", "numbers[-1]", "sum(n for n in numbers)", "def unused():\n    return numbers"] {
-        assert_eq!(peak(script, 1), peak(script, 10_000), "{script}");
+        assert_eq!(peak(script, 1), peak(script, 100_000), "{script}");
     }
     assert!(peak("held = numbers", 1) < peak("held = numbers", 10_000));
 }

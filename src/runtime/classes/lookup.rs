@@ -101,14 +101,20 @@ impl Class {
         Some(self.cache.borrow()).filter(|cache| cache.version == vm.class_version)?.inherits_comparisons
     }
 
+    /// The same, after a search if need be, which puts it in the cache.
+    #[inline]
+    pub(super) fn inherits_comparisons(&self, vm: &mut Vm) -> Result<bool> {
+        self.recall_comparisons(vm).map_or_else(|| self.search_comparisons(vm), Ok)
+    }
+
     #[cold]
-    pub(super) fn search_comparisons(&self, vm: &mut Vm) -> Result<()> {
+    fn search_comparisons(&self, vm: &mut Vm) -> Result<bool> {
         let mut inherits = true;
         for name in [Symbol::EQ, Symbol::NE, Symbol::LT, Symbol::LE, Symbol::GT, Symbol::GE] {
             inherits &= self.defined(vm, name)?.is_none();
         }
         self.cache.borrow_mut().inherits_comparisons = Some(inherits);
-        Ok(())
+        Ok(inherits)
     }
 
     #[inline(always)]

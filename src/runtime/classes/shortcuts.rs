@@ -203,9 +203,7 @@ impl Vm {
     ) -> Hook<bool> {
         let (own, theirs) = (left.as_instance(), right.as_instance());
         for instance in own.iter().chain(&theirs) {
-            if instance.info.recall_comparisons(self).is_none() {
-                instance.info.search_comparisons(self)?;
-            }
+            instance.info.inherits_comparisons(self)?;
         }
         match own.zip(theirs) {
             _ if own.is_none() && theirs.is_none() => Ok(None),
@@ -233,8 +231,8 @@ impl Vm {
         let Some(first) = values.first().and_then(Value::as_instance).filter(|first| first.base.is_some()) else {
             return Ok(None);
         };
-        if first.info.recall_comparisons(self).is_none() {
-            first.info.search_comparisons(self)?;
+        if !first.info.inherits_comparisons(self)? {
+            return Ok(None);
         }
         let mut bases = Items::new();
         for value in values {

@@ -26,8 +26,8 @@ pub(in crate::runtime) enum Position {
     Yield(Option<Box<Iter>>, Option<Error>),
 }
 
-/// With the largest of the boxes, and the allocator's own share.
-const BYTES_PER_POSITION: usize = size_of::<Position>() + size_of::<Iter>() + 16;
+/// With the largest of the boxes.
+const BYTES_PER_POSITION: usize = size_of::<Position>() + memory::block(size_of::<Iter>());
 
 impl Position {
     pub(super) fn index(self) -> usize {

@@ -254,10 +254,8 @@ impl Dict<'_> {
         source: &Value,
         mark: impl Fn(&Vm, &mut Value),
     ) -> Result<bool> {
-        let entries = vm.entries_as_stored(source)?.filter(|entries| entries.len() > 0);
-        let (Self::Own(own), Some(entries), 0, 0) = (self, entries, self.len(), self.removals()) else {
-            return Ok(false);
-        };
+        let (Self::Own(own), 0, 0) = (self, self.len(), self.removals()) else { return Ok(false) };
+        let Some(entries) = vm.entries_as_stored(source)?.filter(|entries| entries.len() > 0) else { return Ok(false) };
         let mut table = entries.copy_entries(vm)?.table.take();
         for value in table.values_mut().filter(|value| !value.is_unbound()) {
             value.inherit(source.origin());
