@@ -1,11 +1,9 @@
 //! Source text to a checked tree with names resolved to slots. The only user of `rustpython-parser`.
 //!
-//! The stages are [`fstrings`] and [`tokens`] (lexing), [`depth`] (a bound on nesting, before anything
-//! recurses), the parser, and [`lower`].
+//! The stages are [`tokens`], [`depth`] (a bound on nesting, before anything recurses), the parser, and [`lower`].
 
 mod depth;
 mod forms;
-mod fstrings;
 mod lower;
 mod messages;
 pub(crate) mod sieves;
@@ -21,6 +19,7 @@ use rustpython_parser::{Parse, ast};
 use crate::budget::stack;
 pub(crate) use lower::mangle;
 pub(crate) use source::{Source, Span};
+use tokens::Lexed;
 use tree::{Occupied, Program};
 
 pub(crate) const MAX_SOURCE_BYTES: usize = 256 << 10;
@@ -43,7 +42,15 @@ pub(crate) enum RefusalKind {
 
 impl Refusal {
     fn invalid(span: impl Into<Span>, message: impl Into<String>) -> Self {
-        Self { kind: RefusalKind::Invalid("SyntaxError"), message: message.into(), span: span.into() }
+        Self::raising("SyntaxError", span, message)
+    }
+
+    fn indentation(span: impl Into<Span>, message: &str) -> Self {
+        Self::raising("IndentationError", span, message)
+    }
+
+    fn raising(exception: &'static str, span: impl Into<Span>, message: impl Into<String>) -> Self {
+        Self { kind: RefusalKind::Invalid(exception), message: message.into(), span: span.into() }
     }
 
     fn unsupported(span: impl Into<Span>, what: &str) -> Self {
@@ -62,17 +69,22 @@ pub(crate) fn compile(source: &Arc<Source>, occupied: &Occupied) -> Result<Progr
         return Err(Refusal::too_large(0, format!("the script is longer than {} KiB", MAX_SOURCE_BYTES >> 10)));
     }
     stack::with_room(|| {
-        let (tokens, templates) = tokens::tokenize(source.text())?;
+        let Lexed { tokens, templates, misindented } = tokens::tokenize(source.text())?;
         let depth = depth::bound(&tokens)?;
-        let suite = ast::Suite::parse_tokens(tokens.into_iter().map(Ok), "").map_err(messages::parse_error)?;
-        lower::program(source, occupied, &suite, &templates, depth)
+        let read = tokens.iter().rfind(|(token, _)| token.is_newline()).map(|(_, range)| range.end());
+        match (ast::Suite::parse_tokens(tokens.into_iter().map(Ok), ""), misindented) {
+            (Ok(suite), None) => lower::program(source, occupied, &suite, &templates, depth),
+            (Err(error), None) => Err(messages::parse_error(error)),
+            (Err(error), Some(_)) if Some(error.offset) < read => Err(messages::parse_error(error)),
+            (_, Some(misindented)) => Err(misindented),
+        }
     })
 }
 
 /// Whether a script can refer to a variable by this name.
 pub(crate) fn is_variable_name(name: &str) -> bool {
     use rustpython_parser::Tok;
-    let Ok((tokens, _)) = tokens::tokenize(name) else { return false };
+    let Ok(Lexed { tokens, .. }) = tokens::tokenize(name) else { return false };
     matches!(&tokens[..], [(Tok::Name { name: read }, _), (Tok::Newline, _)] if read == name)
 }
 

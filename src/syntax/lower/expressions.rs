@@ -53,7 +53,7 @@ impl Lowerer<'_> {
                 ExprKind::Walrus(Box::new((self.name_target(&name.id, Role::Used), value)))
             }
             E::Subscript(node) => {
-                let [container, key] = *self.pair(&node.value, &node.slice)?;
+                let [container, key] = *self.subscript(node)?;
                 match self.constant_of(&key) {
                     Some((key, Static::Text(_))) => {
                         ExprKind::Field(Box::new(Field { container, key, site: self.site() }))
@@ -138,6 +138,15 @@ impl Lowerer<'_> {
 
     pub(super) fn pair(&mut self, first: &ast::Expr, second: &ast::Expr) -> Result<Box<[Expr; 2]>> {
         Ok(Box::new([self.expr(first)?, self.expr(second)?]))
+    }
+
+    /// The container and the key. In `table[*keys]` the key is a tuple.
+    pub(super) fn subscript(&mut self, node: &ast::ExprSubscript) -> Result<Box<[Expr; 2]>> {
+        if !node.slice.is_starred_expr() {
+            return self.pair(&node.value, &node.slice);
+        }
+        let (container, keys) = (self.expr(&node.value)?, self.item(&node.slice)?);
+        Ok(Box::new([container, self.node(ExprKind::Tuple(Box::new([keys])), span_of(&*node.slice))]))
     }
 
     /// An item of a display or an argument list, which may be starred.
@@ -295,8 +304,14 @@ impl Lowerer<'_> {
                 Piece::Literal => {
                     TextPart::Literal(arguments.next().and_then(string_literal).ok_or_else(invalid)?.into())
                 }
-                Piece::Field { conversion, spec } => TextPart::Field {
-                    value: this.expr(arguments.next().ok_or_else(invalid)?)?,
+                Piece::Field { variable, conversion, spec } => TextPart::Field {
+                    value: match variable {
+                        Some((name, span)) => {
+                            this.cost += 1;
+                            this.load_node(name, *span)
+                        }
+                        None => this.expr(arguments.next().ok_or_else(invalid)?)?,
+                    },
                     conversion: *conversion,
                     spec: this.text_parts(spec, arguments, span)?,
                 },

@@ -17,7 +17,7 @@ impl Lowerer<'_> {
         self.cost += 1;
         match target {
             ast::Expr::Name(name) => Ok(self.name_target(&name.id, Role::Bound)),
-            ast::Expr::Subscript(node) => Ok(Target::Item(self.pair(&node.value, &node.slice)?)),
+            ast::Expr::Subscript(node) => Ok(Target::Item(self.subscript(node)?)),
             ast::Expr::Attribute(node) => {
                 Ok(Target::Attribute(self.site(), Box::new(self.expr(&node.value)?), self.mangled(&node.attr)))
             }
