@@ -83,6 +83,29 @@ fn summing_the_same_totals_again_takes_no_more_memory() {
 }
 
 #[test]
+fn a_loop_over_growing_groups_keeps_exact_citations() {
+    let rows: Vec<_> = (0..20_000).map(|id| serde_json::json!({"id": id})).collect();
+    let interpreter = Interpreter::new().input("rows", serde_json::json!(rows).to_string().parse().unwrap());
+    for (empty, add) in [("set()", "add(row['id'])"), ("[]", "append((row['id'], 1))"), ("[]", "append(row)")] {
+        let script = format!(
+            "groups = {{0: {empty}, 1: {empty}}}
+for row in rows:
+    for parity in groups:
+        if row['id'] % 2 == parity: groups[parity].{add}
+len(groups[1])"
+        );
+        let report = succeeded(interpreter.run(&script));
+        assert_eq!((report.citations().records().len(), report.citations().is_approximate()), (10_000, false), "{add}");
+    }
+}
+
+#[test]
+fn counting_the_same_set_again_keeps_its_citation() {
+    let script = "sets = [{a['name'] for a in accounts[:2]}] * 1000\nfor _ in range(500): n = sum(map(len, sets))\nn";
+    assert_eq!(names(succeeded(with_small_inputs().run(script)).citations().records()), "accounts/0 accounts/1");
+}
+
+#[test]
 fn a_list_that_is_cut_short_keeps_its_count() {
     let interpreter = with_small_inputs().limits(Limits::default().with_listed_pointers(2).with_listed_places(3));
     let report = serde_json::to_value(interpreter.run("[a['id'] for a in accounts]")).unwrap();

@@ -77,7 +77,11 @@ impl<Advance: FnMut(&mut Vm) -> Result<Option<Value>> + 'static> Object for Lazy
     fn next(&self, vm: &mut Vm, this: &Value) -> Result<Option<Value>> {
         vm.charge(2)?;
         let mut running = self.0.try_borrow_mut().map_err(|_| reentered(this.type_name()))?;
-        running.as_mut().map_or(Ok(None), |advance| advance(vm)).or_else(|error| stop_as_end(Err(error)))
+        let Some(advance) = running.as_mut() else { return Ok(None) };
+        match advance(vm) {
+            Err(error) => stop_as_end(Err(error)),
+            item => item,
+        }
     }
 }
 

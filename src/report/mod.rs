@@ -50,7 +50,7 @@ pub(crate) struct Outcome {
     /// Where the error happened, and the record at fault.
     fault: Option<(Span, Origin)>,
     citations: Citations,
-    remarks: Vec<String>,
+    remarks: Vec<Warning>,
     traced: Traced,
     /// In a notebook, what the script found in its variables.
     pub(crate) carried: Vec<Carried>,
@@ -82,10 +82,10 @@ impl Outcome {
         Self {
             stdout: printed.text,
             stderr: printed.errors,
+            remarks: warnings::take_remarks(vm, error.is_none()),
             error,
             fault,
             citations,
-            remarks: std::mem::take(&mut vm.artifacts.remarks),
             traced,
             carried: Vec::new(),
             steps: vm.steps.used(),

@@ -239,8 +239,10 @@ impl Document {
     #[inline(always)]
     fn is_text(&self, node: Node, text: &[u8]) -> bool {
         match node {
-            Node::Text { len, .. } if usize::from(len) != text.len() => false,
-            _ => same_text(self.bytes_of(node), text),
+            Node::Text { len, start, .. } => {
+                usize::from(len) == text.len() && self.find_bytes(start, len).is_some_and(|own| same_text(own, text))
+            }
+            _ => self.long_text_bytes(node) == text,
         }
     }
 

@@ -11,7 +11,7 @@ mod shapes;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use document::{Document, Node, same_text};
+pub(crate) use document::{Container, Document, Node, same_text};
 pub use profile::Profile;
 pub(crate) use profile::dates;
 

@@ -51,13 +51,9 @@ impl Value {
     /// The same, or else what an instance was found to cite and has not been written to since.
     #[inline(always)]
     pub(super) fn known_origin(&self) -> Option<Origin> {
-        #[inline(never)]
-        fn of_instance(instance: &Value) -> Option<Origin> {
-            Some(instance.as_instance()?.known_origin()?.or(instance.origin()))
-        }
-        match self {
-            Self::Object(_, object) if object.has_script_class => of_instance(self),
-            _ => self.whole_origin(),
+        match self.as_instance() {
+            Some(instance) => Some(instance.known_origin()?.or(self.origin())),
+            None => self.whole_origin(),
         }
     }
 }
@@ -91,7 +87,8 @@ impl Vm {
         }
     }
 
-    /// What the members of a small, flat container or instance cite. A loop over rows asks this on every pass.
+    /// What the members of a small, flat container or instance cite, or of one that has kept the answer.
+    /// A loop over rows asks this on every pass.
     #[inline(always)]
     fn cited_by_row(&mut self, row: &Value) -> Option<Origin> {
         let Some(instance) = row.as_instance() else { return self.cited_by_members(row) };
@@ -102,6 +99,7 @@ impl Vm {
         match row {
             Value::Tuple(_, tuple) => self.cited_by_few(tuple, &tuple.cited),
             Value::List(_, list) => self.cited_by_few(&list.items(), &list.cited),
+            Value::Set(_, set) => set.counted.get().of_all(set.len()).filter(|_| set.has_only_scalars()),
             Value::Dict(_, dict) => {
                 let table = Some(dict.table.borrow_unnoted()).filter(|table| table.end() <= ROW_MEMBERS)?;
                 let mut all = Origin::NONE;
@@ -190,6 +188,7 @@ impl Vm {
                 dict.counted.set(Counted { origin, len: table.end() as u32 });
                 origin
             }),
+            value @ Value::Set(_, set) if set.has_only_scalars() => self.cited_by(value),
             Value::Set(_, set) if let Some(origin) = resume(&set.counted).of_all(set.len()) => origin,
             value @ Value::Set(_, set) => {
                 let origin = self.cited_by(value);
@@ -234,14 +233,12 @@ impl Vm {
         self.focus.in_loop()
     }
 
-    /// What `operand` brings to a sum: false adds nothing, and a constant other than zero stands for the current record.
+    /// What `operand` brings to a sum: false adds nothing.
     #[inline(always)]
     pub(crate) fn cited_by_addend(&self, operand: &Value) -> Origin {
         match operand {
             Value::Bool(_, false) => Origin::NONE,
-            _ if !operand.origin().is_none() => operand.origin(),
-            _ if operand.is_zero() => Origin::NONE,
-            _ => self.focus.record(),
+            _ => self.focus.cited_by_addend(operand.origin(), operand.is_zero()),
         }
     }
 
@@ -367,6 +364,36 @@ impl Walk<'_> {
         all
     }
 
+    /// A loop may ask of a growing list on every pass, so there only the new items are looked at, if that misses nothing.
+    fn list(&mut self, list: &List) -> Origin {
+        let (items, before) = (list.items(), list.settled.get());
+        let inputs = &self.vm.inputs;
+        let is_worth_keeping = self.vm.focus.in_loop() && items.len() > ROW_MEMBERS + inputs.len();
+        if !is_worth_keeping || inputs.iter().any(|input| input.has_edits()) {
+            return self.items(&items, &list.cited);
+        }
+        self.vm.walked += inputs.len() as u64;
+        let new = items.get(before.len as usize..).unwrap_or_default();
+        let origin = match before.len {
+            0 => self.items(&items, &list.cited),
+            _ => self.all(before.origin, new),
+        };
+        if origin != Origin::EVERYTHING && new.iter().all(|item| item.whole_origin().is_some()) {
+            list.settled.set(Counted { origin, len: items.len() as u32 });
+        }
+        origin
+    }
+
+    /// A set of scalars keeps the answer as it grows, since a loop may ask on every pass.
+    fn members(&mut self, set: &Set) -> Origin {
+        self.vm.walked += set.capacity() as u64 / 8;
+        let origin = self.all(Origin::NONE, set.table().members());
+        if set.has_only_scalars() && origin != Origin::EVERYTHING {
+            set.counted.set(Counted { origin, len: set.len() as u32 });
+        }
+        origin
+    }
+
     fn entries<'v>(&mut self, mut all: Origin, entries: impl Iterator<Item = (&'v Value, &'v Value)>) -> Origin {
         for (key, value) in entries {
             if self.is_spent() {
@@ -402,13 +429,10 @@ impl Walk<'_> {
         self.depth += 1;
         self.vm.walked += VISITS_PER_CONTAINER;
         let contents = match value {
-            Value::List(_, list) => self.items(&list.items(), &list.cited),
+            Value::List(_, list) => self.list(list),
             Value::Tuple(_, tuple) => self.items(tuple, &tuple.cited),
             Value::Dict(_, dict) => self.entries(Origin::NONE, dict.table.borrow_unnoted().pairs_from(0)),
-            Value::Set(_, set) => {
-                self.vm.walked += set.capacity() as u64 / 8;
-                self.all(Origin::NONE, set.table().members())
-            }
+            Value::Set(_, set) => self.members(set),
             Value::Object(_, object) if let Some((origin, visited)) = object.cited(&mut self.vm.unions) => {
                 self.vm.walked += visited as u64;
                 origin

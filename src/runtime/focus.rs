@@ -1,6 +1,5 @@
 //! What a value with no citation of its own takes: the current record, or the conditions that led here.
 
-use super::value::Number;
 use crate::origin::Origin;
 
 /// It is one word because every call saves it, and a load across several recent stores would stall.
@@ -81,9 +80,9 @@ impl Focus {
         u64::from(self.0 as u32) > IN_LOOP
     }
 
-    /// What a machine number brings to a sum: a constant other than zero stands for the current record.
+    /// What a value brings to a sum: a constant other than zero stands for the current record.
     #[inline(always)]
-    pub(super) fn cited_by_addend(&self, addend: Number) -> Origin {
-        if addend.origin.is_none() && !addend.is_zero() { self.record() } else { addend.origin }
+    pub(super) fn cited_by_addend(&self, origin: Origin, is_zero: bool) -> Origin {
+        if origin.is_none() && !is_zero { self.record() } else { origin }
     }
 }

@@ -35,6 +35,10 @@ impl Module {
         self.all_natives().find(|native| native.name == name)
     }
 
+    pub(super) fn class(&self, name: &str) -> Option<&'static NativeType> {
+        self.all_types().find(|class| class.name == name)
+    }
+
     pub(crate) fn all_types(&self) -> impl Iterator<Item = &'static NativeType> + use<> {
         self.types.iter().copied().flatten().copied()
     }
@@ -90,7 +94,7 @@ impl Object for ModuleObject {
 }
 
 impl Vm {
-    fn allowed_module(&self, name: &str) -> Option<&'static Module> {
+    pub(crate) fn allowed_module(&self, name: &str) -> Option<&'static Module> {
         self.modules.iter().copied().find(|module| module.name == name)
     }
 
@@ -112,7 +116,7 @@ impl Vm {
         if let Some(native) = module.native(name) {
             return self.module_native(native).map(Some);
         }
-        if let Some(class) = module.all_types().find(|class| class.name == name) {
+        if let Some(class) = module.class(name) {
             return Ok(Some(Value::of_type(class)));
         }
         self.charge(16 + module.lacks.len() / 16)?;

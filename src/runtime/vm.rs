@@ -1,6 +1,6 @@
 //! The state of one run.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
@@ -83,6 +83,8 @@ pub(crate) struct Vm {
     pub(super) modules: Vec<&'static Module>,
     /// The modules imported with `*`. A name that one of them lacks is refused rather than undefined.
     pub(super) starred_modules: Vec<&'static Module>,
+    /// The first few modules that the script could not import.
+    pub(crate) missing_modules: Vec<String>,
     pub(super) global_slots: HashMap<Name, u32>,
     /// What the host has bound to names that no loaded program mentions.
     pub(super) unmentioned_globals: HashMap<Name, Value>,
@@ -91,7 +93,7 @@ pub(crate) struct Vm {
     pub(crate) inputs: Vec<Rc<Input>>,
     pub(super) ascii_chars: Vec<Value>,
     pub(super) constants: HashMap<usize, Value>,
-    library_state: Vec<(TypeId, Rc<dyn Any>)>,
+    library_state: Vec<Rc<dyn Any>>,
     /// The time of day as scripts see it, which stands still.
     pub(crate) now: SystemTime,
     // Last, so that it runs when every other field has let go of its values.
@@ -119,6 +121,7 @@ impl Vm {
             walked: 0,
             handlers_active: 0,
             starred_modules: Vec::new(),
+            missing_modules: Vec::new(),
             identities: 0,
             class_version: 0,
             has_classes: false,
@@ -233,12 +236,17 @@ impl Vm {
 
     /// The same for a cache, which scripts cannot see, or for state that has stamps of its own.
     pub(crate) fn unstamped_state<T: Any + Default>(&mut self) -> Rc<T> {
-        let known = self.library_state.iter().find(|(kind, _)| *kind == TypeId::of::<T>());
-        known.and_then(|(_, state)| state.clone().downcast().ok()).unwrap_or_else(|| {
+        self.library_state.iter().find_map(|state| state.clone().downcast().ok()).unwrap_or_else(|| {
             let state = Rc::new(T::default());
-            self.library_state.push((TypeId::of::<T>(), state.clone()));
+            self.library_state.push(state.clone());
             state
         })
+    }
+
+    /// A look at that state, if there is any yet.
+    #[inline]
+    pub(crate) fn existing_state<T: Any>(&self) -> Option<&T> {
+        self.library_state.iter().find_map(|state| state.downcast_ref())
     }
 }
 

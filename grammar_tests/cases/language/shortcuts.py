@@ -250,3 +250,28 @@ print(adding(1), outcome(lambda: adding()), outcome(lambda: adding(1, 2)), "a-b"
 print("abéab".translate({97: None, 233: "e"}), outcome(lambda: [1] - [1]), outcome(lambda: None + 1))
 flagged = [(n % 3 == 0, n % 5 if n % 7 else n % 2 == 0, -n) for n in range(80)]
 print(sorted(flagged)[::9], sorted((flag, n) for flag, _, n in flagged)[::20], sorted([True, 0.5, False, 1, 0, 2]), max(False, True))
+
+# A site remembers a module's class, and has to notice another module, or something that is none.
+import collections, datetime, decimal, fractions
+class Lookalike:
+    date = staticmethod(lambda *parts: parts)
+for module in (datetime, datetime, Lookalike, decimal, datetime):
+    print(outcome(lambda: module.date(2025, 1, 2)), outcome(lambda: module.date is datetime.date), outcome(lambda: module.date(2025, 2, 30)))
+for _ in range(2):
+    print(collections.Counter("aab"), repr(decimal.DivisionByZero("x")), outcome(lambda: datetime.tzinfo.nothing), fractions.Fraction(1, 2))
+
+# A date or a decimal answers an operator itself, unless the other operand has the say.
+class Share(fractions.Fraction):
+    def __rsub__(self, other): return "mine"
+day, moment, half = datetime.date(2025, 1, 2), datetime.datetime(2025, 1, 1), decimal.Decimal("0.5")
+print(fractions.Fraction(1) - Share(1, 2), half - Share(1, 2), moment - moment, outcome(lambda: day - moment), outcome(lambda: half + 0.5), half * 2, 2 * half)
+def added(total, more):
+    total += more
+    return total
+print(added(half, 1), half, added(day, datetime.timedelta(1)), day, outcome(lambda: added(day, 1)), sum([1, half, 2]), outcome(lambda: sum([half, 0.5])))
+
+# A container that holds the same one twice, or one that outlives it.
+shared = [[1], {"k": (2,)}]
+holders = [[shared, shared], (shared, half, shared), {"a": shared, "b": [shared]}]
+del holders
+print(shared)

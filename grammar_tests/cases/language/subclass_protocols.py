@@ -141,3 +141,26 @@ for mapping in (Shy(a=1, b=2), Shyer(a=1, b=2)):
 
 class Share(Fraction): pass
 print(repr(Share(1, 2)), repr(Share(1, 2) + 1))
+
+# An `OrderedDict` asks a subclass for each value, which a `dict` does not.
+class Nines(dict):
+    def __getitem__(self, key): return 9
+updated, merged = OrderedDict(b=1), OrderedDict(b=1)
+updated.update(Nines(a=1))
+merged |= Nines(a=1)
+merged |= [("c", 2)]
+print(OrderedDict(Nines(a=1), c=2), updated, merged, OrderedDict(b=1) | Nines(a=1), dict(Nines(a=1)))
+print(Nines(a=1) | OrderedDict(b=1), Nines(a=1) | defaultdict(int, b=1), {"a": 1} | OrderedDict(b=1))
+class Tally(Counter): pass
+class Declining(dict):
+    def __or__(self, other): return NotImplemented
+print(Tally(a=1) | defaultdict(int, b=1), Tally(a=1) | OrderedDict(b=1), Declining(a=1) | OrderedDict(b=1))
+print(OrderedDict(b=1).__ror__(Nines(a=1)), Nines(a=1) == OrderedDict(a=1), Nines(a=1) != Counter(a=1))
+class Tenfold(OrderedDict):
+    def __setitem__(self, key, value): super().__setitem__(key, value * 10)
+tenfold, chained, ordered = Tenfold(a=1), ChainMap(), OrderedDict()
+tenfold |= {"b": 2}
+tenfold |= tenfold
+chained.update(Shy(a=1, b=2))
+ordered.update(Shy(a=1, b=2))
+print(tenfold, chained, ordered, type(reversed(deque())).__name__)

@@ -58,3 +58,47 @@ class Report:
     @show.register(int)
     def _(self, value): return "int"
 print(Report().euros(1), Report().euros(1, digits=1), Report().show(1), Report().show("a"))
+
+
+# The views of a mapping ask it at each use.
+import collections
+import collections.abc
+
+
+class Folded(collections.abc.MutableMapping):
+    def __init__(self, **entries):
+        self.entries = {key.lower(): value for key, value in entries.items()}
+
+    def __getitem__(self, key):
+        return self.entries[key.lower()]
+
+    def __setitem__(self, key, value):
+        self.entries[key.lower()] = value
+
+    def __delitem__(self, key):
+        del self.entries[key.lower()]
+
+    def __iter__(self):
+        return iter(self.entries)
+
+    def __len__(self):
+        return len(self.entries)
+
+    def __repr__(self):
+        return f"Folded({self.entries})"
+
+
+for mapping in (Folded(A=1, B=2), collections.ChainMap({"a": 1}, {"b": 2, "a": 0})):
+    keys, values, items = mapping.keys(), mapping.values(), mapping.items()
+    mapping["c"] = 3
+    print(keys, values, items, len(keys), list(values), list(items), bool(values))
+    print("A" in keys, ("A", 1) in items, ["a", 1] in items, ("a", 2) in items, 3 in values, 4 in values)
+    print(sorted(keys & ["A", "z"]), sorted({"z"} | keys), sorted(keys - {"a"}), sorted({"A", "z"} - keys))
+    print(sorted(keys ^ {"a", "z"}), sorted(items & {("b", 2)}), keys.isdisjoint("xy"), type(keys & keys).__name__)
+    print(keys == {"a", "b", "c"}, {"a": 0}.keys() <= keys, keys != keys, keys == ["a", "b", "c"], values == values)
+    print(isinstance(keys, collections.abc.KeysView), isinstance(items, collections.abc.Set), dict(items), {**mapping})
+    for misuse in (lambda: hash(keys), lambda: values & values, lambda: 1 in items, lambda: reversed(keys), lambda: keys[0]):
+        try:
+            misuse()
+        except TypeError as error:
+            print(error)

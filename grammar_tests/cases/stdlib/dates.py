@@ -1,4 +1,5 @@
 import calendar
+import copy
 import time as clock
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from zoneinfo import ZoneInfo
@@ -74,3 +75,10 @@ parser.parse("Tue, 05 Mar 2024 14:30:00 -0800"), parser.isoparse("2024-03-05T24:
 parser.parse("2023-02-29")
 parser.parse("not a date")
 parser.parse("")
+[date.fromordinal(n) for n in (1, 146097, 146098, 730179, 3652059)]
+date.fromordinal(3652060)
+date.fromordinal(2**31 - 1)
+date.fromordinal(2**31)
+date.fromordinal(-2**31)
+date.fromordinal(-2**31 - 1)
+copy.copy(date(2025, 1, 1).isocalendar()), copy.deepcopy(date(2025, 1, 1).isocalendar())

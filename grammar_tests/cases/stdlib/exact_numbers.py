@@ -69,3 +69,9 @@ statistics.mean([F(1, 3), F(1, 2)]), statistics.variance([F(1, 3), F(1, 2), 1]),
 statistics.quantiles([D(1), D(2), D(4)]), statistics.harmonic_mean([D(2), D(3)])
 [[issubclass(signal, base) for signal in (decimal.DivisionByZero, decimal.DivisionUndefined, decimal.FloatOperation, decimal.Overflow, decimal.Underflow)] for base in (decimal.DecimalException, ZeroDivisionError, TypeError, decimal.Rounded, decimal.Subnormal)]
 json.dumps(D(1))
+D((0, [1, True], 0)), D((1, (1, 2), "F")), D((0, (1, 2), "n"))
+D((0, 1, 0))
+D((0, {1}, 0))
+D((0, None, "F"))
+D((0, (10,), "F"))
+D((0, (1,), 10**30))

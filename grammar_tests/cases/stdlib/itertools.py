@@ -8,6 +8,9 @@ def pairs_after_an_error():
     try: list(pairs)
     except ZeroDivisionError: return list(pairs)
 first, second = tee(iter("abc"))
+def rest_after_an_error(items):
+    try: next(items)
+    except TypeError: return list(items)
 # Each line is an expression.
 list(islice(count(1, 0.5), 3)), list(islice(cycle("ab"), 5)), list(cycle([])), list(repeat(0, 2)), list(repeat(0, -1)), rest_after_islice()
 list(accumulate([3, 1, 4], max)), list(accumulate([1, 2], operator.mul, initial=10)), list(accumulate([]))
@@ -24,3 +27,4 @@ list(combinations(range(5), 3)), list(combinations("a", 2)), list(combinations("
 combinations("a", -1)
 type(count()).__name__
 pairs_after_an_error()
+rest_after_an_error(chain(5, [2])), rest_after_an_error(chain(map(abs, ["a", -1]), [2]))

@@ -23,3 +23,5 @@ hypot(3, 4), hypot(0.1, 0.2, 0.3), hypot(), hypot(1e308, 1e308), dist((1, 2), (4
 gamma(0.1), gamma(-2.5), gamma(30), gamma(170.5), lgamma(0.5), lgamma(100), lgamma(-3.3), round(erf(1), 14), round(erfc(3), 18)
 gamma(0)
 gamma(172)
+[math.perm(n, k) for n in (34, 35, 2**16, 2**32 - 1, 2**64 - 1, 2**64) for k in (2, 4, 8, 22)]
+[math.factorial(n) for n in (2, 20, 21, 25, 26, 35)], math.comb(3500, 40), math.comb(2**63, 3)

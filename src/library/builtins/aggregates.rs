@@ -2,7 +2,7 @@
 
 use crate::runtime::ops::order_of_numbers;
 use crate::runtime::prelude::*;
-use crate::runtime::value::Number;
+use crate::runtime::value::{Number, Scratch, Side};
 
 /// `len` comes first, because the evaluator is told where to find it.
 pub(super) static FUNCTIONS: &[Native] = natives! {
@@ -54,13 +54,17 @@ impl Total {
     /// Adds any item, and tells whether the total is to cite it.
     #[inline(never)]
     fn add(&mut self, vm: &mut Vm, item: &Value) -> Result<bool> {
-        *self = match self {
-            Self::Any(sum) => Self::Any(vm.binary(BinaryOp::Add, sum, item)?.with_origin(Origin::NONE)),
-            _ => match (vm.binary(BinaryOp::Add, &self.to_value(), item)?, &*self) {
-                (Value::Float(_, sum), Self::Int(_)) => Self::Float { sum, lost: 0.0 },
-                (sum, _) => Self::Any(sum.with_origin(Origin::NONE)),
-            },
-        };
+        let [added] = &mut *Scratch::new();
+        match self {
+            Self::Any(sum) => vm.operate(BinaryOp::Add, Side::Left, sum, item, added)?,
+            _ => added.put_result(vm.binary(BinaryOp::Add, &self.to_value(), item))?,
+        }
+        added.set_origin(Origin::NONE);
+        match (&mut *self, added) {
+            (Self::Any(sum), added) => sum.set_from(added),
+            (Self::Int(_), &mut Value::Float(_, sum)) => *self = Self::Float { sum, lost: 0.0 },
+            (_, added) => *self = Self::Any(added.take()),
+        }
         // numpy's `bool` is another type, whose false adds no citation either.
         Ok(item.native_type().name != "bool" || vm.truth(item)?)
     }

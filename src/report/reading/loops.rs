@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
             caveat,
             count: counts.map(|[_, passes]| passes),
             stops_early,
-            said,
+            said: Some(said),
             pointed: self.undescribed.len(),
             reset: Vec::new(),
             guards,
@@ -342,8 +342,7 @@ impl<'a> Reader<'a> {
         {
             self.say(span, format!("put {} in {name}", self.items_here(0)), &[]);
         }
-        // A later test no longer decides which items are kept.
-        self.passes.last_mut().into_iter().for_each(|pass| pass.said = usize::MAX);
+        self.passes.last_mut().into_iter().for_each(|pass| pass.said = None);
         let Some(index) = list.container() else { return self.has_resized_input |= list.data().is_some() };
         let container = &self.containers[index];
         let is_whole = container.kind == Kind::List && container.depth == 0 && list.group.is_none();

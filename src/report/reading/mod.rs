@@ -107,7 +107,8 @@ struct Pass {
     count: Option<u64>,
     stops_early: bool,
     /// The length of the explanation when nothing had been said of its items yet, other than filters.
-    said: usize,
+    /// `None` once an item has been stored, after which no test decides which are kept.
+    said: Option<usize>,
     /// How many steps had been pointed to when it began.
     pointed: usize,
     /// The variables that its body may start afresh, so that they are no totals over all of it.

@@ -96,11 +96,11 @@ impl<'a> Reader<'a> {
             }
             None => (format!("the {}", pass.counted), ""),
         };
-        let was_silent = pass.said == self.reading.explanation.len();
+        let was_silent = pass.said == Some(self.reading.explanation.len());
         let action = format!("{verb} {amount} where {}{caveat}", self.condition_or_line(condition.name.clone(), span));
         self.say(span, action, &[condition]);
         if let Some(pass) = self.passes.last_mut().filter(|_| was_silent) {
-            pass.said = self.reading.explanation.len();
+            pass.said = Some(self.reading.explanation.len());
         }
     }
 

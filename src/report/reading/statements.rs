@@ -382,7 +382,7 @@ impl<'a> Reader<'a> {
             let is_last_word = arms.len() == 1 && otherwise.is_empty() && is_own_loop;
             let is_silent = |pass: &super::Pass| {
                 (pass.said, pass.pointed, pass.guards)
-                    == (self.reading.explanation.len(), self.undescribed.len(), outer_guards)
+                    == (Some(self.reading.explanation.len()), self.undescribed.len(), outer_guards)
             };
             let keeps = is_last_word && !removes && ends_pass && self.passes.last().is_some_and(is_silent);
             let skips = is_own_loop && matches!(body.last(), Some(Stmt { kind: StmtKind::Continue, .. }));

@@ -169,6 +169,9 @@ impl<'a> Reader<'a> {
                 (self.counting(&items.item, &counted, items.size, span), "matching count".into())
             }
             item if item.integer() == Some(1) => (format!("counted {counted}"), "count".into()),
+            item if item.name.is_none() && counted.split(' ').any(|word| word == name) => {
+                (format!("added up {counted}"), "total".into())
+            }
             item if item.is_compound || item.name.is_none() => {
                 (format!("added up, over {counted}, {name}"), "total".into())
             }

@@ -3,6 +3,7 @@
 //! The [reader](super::reading) raises doubts, and one becomes a warning only if the data bears it out.
 
 mod dates;
+mod imports;
 mod matches;
 mod paging;
 mod quantities;
@@ -14,6 +15,7 @@ use serde::Serialize;
 use super::places::{Place, Search};
 use super::reading::{Doubt, Reading, Relation};
 use super::wording::{number, quoted};
+use crate::runtime::Vm;
 use crate::syntax::Source;
 pub(super) use dates::call_to_read_dates;
 pub(super) use quantities::number_in;
@@ -40,6 +42,8 @@ pub enum WarningKind {
     PartialPage,
     /// `len` counted the keys of an envelope, not the records in it.
     CountedEnvelope,
+    /// The script caught the failed import of a module that CPython has, so CPython would have run other code.
+    MissingModule,
     /// A figure does not look as the script asked, although it shows the same data.
     Cosmetic,
 }
@@ -78,12 +82,20 @@ impl fmt::Display for Warning {
 
 type Finding = (WarningKind, String);
 
+/// Takes the warnings that arose while the script ran. A failed import is one only if the script ran to its end.
+pub(super) fn take_remarks(vm: &mut Vm, is_finished: bool) -> Vec<Warning> {
+    let (modules, gaps) = (std::mem::take(&mut vm.missing_modules), std::mem::take(&mut vm.artifacts.remarks));
+    let imports = modules.iter().filter(|_| is_finished).filter_map(|name| imports::missing(vm, name));
+    let findings = imports.chain(gaps.into_iter().map(|message| (WarningKind::Cosmetic, message)));
+    findings.map(|(kind, message)| Warning { kind, message, line: None }).collect()
+}
+
 /// `is_cited` tells whether the answer cites the input at a position.
 pub(super) fn find(
     reading: &Reading,
     search: &Search,
     source: &Source,
-    remarks: Vec<String>,
+    remarks: Vec<Warning>,
     is_cited: impl Fn(usize) -> bool,
 ) -> Vec<Warning> {
     let first_use = |input| reading.inputs_used.get(&input).map(|span| source.line_of(span.start));
@@ -118,7 +130,7 @@ pub(super) fn find(
             }
         }
     }
-    warnings.extend(remarks.into_iter().map(|message| Warning { kind: WarningKind::Cosmetic, message, line: None }));
+    warnings.extend(remarks);
     warnings.truncate(MAX_WARNINGS);
     warnings
 }

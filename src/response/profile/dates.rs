@@ -28,7 +28,9 @@ const DATES: [&str; 22] = [
 ];
 const TIMES: [&str; 5] = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S.%f", "%H:%M:%S", "%H:%M"];
 const ZONES: [&str; 5] = ["", "%z", " %z", " GMT", " UTC"];
-const MONTHS: [&str; 12] = [
+
+pub(crate) const DAY_NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+pub(crate) const MONTH_NAMES: [&str; 12] = [
     "January",
     "February",
     "March",
@@ -42,7 +44,6 @@ const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /// Year, month, day, hour, minute and second as written, which is enough to find the first and the last.
 pub(crate) type Key = [u32; 6];
@@ -151,12 +152,12 @@ fn take<'a>(pattern: &str, mut text: &'a str, key: &mut Key) -> Option<&'a str> 
                 key[3] = key[3] % 12 + 12 * half;
                 rest
             }
-            'a' => WEEKDAYS.iter().find_map(|day| without(day, text))?,
+            'a' => DAY_NAMES.iter().find_map(|day| without(&day[..3], text))?,
             code @ ('b' | 'B') => {
                 let name = |month: &'static str| if code == 'b' { &month[..3] } else { month };
                 let rest;
                 (key[1], rest) =
-                    (1..).zip(MONTHS).find_map(|(number, month)| Some((number, without(name(month), text)?)))?;
+                    (1..).zip(MONTH_NAMES).find_map(|(number, month)| Some((number, without(name(month), text)?)))?;
                 rest
             }
             'z' => text.strip_prefix('Z').or_else(|| {

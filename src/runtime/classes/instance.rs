@@ -1,6 +1,5 @@
 //! Instances: making them, and their attributes.
 
-use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -12,7 +11,7 @@ use crate::runtime::prelude::*;
 use crate::runtime::value::release;
 
 pub(crate) struct Instance {
-    pub(super) class: Value,
+    pub(in crate::runtime) class: Value,
     pub(crate) info: Rc<Class>,
     pub(super) storage: Storage,
     /// The value of the layout that `__new__` made.
@@ -199,18 +198,15 @@ fn refuse_if_abstract(class: &Class) -> Result<()> {
 
 impl Value {
     /// An instance of a class that was made at run time.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn as_instance(&self) -> Option<&Instance> {
-        match self {
-            Self::Object(_, boxed) if boxed.has_script_class => (&***boxed as &dyn Any).downcast_ref(),
-            _ => None,
-        }
+        if let Self::Object(_, boxed) = self { boxed.as_instance() } else { None }
     }
 
     /// Whether the value looks like a class that was made at run time, or an instance of one. It takes no call to tell.
     #[inline(always)]
     pub(in crate::runtime) fn involves_script_class(&self) -> bool {
-        matches!(self, Self::Object(_, boxed) if boxed.has_script_class || self.native_type().is(&types::TYPE))
+        matches!(self, Self::Object(_, boxed) if boxed.as_instance().is_some() || self.native_type().is(&types::TYPE))
     }
 
     /// Whether `type(self) is class`, for a class that was made at run time.

@@ -6,7 +6,7 @@ use super::lookup::Place;
 use super::{Instance, Named, Symbol};
 use crate::runtime::exceptions::{INDEX_ERROR, STOP_ITERATION};
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Scratch, Side};
+use crate::runtime::value::{Holder, Scratch, Side};
 
 impl Comparison {
     pub(crate) fn method_name(self) -> Symbol<'static> {
@@ -154,8 +154,8 @@ impl Object for Instance {
         false
     }
 
-    fn script_class(&self) -> Option<&Value> {
-        Some(&self.class)
+    fn held(self: Box<Self>) -> Holder {
+        Holder::Instance(self)
     }
 
     fn type_name(&self) -> Option<&str> {
@@ -398,14 +398,22 @@ impl Vm {
             (!theirs.is(own) || right.as_instance().is_some()) && theirs.extends(own)
         };
         let (Value::Object(_, first), Value::Object(_, object)) = (left, right) else { return None };
-        let is_alike = !object.has_script_class && left.native_type().is(right.native_type());
-        (!first.has_script_class && !is_alike && is_derived()).then(|| &***object)
+        let is_alike = object.as_instance().is_none() && left.native_type().is(right.native_type());
+        (first.as_instance().is_none() && !is_alike && is_derived()).then(|| &***object)
     }
 
     /// Whether the left operand's core type answers before a method of the right one is tried.
     #[inline]
     pub(in crate::runtime) fn core_goes_first(&mut self, left: &Value, right: &Value) -> Result<bool> {
-        let Some(instance) = right.as_instance().filter(|instance| instance.base.is_some()) else { return Ok(false) };
+        let Some(instance) = right.as_instance().filter(|instance| instance.base.is_some()) else {
+            // No library type derives from a script's subclass of `dict`, so the `|` that this inherits comes first.
+            return match left.as_instance() {
+                Some(Instance { base: Some(Value::Dict(..)), info, .. }) if right.as_dict().is_some() => {
+                    Ok(info.defined(self, "__or__")?.is_none())
+                }
+                _ => Ok(false),
+            };
+        };
         // An integer declines a float.
         let declines = left.as_int().is_some() && right.as_int().is_none();
         let own_class = left.class();

@@ -31,7 +31,7 @@ impl Vm {
     ) -> Result<()> {
         let before = usize::from(receiver.is_some());
         let base = self.push_slots(before + arguments.positional.len() + arguments.keywords.len())?;
-        receiver.into_iter().for_each(|receiver| self.stack[base].put(receiver.take()));
+        receiver.into_iter().for_each(|receiver| self.stack[base].put_from(receiver));
         let result = self.eval_onto_stack(base + before, arguments, out).and_then(|()| {
             if !self.arrange(&**function, base, before, arguments)? {
                 let callee = Value::Function(Origin::NONE, function.clone());
@@ -52,7 +52,7 @@ impl Vm {
             let argument =
                 if index < positional.len() { &positional[index] } else { &keywords[index - positional.len()].1 };
             self.eval_into(argument, spare)?;
-            self.stack[start + index].put(spare.take());
+            self.stack[start + index].put_from(spare);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use crate::runtime::ops::quick_arithmetic;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Number, Scratch};
+use crate::runtime::value::{Number, Scratch, Side};
 use crate::syntax::tree::{Expr, ExprKind, Form};
 
 impl Vm {
@@ -94,11 +94,10 @@ impl Vm {
     /// Replaces `left` with `left <op> right`.
     #[inline(never)]
     fn combine_with(&mut self, op: BinaryOp, right: &Expr, left: &mut Value) -> Result<()> {
-        let [operand] = &mut *Scratch::new();
-        self.eval_into(right, operand)?;
-        let result = self.binary(op, left, operand);
-        left.vacate();
-        left.put_result(result)
+        let [a, b] = &mut *Scratch::new();
+        a.put_from(left);
+        self.eval_into(right, b)?;
+        self.operate(op, Side::Left, a, b, left)
     }
 
     /// Replaces `right` with `left <op> right`.

@@ -150,16 +150,24 @@ impl Vm {
 
     #[inline(never)]
     fn unpack(&mut self, targets: &[Target], starred: Option<usize>, value: &Value) -> Result<()> {
+        let mut items = self.unpacked(value, targets.len(), starred)?;
+        targets.iter().zip(items.iter_mut()).try_for_each(|(target, item)| self.assign(target, item))
+    }
+
+    /// Exactly `count` values, one for each target of an assignment.
+    #[inline(always)]
+    pub(crate) fn unpacked(&mut self, value: &Value, count: usize, starred: Option<usize>) -> Result<Items> {
         let Some(iter) = self.try_iterate(value)? else {
             return Err(Error::type_error(format!("cannot unpack non-iterable {} object", value.type_name())));
         };
-        let expected = targets.len() - usize::from(starred.is_some());
-        let mut items = Items::with_capacity(targets.len())?;
-        while let Some(item) = iter.next(self)? {
+        let expected = count - usize::from(starred.is_some());
+        let mut items = Items::with_capacity(count)?;
+        let [item] = &mut *Scratch::new();
+        while iter.next_into(self, item)? {
             if starred.is_none() && items.len() == expected {
                 return Err(Error::value_error(format!("too many values to unpack (expected {expected})")));
             }
-            items.push(item)?;
+            items.append_from(item)?;
         }
         if items.len() < expected {
             let at_least = if starred.is_some() { "at least " } else { "" };
@@ -171,7 +179,7 @@ impl Vm {
         if let Some(position) = starred {
             gather_starred(&mut items, position, expected)?;
         }
-        targets.iter().zip(items.iter_mut()).try_for_each(|(target, item)| self.assign(target, item))
+        Ok(items)
     }
 
     pub(super) fn delete(&mut self, target: &Target) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::StaticMember;
 use crate::runtime::classes::{Glance, Symbol, SymbolId, Write};
 use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
@@ -22,28 +23,39 @@ impl Vm {
         }
     }
 
-    /// A native of a module, or one that is read from its type, such as `date.fromisoformat` or `object.__setattr__`.
+    /// A member of a module, or a native that is read from its type, such as `date.fromisoformat` or `object.__setattr__`.
     #[inline(always)]
-    pub(super) fn static_member(&mut self, site: Site, owner: &Value, name: &str) -> Option<&'static Native> {
+    pub(super) fn static_member(&mut self, site: Site, owner: &Value, name: &str) -> Option<StaticMember> {
         let address = match owner {
             Value::Type(..) => owner.address(),
             Value::Object(..) if owner.native_type().is(&types::MODULE) => owner.address(),
             _ => return None,
         };
         match self.sites[site as usize].static_member {
-            Some((cached, native)) if cached == address => Some(native),
+            Some((cached, member)) if cached == address => Some(member),
             _ => self
                 .find_static_member(owner, name)
-                .inspect(|&native| self.sites[site as usize].static_member = Some((address, native))),
+                .inspect(|&member| self.sites[site as usize].static_member = Some((address, member))),
         }
     }
 
     #[inline(never)]
-    fn find_static_member(&self, owner: &Value, name: &str) -> Option<&'static Native> {
-        match owner {
-            Value::Type(_, class) => self.find_member(class, name),
-            _ => owner.as_module()?.native(name),
+    fn find_static_member(&self, owner: &Value, name: &str) -> Option<StaticMember> {
+        if let Value::Type(_, class) = owner {
+            return self.find_member(class, name).map(StaticMember::Native);
         }
+        let module = owner.as_module()?;
+        module.native(name).map(StaticMember::Native).or_else(|| module.class(name).map(StaticMember::Type))
+    }
+
+    /// What a member of a module stands for.
+    pub(super) fn read_static_member(&mut self, module: Origin, member: StaticMember, out: &mut Value) -> Result<()> {
+        match member {
+            StaticMember::Native(native) => out.put_result(self.module_native(native))?,
+            StaticMember::Type(class) => out.put(Value::of_type(class)),
+        }
+        out.inherit(module);
+        self.charge(2)
     }
 
     #[inline(always)]
@@ -66,19 +78,24 @@ impl Vm {
         }
     }
 
-    /// Reads a module's constant, such as `math.pi`, that the site has read before. False if it takes more.
+    /// Reads a module's constant or class, such as `math.pi`, that the site has read before. False if it takes more.
     #[inline(always)]
     fn glance_at_constant(&self, site: Site, owner: &Expr, out: &mut Value) -> bool {
-        if let Some(Value::Object(origin, module)) = self.peek(owner)
-            && let Some((address, native)) = self.sites.get(site as usize).and_then(|site| site.static_member)
-            && address == Rc::as_ptr(module).addr()
-            && let Some(constant) = self.constants.get(&std::ptr::from_ref(native).addr())
-        {
-            out.put_copy(constant);
-            out.inherit(*origin);
-            return true;
+        let (Some(Value::Object(origin, module)), Some((address, member))) =
+            (self.peek(owner), self.sites.get(site as usize).and_then(|site| site.static_member))
+        else {
+            return false;
+        };
+        match member {
+            _ if address != Rc::as_ptr(module).addr() => return false,
+            StaticMember::Type(class) => out.put(Value::of_type(class)),
+            StaticMember::Native(native) => match self.constants.get(&std::ptr::from_ref(native).addr()) {
+                Some(constant) => out.put_copy(constant),
+                None => return false,
+            },
         }
-        false
+        out.inherit(*origin);
+        true
     }
 
     /// Replaces the getter in `out` with its result. The owner is a variable.
@@ -140,11 +157,9 @@ impl Vm {
                 .and_then(|()| self.call_native_into(native, Args::of(std::slice::from_ref(owner)), out));
         }
         if matches!(owner, Value::Object(..))
-            && let Some(native) = self.static_member(site, owner, name)
+            && let Some(member) = self.static_member(site, owner, name)
         {
-            out.put_result(self.module_native(native))?;
-            out.inherit(owner.origin());
-            return self.charge(2);
+            return self.read_static_member(owner.origin(), member, out);
         }
         self.read_any_attribute(site, owner, name, out)
     }

@@ -175,7 +175,7 @@ impl Vm {
                             body => (body, None),
                         };
                         if !body.is_empty() && vm.block::<false>(body)? == Flow::Return {
-                            out.put(vm.passed.take());
+                            out.put_from(&mut vm.passed);
                         } else if let Some((value, cost)) = last {
                             vm.charge(cost as usize).map_err(|error| vm.locate(error, value.span))?;
                             vm.eval_into(value, out)?;
@@ -245,7 +245,7 @@ impl Vm {
             (Value::Native(_, native), None) => self.call_native_with(native, arguments, out),
             (Value::Native(_, native), Some(receiver)) => {
                 let values: &mut FewValues = &mut Scratch::new();
-                values[0].put(receiver.take());
+                values[0].put_from(receiver);
                 self.call_native_after(native, values, 1, arguments, out)
             }
             (_, None) if let Some(class) = callee.as_class().filter(|_| are_spelled_out(arguments)) => {
@@ -272,7 +272,7 @@ impl Vm {
         }
         let base = self.push_slots(function.code.frame.size as usize)?;
         if let Some(receiver) = receiver {
-            self.stack[base].put(receiver.take());
+            self.stack[base].put_from(receiver);
         }
         for (index, argument) in (base + first..).zip(&arguments.positional) {
             if let Form::Slot(slot) = argument.form
@@ -286,7 +286,7 @@ impl Vm {
                 self.pop_slots(base);
                 return Err(self.locate(error, argument.span));
             }
-            self.stack[index].put(out.take());
+            self.stack[index].put_from(out);
         }
         self.fill_defaults(&function, base, first + arguments.positional.len());
         self.enter(&function, base, out)
@@ -372,7 +372,7 @@ impl Vm {
             out.fill_origin(callee.origin());
             return Ok(());
         }
-        let given = receiver.map(|receiver| values[0].put(receiver.take())).map_or(0, |()| 1);
+        let given = receiver.map(|receiver| values[0].put_from(receiver)).map_or(0, |()| 1);
         match self.eval_few_arguments(values, given, arguments)? {
             Some(count) => self.call_into(callee, Args::of(&values[..count]), out),
             None => self.call_with_any(callee, &mut values[..given], arguments, out),
@@ -411,7 +411,7 @@ impl Vm {
             && let values = &mut *Scratch::new()
             && let Some(count) = self.eval_few(values, given.len(), &arguments.positional)?
         {
-            given.iter_mut().for_each(|receiver| values[0].put(receiver.take()));
+            given.iter_mut().for_each(|receiver| values[0].put_from(receiver));
             let keywords = [(self.slot(*name).clone(), self.eval(value)?)];
             return self.call_into(callee, Args { positional: &values[..count], keywords: &keywords }, out);
         }

@@ -47,7 +47,8 @@ impl Vm {
                     };
                     let found = vm.next_pass(&level.iter, &clause.target, &outer, enclosing);
                     if !vm.located(found, clause.span)? {
-                        levels.pop();
+                        // Unlike `pop`, this drops it where it lies.
+                        levels.truncate(levels.len() - 1);
                         break;
                     }
                     vm.tally(clause.site, true);

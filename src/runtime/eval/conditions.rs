@@ -26,9 +26,7 @@ macro_rules! lent_or_evaluated {
 #[inline(always)]
 fn quick_comparison(vm: &Vm, a: &Value, op: CompareOp, b: &Value) -> Option<bool> {
     match op {
-        CompareOp::Rich(op) if matches!(a, Value::Object(_, object) if object.has_script_class) => {
-            vm.compare_as_inherited(a, op, b)
-        }
+        CompareOp::Rich(op) if a.as_instance().is_some() => vm.compare_as_inherited(a, op, b),
         CompareOp::Rich(op) if op.is_equality() && !matches!(a, Value::Float(..)) => {
             Some(quick_equal(a, b)? == (op == Comparison::Equal))
         }
@@ -39,6 +37,7 @@ fn quick_comparison(vm: &Vm, a: &Value, op: CompareOp, b: &Value) -> Option<bool
             let is_in = match b {
                 Value::Dict(_, dict) => dict.locate_quickly(a)?.1.is_some(),
                 Value::Set(_, set) => set.contains_quickly(a)?,
+                Value::Object(..) => b.plain_entries(a)?.locate_quickly(a)?.1.is_some(),
                 _ => b.as_record()?.has_key_quickly(a)?,
             };
             Some(is_in == (op == CompareOp::In))

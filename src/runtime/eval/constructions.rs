@@ -45,7 +45,7 @@ impl Vm {
                 self.push_slots(base + init.code.frame.size as usize - self.top)?;
                 self.stack[base].put_copy(instance);
                 self.enter(init, base, result)?;
-                Self::check_result_of_init(result).map(|()| out.put(instance.take()))
+                Self::check_result_of_init(result).map(|()| out.put_from(instance))
             }
             Some(Recipe::Generated { constructor, is_new })
                 if let Some(constructor) = constructor.downcast::<Closure>()

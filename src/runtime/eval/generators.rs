@@ -197,6 +197,10 @@ impl Object for Generator {
         &types::GENERATOR
     }
 
+    fn has_own_attributes() -> bool {
+        false
+    }
+
     fn may_form_cycles() -> bool {
         true
     }
@@ -223,7 +227,7 @@ impl Object for Generator {
     fn next_into(&self, vm: &mut Vm, _: &Value, out: &mut Value) -> Result<Truth> {
         let is_found = self.advance(vm, Ok(Value::NONE))?;
         if is_found {
-            out.put(vm.passed.take())
+            out.put_from(&mut vm.passed)
         } else {
             vm.passed.vacate()
         }
@@ -253,7 +257,7 @@ impl Vm {
                 self.eval_into(value, item)?;
                 self.adopt_in_place(item);
                 self.passed.set_from(item);
-                self.positions.push(Position::Yield(None, None));
+                self.suspend_at(Position::Yield(None, None));
                 Ok(Flow::Yield)
             }
         }
@@ -265,7 +269,7 @@ impl Vm {
         match Generator::resume_iterator(self, &iter, sent)? {
             Resumed::Yielded(value) => {
                 self.passed.set(self.adopt(value));
-                self.positions.push(Position::Yield(Some(iter), None));
+                self.suspend_at(Position::Yield(Some(iter), None));
                 Ok(Flow::Yield)
             }
             Resumed::Returned(value) => {

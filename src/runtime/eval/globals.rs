@@ -25,6 +25,7 @@ impl Vm {
         }
         match name {
             "__name__" => Value::str("__main__"),
+            "__debug__" => Ok(Value::bool(true)),
             _ if self.library.builtins.names().any(|builtin| builtin == name) => {
                 Ok(self.module_member(self.library.builtins, name)?.unwrap_or(Value::UNBOUND))
             }

@@ -68,7 +68,7 @@ impl Vm {
             }
             let ending = match (stage, outcome) {
                 (stage, Ok(Flow::Yield)) => {
-                    self.positions.push(Position::Try(Box::new(stage)));
+                    self.suspend_at(Position::Try(Box::new(stage)));
                     return Ok(Flow::Yield);
                 }
                 (_, Err(error)) if !error.is_catchable() => return Err(error),

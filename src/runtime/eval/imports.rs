@@ -5,13 +5,21 @@ use crate::runtime::prelude::*;
 use crate::runtime::text::suggest;
 use crate::syntax::tree::{Import, ImportBinding};
 
+const MOST_MISSING: usize = 10;
+
 impl Vm {
+    /// Keeps the name for a warning, in case the script goes on, and charges for the error's hint.
+    fn note_missing(&mut self, name: &str) -> Result<()> {
+        if self.missing_modules.len() < MOST_MISSING && self.missing_modules.iter().all(|known| known != name) {
+            self.missing_modules.push(name.into());
+        }
+        self.charge(steps_to_suggest(name, self.modules.len()))
+    }
+
     #[inline(never)]
     pub(super) fn import(&mut self, Import { module: name, binding }: &Import) -> Result<()> {
         self.charge(48)?;
-        let found = self.find_module(name);
-        self.charge(if found.is_err() { steps_to_suggest(name, self.modules.len()) } else { 0 })?;
-        let module = found?;
+        let module = self.find_module(name).or_else(|error| self.note_missing(name).and(Err(error)))?;
         match binding {
             ImportBinding::Module(target) => {
                 self.module_object(module).and_then(|mut object| self.assign(target, &mut object))

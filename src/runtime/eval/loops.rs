@@ -58,7 +58,7 @@ impl Vm {
                 Flow::Break => break Flow::Next,
                 Flow::Return => break Flow::Return,
                 Flow::Yield => {
-                    self.positions.push(Position::Loop(kept, self.focus));
+                    self.suspend_at(Position::Loop(kept, self.focus));
                     return Ok(Flow::Yield);
                 }
             }
@@ -91,7 +91,7 @@ impl Vm {
                 Flow::Break => break Flow::Next,
                 Flow::Return => break Flow::Return,
                 Flow::Yield => {
-                    self.positions.push(Position::Loop(None, self.focus));
+                    self.suspend_at(Position::Loop(None, self.focus));
                     return Ok(Flow::Yield);
                 }
             }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::StaticMember;
 use super::calls::FewValues;
 use super::subscripts::read_field;
 use super::tables::rows_of;
@@ -17,17 +18,19 @@ impl Vm {
     pub(super) fn eval_method_call(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         let ExprKind::MethodCall(call) = &expr.kind else { return self.eval_any(expr, out) };
         match (self.sites.get(call.site as usize).and_then(|site| site.static_member), self.peek(&call.receiver)) {
-            (Some((module, function)), Some(Value::Object(_, object)))
+            (Some((module, StaticMember::Native(function))), Some(Value::Object(_, object)))
                 if module == Rc::as_ptr(object).addr() && function.style != Style::Getter =>
             {
                 self.call_native_with(function, &call.arguments, out)
             }
-            (Some((owner, method)), Some(&Value::Type(_, class)))
-                if owner == std::ptr::from_ref(class).addr()
-                    && method.receiver == Receiver::Class
-                    && method.style != Style::Getter =>
+            (Some((module, StaticMember::Type(class))), Some(Value::Object(_, object)))
+                if module == Rc::as_ptr(object).addr()
+                    && let Some(constructor) = class.known_constructor() =>
             {
-                self.call_class_method(method, call, out)
+                self.call_native_with(constructor, &call.arguments, out)
+            }
+            (Some(known), Some(&Value::Type(origin, class))) if let Some(method) = class_method(known, class) => {
+                self.call_class_method(method, (origin, class), call, out)
             }
             _ if let (Form::Call, ExprKind::Call(inner)) = (call.receiver.form, &call.receiver.kind)
                 && matches!(self.peek(&inner.callee), Some(Value::Type(_, class)) if class.is(&SUPER)) =>
@@ -77,9 +80,15 @@ impl Vm {
 
     /// `date.fromisoformat(text)`, for example.
     #[inline(never)]
-    fn call_class_method(&mut self, method: &'static Native, call: &MethodCall, out: &mut Value) -> Result<()> {
+    fn call_class_method(
+        &mut self,
+        method: &'static Native,
+        (origin, class): (Origin, &'static NativeType),
+        call: &MethodCall,
+        out: &mut Value,
+    ) -> Result<()> {
         let values: &mut FewValues = &mut Scratch::new();
-        self.eval_into(&call.receiver, &mut values[0])?;
+        values[0].put(Value::Type(origin, class));
         self.call_native_after(method, values, 1, &call.arguments, out)
     }
 
@@ -118,10 +127,16 @@ impl Vm {
 
     #[inline(always)]
     fn find_and_call_method(&mut self, call: &MethodCall, receiver: &mut Value, out: &mut Value) -> Result<()> {
-        if receiver.involves_script_class() {
-            self.call_method_of_class(call, receiver, out)
-        } else {
-            self.call_any_method(call, receiver, out)
+        match *receiver {
+            _ if receiver.involves_script_class() => self.call_method_of_class(call, receiver, out),
+            // `datetime.date.fromisoformat(text)`, where the class is in no variable.
+            Value::Type(origin, class)
+                if let Some(known) = self.sites[call.site as usize].static_member
+                    && let Some(method) = class_method(known, class) =>
+            {
+                self.call_class_method(method, (origin, class), call, out)
+            }
+            _ => self.call_any_method(call, receiver, out),
         }
     }
 
@@ -163,14 +178,12 @@ impl Vm {
         out: &mut Value,
     ) -> Result<bool> {
         match (self.static_member(*site, receiver, name), receiver) {
-            (Some(function), _) if function.style != Style::Getter => {
+            (Some(StaticMember::Native(function)), _) if function.style != Style::Getter => {
                 out.put(Value::Native(Origin::NONE, function));
                 return Ok(matches!(receiver, Value::Type(..)) && function.receiver == Receiver::Class);
             }
-            (Some(constant), Value::Object(module, _)) => {
-                self.charge(2).and_then(|()| out.put_result(self.module_native(constant)))?;
-                out.inherit(*module);
-                return Ok(false);
+            (Some(member), &Value::Object(module, _)) => {
+                return self.read_static_member(module, member, out).map(|()| false);
             }
             _ => {}
         }
@@ -267,11 +280,19 @@ impl Vm {
             _ => dict.as_record().map_or(Ok(false), |record| record.read(self, key, out))?,
         };
         if !self.tally(call.site, found) {
-            out.put(default.take());
+            out.put_from(default);
         }
         mark_gotten(call, out, dict, key);
         Ok(())
     }
+}
+
+/// What a site remembers, if that is a class method of `class`.
+#[inline(always)]
+fn class_method((owner, member): (usize, StaticMember), class: &'static NativeType) -> Option<&'static Native> {
+    let StaticMember::Native(method) = member else { return None };
+    (owner == std::ptr::from_ref(class).addr() && method.receiver == Receiver::Class && method.style != Style::Getter)
+        .then_some(method)
 }
 
 #[inline(always)]

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod arithmetic;
+mod arrays;
 mod assign;
 mod attributes;
 mod calls;
@@ -52,9 +53,16 @@ pub(super) struct SiteCache {
     pub(super) field: FieldCache,
     member: Option<(&'static NativeType, &'static Native)>,
     /// The address of a native type or of a module's object, which outlive the run's code, and the member of that.
-    static_member: Option<(usize, &'static Native)>,
+    static_member: Option<(usize, StaticMember)>,
     /// The number of the site's name, once the site has met a script's class or an instance of one.
     symbol: SymbolId,
+}
+
+#[derive(Clone, Copy)]
+enum StaticMember {
+    Native(&'static Native),
+    /// A class of a module, such as `datetime.date`.
+    Type(&'static NativeType),
 }
 
 /// How often a node went the false way and the true way. The node says what those are.

@@ -4,6 +4,7 @@
 //! pushes its [`Position`]; on the way back in it pops it and goes straight there. Without it, all
 //! of that compiles to nothing.
 
+use std::mem::ManuallyDrop;
 use std::slice;
 
 use super::assign::in_parallel;
@@ -19,6 +20,15 @@ impl Vm {
         if RESUMABLE { self.positions.pop() } else { None }
     }
 
+    /// Saves the way back into a statement that a `yield` is leaving.
+    #[inline(always)]
+    pub(super) fn suspend_at(&mut self, position: Position) {
+        // With the room made first, the position is written where it is to stay: see `scratch.rs`.
+        let position = ManuallyDrop::new(position);
+        self.positions.reserve(1);
+        self.positions.push(ManuallyDrop::into_inner(position));
+    }
+
     /// Runs `block`, and if it yields, saves `position` as the way back to it.
     #[inline(always)]
     pub(super) fn block_at<const RESUMABLE: bool>(
@@ -28,7 +38,7 @@ impl Vm {
     ) -> Result<Flow> {
         let flow = self.block::<RESUMABLE>(block)?;
         if RESUMABLE && flow == Flow::Yield {
-            self.positions.push(position());
+            self.suspend_at(position());
         }
         Ok(flow)
     }
@@ -48,7 +58,7 @@ impl Vm {
             match self.located(flow, statement.span)? {
                 Flow::Next => {}
                 Flow::Yield if RESUMABLE => {
-                    self.positions.push(Position::Index(block.len() - rest.len() - 1));
+                    self.suspend_at(Position::Index(block.len() - rest.len() - 1));
                     return Ok(Flow::Yield);
                 }
                 flow => return Ok(flow),

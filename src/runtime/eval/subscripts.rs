@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::tables::rows_of;
 use crate::runtime::ops::{copy_item, position_of, read_item};
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Elements, FieldCache, Record, Scratch, Slice};
+use crate::runtime::value::{FieldCache, Record, Scratch, Slice};
 use crate::syntax::tree::{Expr, ExprKind, Field, Form, Index, Site, Slot, Way};
 
 /// Looks up a constant key in a dict of either kind. False if it is not there, or `container` is no dict.
@@ -126,6 +126,11 @@ impl Vm {
         }
         let [container] = &mut *Scratch::new();
         self.eval_into(&field.container, container)?;
+        self.read_any_field(field, container, out)
+    }
+
+    #[inline(always)]
+    pub(super) fn read_any_field(&mut self, field: &Field, container: &Value, out: &mut Value) -> Result<()> {
         if !read_field(&self.stack, &mut self.sites[field.site as usize].field, container, field.key, out)? {
             out.put(self.get_item(container, &self.slot(field.key).clone())?);
         }
@@ -183,25 +188,6 @@ impl Vm {
         self.eval_any(expr, out)
     }
 
-    /// The value of a global or a field, if it is an array of an input that has not become a list.
-    #[inline]
-    fn unlisted_array(&mut self, array: &Expr) -> Hook<Elements> {
-        let (variable, field) = match &array.kind {
-            ExprKind::Field(field) => (&field.container, Some(field)),
-            _ => (array, None),
-        };
-        if let Form::Slot(slot) = variable.form
-            && self.slot(slot).is_unbound()
-            && let (Some(input), None) = (self.waiting_input(slot), field)
-        {
-            return input.elements();
-        }
-        let Some((field, record)) = field.and_then(|field| Some(field).zip(self.peek_record(variable))) else {
-            return Ok(None);
-        };
-        record.elements(self.slot(field.key).text_bytes().unwrap_or_default())
-    }
-
     /// `array[index]` takes one element of an input's array without making a list of them all.
     #[inline(never)]
     pub(super) fn eval_element(&mut self, operands: &[Expr; 2], out: &mut Value) -> Result<()> {
@@ -215,17 +201,6 @@ impl Vm {
             return self.after_indexing(&operands[1], out);
         }
         self.eval_any_item(operands, out)
-    }
-
-    /// Starts a loop. One over an input's array reads it where it lies, without making a list of it.
-    pub(super) fn eval_iterable(&mut self, iterable: &Expr) -> Result<Iter> {
-        let [value] = &mut *Scratch::new();
-        if let Some(elements) = self.unlisted_array(iterable)? {
-            return Ok(Iter::elements(elements));
-        }
-        self.eval_into(iterable, value)?;
-        let iter = self.iterate(value);
-        self.located(iter, iterable.span)
     }
 
     /// `own[key]` for a dict or a record in a variable, without a handle to it.

@@ -178,8 +178,8 @@ impl Vm {
 
     /// Whether a global has a value. This is not a use of it.
     pub(super) fn is_bound(&self, slot: u32) -> bool {
-        let aside = self.trace.globals.binary_search_by_key(&slot, |global| global.slot).ok();
-        let aside = aside.map(|position| &self.trace.globals[position]).filter(|global| !global.is_recalled);
+        let aside = position_of(&self.trace.globals, slot).map(|position| &self.trace.globals[position]);
+        let aside = aside.filter(|global| !global.is_recalled);
         let has_value = |global: &Value| !global.is_unbound() || global.is_waiting_input();
         has_value(&self.stack[slot as usize]) || aside.is_some_and(|global| has_value(&global.value))
     }
@@ -222,9 +222,12 @@ impl Vm {
     }
 }
 
+fn position_of(globals: &[Aside], slot: u32) -> Option<usize> {
+    globals.binary_search_by_key(&slot, |global| global.slot).ok()
+}
+
 fn aside_of(globals: &mut [Aside], slot: Slot) -> Option<&mut Aside> {
-    let position = globals.binary_search_by_key(&slot.index, |global| global.slot).ok().filter(|_| slot.is_static())?;
-    globals.get_mut(position)
+    globals.get_mut(position_of(globals, slot.index).filter(|_| slot.is_static())?)
 }
 
 /// The `roots` and all that they need, in order, without the last, which is no statement.

@@ -2,7 +2,7 @@
 
 use crate::runtime::ops::quick_arithmetic;
 use crate::runtime::prelude::*;
-use crate::runtime::value::{Number, Scratch};
+use crate::runtime::value::{Number, Scratch, Side};
 use crate::syntax::tree::{Expr, Form, Target, Variable};
 
 impl Vm {
@@ -80,7 +80,7 @@ impl Vm {
         self.eval_into(operand, value)?;
         match current.as_number() {
             Some(current) if let Some(result) = self.quick_update(op, current, value) => out.put(result.to_value()),
-            _ => out.put_result(self.in_place(op, current, value))?,
+            _ => self.operate(op, Side::InPlace, current, value, out)?,
         }
         Ok(())
     }
@@ -105,7 +105,8 @@ impl Vm {
                     if !total.is_zero() {
                         total.origin = total.origin.or(totals.origin());
                     }
-                    let [a, b] = [total, amount].map(|addend| self.focus.cited_by_addend(addend));
+                    let [a, b] =
+                        [total, amount].map(|addend| self.focus.cited_by_addend(addend.origin, addend.is_zero()));
                     Some(quick_arithmetic(BinaryOp::Add, total, amount)?.with_origin(self.unions.join(a, b)))
                 },
             )

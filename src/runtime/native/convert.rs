@@ -257,6 +257,7 @@ into_value! {
 }
 
 impl<T: Object> IntoValue for T {
+    #[inline(always)]
     fn into_value(self, _: &mut Vm) -> Result<Value> {
         Value::object(self)
     }

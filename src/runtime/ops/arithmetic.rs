@@ -71,7 +71,7 @@ impl Vm {
     #[inline(always)]
     pub(in crate::runtime) fn cited_by_number(&self, op: BinaryOp, operand: Number) -> Origin {
         match op {
-            BinaryOp::Add | BinaryOp::Subtract => self.focus.cited_by_addend(operand),
+            BinaryOp::Add | BinaryOp::Subtract => self.focus.cited_by_addend(operand.origin, operand.is_zero()),
             _ => operand.origin,
         }
     }
@@ -93,17 +93,37 @@ impl Vm {
         self.binary_or_refuse(op, a, b, "")
     }
 
+    /// Writes `a <op> b`, or with [`Side::InPlace`] `a <op>= b`, to a place that owns nothing.
+    #[inline(always)]
+    pub(crate) fn operate(&mut self, op: BinaryOp, side: Side, a: &Value, b: &Value, out: &mut Value) -> Result<()> {
+        let is_done = match (a, b) {
+            // A date or a decimal, say, never changes and mostly has the answer itself.
+            (Value::Object(_, object), _) if object.is_self_contained && Self::overriding(a, b).is_none() => {
+                self.charge(2).and_then(|()| out.put_answer(object.binary(self, a, op, b, Side::Left)))?
+            }
+            (Value::Str(..) | Value::InputStr(..), _) if op == BinaryOp::Add => {
+                out.put_answer(self.concatenate_texts(a, b))?
+            }
+            _ => false,
+        };
+        if is_done {
+            self.cite_result(out, op, a, b);
+            return Ok(());
+        }
+        out.put_result(if side == Side::InPlace { self.in_place(op, a, b) } else { self.binary(op, a, b) })
+    }
+
     /// `a <op>= b`, which changes `a` if it is mutable.
     pub(crate) fn in_place(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Result<Value> {
         if let Some(result) = self.ask(a, |vm, object| object.binary(vm, a, op, b, Side::InPlace))? {
-            return Ok(self.cite_result(result, op, a, b));
+            return Ok(self.cited_result(result, op, a, b));
         }
         match (a.base_or_self(), op) {
             // An operand that adds itself to lists, as an array does, comes before extending.
             (Value::List(..), BinaryOp::Add)
                 if let Some(result) = self.ask(b, |vm, object| object.binary(vm, b, op, a, Side::Right))? =>
             {
-                return Ok(self.cite_result(result, op, a, b));
+                return Ok(self.cited_result(result, op, a, b));
             }
             (Value::List(_, list), BinaryOp::Add) => self.extend_list(list, b)?,
             (Value::List(_, list), BinaryOp::Multiply) if b.as_int().is_some() => {
@@ -128,7 +148,7 @@ impl Vm {
     fn binary_or_refuse(&mut self, op: BinaryOp, a: &Value, b: &Value, suffix: &str) -> Result<Value> {
         if !matches!(a, Value::Object(..)) && !matches!(b, Value::Object(..)) {
             let result = self.binary_core(op, a, b)?.ok_or_else(|| refusal(op, a, b, suffix))?;
-            return Ok(self.cite_result(result, op, a, b));
+            return Ok(self.cited_result(result, op, a, b));
         }
         let mut result = match Self::overriding(a, b) {
             Some(derived) => self.nested(|vm| derived.binary(vm, b, op, a, Side::Right))?,
@@ -160,21 +180,26 @@ impl Vm {
             }
         }
         match result {
-            Some(result) => Ok(self.cite_result(result, op, a, b)),
+            Some(result) => Ok(self.cited_result(result, op, a, b)),
             None => Err(refusal(op, a, b, suffix)),
         }
     }
 
     #[inline(always)]
-    fn cite_result(&mut self, mut result: Value, op: BinaryOp, a: &Value, b: &Value) -> Value {
+    fn cited_result(&mut self, mut result: Value, op: BinaryOp, a: &Value, b: &Value) -> Value {
+        self.cite_result(&mut result, op, a, b);
+        result
+    }
+
+    #[inline(always)]
+    fn cite_result(&mut self, result: &mut Value, op: BinaryOp, a: &Value, b: &Value) {
         let origin = self.cited_by_operands(op, a, b);
         // The members of a combined container keep their own origins.
         if result.can_hold_values() && op != BinaryOp::DivMod {
             result.fill_origin(origin)
         } else {
-            self.cite(&mut result, origin)
+            self.cite(result, origin)
         }
-        result
     }
 
     /// The operators of the core types. `None` if `a` has no such operation with `b`.
@@ -209,13 +234,16 @@ impl Vm {
         }
     }
 
+    #[inline(never)]
+    fn concatenate_texts(&mut self, a: &Value, b: &Value) -> Hook<Value> {
+        let (Some(a), Some(b)) = (a.as_exact_str(), b.as_exact_str()) else { return Ok(None) };
+        self.charge_bytes(a.len() + b.len())?;
+        Value::concatenated(a, b).map(Some)
+    }
+
     fn concatenate(&mut self, a: &Value, b: &Value) -> Hook<Value> {
-        if let (Some(a), Some(b)) = (a.as_exact_str(), b.as_exact_str()) {
-            self.charge_bytes(a.len() + b.len())?;
-            return Value::concatenated(a, b).map(Some);
-        }
         if !matches!((a, b), (Value::List(..), Value::List(..)) | (Value::Tuple(..), Value::Tuple(..))) {
-            return Ok(None);
+            return self.concatenate_texts(a, b);
         }
         let len = self.len(a)? + self.len(b)?;
         self.charge(len / 2)?;

@@ -69,6 +69,10 @@ impl Vm {
         if matches!(*key, Value::Int(cited, index) if read_item(container, container.origin(), (cited, index), item)) {
             return Ok(item.take());
         }
+        if container.as_exact_dict().is_some() && container.read_entry_quickly(key, item) {
+            item.mark_selected(container.origin(), key.origin());
+            return Ok(item.take());
+        }
         let found = match container.as_exact_dict() {
             Some(dict) => dict.get(self, key)?.ok_or_else(|| self.missing_key(dict, key))?,
             None => match self.ask(container, |vm, object| object.get_item(vm, container, key))? {
@@ -270,16 +274,21 @@ impl Vm {
         mapping: &Value,
         mut visit: impl FnMut(&mut Self, Value, Value) -> Result<()>,
     ) -> Result<bool> {
-        if let Some(dict) = self.entries_as_stored(mapping)? {
-            dict.for_each(self, |vm, key, value| visit(vm, key, value.inheriting(mapping.origin())))?;
-        } else if mapping.as_object().is_some()
-            && let Some(keys) = self.find_attr(mapping, "keys")?
-        {
-            let keys = self.call(&keys, Args::of(&[]))?;
-            self.for_each(&keys, |vm, key| vm.get_item(mapping, &key).and_then(|value| visit(vm, key, value)))?;
-        } else {
+        let Some(dict) = self.entries_as_stored(mapping)? else { return self.ask_for_entries(mapping, visit) };
+        dict.for_each(self, |vm, key, value| visit(vm, key, value.inheriting(mapping.origin()))).map(|()| true)
+    }
+
+    /// The same through the `keys()` and the `__getitem__` of an object, even one that is a dict.
+    pub(crate) fn ask_for_entries(
+        &mut self,
+        mapping: &Value,
+        mut visit: impl FnMut(&mut Self, Value, Value) -> Result<()>,
+    ) -> Result<bool> {
+        let Some(keys) = mapping.as_object().map_or(Ok(None), |_| self.find_attr(mapping, "keys"))? else {
             return Ok(false);
-        }
+        };
+        let keys = self.call(&keys, Args::of(&[]))?;
+        self.for_each(&keys, |vm, key| vm.get_item(mapping, &key).and_then(|value| visit(vm, key, value)))?;
         Ok(true)
     }
 

@@ -162,8 +162,8 @@ impl Iter {
                 item.map(|item| out.put_copy(item)).map(|()| out.inherit(*origin))
             }
             Source::Numbers(stride) => (cursor < stride.len).then(|| out.put(Value::int(stride.at(cursor)))),
-            Source::Object(iterator) => return next_of_object_into(vm, iterator, out),
-            _ => return self.next_of_other_into(vm, out),
+            Source::Object(iterator) => return next_of_object_into(vm, iterator, out).map(bool::from),
+            _ => return self.next_of_other_into(vm, out).map(bool::from),
         };
         self.cursor.set(if found.is_some() { cursor + 1 } else { EXHAUSTED });
         Ok(found.is_some())
@@ -258,11 +258,11 @@ impl Iter {
     }
 
     #[inline(never)]
-    fn next_of_other_into(&self, vm: &mut Vm, out: &mut Value) -> Result<bool> {
+    fn next_of_other_into(&self, vm: &mut Vm, out: &mut Value) -> Result<Truth> {
         let cursor = self.cursor.get();
         match &self.source {
             Source::Tuple(Value::Tuple(origin, items)) => {
-                let Some(item) = items.get(cursor) else { return Ok(false) };
+                let Some(item) = items.get(cursor) else { return Ok(false.into()) };
                 out.put_copy(item);
                 out.inherit(*origin);
             }
@@ -274,7 +274,7 @@ impl Iter {
             }
             Source::Elements(elements) if !elements.read(cursor, out)? => {
                 self.cursor.set(EXHAUSTED);
-                return Ok(false);
+                return Ok(false.into());
             }
             Source::Elements(_) => {}
             Source::Text { text, backwards } => return self.next_char_into(vm, text, *backwards, out),
@@ -282,35 +282,35 @@ impl Iter {
             _ => return self.next_of_rarer_into(vm, out),
         }
         self.cursor.set(cursor + 1);
-        Ok(true)
+        Ok(true.into())
     }
 
     #[inline(never)]
-    fn next_char_into(&self, vm: &mut Vm, text: &Value, backwards: bool, out: &mut Value) -> Result<bool> {
+    fn next_char_into(&self, vm: &mut Vm, text: &Value, backwards: bool, out: &mut Value) -> Result<Truth> {
         let cursor = self.cursor.get();
         let (before, after) = text.as_exact_str().and_then(|text| text.split_at_checked(cursor)).unwrap_or_default();
         let Some(c) = (if backwards { before.chars().next_back() } else { after.chars().next() }) else {
-            return Ok(false);
+            return Ok(false.into());
         };
         vm.put_char(c, out)?;
         out.set_origin(text.origin());
         self.cursor.set(if backwards { cursor - c.len_utf8() } else { cursor + c.len_utf8() });
-        Ok(true)
+        Ok(true.into())
     }
 
     #[inline(never)]
-    fn next_of_dict_into(&self, vm: &mut Vm, part: DictPart, out: &mut Value) -> Result<bool> {
+    fn next_of_dict_into(&self, vm: &mut Vm, part: DictPart, out: &mut Value) -> Result<Truth> {
         vm.charge(2)?;
         let entry = &mut *Scratch::new();
         let is_found = self.next_entry_into(vm, entry)?;
         let [key, value] = entry;
         match part {
             _ if !is_found => {}
-            DictPart::Keys => out.put(key.take()),
-            DictPart::Values => out.put(value.take()),
+            DictPart::Keys => out.put_from(key),
+            DictPart::Values => out.put_from(value),
             DictPart::Items => out.put(Value::pair(key.take(), value.take())?),
         }
-        Ok(is_found)
+        Ok(is_found.into())
     }
 
     /// Writes the next key and value of a dict, and tells whether there were any. A view of values may leave out the key.
@@ -360,37 +360,40 @@ impl Iter {
     }
 
     #[inline(never)]
-    fn next_of_rarer_into(&self, vm: &mut Vm, out: &mut Value) -> Result<bool> {
+    fn next_of_rarer_into(&self, vm: &mut Vm, out: &mut Value) -> Result<Truth> {
         vm.charge(2)?;
         let mut cursor = self.cursor.get();
-        let (item, origin) = match &self.source {
+        let (is_found, origin) = match &self.source {
             Source::Backwards(sequence) => {
                 let item = cursor.checked_sub(1).and_then(|index| sequence.item_at(index));
                 cursor = if item.is_some() { cursor - 1 } else { 0 };
-                (item, sequence.origin())
+                (item.map(|item| out.put(item)).is_some(), sequence.origin())
             }
             Source::Set { set, origin, len } => {
                 if set.len() != *len {
                     return Err(Error::runtime_error("Set changed size during iteration"));
                 }
-                (set.next_member(vm, &mut cursor)?.map(|(_, member)| member), *origin)
+                (set.read_next(vm, &mut cursor, out)?.is_some(), *origin)
             }
-            _ => return Ok(false),
+            _ => return Ok(false.into()),
         };
         self.cursor.set(cursor);
-        Ok(item.map(|item| out.put(item.inheriting(origin))).is_some())
+        if is_found {
+            out.inherit(origin);
+        }
+        Ok(is_found.into())
     }
 }
 
 #[inline(never)]
-fn next_of_object_into(vm: &mut Vm, iterator: &Value, out: &mut Value) -> Result<bool> {
-    let Some(object) = iterator.as_object() else { return Ok(false) };
+fn next_of_object_into(vm: &mut Vm, iterator: &Value, out: &mut Value) -> Result<Truth> {
+    let Some(object) = iterator.as_object() else { return Ok(false.into()) };
     vm.charge(2)?;
     let is_found = bool::from(vm.nested(|vm| object.next_into(vm, iterator, out))?);
     if is_found {
         out.fill_origin(iterator.origin());
     }
-    Ok(is_found)
+    Ok(is_found.into())
 }
 
 struct IterObject(Iter);
@@ -419,7 +422,7 @@ impl Vm {
     pub(crate) fn try_iterate(&mut self, value: &Value) -> Hook<Iter> {
         match value {
             Value::List(origin, list) => Ok(Some(Iter::at(0, Source::List(list.clone(), *origin)))),
-            Value::Object(_, object) if object.script_class().is_none() && object.is_iterator() => {
+            Value::Object(_, object) if object.as_instance().is_none() && object.is_iterator() => {
                 Ok(Some(Iter::object(value.clone())))
             }
             _ => match self.ask(value, |vm, object| object.iter(vm, value))? {

@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 
 impl Vm {
     pub(crate) fn new_set(&mut self, frozen: bool, members: &Value) -> Result<Rc<Set>> {
@@ -89,9 +90,9 @@ impl Vm {
             }
             None => {
                 let result = Set::new(set.is_frozen())?;
-                self.for_each(other, |vm, item| {
+                self.for_each(other, |vm, mut item| {
                     let hash = vm.hash(&item)?;
-                    if set.contains_hashed(vm, hash, &item)? { result.add_hashed(vm, hash, item) } else { Ok(()) }
+                    if set.contains_hashed(vm, hash, &item)? { result.add_hashed(vm, hash, &mut item) } else { Ok(()) }
                 })?;
                 Ok(result)
             }
@@ -104,11 +105,12 @@ impl Vm {
         set: &Set,
         mut keep: impl FnMut(&mut Self, i64, &Value) -> Result<bool>,
     ) -> Result<Rc<Set>> {
-        let (result, mut cursor) = (Set::new(frozen)?, 0);
-        while let Some((hash, member)) = set.next_member(self, &mut cursor)? {
-            if keep(self, hash, &member)? {
+        let (result, mut cursor, [member]) = (Set::new(frozen)?, 0, &mut *Scratch::new());
+        while let Some(hash) = set.read_next(self, &mut cursor, member)? {
+            if keep(self, hash, member)? {
                 result.add_hashed(self, hash, member)?;
             }
+            member.vacate();
         }
         Ok(result)
     }

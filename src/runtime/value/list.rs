@@ -20,7 +20,7 @@ impl Items {
     pub(crate) fn append_from(&mut self, item: &mut Value) -> Result<()> {
         self.push(Value::UNBOUND)?;
         if let Some(place) = self.last_mut() {
-            place.put(item.take());
+            place.put_from(item);
         }
         Ok(())
     }
@@ -31,6 +31,8 @@ pub(crate) struct List {
     pub(in crate::runtime) counted: Cell<Counted>,
     /// What its items cite, if that cannot change while they stay, and has been worked out since they last changed.
     pub(in crate::runtime) cited: Cell<Origin>,
+    /// The same for its first items, which outlasts appending. It holds only while no record has been written to.
+    pub(in crate::runtime) settled: Cell<Counted>,
     is_tracked: Cell<bool>,
 }
 
@@ -38,8 +40,8 @@ impl List {
     #[inline(never)]
     pub(crate) fn create(items: Items) -> Result<Rc<Self>> {
         memory::charge(memory::shared::<Self>())?;
-        let (counted, cited, is_tracked) = Default::default();
-        Ok(Rc::new(Self { items: Stamped::new(items), counted, cited, is_tracked }))
+        let (counted, cited, settled, is_tracked) = Default::default();
+        Ok(Rc::new(Self { items: Stamped::new(items), counted, cited, settled, is_tracked }))
     }
 
     #[inline(always)]
@@ -75,6 +77,7 @@ impl List {
     /// The items, for a change that brings in no new value.
     pub(crate) fn items_in_place(&self) -> RefMut<'_, Items> {
         self.counted.take();
+        self.settled.take();
         self.change()
     }
 
@@ -106,6 +109,7 @@ impl List {
     pub(crate) fn set(self: &Rc<Self>, index: i64, value: &mut Value) -> Result<bool> {
         let Some(position) = position_of(index, self.items.borrow_unnoted().len()) else { return Ok(false) };
         self.admit(value)?;
+        self.settled.take();
         self.change()[position].set_from(value);
         Ok(true)
     }
@@ -121,17 +125,12 @@ impl Drop for List {
     fn drop(&mut self) {
         memory::refund(memory::shared::<Self>());
         let items = self.items.get_mut();
-        for item in items.iter_mut() {
-            match item {
-                _ if item.owns_nothing() => {}
-                // Long lists are mostly of these, and a branch is quicker than a call.
-                Value::Record(..) | Value::InputStr(..) => std::mem::replace(item, Value::UNBOUND).discard(),
-                _ if item.can_nest() => return release::drop_nested(std::mem::take(items)),
-                _ => item.vacate(),
-            }
+        if items.iter_mut().all(Value::vacate_if_shallow) {
+            // They own nothing now.
+            std::mem::forget(items.drain_from(0));
+        } else {
+            release::drop_nested(std::mem::take(items));
         }
-        // They own nothing now.
-        std::mem::forget(items.drain_from(0));
     }
 }
 
@@ -185,11 +184,9 @@ impl Deref for Tuple {
 impl Drop for Tuple {
     fn drop(&mut self) {
         memory::refund(Self::cost(self.items.len()));
-        if self.items.iter().any(Value::can_nest) {
-            return release::drop_nested(std::mem::take(&mut self.items));
-        }
-        if !self.items.spilled() {
-            self.items.iter_mut().for_each(Value::vacate);
+        if !self.items.iter_mut().all(Value::vacate_if_shallow) {
+            release::drop_nested(std::mem::take(&mut self.items));
+        } else if !self.items.spilled() {
             // They own nothing now.
             std::mem::forget(std::mem::take(&mut self.items));
         }
@@ -237,7 +234,7 @@ impl Value {
 
     pub(crate) fn tuple_from(mut items: Items) -> Result<Self> {
         Self::filled_tuple(items.len(), |places| {
-            places.iter_mut().zip(items.iter_mut()).for_each(|(place, item)| place.put(item.take()));
+            places.iter_mut().zip(items.iter_mut()).for_each(|(place, item)| place.put_from(item));
             Ok(())
         })
     }

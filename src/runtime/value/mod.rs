@@ -35,7 +35,7 @@ use input::{Page, PageIndex};
 pub(crate) use int::{Big, Int};
 pub(crate) use list::{Items, List, Tuple};
 pub(crate) use number::Number;
-pub(crate) use object::{Hook, Object, ObjectBox, Scale, Side};
+pub(crate) use object::{Holder, Hook, Object, ObjectBox, Scale, Side};
 pub(crate) use own_dict::OwnDict;
 pub(crate) use range::{Range, Slice, Stride};
 pub(crate) use scratch::Scratch;

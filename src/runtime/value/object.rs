@@ -8,6 +8,7 @@ use num_bigint::BigInt;
 
 use super::Stamp;
 use super::release::{self, Breakable};
+use crate::runtime::classes::Instance;
 use crate::runtime::eval::Truth;
 use crate::runtime::prelude::*;
 
@@ -60,7 +61,8 @@ pub(crate) trait Object: Any {
     }
 
     /// Whether the type is like a date or a decimal: it has no [`base`](Self::base), [`contents`](Self::contents),
-    /// [`rows`](Self::rows) or [`get_attr`](Self::get_attr). Saying so spares asking for them at every use.
+    /// [`rows`](Self::rows) or [`get_attr`](Self::get_attr). It never changes, and starts no chain of drops.
+    /// Saying so spares asking about all that at every use.
     fn is_self_contained() -> bool
     where
         Self: Sized,
@@ -84,13 +86,16 @@ pub(crate) trait Object: Any {
         None
     }
 
+    /// Only an instance of a script's class is held in another way.
+    fn held(self: Box<Self>) -> Holder
+    where
+        Self: Sized,
+    {
+        Holder::Other(self)
+    }
+
     /// Lets go of the values that were stored in the object after it was made.
     fn release(&self) {}
-
-    /// The object's class, if it was made at run time.
-    fn script_class(&self) -> Option<&Value> {
-        None
-    }
 
     /// The name for error messages, if it is not the name of the native type.
     fn type_name(&self) -> Option<&str> {
@@ -217,8 +222,7 @@ pub(crate) trait Object: Any {
 
     /// The same, written to a place that owns nothing. It is compiled for each type, with its `next` in line.
     fn next_into(&self, vm: &mut Vm, this: &Value, out: &mut Value) -> Result<Truth> {
-        let Some(item) = self.next(vm, this)? else { return Ok(false.into()) };
-        out.put_result(Ok(item)).map(|()| true.into())
+        out.put_answer(self.next(vm, this)).map(Truth::from)
     }
 
     /// Writes the two halves of the next item, for an iterator of pairs that a loop is about to unpack.
@@ -245,17 +249,32 @@ pub(crate) trait Object: Any {
     }
 }
 
+/// Every use of an attribute asks whether an object is an instance, which a downcast would take a call to tell.
+pub(crate) enum Holder {
+    Instance(Box<Instance>),
+    Other(Box<dyn Object>),
+}
+
+impl Holder {
+    #[inline(always)]
+    fn get(&self) -> &dyn Object {
+        match self {
+            Self::Instance(instance) => &**instance,
+            Self::Other(object) => &**object,
+        }
+    }
+}
+
 /// Makes the pointer to an object thin, and charges for it.
 pub(crate) struct ObjectBox {
     pub(super) class: &'static NativeType,
-    object: Box<dyn Object>,
+    object: Holder,
     /// Zero until it is first hashed.
     identity: std::cell::Cell<i64>,
     /// For an object with unstamped state.
     stamp: Option<Stamp>,
     pub(in crate::runtime) is_self_contained: bool,
     has_own_attributes: bool,
-    pub(in crate::runtime) has_script_class: bool,
     scale: Option<Scale>,
     rank: i64,
     /// What it was charged, which is refunded on drop.
@@ -263,6 +282,36 @@ pub(crate) struct ObjectBox {
 }
 
 impl ObjectBox {
+    const fn cost<T>() -> usize {
+        memory::shared::<Self>() + memory::block(size_of::<T>())
+    }
+
+    /// The caller has charged its [cost](Self::cost).
+    #[inline(never)]
+    fn around<T: Object>(class: &'static NativeType, object: Box<T>) -> Result<Rc<Self>> {
+        let (scale, rank) = object.rank().unzip();
+        let boxed = Rc::new(Self {
+            class,
+            is_self_contained: T::is_self_contained(),
+            has_own_attributes: T::has_own_attributes(),
+            object: object.held(),
+            identity: 0.into(),
+            stamp: T::has_unstamped_state().then(Stamp::default),
+            scale,
+            rank: rank.unwrap_or(0),
+            bytes: Self::cost::<T>() as u32,
+        });
+        if T::may_form_cycles() {
+            release::track(&boxed)?;
+        }
+        Ok(boxed)
+    }
+
+    #[inline(always)]
+    pub(in crate::runtime) fn as_instance(&self) -> Option<&Instance> {
+        if let Holder::Instance(instance) = &self.object { Some(instance) } else { None }
+    }
+
     /// A number that no other object of the run has. Unlike an address, it is the same in every run.
     pub(crate) fn identity(&self, vm: &mut Vm) -> i64 {
         if self.identity.get() == 0 {
@@ -279,13 +328,13 @@ impl Deref for ObjectBox {
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
         self.stamp.iter().for_each(Stamp::note_change);
-        &*self.object
+        self.object.get()
     }
 }
 
 impl Breakable for ObjectBox {
     fn break_cycles(&self) {
-        self.object.release();
+        self.object.get().release();
     }
 }
 
@@ -306,39 +355,24 @@ impl Drop for ObjectBox {
     fn drop(&mut self) {
         memory::refund(self.bytes as usize);
         if !self.is_self_contained {
-            release::drop_nested(std::mem::replace(&mut self.object, Box::new(Plain)));
+            release::drop_nested(std::mem::replace(&mut self.object, Box::new(Plain).held()));
         }
     }
 }
 
 impl Value {
     /// Whatever the object allocates itself needs a charge of its own, such as a [`Held`] or [`Items`] field.
+    #[inline(always)]
     pub(crate) fn object<T: Object>(object: T) -> Result<Self> {
         Self::object_of(T::class(), object)
     }
 
     /// For a Rust type that serves several Python types.
+    #[inline(always)]
     pub(crate) fn object_of<T: Object>(class: &'static NativeType, object: T) -> Result<Self> {
-        let bytes = memory::shared::<ObjectBox>() + memory::block(size_of::<T>());
-        memory::charge(bytes)?;
-        let (scale, rank) = object.rank().unzip();
-        let stamp = T::has_unstamped_state().then(Stamp::default);
-        let boxed = Rc::new(ObjectBox {
-            class,
-            is_self_contained: T::is_self_contained(),
-            has_own_attributes: T::has_own_attributes(),
-            has_script_class: object.script_class().is_some(),
-            object: Box::new(object),
-            identity: 0.into(),
-            stamp,
-            scale,
-            rank: rank.unwrap_or(0),
-            bytes: bytes as u32,
-        });
-        if T::may_form_cycles() {
-            release::track(&boxed)?;
-        }
-        Ok(Self::Object(Origin::NONE, boxed))
+        memory::charge(ObjectBox::cost::<T>())?;
+        // It is boxed here, so that its fields go straight to where they stay: see `scratch.rs`.
+        ObjectBox::around(class, Box::new(object)).map(|boxed| Self::Object(Origin::NONE, boxed))
     }
 
     /// Has an object [released](Object::release) when the run ends, for a type that seldom comes to form cycles.

@@ -3,6 +3,8 @@
 use std::cell::{Cell, Ref};
 use std::rc::Rc;
 
+use prefetch_index::prefetch_index;
+
 use super::plain_keys::{self, Place, UNHASHED};
 use super::release::{self, Breakable};
 use super::table::DictTable;
@@ -12,6 +14,9 @@ use crate::response::same_text;
 use crate::runtime::citing::Counted;
 use crate::runtime::ops::{hash_bytes, hash_text, is_plainly_same};
 use crate::runtime::prelude::*;
+
+/// How many passes ahead of a loop its keys are fetched from memory.
+const KEYS_AHEAD: usize = 4;
 
 pub(crate) struct OwnDict {
     pub(in crate::runtime) table: Stamped<DictTable>,
@@ -201,6 +206,10 @@ impl OwnDict {
             return false;
         }
         if let Some(key) = key {
+            // A script's own texts lie scattered, and a pass takes too long for the processor to reach the next by itself.
+            if let Some(Value::Str(_, later)) = table.entries.get(position + KEYS_AHEAD).map(|entry| &entry.key) {
+                prefetch_index(std::slice::from_ref(&**later), 0);
+            }
             key.put_copy(&entry.key);
         }
         value.put_copy(&entry.value);
@@ -247,6 +256,12 @@ impl Breakable for OwnDict {
 impl Drop for OwnDict {
     fn drop(&mut self) {
         memory::refund(memory::shared::<Self>());
-        release::drop_nested(std::mem::take(self.table.get_mut()));
+        let entries = &mut self.table.get_mut().entries;
+        if entries.iter_mut().all(|entry| entry.key.vacate_if_shallow() && entry.value.vacate_if_shallow()) {
+            // They own nothing now.
+            std::mem::forget(entries.drain_from(0));
+        } else {
+            release::drop_nested(std::mem::take(entries));
+        }
     }
 }

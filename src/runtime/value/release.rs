@@ -32,7 +32,7 @@ thread_local! {
     static TRACKED: RefCell<Tracked> = RefCell::default();
 }
 
-/// Drops the contents of a container. Every type that holds values does so through this.
+/// Drops the contents of a container. Whatever may free other containers goes through this.
 #[inline]
 pub(crate) fn drop_nested<T: 'static>(contents: T) {
     let depth = DROP_DEPTH.get();

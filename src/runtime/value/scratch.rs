@@ -6,8 +6,9 @@
 
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
 
-use super::{Number, Value};
+use super::{Hook, Number, PageIndex, Value};
 use crate::origin::Origin;
 use crate::runtime::Result;
 
@@ -44,36 +45,65 @@ impl<const N: usize> Drop for Scratch<N> {
     }
 }
 
+/// Does the same `$work` with the counted pointer of any variant that has one.
+macro_rules! with_pointer {
+    ($value:expr, |$pointer:ident| $work:expr) => {
+        match $value {
+            Value::InputStr(.., $pointer) | Value::Record(.., $pointer) => Some($work),
+            Value::Str(_, $pointer) => Some($work),
+            Value::List(_, $pointer) => Some($work),
+            Value::Tuple(_, $pointer) => Some($work),
+            Value::Dict(_, $pointer) => Some($work),
+            Value::Object(_, $pointer) => Some($work),
+            Value::Set(_, $pointer) => Some($work),
+            Value::Function(_, $pointer) => Some($work),
+            Value::Cell(_, $pointer) => Some($work),
+            Value::BigInt(_, $pointer) => Some($work),
+            Value::Unbound(_) | Value::None(_) | Value::Bool(..) | Value::Int(..) | Value::Float(..) => None,
+            Value::Native(..) | Value::Type(..) => None,
+        }
+    };
+}
+
 impl Value {
     /// Lets go of whatever this place owns, so that it can be written with [`put`](Self::put).
     #[inline(always)]
     pub(crate) fn vacate(&mut self) {
         #[inline(never)]
         fn unbind(place: &mut Value) {
-            std::mem::replace(place, Value::UNBOUND).discard();
+            place.vacate_in_line();
         }
         if !self.owns_nothing() {
             unbind(self);
         }
     }
 
-    /// Drops the value without the call that the compiler would make.
-    #[inline(always)]
-    pub(super) fn discard(self) {
-        match self {
-            Self::InputStr(.., page) | Self::Record(.., page) => drop(page),
-            Self::Str(_, text) => drop(text),
-            Self::List(_, list) => drop(list),
-            Self::Tuple(_, tuple) => drop(tuple),
-            Self::Dict(_, dict) => drop(dict),
-            Self::Object(_, object) => drop(object),
-            Self::Set(_, set) => drop(set),
-            Self::Function(_, function) => drop(function),
-            Self::Cell(_, cell) => drop(cell),
-            Self::BigInt(_, big) => drop(big),
-            Self::Unbound(_) | Self::None(_) | Self::Bool(..) | Self::Int(..) | Self::Float(..) => {}
-            Self::Native(..) | Self::Type(..) => {}
+    /// With the last handle set apart, every variant only lowers a count, so the compiler need not tell them apart.
+    #[inline]
+    fn vacate_in_line(&mut self) {
+        #[inline(never)]
+        fn free(last: &mut Value) {
+            with_pointer!(std::mem::replace(last, Value::UNBOUND), |pointer| drop(pointer));
         }
+        match with_pointer!(&*self, |pointer| Rc::strong_count(pointer)) {
+            None => {}
+            Some(1) => free(self),
+            Some(_) => with_pointer!(std::mem::replace(self, Self::UNBOUND), |pointer| drop(pointer)).unwrap_or(()),
+        }
+    }
+
+    /// Vacates it, unless that would go on to drop other values, which can be the start of a long chain.
+    #[inline]
+    pub(super) fn vacate_if_shallow(&mut self) -> bool {
+        let is_shallow = match &*self {
+            _ if !self.can_nest() || with_pointer!(&*self, |pointer| Rc::strong_count(pointer)) != Some(1) => true,
+            Self::Object(_, object) => object.is_self_contained,
+            _ => false,
+        };
+        if is_shallow {
+            self.vacate_in_line();
+        }
+        is_shallow
     }
 
     /// Writes to a place that owns nothing.
@@ -89,11 +119,50 @@ impl Value {
         let mut result = ManuallyDrop::new(result);
         match &mut *result {
             Ok(value) => {
-                self.put(value.take());
+                self.put_from(value);
                 Ok(())
             }
             Err(_) => ManuallyDrop::into_inner(result).map(drop),
         }
+    }
+
+    /// The same for the answer of a hook, and tells whether there is one.
+    #[inline(always)]
+    pub(crate) fn put_answer(&mut self, answer: Hook<Self>) -> Result<bool> {
+        let mut answer = ManuallyDrop::new(answer);
+        match &mut *answer {
+            Ok(Some(value)) => {
+                self.put_from(value);
+                Ok(true)
+            }
+            _ => ManuallyDrop::into_inner(answer).map(|_| false),
+        }
+    }
+
+    /// Moves the value in `source` to a place that owns nothing.
+    /// Naming every field makes the compiler move each by itself, and the arms then become one.
+    #[inline]
+    pub(crate) fn put_from(&mut self, source: &mut Self) {
+        self.put(match std::mem::replace(source, Self::UNBOUND) {
+            Self::Unbound(origin) => Self::Unbound(origin),
+            Self::None(origin) => Self::None(origin),
+            Self::Bool(origin, flag) => Self::Bool(origin, flag),
+            Self::Int(origin, int) => Self::Int(origin, int),
+            Self::Float(origin, float) => Self::Float(origin, float),
+            Self::Native(origin, native) => Self::Native(origin, native),
+            Self::Type(origin, class) => Self::Type(origin, class),
+            Self::BigInt(origin, big) => Self::BigInt(origin, big),
+            Self::Str(origin, text) => Self::Str(origin, text),
+            Self::InputStr(PageIndex(low, high), origin, page) => Self::InputStr(PageIndex(low, high), origin, page),
+            Self::Record(PageIndex(low, high), origin, page) => Self::Record(PageIndex(low, high), origin, page),
+            Self::List(origin, list) => Self::List(origin, list),
+            Self::Tuple(origin, tuple) => Self::Tuple(origin, tuple),
+            Self::Dict(origin, dict) => Self::Dict(origin, dict),
+            Self::Set(origin, set) => Self::Set(origin, set),
+            Self::Function(origin, function) => Self::Function(origin, function),
+            Self::Cell(origin, variable) => Self::Cell(origin, variable),
+            Self::Object(origin, object) => Self::Object(origin, object),
+        });
     }
 
     /// Stores `value` here and drops what was here.
@@ -153,16 +222,18 @@ impl Value {
     #[inline(always)]
     pub(crate) fn set_from(&mut self, source: &mut Self) {
         self.vacate();
-        self.put(source.take());
+        self.put_from(source);
     }
 
     /// Moves the value out, and leaves something that owns nothing.
     #[inline(always)]
     pub(crate) fn take(&mut self) -> Self {
+        let mut taken = Self::UNBOUND;
         match self.as_number() {
-            Some(number) => number.to_value(),
-            None => std::mem::replace(self, Self::UNBOUND),
+            Some(number) => taken.put(number.to_value()),
+            None => taken.put_from(self),
         }
+        taken
     }
 
     /// Gives an origin to a value that has none.
@@ -176,8 +247,12 @@ impl Value {
     /// The same, except that a zero is left without one where `zero_matters`.
     #[inline(always)]
     pub(in crate::runtime) fn fill_origin_unless_zero(&mut self, fallback: Origin, zero_matters: bool) {
-        if self.origin().is_none() && !fallback.is_none() && !(zero_matters && self.is_zero()) {
-            self.set_origin(fallback);
+        if self.origin().is_none() {
+            // Otherwise the compiler works out all three conditions for every value.
+            std::hint::cold_path();
+            if !(fallback.is_none() || zero_matters && self.is_zero()) {
+                self.set_origin(fallback);
+            }
         }
     }
 

@@ -7,6 +7,7 @@
 use std::cell::{Cell, Ref};
 use std::rc::Rc;
 
+use super::Scratch;
 use super::recent::Version;
 use super::release::{self, Breakable};
 use crate::budget::steps_to_look_up;
@@ -88,13 +89,15 @@ impl SetTable {
     }
 
     /// Adds a member that is not there to a table with no removed slots.
-    fn place(&mut self, vm: &mut Vm, slot: Slot) -> Result<()> {
+    #[inline(always)]
+    fn place(&mut self, vm: &mut Vm, slot: &Slot) -> Result<()> {
         let mut probes = Probes::new(slot.hash, self.slots.len());
         loop {
             vm.charge(1)?;
             let free = &mut self.slots[probes.next()];
             if !free.is_live() {
-                *free = slot;
+                free.hash = slot.hash;
+                free.member.put_copy(&slot.member);
                 self.filled += 1;
                 self.len += 1;
                 return Ok(());
@@ -112,7 +115,7 @@ impl SetTable {
             ..Self::default()
         };
         for slot in self.slots.iter().filter(|slot| slot.is_live()) {
-            resized.place(vm, slot.clone())?;
+            resized.place(vm, slot)?;
         }
         *self = resized;
         Ok(())
@@ -166,6 +169,11 @@ impl Set {
 
     pub(crate) fn len(&self) -> usize {
         self.table.borrow().len
+    }
+
+    /// Whether it is known to have no member that can hold values.
+    pub(in crate::runtime) fn has_only_scalars(&self) -> bool {
+        !self.is_tracked.get()
     }
 
     pub(in crate::runtime) fn capacity(&self) -> usize {
@@ -278,7 +286,7 @@ impl Set {
     #[inline]
     fn remember(&self, key: &Value, is_member: bool) {
         // Comparing with a member that holds values can run script code, which may answer otherwise next time.
-        if let Some((recent, text)) = key.recent_text().filter(|_| !self.is_tracked.get()) {
+        if let Some((recent, text)) = key.recent_text().filter(|_| self.has_only_scalars()) {
             let table = self.table.borrow();
             recent.remember(text, &table.version, table.len, is_member.then_some(0));
         }
@@ -304,30 +312,33 @@ impl Set {
         let hash = vm.hash(member)?;
         match self.find(vm, hash, member)? {
             Found::At(_) => self.remember(member, true),
-            Found::Vacancy(position) => self.fill(vm, position, Slot { hash, member: member.take() })?,
+            Found::Vacancy(position) => self.fill(vm, position, hash, member)?,
         }
         Ok(())
     }
 
-    pub(crate) fn add_hashed(self: &Rc<Self>, vm: &mut Vm, hash: i64, member: Value) -> Result<()> {
-        let Found::Vacancy(position) = self.find(vm, hash, &member)? else { return Ok(()) };
-        self.fill(vm, position, Slot { hash, member })
+    /// Moves the member from where it lies if it is new.
+    pub(crate) fn add_hashed(self: &Rc<Self>, vm: &mut Vm, hash: i64, member: &mut Value) -> Result<()> {
+        let Found::Vacancy(position) = self.find(vm, hash, member)? else { return Ok(()) };
+        self.fill(vm, position, hash, member)
     }
 
-    fn fill(self: &Rc<Self>, vm: &mut Vm, position: usize, slot: Slot) -> Result<()> {
-        if slot.member.can_hold_values() {
+    fn fill(self: &Rc<Self>, vm: &mut Vm, position: usize, hash: i64, member: &mut Value) -> Result<()> {
+        if member.can_hold_values() {
             release::track_once(self, &self.is_tracked)?;
         }
         let counted = self.counted.get();
         if counted.len > 0 && counted.len as usize == self.len() {
-            let origin = vm.cited_by(&slot.member);
+            let origin = vm.cited_by(member);
             self.counted.set(Counted { origin: vm.join(counted.origin, origin), len: counted.len + 1 });
         }
         let mut table = self.table.borrow_mut();
         if table.slots.is_empty() {
             table.resize(vm, 0)?;
         }
-        let was_empty = std::mem::replace(&mut table.slots[position], slot).hash != REMOVED;
+        let slot = &mut table.slots[position];
+        let was_empty = std::mem::replace(&mut slot.hash, hash) != REMOVED;
+        slot.member.set_from(member);
         table.len += 1;
         table.version.outdate();
         table.filled += usize::from(was_empty);
@@ -377,15 +388,17 @@ impl Set {
         Ok(())
     }
 
-    /// The next member with its hash. Start `cursor` at zero. It charges a step.
-    #[inline]
-    pub(crate) fn next_member(&self, vm: &mut Vm, cursor: &mut usize) -> Result<Option<(i64, Value)>> {
+    /// Copies the next member to `out`, and gives its hash. Start `cursor` at zero. It charges a step.
+    #[inline(always)]
+    pub(crate) fn read_next(&self, vm: &mut Vm, cursor: &mut usize, out: &mut Value) -> Result<Option<i64>> {
         let table = self.table.borrow();
         let rest = table.slots.get(*cursor..).unwrap_or_default();
         let skipped = rest.iter().position(Slot::is_live);
         vm.charge(1 + skipped.unwrap_or(rest.len()) / 8)?;
         *cursor += skipped.map_or(rest.len(), |skipped| skipped + 1);
-        Ok(skipped.map(|skipped| (rest[skipped].hash, rest[skipped].member.clone())))
+        let Some(slot) = skipped.and_then(|skipped| rest.get(skipped)) else { return Ok(None) };
+        out.put_copy(&slot.member);
+        Ok(Some(slot.hash))
     }
 
     /// Grows once, ahead of adding `count` members whose number is known.
@@ -415,9 +428,10 @@ impl Set {
             return if other.is_tracked.get() { release::track_once(self, &self.is_tracked) } else { Ok(()) };
         }
         drop((own, theirs));
-        let mut cursor = 0;
-        while let Some((hash, member)) = other.next_member(vm, &mut cursor)? {
+        let (mut cursor, [member]) = (0, &mut *Scratch::new());
+        while let Some(hash) = other.read_next(vm, &mut cursor, member)? {
             self.add_hashed(vm, hash, member)?;
+            member.vacate();
         }
         Ok(())
     }

@@ -12,12 +12,19 @@ const UNINDEXED_ENTRIES: usize = 8;
 const FREE_TIES: u16 = 8;
 const EMPTY: u32 = u32::MAX;
 
-#[derive(Clone)]
 pub(super) struct Entry {
     pub(super) hash: i64,
     /// `Unbound` once the entry is removed.
     pub(super) key: Value,
     pub(super) value: Value,
+}
+
+impl Entry {
+    /// Its key and its value are then written where they are to stay: see `scratch.rs`.
+    #[inline(always)]
+    fn empty(hash: i64) -> Self {
+        Self { hash, key: Value::UNBOUND, value: Value::UNBOUND }
+    }
 }
 
 #[derive(Default)]
@@ -108,11 +115,10 @@ impl DictTable {
         if is_full {
             self.rebuild()?;
         }
-        // Written where they are to stay: see `scratch.rs`.
-        self.entries.push(Entry { hash, key: Value::UNBOUND, value: Value::UNBOUND })?;
+        self.entries.push(Entry::empty(hash))?;
         if let Some(entry) = self.entries.last_mut() {
             entry.key.put_copy(key);
-            entry.value.put(value.take());
+            entry.value.put_from(value);
         }
         self.len += 1;
         self.link(self.entries.len() - 1);
@@ -195,8 +201,13 @@ impl DictTable {
     }
 
     pub(super) fn try_clone(&self) -> Result<Self> {
+        let mut entries = MeteredVec::from_exact(self.entries.iter().map(|entry| Entry::empty(entry.hash)))?;
+        for (copy, entry) in entries.iter_mut().zip(self.entries.iter()) {
+            copy.key.put_copy(&entry.key);
+            copy.value.put_copy(&entry.value);
+        }
         Ok(Self {
-            entries: MeteredVec::from_slice(&self.entries)?,
+            entries,
             index: MeteredVec::from_slice(&self.index)?,
             most_ties: self.most_ties.clone(),
             version: Version::default(),

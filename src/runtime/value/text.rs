@@ -165,6 +165,7 @@ impl Value {
         Self::str(c.encode_utf8(&mut [0; 4]))
     }
 
+    #[inline]
     pub(crate) fn concatenated(first: &str, second: &str) -> Result<Self> {
         Self::built_str(first.len() + second.len(), |text| {
             text.push_str(first);
@@ -192,9 +193,9 @@ impl Value {
     #[inline(always)]
     pub(crate) fn part_of_str(&self, whole: &str, part: &str) -> Result<Self> {
         match self {
-            Self::Str(..) | Self::InputStr(..) if part.len() == whole.len() => {
-                Ok(self.clone().with_origin(Origin::NONE))
-            }
+            _ if part.len() != whole.len() => Self::str(part),
+            Self::Str(_, text) => Ok(Self::Str(Origin::NONE, text.clone())),
+            Self::InputStr(index, _, page) => Ok(Self::InputStr(*index, Origin::NONE, page.clone())),
             _ => Self::str(part),
         }
     }

@@ -158,10 +158,7 @@ impl Value {
 
     /// Python's `type(value)`.
     pub(crate) fn class(&self) -> Value {
-        self.as_object()
-            .and_then(|object| object.script_class())
-            .cloned()
-            .unwrap_or_else(|| Self::of_type(self.native_type()))
+        self.as_instance().map_or_else(|| Self::of_type(self.native_type()), |instance| instance.class.clone())
     }
 
     /// The name that error messages give the value's type.

@@ -29,10 +29,10 @@ abstract_classes! {
     MUTABLE_SEQUENCE "MutableSequence": SEQUENCE, &[CHECK, super::sequences::METHODS];
     SET "Set": COLLECTION, &[CHECK, super::sets::METHODS];
     MUTABLE_SET "MutableSet": SET, &[CHECK, super::sets::MUTABLE_METHODS];
-    MAPPING "Mapping": COLLECTION, &[CHECK, MAPPING_METHODS], "match_mapping";
+    MAPPING "Mapping": COLLECTION, &[CHECK, MAPPING_METHODS, super::views::METHODS], "match_mapping";
     MUTABLE_MAPPING "MutableMapping": MAPPING, &[CHECK, MUTABLE_MAPPING_METHODS];
-    KEYS_VIEW "KeysView": SET, &[CHECK, ONLY_CHECKED];
-    ITEMS_VIEW "ItemsView": SET, &[CHECK, ONLY_CHECKED];
+    KEYS_VIEW "KeysView": SET, &[CHECK, ONLY_CHECKED, super::views::SET_METHODS];
+    ITEMS_VIEW "ItemsView": SET, &[CHECK, ONLY_CHECKED, super::views::SET_METHODS];
     VALUES_VIEW "ValuesView": COLLECTION, &[CHECK, ONLY_CHECKED];
 }
 
@@ -70,14 +70,6 @@ static MAPPING_METHODS: &[Native] = natives! {
     Def "get(self, key, default=None)" => |vm: &mut Vm, this: &Value, key: &Value, default: &Value| Ok(look_up(vm, this, key)?.unwrap_or_else(|| default.clone())), Itself;
     /// Whether looking the key up succeeds.
     Def "__contains__(self, key)" => |vm: &mut Vm, this: &Value, key: &Value| Ok(look_up(vm, this, key)?.is_some()), Itself;
-    /// The keys.
-    ///
-    /// Differs: this, `values` and `items` are views of a dict that is a copy of the mapping.
-    Def "keys(self)" => |vm: &mut Vm, this: &Value| view(vm, this, "keys"), Itself;
-    /// The values.
-    Def "values(self)" => |vm: &mut Vm, this: &Value| view(vm, this, "values"), Itself;
-    /// The entries, as pairs.
-    Def "items(self)" => |vm: &mut Vm, this: &Value| view(vm, this, "items"), Itself;
     /// Whether another mapping has the same entries.
     Def "__eq__(self, other)" => equals, Itself;
     /// A mapping is unhashable.
@@ -179,7 +171,7 @@ fn index(vm: &mut Vm, items: Items, value: &Value, start: &Value, stop: Option<&
     }
 }
 
-fn look_up(vm: &mut Vm, mapping: &Value, key: &Value) -> Hook<Value> {
+pub(super) fn look_up(vm: &mut Vm, mapping: &Value, key: &Value) -> Hook<Value> {
     match vm.get_item(mapping, key) {
         Err(error) if error.is(&KEY_ERROR) => vm.charge(12).map(|()| None),
         found => found.map(Some),
@@ -190,10 +182,6 @@ fn snapshot(vm: &mut Vm, mapping: &Value) -> Result<Value> {
     Value::dict(0, |dict| {
         vm.for_each(mapping, |vm, key| vm.get_item(mapping, &key).and_then(|value| dict.insert(vm, &key, value)))
     })
-}
-
-fn view(vm: &mut Vm, mapping: &Value, part: &str) -> Result<Value> {
-    snapshot(vm, mapping).and_then(|dict| vm.call_method(&dict, part, &[]))
 }
 
 fn equals(vm: &mut Vm, this: &Value, other: &Value) -> Result<Value> {
@@ -223,7 +211,14 @@ fn clear(vm: &mut Vm, this: &Value) -> Result<()> {
 
 pub(crate) fn update(vm: &mut Vm, this: &Value, Omittable(other): Omittable<&Value>, keywords: Dict) -> Result<()> {
     let store = |vm: &mut Vm, key: Value, value: Value| vm.set_item(this, &key, vm.adopt(value));
-    other.map(|other| vm.for_each_pair(other, store)).transpose()?;
+    match other {
+        // Unlike `dict.update`, it asks a script's subclass of `dict` for each value.
+        Some(other) if other.as_instance().is_some() && other.as_dict().is_some() => {
+            vm.for_each(other, |vm, key| vm.get_item(other, &key).and_then(|value| store(vm, key, value)))?
+        }
+        Some(other) => vm.for_each_pair(other, store)?,
+        None => {}
+    }
     keywords.for_each(vm, store)
 }
 

@@ -1,6 +1,7 @@
 //! `copy`
 
 use crate::library::builtins::spread;
+use crate::library::stdlib::dates::date::ISO_CALENDAR_DATE;
 use crate::runtime::classes::Instance;
 use crate::runtime::exceptions::Exception;
 use crate::runtime::prelude::*;
@@ -69,6 +70,8 @@ fn copy_object(vm: &mut Vm, value: &Value) -> Result<Value> {
             Err(Error::type_error(format!("cannot pickle '{}' object", class.name)))
         }
         class if class.is(&types::OBJECT) => Value::plain_object(),
+        // CPython rebuilds it as a plain tuple.
+        class if class.is(&ISO_CALENDAR_DATE) => Ok(value.base_or_self().clone()),
         class if vm.has_operator(class, "next") || vm.has_operator(class, "setitem") => {
             Err(Error::unsupported(format_args!("copying a `{}`", class.name)))
         }

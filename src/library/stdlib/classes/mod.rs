@@ -12,6 +12,7 @@ mod numbers;
 mod sequences;
 mod sets;
 mod typing;
+mod views;
 mod wrappers;
 
 pub(super) use abc::MODULE as ABC;
@@ -23,6 +24,7 @@ pub(super) use dataclasses::MODULE as DATACLASSES;
 pub(super) use enums::MODULE as ENUM;
 pub(super) use numbers::MODULE as NUMBERS;
 pub(super) use typing::MODULE as TYPING;
+pub(super) use views::METHODS as VIEW_METHODS;
 pub(super) use wrappers::{USER_DICT, USER_LIST};
 
 use crate::runtime::classes::{Class, Instance, Symbol};
@@ -79,8 +81,11 @@ fn instance(value: &Value) -> Result<&Instance> {
 
 /// A dict or a tuple that a class keeps as an attribute. It is no descriptor, so it needs no binding.
 fn class_table(vm: &mut Vm, class: &Value, name: Symbol) -> Result<Value> {
-    match class.as_class().map(|class| class.defined(vm, name)).transpose()?.flatten() {
-        Some(table @ (Value::Dict(..) | Value::Tuple(..))) => Ok(table.inheriting(class.origin())),
+    let Some(own) = class.as_class() else { return vm.get_attr(class, name.text) };
+    // Naming the fields moves each by itself: see `value/scratch.rs`.
+    match own.defined(vm, name)? {
+        Some(Value::Dict(origin, table)) => Ok(Value::Dict(origin, table).inheriting(class.origin())),
+        Some(Value::Tuple(origin, table)) => Ok(Value::Tuple(origin, table).inheriting(class.origin())),
         _ => vm.get_attr(class, name.text),
     }
 }

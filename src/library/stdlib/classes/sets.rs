@@ -59,7 +59,7 @@ pub(super) static MUTABLE_METHODS: &[Native] = natives! {
     Def "__ixor__(self, it)" => |vm: &mut Vm, this: &Value, other: &Value| as_set(vm, this, other).and_then(|other| apply(vm, this, &other, |vm, item| Ok(if vm.contains(this, item)? { "discard" } else { "add" }))), Itself;
 };
 
-fn compare(vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Result<Value> {
+pub(super) fn compare(vm: &mut Vm, this: &Value, op: Comparison, other: &Value) -> Result<Value> {
     if !vm.is_instance(other, &Value::of_type(&SET))? {
         return vm.not_implemented();
     }

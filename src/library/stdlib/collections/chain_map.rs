@@ -1,7 +1,7 @@
 //! `ChainMap`.
 
 use super::{alike, get_or_set, new_dict};
-use crate::library::stdlib::classes::update;
+use crate::library::stdlib::classes::{VIEW_METHODS, update};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
 
@@ -9,40 +9,35 @@ pub(super) static CHAIN_MAP: NativeType = NativeType::new(
     "collections",
     "ChainMap",
     &Table {
-        natives: &[natives! {
-            /// Several mappings searched in order. Changes go to the first.
-            Def "ChainMap(*maps)" => |vm: &mut Vm, Rest(maps)| vm.charge(maps.len()).and_then(|()| ChainMap::of(maps)), Itself;
-            /// The list of mappings.
-            Getter "maps(self)" => |_: &mut Vm, this: &ChainMap| Ok(this.0.clone()), Itself;
-            /// A `ChainMap` of all but the first mapping.
-            Getter "parents(self)" => |vm: &mut Vm, (chain, this): (&ChainMap, &Value)| vm.collect(&chain.0).and_then(|maps| alike(vm, this, maps.get(1..).unwrap_or_default())), Itself;
-            /// A `ChainMap` with one more mapping in front.
-            Def "new_child(self, m=None, **kwargs)" => new_child, Itself;
-            /// The first value of a key, or `default`.
-            Def "get(self, key, default=None)" => get, Itself;
-            /// The keys.
-            ///
-            /// Differs: `keys`, `values` and `items` are dict views of the entries as they were at the call.
-            Def "keys(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "keys"), Itself;
-            /// The values.
-            Def "values(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "values"), Itself;
-            /// The entries.
-            Def "items(self)" => |vm: &mut Vm, this: &ChainMap| this.view(vm, "items"), Itself;
-            /// Updates the first mapping.
-            Def "update(self, other=..., /, **kwds)" => update, Itself;
-            /// The value of a key, which is first set to `default` if no mapping has it.
-            Def "setdefault(self, key, default=None)" => get_or_set, Itself;
-            /// Removes a key from the first mapping and returns its value.
-            Def "pop(self, key, default=..., /)" => pop, Itself;
-            /// Removes an entry from the first mapping and returns it.
-            Def "popitem(self)" => pop_item, Itself;
-            /// A `ChainMap` with a copy of the first mapping, and the same others.
-            Def "copy(self)" => copy, Itself;
-            /// A `ChainMap` of one dict with these keys.
-            Def "fromkeys(cls, iterable, value=None, /)" => from_keys, Itself;
-            /// Empties the first mapping.
-            Def "clear(self)" => |vm: &mut Vm, this: &ChainMap| this.first(vm).and_then(|first| vm.call_method(&first, "clear", &[])), Itself;
-        }],
+        natives: &[
+            natives! {
+                /// Several mappings searched in order. Changes go to the first.
+                Def "ChainMap(*maps)" => |vm: &mut Vm, Rest(maps)| vm.charge(maps.len()).and_then(|()| ChainMap::of(maps)), Itself;
+                /// The list of mappings.
+                Getter "maps(self)" => |_: &mut Vm, this: &ChainMap| Ok(this.0.clone()), Itself;
+                /// A `ChainMap` of all but the first mapping.
+                Getter "parents(self)" => |vm: &mut Vm, (chain, this): (&ChainMap, &Value)| vm.collect(&chain.0).and_then(|maps| alike(vm, this, maps.get(1..).unwrap_or_default())), Itself;
+                /// A `ChainMap` with one more mapping in front.
+                Def "new_child(self, m=None, **kwargs)" => new_child, Itself;
+                /// The first value of a key, or `default`.
+                Def "get(self, key, default=None)" => get, Itself;
+                /// Updates the first mapping.
+                Def "update(self, other=..., /, **kwds)" => update, Itself;
+                /// The value of a key, which is first set to `default` if no mapping has it.
+                Def "setdefault(self, key, default=None)" => get_or_set, Itself;
+                /// Removes a key from the first mapping and returns its value.
+                Def "pop(self, key, default=..., /)" => pop, Itself;
+                /// Removes an entry from the first mapping and returns it.
+                Def "popitem(self)" => pop_item, Itself;
+                /// A `ChainMap` with a copy of the first mapping, and the same others.
+                Def "copy(self)" => copy, Itself;
+                /// A `ChainMap` of one dict with these keys.
+                Def "fromkeys(cls, iterable, value=None, /)" => from_keys, Itself;
+                /// Empties the first mapping.
+                Def "clear(self)" => |vm: &mut Vm, this: &ChainMap| this.first(vm).and_then(|first| vm.call_method(&first, "clear", &[])), Itself;
+            },
+            VIEW_METHODS,
+        ],
         operators: "len getitem setitem delitem contains iter or ror match_mapping",
         lacks: "__missing__",
     },
@@ -72,10 +67,6 @@ impl ChainMap {
         Value::dict(0, |all| {
             maps.iter().rev().try_for_each(|map| vm.for_each(map, |vm, key| all.insert(vm, &key, Value::NONE)))
         })
-    }
-
-    fn view(&self, vm: &mut Vm, method: &str) -> Result<Value> {
-        self.flattened(vm).and_then(|all| vm.call_method(&all, method, &[]))
     }
 }
 

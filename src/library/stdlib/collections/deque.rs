@@ -2,8 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use crate::library::iterator::Lazy;
+use crate::library::iterator::iterator_object;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Side;
 
@@ -54,6 +55,7 @@ pub(super) static DEQUE: NativeType = NativeType::new(
 );
 
 static ITERATOR: NativeType = NativeType::subclass("collections", "_deque_iterator", &types::ITERATOR);
+static REVERSE_ITERATOR: NativeType = NativeType::subclass("collections", "_deque_reverse_iterator", &types::ITERATOR);
 
 #[derive(Clone, Copy, PartialEq)]
 enum End {
@@ -151,15 +153,32 @@ impl Deque {
     }
 
     fn iterate(&self, this: &Value, from: End) -> Hook<Iter> {
-        let (this, version, mut positions) = (this.clone(), self.version.get(), 0..self.size());
-        let advance = move |_: &mut Vm| match this.downcast::<Self>().filter(|deque| deque.version.get() == version) {
-            Some(deque) => {
-                let position = if from == End::Left { positions.next() } else { positions.next_back() };
-                Ok(position.and_then(|position| deque.items.borrow().get(position).cloned()))
-            }
-            None => Err(Error::runtime_error("deque mutated during iteration")),
+        let positions = Cell::new(0..self.size());
+        let cursor = Cursor { deque: this.clone(), version: self.version.get(), positions, from };
+        let class = if from == End::Left { &ITERATOR } else { &REVERSE_ITERATOR };
+        Ok(Some(Iter::object(Value::object_of(class, cursor)?)))
+    }
+}
+
+struct Cursor {
+    deque: Value,
+    version: u64,
+    positions: Cell<Range<usize>>,
+    from: End,
+}
+
+iterator_object!(Cursor => ITERATOR);
+
+impl Cursor {
+    #[inline(always)]
+    fn advance(&self, _: &mut Vm) -> Result<Option<Value>> {
+        let Some(deque) = self.deque.downcast::<Deque>().filter(|deque| deque.version.get() == self.version) else {
+            return Err(Error::runtime_error("deque mutated during iteration"));
         };
-        Ok(Some(Iter::object(Lazy::create(&ITERATOR, advance)?)))
+        let mut positions = self.positions.take();
+        let position = if self.from == End::Left { positions.next() } else { positions.next_back() };
+        self.positions.set(positions);
+        Ok(position.and_then(|position| deque.items.borrow().get(position).cloned()))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::runtime::prelude::*;
 use crate::runtime::value::{Scale, Side};
 
 pub(super) static DATE: NativeType = NativeType::new("datetime", "date", &TABLE);
-static ISO_CALENDAR_DATE: NativeType = NativeType::subclass("datetime", "IsoCalendarDate", &types::TUPLE);
+pub(crate) static ISO_CALENDAR_DATE: NativeType = NativeType::subclass("datetime", "IsoCalendarDate", &types::TUPLE);
 
 static TABLE: Table = Table {
     natives: &[
@@ -108,12 +108,15 @@ pub(super) fn days_in_month(year: i64, month: i64) -> i64 {
 }
 
 pub(super) fn checked_year(year: i64) -> Result<i32> {
-    match i32::try_from(year) {
-        Ok(year @ 1..=9999) => Ok(year),
-        Ok(_) => Err(Error::value_error(format!("year {year} is out of range"))),
-        Err(_) if year < 0 => Err(Error::overflow("signed integer is less than minimum")),
-        Err(_) => Err(Error::overflow("signed integer is greater than maximum")),
+    match c_int(year)? {
+        year @ 1..=9999 => Ok(year),
+        _ => Err(Error::value_error(format!("year {year} is out of range"))),
     }
+}
+
+fn c_int(number: i64) -> Result<i32> {
+    let complaint = if number < 0 { "less than minimum" } else { "greater than maximum" };
+    i32::try_from(number).map_err(|_| Error::overflow(format!("signed integer is {complaint}")))
 }
 
 pub(super) fn out_of_range() -> Error {
@@ -134,12 +137,12 @@ impl Date {
     }
 
     pub(super) fn from_ordinal(ordinal: i64) -> Result<Self> {
-        if ordinal < 1 {
-            return Err(Error::value_error("ordinal must be >= 1"));
-        }
-        let date =
-            i32::try_from(ordinal).ok().and_then(NaiveDate::from_num_days_from_ce_opt).ok_or_else(out_of_range)?;
-        checked_year(date.year().into()).map(|_| Self(date))
+        /// The calendar repeats after 400 years, which tells the year of a day past those that `chrono` has.
+        const DAYS_IN_CYCLE: i32 = 146_097;
+        let ordinal @ 1.. = c_int(ordinal)? else { return Err(Error::value_error("ordinal must be >= 1")) };
+        let in_cycle = NaiveDate::from_num_days_from_ce_opt(ordinal % DAYS_IN_CYCLE).ok_or_else(out_of_range)?;
+        let year = checked_year((in_cycle.year() + ordinal / DAYS_IN_CYCLE * 400).into())?;
+        in_cycle.with_year(year).map(Self).ok_or_else(out_of_range)
     }
 
     pub(super) fn from_iso_week(year: i64, week: i64, day: i64) -> Result<Self> {

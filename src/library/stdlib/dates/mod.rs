@@ -20,6 +20,7 @@ pub(super) use free_text::MODULE as DATEUTIL_PARSER;
 pub(super) use relative::MODULE as DATEUTIL_RELATIVEDELTA;
 pub(super) use zones::MODULE as ZONEINFO;
 
+pub(crate) use crate::response::dates::{DAY_NAMES, MONTH_NAMES};
 use crate::runtime::prelude::*;
 
 pub(super) static DATETIME: Module = Module {
@@ -53,22 +54,6 @@ const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
 /// By the number of digits after the point, what the last of them is worth.
 const LAST_PLACE: [i64; 7] = [SECOND, 100_000, 10_000, 1000, 100, 10, 1];
-
-pub(crate) const DAY_NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-pub(crate) const MONTH_NAMES: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 
 /// The text in quotes, for an error message.
 fn quoted(vm: &mut Vm, text: &str) -> Result<String> {

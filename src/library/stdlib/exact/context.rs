@@ -262,8 +262,8 @@ impl Context {
 
     /// The settings of the current context, for an operation that may not need the context itself.
     #[inline(always)]
-    pub(super) fn current_settings(vm: &mut Vm) -> Settings {
-        let Current(current, stamp) = &*vm.unstamped_state();
+    pub(super) fn current_settings(vm: &Vm) -> Settings {
+        let Some(Current(current, stamp)) = vm.existing_state() else { return DEFAULTS };
         stamp.note_use();
         current.borrow().as_ref().map_or(DEFAULTS, Self::settings)
     }

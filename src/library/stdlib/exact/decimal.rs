@@ -264,32 +264,35 @@ fn spell_parts(vm: &mut Vm, parts: &Value) -> Result<TextBuffer> {
         _ => return Err(Error::value_error("sign must be an integer with the value 0 or 1")),
     })?;
     out.push_str(match (exponent.as_str(), exponent.as_int()) {
-        (Some("F"), _) => return Ok(out.push_str("inf").map(|()| out)?),
+        (Some("F"), _) => "inf",
         (Some("n"), _) => "nan",
         (Some("N"), _) => "snan",
         (Some(_), _) => {
             return Err(Error::value_error("string argument in the third position must be 'F', 'n' or 'N'"));
         }
-        (_, Some(_)) => "0",
+        (_, Some(_)) => vm.to_index(exponent).map(|_| "0")?,
         _ => return Err(Error::value_error("exponent must be an integer")),
     })?;
+    let malformed = || Error::value_error("coefficient must be a tuple of digits");
+    digits.with_items(|_| ()).ok_or_else(malformed)?;
     for digit in vm.collect(digits)?.iter() {
         vm.charge(1)?;
-        let Some(Int::Small(digit @ 0..=9)) = digit.as_int() else {
-            return Err(Error::value_error("coefficient must be a tuple of digits"));
-        };
-        write!(out, "{digit}")?;
+        let Some(Int::Small(digit @ 0..=9)) = digit.as_int() else { return Err(malformed()) };
+        if exponent.as_str() != Some("F") {
+            write!(out, "{digit}")?;
+        }
     }
     exponent.as_int().map(|exponent| write!(out, "e{}", exponent.saturated())).transpose()?;
     Ok(out)
 }
 
-fn create(vm: &mut Vm, value: &Value, context: Context) -> Result<Decimal> {
+fn create(vm: &mut Vm, value: &Value, context: Option<Context>) -> Result<Decimal> {
     if let Some(small) =
         value.as_exact_str().map_or_else(|| small_operand(value), |text| Scaled::parse(text)?.to_small())
     {
         return vm.charge(2).map(|()| Decimal::Small(small));
     }
+    let context = context.map_or_else(|| Context::current(vm), Ok)?;
     let number = convert(vm, value, &context, true)?;
     if number.adjusted(vm)? > MOST_DIGITS || number.exponent <= -2 * MOST_DIGITS {
         return result(vm, &context, |calculation| calculation.invalid(INVALID));

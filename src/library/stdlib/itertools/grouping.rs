@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::class;
 use crate::library::iterator::{Lazy, iterator_object, key_of, reentered, stop_as_end, whole_pair};
-use crate::runtime::ops::quick_equal;
+use crate::runtime::ops::is_plainly_same;
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
 use crate::runtime::value::release::{self, Breakable};
@@ -34,8 +34,8 @@ iterator_object!(GroupBy => GROUP_BY; advance_pair, Group => GROUP, Pairwise => 
 struct Runs {
     items: Iter,
     key: Option<Value>,
-    /// The key and the item that have been read and not yet handed out.
-    pending: RefCell<Option<[Value; 2]>>,
+    /// The key and the item that have been read and not yet handed out. The item is unbound if there are none.
+    pending: RefCell<[Value; 2]>,
     /// The key of the last group.
     last_key: RefCell<Option<Value>>,
     /// The number of the one group that may still hand out items.
@@ -45,7 +45,7 @@ struct Runs {
 
 impl Breakable for Runs {
     fn break_cycles(&self) {
-        drop((self.pending.take(), self.last_key.take()));
+        drop((self.pending.replace([Value::UNBOUND; 2]), self.last_key.take()));
     }
 }
 
@@ -53,36 +53,45 @@ impl Runs {
     /// Reads the next item and its key, unless they are waiting.
     #[inline(always)]
     fn fetch(&self, vm: &mut Vm) -> Result<()> {
-        let [item] = &mut *Scratch::new();
-        if self.pending.borrow().is_none() && self.items.next_into(vm, item)? {
+        let [key, item] = &mut *Scratch::new();
+        if self.pending.borrow()[1].is_unbound() && self.items.next_into(vm, item)? {
             vm.charge(4)?;
-            if let Some(key) = stop_as_end(vm.as_pass(item, |vm| key_of(vm, self.key.as_ref(), item)))? {
-                self.pending.replace(Some([key, item.take()]));
+            if key.put_answer(stop_as_end(vm.as_pass(item, |vm| key_of(vm, self.key.as_ref(), item))))? {
+                let [pending_key, pending_item] = &mut *self.pending.borrow_mut();
+                pending_key.set_from(key);
+                pending_item.set_from(item);
             }
         }
         Ok(())
     }
 
-    fn pending_key(&self) -> Option<Value> {
-        self.pending.borrow().as_ref().map(|[key, _]| key.clone())
+    /// Copies the waiting key, if there is one.
+    #[inline(always)]
+    fn read_key(&self, out: &mut Value) -> bool {
+        let [key, item] = &*self.pending.borrow();
+        if !item.is_unbound() {
+            out.put_copy(key);
+        }
+        !item.is_unbound()
     }
 
-    /// The next item, if it has this key.
-    fn next_with(&self, vm: &mut Vm, wanted: &Value) -> Result<Option<Value>> {
+    /// Writes the next item, if it has this key.
+    fn next_with(&self, vm: &mut Vm, wanted: &Value, out: &mut Value) -> Result<bool> {
         self.fetch(vm)?;
-        let plainly = self.pending.borrow().as_ref().map_or(Some(false), |[key, _]| quick_equal(wanted, key));
-        let has_key = match plainly {
-            Some(has_key) => has_key,
-            None => self.pending_key().map_or(Ok(false), |key| vm.same_or_equal(wanted, &key))?,
-        };
-        Ok(if has_key { self.pending.take().map(|[_, item]| item) } else { None })
+        let [key] = &mut *Scratch::new();
+        if !self.read_key(key) || !(is_plainly_same(wanted, key) || vm.same_or_equal(wanted, key)?) {
+            return Ok(false);
+        }
+        out.put_from(&mut self.pending.borrow_mut()[1]);
+        Ok(!out.is_unbound())
     }
 }
 
 struct GroupBy(Rc<Runs>);
 
 fn group_by(_: &mut Vm, items: Iter, key: Option<&Value>) -> Result<GroupBy> {
-    let (held, (pending, last_key, open_group)) = (Held::new(memory::shared::<Runs>())?, Default::default());
+    let (held, (last_key, open_group)) = (Held::new(memory::shared::<Runs>())?, Default::default());
+    let pending = RefCell::new([Value::UNBOUND; 2]);
     let runs = Rc::new(Runs { items, key: key.cloned(), pending, last_key, open_group, _held: held });
     release::track(&runs).map(|()| GroupBy(runs))
 }
@@ -96,18 +105,24 @@ impl GroupBy {
         let (runs, number) = (&self.0, self.0.open_group.get() + 1);
         vm.charge(12)?;
         runs.open_group.set(number);
-        let last_key = runs.last_key.borrow().clone();
+        let (last_key, [skipped]) = (runs.last_key.borrow().clone(), &mut *Scratch::new());
         match last_key {
-            Some(key) => while runs.next_with(vm, &key)?.is_some() {},
+            Some(key) => {
+                while runs.next_with(vm, &key, skipped)? {
+                    skipped.vacate();
+                }
+            }
             None => runs.fetch(vm)?,
         }
         if runs.open_group.get() != number {
             return Err(reentered(GROUP_BY.name));
         }
-        let Some(key) = runs.pending_key() else { return Ok(Some(false)) };
-        halves[0].put_copy(&key);
+        let [key, group] = halves;
+        if !runs.read_key(key) {
+            return Ok(Some(false));
+        }
         runs.last_key.replace(Some(key.clone()));
-        halves[1].put_result(Value::object(Group { runs: runs.clone(), number, key }))?;
+        group.put_result(Value::object(Group { runs: runs.clone(), number, key: key.clone() }))?;
         Ok(Some(true))
     }
 }
@@ -119,8 +134,11 @@ struct Group {
 }
 
 impl Group {
+    #[inline(always)]
     fn advance(&self, vm: &mut Vm) -> Result<Option<Value>> {
-        if self.runs.open_group.get() == self.number { self.runs.next_with(vm, &self.key) } else { Ok(None) }
+        let [item] = &mut *Scratch::new();
+        let is_found = self.runs.open_group.get() == self.number && self.runs.next_with(vm, &self.key, item)?;
+        Ok(is_found.then(|| item.take()))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::class;
 use crate::library::iterator::{Lazy, iterate_each, key_of};
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 
 pub(super) static FUNCTIONS: &[Native] = natives! {
     /// Numbers from `start` on, without end.
@@ -49,16 +50,19 @@ pub(super) static CHAIN: NativeType = NativeType::new(
 );
 
 fn chain(_: &mut Vm, iterables: Iter) -> Result<Value> {
-    let mut current: Option<Iter> = None;
+    let (mut iterables, mut current) = (Some(iterables), None::<Iter>);
     Lazy::create(&CHAIN, move |vm| {
         loop {
-            if let Some(item) = current.as_ref().map(|items| items.next(vm)).transpose()?.flatten() {
-                return Ok(Some(item));
+            if let (Some(items), [item]) = (&current, &mut *Scratch::new())
+                && items.next_into(vm, item)?
+            {
+                return Ok(Some(item.take()));
             }
-            current = iterables.next(vm)?.map(|iterable| vm.iterate(&iterable)).transpose()?;
-            if current.is_none() {
-                return Ok(None);
-            }
+            // Once the iterables have ended or one has failed to start, the chain is over.
+            current = None;
+            let Some(rest) = iterables.take() else { return Ok(None) };
+            let Some(iterable) = rest.next(vm)? else { return Ok(None) };
+            (current, iterables) = (Some(vm.iterate(&iterable)?), Some(rest));
         }
     })
 }

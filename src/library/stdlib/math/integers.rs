@@ -32,6 +32,13 @@ fn falling(vm: &mut Vm, top: &BigInt, count: u64) -> Result<BigInt> {
     if count <= 1 {
         return Ok(if count == 0 { BigInt::one() } else { top.clone() });
     }
+    // A few small factors fit in one machine integer.
+    if let Ok(top) = u64::try_from(top)
+        && count <= u64::from(u128::BITS / top.max(1).ilog2().saturating_add(1))
+    {
+        vm.charge(count as usize / 4)?;
+        return Ok((0..count).map(|below| u128::from(top.saturating_sub(below))).product::<u128>().into());
+    }
     let (upper, lower) = (falling(vm, top, count / 2)?, falling(vm, &(top - count / 2), count - count / 2)?);
     vm.charge_product(words(&upper), words(&lower))?;
     Ok(upper * lower)

@@ -52,7 +52,7 @@ use attribute_hooks;
 
 /// Refuses an instance of a script's subclass, where CPython would call methods or read attributes that it may replace.
 fn refuse_subclass(this: &Value, class: &str) -> Result<()> {
-    match this.as_object().and_then(Object::script_class) {
+    match this.as_instance() {
         Some(_) => Err(Error::unsupported(format_args!("a subclass of `{class}`"))),
         None => Ok(()),
     }

@@ -16,7 +16,7 @@ use foldhash::{HashMap, HashSet};
 use super::OwnDict;
 use super::recent::{Recent, TextId};
 use crate::budget::Limit;
-use crate::response::{Document, Node, Response};
+use crate::response::{Container, Document, Node, Response};
 use crate::runtime::prelude::*;
 pub(in crate::runtime) use elements::Elements;
 pub(crate) use record::Record;
@@ -32,7 +32,7 @@ const BYTES_PER_MAP_ENTRY: usize = 64;
 /// It is read, written and copied in the same two pieces, so that no load has to wait for two stores.
 #[derive(Clone, Copy)]
 #[repr(C, packed)]
-pub(crate) struct PageIndex(u16, u8);
+pub(crate) struct PageIndex(pub(super) u16, pub(super) u8);
 
 impl PageIndex {
     #[inline(always)]
@@ -161,6 +161,10 @@ impl Input {
         self.root_array().map_or(Ok(None), |array| Elements::of(&self.pages.borrow()[0], array))
     }
 
+    pub(in crate::runtime) fn has_edits(&self) -> bool {
+        !self.edits.borrow().is_empty()
+    }
+
     /// Whether the script has reached this array.
     pub(crate) fn has_listed(&self, container: u32) -> bool {
         self.lists.borrow().contains_key(&container) || self.indexed.borrow().contains(&container)
@@ -214,7 +218,12 @@ impl Page {
 
     #[inline(always)]
     fn origin_of(&self, container: u32) -> Origin {
-        Origin::record(self.first_record + self.document().container(container).owner)
+        self.owner_of(&self.document().container(container))
+    }
+
+    #[inline(always)]
+    fn owner_of(&self, container: &Container) -> Origin {
+        Origin::record(self.first_record + container.owner)
     }
 
     fn read(self: &Rc<Self>, index: u32, holder: Origin) -> Result<Value> {

@@ -74,7 +74,7 @@ impl<'a> Record<'a> {
         }
         let index = u64::from(container.first) + u64::from(position);
         let node = self.page.document().find_node(index)?;
-        Some(((index as u32, node), Origin::record(self.page.first_record + container.owner)))
+        Some(((index as u32, node), self.page.owner_of(container)))
     }
 
     #[inline(always)]
@@ -116,12 +116,15 @@ impl<'a> Record<'a> {
     #[inline(never)]
     pub(in crate::runtime::value) fn read_key_quickly(self, key: &Value, out: &mut Value) -> bool {
         let document = self.page.document();
-        if let Some(key) = key.text_bytes().filter(|key| key.len() < BYTES_PER_STEP)
+        if let Some(key) = key.text_bytes()
+            && key.len() < BYTES_PER_STEP
             && self.page.first_shape.get() != OVERWRITTEN
-            && let Some(position) = document.key_position(self.shape(), key)
+            && let Some(container) = document.find_container(self.number)
+            && let Some(position) = document.key_position(container.len_or_shape, key)
+            && let index = container.first + position
+            && let Some(node) = document.find_node(index.into())
         {
-            let index = document.container(self.number).first + position;
-            return self.page.read_quickly((index, &document.node(index)), self.page.origin_of(self.number), out);
+            return self.page.read_quickly((index, node), self.page.owner_of(container), out);
         }
         false
     }
@@ -148,10 +151,8 @@ impl<'a> Record<'a> {
 
     #[inline(always)]
     pub(super) fn read_at(self, position: u32, out: &mut Value) -> Result<bool> {
-        let container = self.page.document().container(self.number);
-        self.page
-            .read_into(container.first + position, Origin::record(self.page.first_record + container.owner), out)
-            .map(|()| true)
+        let container = &self.page.document().container(self.number);
+        self.page.read_into(container.first + position, self.page.owner_of(container), out).map(|()| true)
     }
 
     #[inline(always)]

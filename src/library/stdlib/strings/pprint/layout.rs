@@ -125,7 +125,7 @@ impl<'a> Page<'a> {
             .lineage()
             .map(|class| class.name)
             .find(|kind| matches!(*kind, "OrderedDict" | "defaultdict" | "Counter" | "deque"));
-        if REFUSED.contains(&name) || kind.is_some() && value.as_object().and_then(Object::script_class).is_some() {
+        if REFUSED.contains(&name) || kind.is_some() && value.as_instance().is_some() {
             return Err(Error::unsupported(format_args!("`pprint` of a `{name}` that does not fit on its line")));
         }
         let Some(kind) = kind else { return self.dataclass(vm, value, flat, place) };
@@ -163,8 +163,7 @@ impl<'a> Page<'a> {
     }
 
     fn dataclass(&mut self, vm: &mut Vm, value: &Value, flat: &str, place: Place) -> Result<bool> {
-        let is_instance =
-            value.as_object().and_then(Object::script_class).is_some() && !value.native_type().extends(&types::TYPE);
+        let is_instance = value.as_instance().is_some() && !value.native_type().extends(&types::TYPE);
         let Some(declared) = (if is_instance { vm.find_attr(&value.class(), "__dataclass_fields__")? } else { None })
         else {
             return Ok(false);
