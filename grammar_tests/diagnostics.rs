@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{assert_snapshot, project_path, with_small_inputs};
+use crate::{assert_snapshot, project_path, read_cases, with_small_inputs};
 
 /// `diagnostics.txt` has the scripts, with a line of dashes between them.
 #[test]
@@ -16,4 +16,35 @@ fn errors_read_as_in_the_snapshot() {
         writeln!(rendered, "[{:?}] {error:#}\n", error.kind()).unwrap();
     }
     assert_snapshot("grammar_tests/diagnostics.snap", &rendered);
+}
+
+#[test]
+fn faults_in_the_tokens_are_worded_as_by_cpython() {
+    #[derive(serde::Deserialize)]
+    struct Case {
+        script: String,
+        error: String,
+    }
+    for (name, case) in read_cases::<Case>("grammar_tests/syntax_errors.toml") {
+        let error = puffadder::Script::compile(&case.script).unwrap_err();
+        let (exception, line) = (error.type_name().unwrap(), error.line().unwrap());
+        assert_eq!(format!("{exception} {line} {}", error.message()), case.error, "{name}");
+    }
+}
+
+#[test]
+#[cfg(feature = "science")]
+fn what_pandas_would_answer_otherwise_is_refused() {
+    let setup = "import pandas as pd\nframe = pd.DataFrame({'a': [1, 2], 'b': [3, 4], 'c': [5, 6]})\n\
+        times = pd.Series(pd.to_datetime(['2025-01-01', '2025-01-03']))\n";
+    for call in [
+        "frame.pivot_table('c', ['a', 'b'], dropna=False)",
+        "frame.a.astype('category').quantile(0.5)",
+        "times.values.astype(str)",
+        "times.diff().values.astype(float)",
+        "times.to_numpy().astype(int)",
+    ] {
+        let report = puffadder::Interpreter::new().run(&format!("{setup}{call}"));
+        assert_eq!(report.error().map(|error| error.kind()), Some(puffadder::ErrorKind::Unsupported), "{call}");
+    }
 }

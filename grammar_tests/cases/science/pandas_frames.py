@@ -100,3 +100,11 @@ pd.cut(df.y, [0, 2, 5]), pd.Categorical([1, np.nan]), df.y.value_counts(dropna=F
 pd.Series(pd.Categorical([], categories=[letter * 8 for letter in "abcdefg"])), c.value_counts().index, pd.Index(["a" * 21, "b" * 21, "c" * 6], name="n")
 pd.DataFrame({"n": n, "y": df.y}).T.dtypes, df.set_index(["j", "t"]).sort_index().loc[pd.IndexSlice[:, "u":"v"], :]
 pd.to_numeric(pd.Series(["1", "200"]), downcast="integer"), pd.unique(np.array(["b", "b"], dtype=object))
+[pd.DataFrame({"c" * width + str(at): [at] for at in range(12)}) for width in range(4, 12)]
+pd.DataFrame({(f"g{at // 3}", f"column_{at}"): [at] for at in range(14)})
+[(r.dtype, r.tolist()) for r in (df.t.replace("v", None), df.t.replace({"v": None}), df.t.replace("^v", None, regex=True), n.replace(2, None), df.x.replace(2, pd.NaT))]
+[[int(column.isin([gap]).sum()) for gap in (None, np.nan, pd.NA, pd.NaT)] for column in (df.k, df.y, n, flags, pd.Series(pd.to_datetime(["2024-01-01", None])))]
+n.map(str).tolist(), n.map(lambda v: v), n.apply(lambda v: 0.5), n.map({2: 7}), n.map({2: True}), n.map(str, na_action="ignore"), df.k.astype("string").map(str)
+n == None, n != np.nan, n == pd.NA, df.groupby(flags.shift(-2), dropna=False).size(), pd.cut(df.x, 2).agg(["min", "max"])
+pd.Series(pd.to_datetime(["2024-01-01", None])).fillna(""), pd.Series(pd.to_datetime(["2024-01-01", None])).fillna("-")
+pd.cut(df.x, [1, 3, 5]).tolist(), pd.cut(df.x, [1, 3, 5]).astype(str), pd.cut(df.x, [0, 3, 6]).astype(str), n.apply(lambda v: None if pd.isna(v) else 1)

@@ -51,3 +51,13 @@ df[["x"]].join(right, how="outer", lsuffix="_l"), right.set_index("k").join(g.y.
 df.merge(right, left_on="k", right_on="x")
 pd.concat([df[["k", "x"]], right]), pd.concat([df.x, df.y.head(2)], axis=1), pd.concat({"p": df.x[:2], "q": df.j[:1]}, names=["part"])
 pd.concat([two, two], axis=1, keys=["l", "r"]), pd.concat([right, df], join="inner", ignore_index=True), pd.concat([pd.DataFrame(), right]).dtypes
+pd.crosstab(df.k, df.t, dropna=False), pd.crosstab(df.t, df.y, dropna=False, margins=True), df.pivot_table("x", "y", "k", dropna=False)
+df.groupby(["k", "y"], dropna=False).x.sum().unstack(), df.groupby("t").k.value_counts(dropna=False).unstack(fill_value=0)
+g.x.sum() / df.groupby("t").x.sum(), g.x.sum().add(pd.Series({"a": 1, "z": 2}), fill_value=0), g.x.sum().combine_first(df.groupby("t").x.sum())
+[g[["x"]].sum().join(pd.Series({"a": 1, "z": 2}, name="n").rename_axis("m"), how=how).index.name for how in ("left", "right", "inner", "outer")]
+df.groupby("j", sort=False).k.value_counts(dropna=False).unstack(), g[["x"]].sum().join(g.y.sum().rename_axis("m"), how="right")
+[(s[s != 2].unstack(), s[s > 1].unstack(), s.nlargest(3).unstack(0)) for s in [pd.Series(range(6), [list("aabbcc"), list("zyxzwy")])]]
+pd.DataFrame({"g": ["a", "a", "b", "b", None, "c"], "v": list("zyxzwy")}).groupby(["g", "v"]).size().unstack()
+pd.DataFrame({"g": list("aabbcc"), "v": ["z", "y", None, "z", "w", "x"], "n": range(6)}).set_index(["g", "v"]).n.head(4).unstack()
+[df.to_string(justify=side, col_space=9) for side in ("left", "center")]
+np.diff(pd.to_datetime(["2024-01-01", "2024-01-05", "2024-02-01"]).values) / np.timedelta64(1, "D")

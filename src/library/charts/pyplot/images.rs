@@ -51,6 +51,8 @@ static MAPPABLE_TABLE: Table = Table {
             coloured(vm, &data, |value| mapping.get().colour(value))
         };
         /// The values at the ends of the colour scale.
+        ///
+        /// Differs: they are floats even for an image of integers.
         Subset "get_clim(self)" => |_: &mut Vm, image| Value::tuple(mapping_of(&image)?.get().norm.range().map(Value::float));
         /// A copy of its `Normalize`.
         Getter "norm(self)" => |_: &mut Vm, image| Ok(Normalizer(mapping_of(&image)?.get().norm.into()));

@@ -6,6 +6,12 @@ use super::faults::{self, Fault};
 use super::{Column, DType, Data, Element, Origins, Shared, gather, generate};
 use crate::runtime::prelude::*;
 
+/// An array of times may stand for one of numpy's `datetime64`, which casts by other rules.
+pub(crate) fn refuse_cast_of_times() -> Error {
+    Error::unsupported("this cast of an array of times")
+        .with_hint(Some("Convert the series, with `astype` or through `.dt`.".into()))
+}
+
 /// A Python value as the plain value that a column of `dtype` stores for it.
 fn cast_value(vm: &mut Vm, value: &Value, dtype: DType) -> Result<Value> {
     let construct = |vm: &mut Vm, class| vm.charge(8).and_then(|()| vm.call_with(&Value::of_type(class), value));
@@ -17,6 +23,9 @@ fn cast_value(vm: &mut Vm, value: &Value, dtype: DType) -> Result<Value> {
     Ok(match (dtype, value) {
         (DType::Object, _) | (DType::Float64, Value::Float(..)) | (DType::Int64, Value::Int(..)) => value.clone(),
         (DType::Bool, _) => Value::bool(vm.truth(value)?),
+        (_, Value::Object(..)) if matches!(value.native_type().name, "Timestamp" | "Timedelta") => {
+            return Err(refuse_cast_of_times());
+        }
         (DType::Float64, Value::Int(_, int)) => Value::float(*int as f64),
         (DType::Float64, Value::None(_)) => Value::float(f64::NAN),
         (DType::Float64, Value::List(..) | Value::Tuple(..)) => {

@@ -20,6 +20,7 @@ use std::rc::Rc;
 
 use crate::runtime::prelude::*;
 
+pub(crate) use cast::refuse_cast_of_times;
 pub(crate) use dtype::DType;
 pub(crate) use layout::{Layout, MAX_DIMENSIONS, Shape, Spread, broadcast_shapes, checked_size, shape_text};
 pub(crate) use origins::Origins;

@@ -23,6 +23,7 @@ pub(super) fn binary(vm: &mut Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<
         }
         _ => value.clone(),
     };
+    let is_by_span = b.downcast::<super::spans::Span>().is_some();
     let [a, b] = operands(vm, &cite(a), &cite(b))?;
     match op {
         BinaryOp::MatrixMultiply => super::products::matmul(vm, a, b),
@@ -30,6 +31,8 @@ pub(super) fn binary(vm: &mut Vm, op: BinaryOp, a: &Value, b: &Value) -> Result<
             let parts = [a.combine(vm, BinaryOp::FloorDivide, &b)?, a.combine(vm, BinaryOp::Modulo, &b)?];
             results(vm, parts)
         }
+        // An array of spans holds objects, but how many units fit in each is a number.
+        BinaryOp::Divide if is_by_span => a.combine(vm, op, &b)?.cast(vm, DType::Float64)?.into_result(vm),
         _ => a.combine(vm, op, &b)?.into_result(vm),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::construction;
 use super::grouping::function_name;
+use super::na::NotAvailable;
 use super::prelude::*;
 
 pub(super) static METHODS: &[Native] = array_natives! {
@@ -57,17 +58,33 @@ impl Cells {
         skips_missing: bool,
         mut work: impl FnMut(&mut Vm, &Value) -> Result<Value>,
     ) -> Result<Self> {
-        // A nullable column is handed over as numpy would hold it.
-        let cells = if self.kind.is_masked() && self.kind.is_number() && self.has_missing() {
-            self.cast(vm, &Kind::Float)?
-        } else {
-            self.clone()
-        };
-        let results = generate(vm, cells.len(), |vm, at| match cells.get(vm, at)? {
+        let results = generate(vm, self.len(), |vm, at| match self.get(vm, at)? {
             cell if skips_missing && is_missing(&cell) => Ok(cell),
             cell => vm.as_pass(&cell, |vm| work(vm, &cell)),
         })?;
-        if results.is_empty() { Ok(cells) } else { Self::infer(vm, &results)?.or_citing(vm, self.origins()) }
+        match self.kind.is_masked() {
+            _ if results.is_empty() => Ok(self.clone()),
+            true => Self::objects(vm, &results).and_then(|objects| self.as_nullable(vm, objects)),
+            false => Self::infer(vm, &results),
+        }?
+        .or_citing(vm, self.origins())
+    }
+
+    /// What was made of a nullable column stays nullable, if both are numbers or both are text.
+    fn as_nullable(&self, vm: &mut Vm, results: Self) -> Result<Self> {
+        let present = positions_where(vm, results.len(), |at| !results.is_missing(at))?;
+        let mut kind = results.take(vm, &present)?.inferred(vm)?.kind;
+        let is_nan_or_none = |cell: &Value| is_missing(cell) && cell.downcast::<NotAvailable>().is_none();
+        if kind.is_integer() && results.values().iter().any(is_nan_or_none) {
+            kind = Kind::Float;
+        }
+        match self.kind.is_numeric() {
+            true if present.is_empty() => results.cast(vm, &self.kind),
+            true if kind.is_numeric() => results.cast(vm, &kind.masked()),
+            true if kind.is_text() => results.cast(vm, &kind),
+            false if kind.is_text() => results.cast(vm, &self.kind),
+            _ => results.inferred(vm),
+        }
     }
 
     /// Categories are mapped, rather than cells. They stay categories if they stay distinct.
@@ -119,7 +136,9 @@ impl Cells {
             .filter(|&at| never_match || skips_missing && self.is_missing(at))
             .for_each(|at| places[at] = ABSENT);
         let cells = if table.len() == 0 { Self::missing(vm, &Kind::Float, 0)? } else { table.cells };
-        cells.take(vm, &places)?.or_citing(vm, self.origins())
+        let found = cells.take(vm, &places)?;
+        let is_nullable = self.kind.is_masked() && self.kind.is_numeric() && !found.kind.is_text();
+        if is_nullable { self.as_nullable(vm, found)? } else { found }.or_citing(vm, self.origins())
     }
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn is_list_like(value: &Value) -> bool {
                 || value.downcast::<Array>().is_some_and(|array| array.ndim() > 0)
                 || value.downcast::<Range>().is_some()
                 || value.downcast::<DictView>().is_some()
-                || value.native_type().name == "deque"
+                || matches!(value.native_type().name, "deque" | "KeysView" | "ValuesView" | "ItemsView")
         }
         _ => false,
     }

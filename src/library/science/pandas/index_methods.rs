@@ -2,6 +2,7 @@
 
 use super::indexes::IndexObject;
 use super::prelude::*;
+use crate::library::science::columns::refuse_cast_of_times;
 
 /// What becomes of a series that a method gives.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,12 +109,19 @@ fn as_series(
     keywords: Dict,
 ) -> Result<Value> {
     let (index, cells, keywords) = (Index::of(this), cells_of(vm, this)?, keywords_of(vm, keywords)?);
+    let casts_times = name == "astype" && index.is_none() && matches!(cells.kind, Kind::Time(_));
     let series = Series::new(Index::range(vm, cells.len())?, cells, index.as_ref().map_or(Value::NONE, Index::name))
         .into_value(vm)?;
     if let Some(index) = index.as_ref().filter(|_| name == "copy" && positional.is_empty() && keywords.is_empty()) {
         return index.clone().into_value(vm);
     }
-    let result = call_method_with(vm, &series, name, Args { positional, keywords: &keywords })?;
+    let result = call_method_with(vm, &series, name, Args { positional, keywords: &keywords });
+    let casts_alike =
+        |result: &Value| Series::of(result).is_some_and(|cast| matches!(cast.cells.kind, Kind::Int(_) | Kind::Time(_)));
+    if casts_times && result.as_ref().map_or_else(Error::is_catchable, |result| !casts_alike(result)) {
+        return Err(refuse_cast_of_times());
+    }
+    let result = result?;
     match (outcome, index) {
         (Outcome::AsItIs, _) => Ok(result),
         (Outcome::Alike, Some(index)) if index.is_multi() => {

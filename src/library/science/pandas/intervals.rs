@@ -160,3 +160,20 @@ impl Object for Interval {
         Ok(Some(self.holds(vm.to_float(item)?)))
     }
 }
+
+impl Cells {
+    /// Among categories that are intervals, a missing cell makes the ends floats, as it does integers.
+    pub(crate) fn with_bins_as_shown(&self, vm: &mut Vm) -> Result<Self> {
+        let Some(own) = self.kind.categories() else { return Ok(self.clone()) };
+        let Kind::Interval { of_floats: false, closed } = own.labels.kind else { return Ok(self.clone()) };
+        if !self.has_missing() {
+            return Ok(self.clone());
+        }
+        let bins = try_map(vm, own.labels.values(), |_, bin| match bin.downcast::<Interval>() {
+            Some(bin) => Value::object(Interval { of_floats: true, ..*bin }),
+            None => Ok(bin.clone()),
+        })?;
+        let labels = Self::new(Kind::Interval { of_floats: true, closed }, bins, own.labels.origins().clone());
+        Ok(self.clone().with_kind(Kind::category(labels, own.is_ordered)))
+    }
+}

@@ -168,7 +168,8 @@ fn merge(
     let (index, matches) = if by_left_labels && by_right_labels {
         match !sorts && join != Join::Outer && left.index.equals(vm, &right.index)? && left.index.is_unique(vm)? {
             true => {
-                (left.index.clone(), Matches { left: gather(vm, 0..left.len())?, right: gather(vm, 0..left.len())? })
+                let index = if join == Join::Right { &right.index } else { &left.index };
+                (index.clone(), Matches { left: gather(vm, 0..left.len())?, right: gather(vm, 0..left.len())? })
             }
             false => left.index.joined(vm, &right.index, join, sorts)?,
         }

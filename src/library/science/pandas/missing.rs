@@ -327,6 +327,9 @@ fn combine_first(vm: &mut Vm, own: Frame, other: Frame) -> Result<Frame> {
         Cells::concat(vm, &[first.clone(), second.clone()])?.take(vm, &chosen)
     };
     if own.is_series {
+        let is_renamed = !index.is_multi() && !index.is(&own.index);
+        let name = is_renamed.then(|| shared_name(vm, &own.index.name(), &other.index.name())).transpose()?;
+        let index = name.map_or(Ok(index.clone()), |name| index.with_names(&[name]))?;
         return own.rebuilt(index, MeteredVec::from_slice(&[merge(vm, &own.cells[0], &other.cells[0])?])?);
     }
     let columns = super::construction::union_of(vm, &[own.columns.clone(), other.columns.clone()], false)?;

@@ -51,8 +51,12 @@ impl Pivot<'_> {
             long = long.with_enough(vm, Axis::Rows, &long, 1)?;
         }
         let is_spread = self.depth > 0 && self.depth < count;
-        if !drops && count > 2 {
-            return Err(refuse("`dropna=False` with more than two keys", "Leave it out, and `reindex` the result."));
+        // pandas would add every combination of the keys on one axis.
+        if !drops && (count > 2 || !is_spread && !has_every_combination(vm, &long.index)?) {
+            return Err(refuse(
+                "`dropna=False` with several keys on one axis",
+                "Leave it out, and `reindex` the result.",
+            ));
         }
         let mut table = if is_spread {
             gather(vm, self.depth..count).and_then(|moved| long.unstacked(vm, &moved, self.fill))?
@@ -135,6 +139,12 @@ impl Pivot<'_> {
         );
         Stacking { keys: Some(Index::of_labels(vm, &names)?), ..Stacking::COLUMNS }.apply(vm, &tables)
     }
+}
+
+/// For labels that are distinct.
+fn has_every_combination(vm: &mut Vm, labels: &Index) -> Result<bool> {
+    let counts = generate(vm, labels.levels.len(), |vm, level| Ok(labels.only_levels(&[level])?.factors(vm)?.count()))?;
+    Ok(counts.iter().copied().fold(1, usize::saturating_mul) == labels.len())
 }
 
 /// One key, or a list of them.

@@ -48,6 +48,24 @@ pub(super) static FRAME_METHODS: &[Native] = array_natives! {
     };
 };
 
+impl Level {
+    /// Once a selection has left some of its labels unused, pandas lays the rest out in the order in which they appear.
+    fn without_unused(&self, vm: &mut Vm) -> Result<Self> {
+        let mut order = self.order.clone();
+        if let Some(source) = &self.source
+            && Factors::of(vm, source, false)?.count() > Factors::of(vm, &self.cells, false)?.count()
+        {
+            let mut firsts = Factors::of(vm, &self.cells, true)?.firsts;
+            // A missing label changes places with the first, unless it was given a place.
+            if let Some(missing) = firsts.iter().position(|&at| order.is_none() && self.cells.is_missing(at)) {
+                firsts.swap(0, missing);
+            }
+            order = Some(self.cells.take(vm, &firsts)?);
+        }
+        Ok(Self { order, source: None, ..self.clone() })
+    }
+}
+
 impl Index {
     /// The distinct labels, numbered in the order that each level has. A missing one comes first.
     fn laid_out(&self, vm: &mut Vm) -> Result<Factors> {
@@ -67,7 +85,9 @@ impl Index {
 impl Frame {
     /// `numbers` leaves at least one level to the rows.
     pub(crate) fn unstacked(&self, vm: &mut Vm, numbers: &[usize], fill: Option<&Value>) -> Result<Self> {
-        let (kept, moved) = (self.index.without_levels(numbers)?, self.index.only_levels(numbers)?);
+        let levels = try_map(vm, self.index.levels.iter(), |vm, level| level.without_unused(vm))?;
+        let index = Index::from_levels(levels.iter().cloned())?;
+        let (kept, moved) = (index.without_levels(numbers)?, index.only_levels(numbers)?);
         let (rows, columns) =
             (kept.laid_out(vm)?, if moved.is_multi() { moved.factors(vm)? } else { moved.laid_out(vm)? });
         let (height, size) = (rows.count(), checked_size(&[rows.count(), columns.count()])?);

@@ -116,23 +116,45 @@ impl Cells {
             let complaint = "only list-like objects are allowed to be passed to isin(), you passed a";
             return Err(Error::type_error(format!("{complaint} `{}`", values.type_name())));
         }
+        let values = &listed_if_iterator(vm, values)?;
         let wanted = cells_of(vm, values)?.decoded(vm)?;
-        // Among numbers, `None` is not NaN.
-        let lacks_nan = self.kind.is_float()
-            && values.with_items(|items| !items.iter().any(|item| item.as_float().is_some_and(f64::is_nan)))
-                == Some(true);
-        let places = self.decoded(vm)?.positions_in(vm, &wanted)?;
-        let flags =
-            places.iter().enumerate().map(|(at, &place)| place != ABSENT && !(lacks_nan && self.is_missing(at)));
-        let flags = Self::collect(vm, flags, self.origins().clone())?;
+        let mut places = self.decoded(vm)?.positions_in(vm, &wanted)?;
+        if self.has_missing() {
+            let mut gaps = Items::new();
+            for item in vm.collect(values)?.iter().filter(|item| is_missing(item)) {
+                if !gaps.iter().any(|known| is_same_gap(known, item)) {
+                    gaps.push(item.clone())?;
+                }
+            }
+            // Only text, categories and times take one kind of missing value for another.
+            let takes_any = self.kind.is_text()
+                || self.kind.categories().is_some()
+                || self.kind.time().is_some() && wanted.kind.time().is_some();
+            for at in (0..self.len()).filter(|&at| !takes_any && self.is_missing(at)) {
+                let own = self.get(vm, at)?;
+                if !gaps.iter().any(|gap| is_same_gap(gap, &own)) {
+                    places[at] = ABSENT;
+                }
+            }
+        }
+        let flags = Self::collect(vm, places.iter().map(|&place| place != ABSENT), self.origins().clone())?;
         if self.kind.is_masked() && self.kind.is_numeric() { flags.cast(vm, &Kind::MaskedBool) } else { Ok(flags) }
     }
 }
 
+/// Whether two missing values are both `None`, NaN, `NA` or `NaT`.
+fn is_same_gap(a: &Value, b: &Value) -> bool {
+    plain(a).native_type().is(plain(b).native_type())
+}
+
+fn listed_if_iterator(vm: &mut Vm, values: &Value) -> Result<Value> {
+    let is_iterator = values.as_object().is_some_and(|object| object.is_iterator());
+    if is_iterator { Value::list(vm.collect(values)?) } else { Ok(values.clone()) }
+}
+
 fn is_in(vm: &mut Vm, frame: Frame, values: &Value) -> Result<Frame> {
     if frame.is_series || values.as_dict().is_none() && Frame::of(values).is_none() {
-        let is_iterator = values.as_object().is_some_and(|object| object.is_iterator());
-        let values = if is_iterator { Value::list(vm.collect(values)?)? } else { values.clone() };
+        let values = listed_if_iterator(vm, values)?;
         return frame.map(vm, |vm, cells| cells.is_in(vm, &values));
     }
     if values.as_dict().is_none() {
@@ -188,10 +210,11 @@ fn replace(
             (None, _) | (_, Some(None)) => Ok(cells.clone()),
             (Some(old), new) => {
                 let (olds, news) = replacements(vm, old, new.flatten())?;
+                let keeps_none = is_list_like(old);
                 olds.iter().zip(news.iter()).try_fold(cells.clone(), |so_far, (old, new)| {
                     match old.as_str().is_some() && is_regex || old.native_type().name == "Pattern" {
                         true => replace_matches(vm, cells, &so_far, old, new),
-                        false => replace_equal(vm, cells, &so_far, old, new),
+                        false => replace_equal(vm, cells, &so_far, [old, new], keeps_none),
                     }
                 })
             }
@@ -200,7 +223,13 @@ fn replace(
 }
 
 /// Writes `new` into `so_far` wherever the `original` cell is `old`.
-fn replace_equal(vm: &mut Vm, original: &Cells, so_far: &Cells, old: &Value, new: &Value) -> Result<Cells> {
+fn replace_equal(
+    vm: &mut Vm,
+    original: &Cells,
+    so_far: &Cells,
+    [old, new]: [&Value; 2],
+    keeps_none: bool,
+) -> Result<Cells> {
     let single = Cells::single(vm, old)?;
     let flags = match is_missing(old) {
         true => original.missing_flags(vm)?.into(),
@@ -209,13 +238,15 @@ fn replace_equal(vm: &mut Vm, original: &Cells, so_far: &Cells, old: &Value, new
         }
         false => Operation::Compare(Comparison::Equal).apply(vm, original, &single)?.mask(vm)?.unwrap_or_default(),
     };
-    write(vm, so_far, &flags, new)
+    write(vm, so_far, &flags, new, keeps_none)
 }
 
-fn write(vm: &mut Vm, cells: &Cells, flags: &[bool], new: &Value) -> Result<Cells> {
-    let is_na = new.downcast::<super::na::NotAvailable>().is_some();
-    let needs_objects =
-        (new.is_none() || is_na && cells.kind.is_numeric() && !cells.kind.is_masked()) && flags.contains(&true);
+/// Plain numbers become objects to hold a missing value other than NaN. Other dtypes take it for their own, except
+/// that pandas keeps a `None` that came with a list or a dict.
+fn write(vm: &mut Vm, cells: &Cells, flags: &[bool], new: &Value, keeps_none: bool) -> Result<Cells> {
+    let are_plain_numbers = cells.kind.is_numeric() && !cells.kind.is_masked();
+    let is_foreign = are_plain_numbers && is_missing(new) && plain(new).as_float().is_none();
+    let needs_objects = (is_foreign || keeps_none && new.is_none()) && flags.contains(&true);
     let cells = if needs_objects { cells.cast(vm, &Kind::Object)? } else { cells.clone() };
     Cells::single(vm, new).and_then(|new| cells.replaced(vm, flags, &new))
 }
@@ -232,7 +263,7 @@ fn replace_matches(vm: &mut Vm, original: &Cells, so_far: &Cells, pattern: &Valu
         Ok(cell.as_str().is_some() && !vm.call_method(&pattern, "search", std::slice::from_ref(cell))?.is_none())
     })?;
     if new.as_str().is_none() {
-        return write(vm, so_far, &flags, new);
+        return write(vm, so_far, &flags, new, false);
     }
     let texts = try_map(vm, so_far.values().iter().zip(flags.iter()), |vm, (cell, &matches)| {
         match matches && cell.as_str().is_some() {

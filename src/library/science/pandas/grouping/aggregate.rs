@@ -356,7 +356,7 @@ fn value_counts(
     };
     let codes = this.groups.codes(vm, frame.len())?;
     let rows = positions_where(vm, codes.len(), |row| codes[row] != ABSENT)?;
-    let frame = frame.take_rows(vm, &rows)?;
+    let (whole, frame) = (frame.clone(), frame.take_rows(vm, &rows)?);
     let mut levels =
         generate(vm, frame.width(), |vm, at| Ok(Level::new(frame.cells[at].clone(), frame.columns.label(vm, at)?)))?;
     levels.insert(
@@ -380,9 +380,13 @@ fn value_counts(
         let zero = Cells::single(vm, &Value::float(0.0))?;
         counts = Operation::Arithmetic(BinaryOp::Divide).apply(vm, &counts, &totals)?.filled(vm, &zero)?;
     }
+    let counted = try_map(vm, pairs.levels[1..].iter().zip(whole.cells.iter()), |vm, (level, keys)| {
+        let grouping = Grouping { sorts: this.sorts, observed: true, drops_missing };
+        Ok(Level { order: grouping.layout_order(vm, keys, &level.cells)?, ..level.clone() })
+    })?;
     let (order, labels) = (
         sorted_positions(vm, &keys, pairs.len(), false)?,
-        this.labels.take(vm, &owners)?.beside(&pairs.without_levels(&[0])?)?,
+        this.labels.take(vm, &owners)?.beside(&Index::from_levels(counted.iter().cloned())?)?,
     );
     let result = Series::new(labels, counts, Value::str(if as_shares { "proportion" } else { "count" })?)
         .take(vm, &order)?

@@ -137,7 +137,8 @@ impl Grouping {
             let levels = try_map(vm, grouped.labels.levels.iter().zip(rows.levels.iter()), |vm, (level, source)| {
                 let cells = level.cells.clone().citing(grouped.groups.origins(vm, source.cells.origins(), |_| true)?);
                 Ok(Level {
-                    order: (!self.sorts).then(|| source.cells.clone()),
+                    order: self.layout_order(vm, &source.cells, &cells)?,
+                    source: (rows.is_multi() && self.drops_missing).then(|| source.cells.clone()),
                     ..Level::new(cells, level.name.clone())
                 })
             })?;
@@ -151,6 +152,18 @@ impl Grouping {
         Ok(GroupBy { sorts: self.sorts, ..grouped })
     }
 
+    /// The order for `unstack`. A missing label that names a group goes last, where any other goes first.
+    pub(super) fn layout_order(self, vm: &mut Vm, keys: &Cells, labels: &Cells) -> Result<Option<Cells>> {
+        if !self.sorts {
+            return Ok(Some(keys.clone()));
+        }
+        if self.drops_missing || !labels.has_missing() {
+            return Ok(None);
+        }
+        let distinct = self.divide(vm, &Index::unnamed(labels.clone())?)?.1;
+        Ok(Some(distinct.levels[0].cells.clone()))
+    }
+
     /// Each row's group, and the labels of the groups.
     pub(crate) fn divide(self, vm: &mut Vm, rows: &Index) -> Result<(Positions, Index)> {
         if self.observed || rows.levels.iter().all(|level| level.cells.kind.categories().is_none()) {
@@ -158,7 +171,11 @@ impl Grouping {
             let factors = Factors::of_rows(vm, &columns, rows.len(), !self.drops_missing)?;
             let factors = if self.sorts { factors.sorted_if_possible(vm, &columns)? } else { factors };
             let levels = try_map(vm, rows.levels.iter(), |vm, level| {
-                Ok(Level::new(level.cells.take(vm, &factors.firsts)?.inferred(vm)?, level.name.clone()))
+                let mut labels = level.cells.take(vm, &factors.firsts)?.inferred(vm)?;
+                if labels.kind.is_object() {
+                    labels = Cells::single(vm, &Value::float(f64::NAN)).and_then(|nan| labels.filled(vm, &nan))?;
+                }
+                Ok(Level::new(labels, level.name.clone()))
             })?;
             return Ok((factors.codes, Index::from_levels(levels.iter().cloned())?));
         }

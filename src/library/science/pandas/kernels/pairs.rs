@@ -1,6 +1,7 @@
 //! Operators on two columns. Either may be a single cell that stands for all.
 
 use crate::library::science::columns::binary::loops;
+use crate::library::science::pandas::na::NotAvailable;
 use crate::library::science::pandas::prelude::*;
 use BinaryOp::*;
 
@@ -42,7 +43,14 @@ impl Operation {
         vm.charge(24)?;
         let cells = match self {
             Self::Compare(op) => {
-                pair.compare(vm, op).and_then(|flags| pair.masked(vm, Cells::of(flags, Origin::NONE)))?
+                let flags = Cells::of(pair.compare(vm, op)?, Origin::NONE);
+                // To nullable numbers, `None` and NaN are values that nothing equals. Only `NA` is unknown.
+                let is_value = a.kind.is_masked()
+                    && a.kind.is_numeric()
+                    && b.len() == 1
+                    && !b.kind.is_masked()
+                    && b.get(vm, 0)?.downcast::<NotAvailable>().is_none();
+                Pair { b: if is_value { a } else { b }, ..pair }.masked(vm, flags)?
             }
             Self::Arithmetic(op @ (BitAnd | BitOr | BitXor)) => pair.logical(vm, op)?,
             Self::Arithmetic(op) => pair.arithmetic(vm, op)?,

@@ -276,6 +276,12 @@ impl Reduction {
             }
             Kind::Object => Kind::Float,
             Kind::Bool if matches!(self, Self::Quantile(..)) => return Err(self.unfit(&cells.kind, groups)),
+            Kind::Category(_) if matches!(self, Self::Quantile(..)) && groups.addition != Addition::Compensated => {
+                return Err(refuse(
+                    "`quantile` of categories",
+                    "Take it of `cat.codes`, or of the numbers themselves.",
+                ));
+            }
             kind if !kind.is_numeric() => return Err(self.unfit(kind, groups)),
             kind => {
                 let is_whole =

@@ -27,8 +27,11 @@ impl Cells {
                 let codes = gather(vm, positions.iter().map(|&at| if at == ABSENT { MISSING } else { at as i64 }))?;
                 Ok(Self::new(kind.clone(), codes, origins))
             }
-            (Kind::Category(categories), _) if kind.is_text() => {
-                Self { kind: Kind::category(categories.labels.cast(vm, kind)?, false), ..self.clone() }.decoded(vm)
+            (Kind::Category(_), _)
+                if kind.is_text()
+                    && let Some(shown) = self.with_bins_as_shown(vm)?.kind.categories() =>
+            {
+                Self { kind: Kind::category(shown.labels.cast(vm, kind)?, false), ..self.clone() }.decoded(vm)
             }
             (Kind::Category(_), _) => self.decoded(vm)?.cast(vm, kind),
             (Kind::Object, Kind::Time(target)) if let Some(ticks) = self.ticks(vm, target)? => Ok(ticks),
@@ -89,7 +92,7 @@ impl Cells {
         for at in 0..self.len() {
             vm.charge(2)?;
             let value = self.get(vm, at)?;
-            let tick = if is_missing(&value) { Some(MISSING) } else { time::tick(vm, kind, &value)? };
+            let tick = if time::is_blank(&value) { Some(MISSING) } else { time::tick(vm, kind, &value)? };
             let Some(tick) = tick else { return Ok(None) };
             ticks.push(tick)?;
         }

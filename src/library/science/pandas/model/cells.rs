@@ -328,7 +328,8 @@ impl Cells {
     }
 
     pub(crate) fn to_items(&self, vm: &mut Vm) -> Result<Items> {
-        generate(vm, self.len(), |vm, at| self.get(vm, at))
+        let cells = self.with_bins_as_shown(vm)?;
+        generate(vm, cells.len(), |vm, at| cells.get(vm, at))
     }
 
     /// The cells at these positions. One that is [`ABSENT`] is missing, which may widen the kind.

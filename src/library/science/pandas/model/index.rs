@@ -13,6 +13,8 @@ pub(crate) struct Level {
     pub(crate) name: Value,
     /// The distinct labels in the order in which `unstack` lays them out, if that is not ascending.
     pub(crate) order: Option<Cells>,
+    /// In an index of several levels, the labels that these were selected from.
+    pub(crate) source: Option<Cells>,
     /// Whether the labels are row numbers that pandas made up, which a result leaves out.
     pub(crate) counts_rows: bool,
     /// Whether it is the only level of a `MultiIndex`, whose labels are still tuples.
@@ -27,6 +29,7 @@ impl Level {
             cells,
             name: name.with_origin(Origin::NONE),
             order: None,
+            source: None,
             counts_rows: false,
             is_lone: false,
             is_from_column: false,
@@ -36,10 +39,6 @@ impl Level {
     /// A level whose labels are laid out in the order in which they appear.
     pub(crate) fn in_given_order(self) -> Self {
         Self { order: self.order.or_else(|| Some(self.cells.clone())), ..self }
-    }
-
-    pub(crate) fn take(&self, vm: &mut Vm, positions: &[usize]) -> Result<Self> {
-        Ok(Self { cells: self.cells.take(vm, positions)?, ..self.clone() })
     }
 }
 
@@ -214,7 +213,11 @@ impl Index {
     }
 
     pub(crate) fn take(&self, vm: &mut Vm, positions: &[usize]) -> Result<Self> {
-        let taken = Self::build(try_map(vm, self.levels.iter(), |vm, level| level.take(vm, positions))?, None, None);
+        let levels = try_map(vm, self.levels.iter(), |vm, level| {
+            let source = self.is_multi().then(|| level.source.as_ref().unwrap_or(&level.cells).clone());
+            Ok(Level { cells: level.cells.take(vm, positions)?, source, ..level.clone() })
+        })?;
+        let taken = Self::build(levels, None, None);
         match (self.step, &self.freq) {
             (Some(_), _) => taken.as_range(1),
             (_, Some(freq)) => taken.with_freq(time::freq_after_take(vm, freq, positions)?),

@@ -103,9 +103,13 @@ impl Index {
         let matches = Matches::of(vm, &self.level_cells()?, &other.level_cells()?, how, sorts)?;
         let levels = try_map(vm, self.levels.iter().zip(other.levels.iter()), |vm, (own, theirs)| {
             let name = match how {
-                Join::Left => own.name.clone(),
                 Join::Right => theirs.name.clone(),
-                _ => shared_name(vm, &own.name, &theirs.name)?,
+                Join::Outer if self.len() == 0 && other.len() > 0 => theirs.name.clone(),
+                Join::Inner if self.len() > 0 && other.len() == 0 => theirs.name.clone(),
+                Join::Inner | Join::Outer if self.is_multi() || self.step.is_some() && other.step.is_some() => {
+                    shared_name(vm, &own.name, &theirs.name)?
+                }
+                _ => own.name.clone(),
             };
             Ok(Level {
                 counts_rows: own.counts_rows && theirs.counts_rows,

@@ -2,7 +2,6 @@
 
 use super::layout::{Side, pad_all, text, widest};
 use crate::library::science::pandas::arrays::ExtensionArray;
-use crate::library::science::pandas::intervals::Interval;
 use crate::library::science::pandas::options::Setting;
 use crate::library::science::pandas::prelude::*;
 
@@ -34,13 +33,8 @@ impl Format {
             (Kind::Category(own), _) if own.labels.kind.is_integer() && cells.has_missing() => {
                 cells.cast(vm, &Kind::Object).and_then(|objects| self.texts(vm, &objects))
             }
-            // A gap makes the ends of the intervals floats, as it does integers.
             (Kind::Category(own), None) if matches!(own.labels.kind, Kind::Interval { .. }) && cells.has_missing() => {
-                let bins = cells.decoded(vm)?;
-                try_map(vm, bins.values(), |vm, bin| match bin.downcast::<Interval>() {
-                    Some(bin) => self.object_text(vm, &Value::object(Interval { of_floats: true, ..*bin })?),
-                    None => self.object_text(vm, bin),
-                })
+                cells.to_items(vm).and_then(|bins| try_map(vm, bins.iter(), |vm, bin| self.object_text(vm, bin)))
             }
             (Kind::Category(_), _) => cells.decoded(vm).and_then(|labels| self.texts(vm, &labels)),
             (Kind::Float, _) => self.float_texts(vm, cells),

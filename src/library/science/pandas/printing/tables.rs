@@ -8,6 +8,9 @@ use super::{TERMINAL_WIDTH, listing};
 use crate::library::science::pandas::options::Setting;
 use crate::library::science::pandas::prelude::*;
 
+/// Stands for the columns that are left out.
+const COLUMN_GAP: &str = " ...";
+
 pub(super) struct Style {
     pub(super) format: Format,
     /// For each column, if there are any.
@@ -163,7 +166,10 @@ impl Style {
                 let most = self.columns_that_fit(vm, &blocks)?;
                 if most < frame.width() {
                     columns = Shown::at_most(vm, frame.width(), Some(most))?;
-                    blocks = self.blocks(vm, frame, &rows, &columns)?;
+                    // The columns that stay are not laid out again, so one may lose the upper label that it shared.
+                    let middle = usize::from(self.has_index) + most / 2..blocks.len() - most / 2;
+                    let gap = gather(vm, repeat_n(Value::str(COLUMN_GAP)?, blocks[middle.start].len()))?;
+                    blocks.splice(middle, [gap].into_iter())?;
                 }
             }
             match self.line_width {
@@ -180,7 +186,9 @@ impl Style {
     /// How many columns are left once enough have gone from the middle.
     fn columns_that_fit(&self, vm: &mut Vm, blocks: &[Items]) -> Result<usize> {
         let mut widths = gather(vm, blocks.iter().map(|lines| widest(lines) + 1))?;
-        while widths.len() > 1 && widths.iter().sum::<usize>() > TERMINAL_WIDTH {
+        let room =
+            TERMINAL_WIDTH - if widths.iter().sum::<usize>() > TERMINAL_WIDTH { COLUMN_GAP.len() + 1 } else { 0 };
+        while widths.len() > 1 && widths.iter().sum::<usize>() > room {
             widths.remove((widths.len() as f64 / 2.0).round_ties_even() as usize);
         }
         Ok((widths.len() - usize::from(self.has_index)).max(2))
@@ -233,6 +241,8 @@ impl Style {
             }
             let (least, texts) =
                 (widest(&lines).max(self.least_width), Format { formatter, ..self.format.clone() }.texts(vm, cells)?);
+            // `justify` moves a column's cells as one block.
+            let texts = even(vm, &texts, 0, self.max_cell_width, Side::Right)?;
             let texts = even(vm, &texts, least, self.max_cell_width, self.side)?;
             lines = pad_all(vm, &lines, widest(&texts).max(least), self.side)?;
             lines.extend_from_slice(&texts)?;
@@ -240,7 +250,7 @@ impl Style {
         })?;
         let height = blocks[0].len();
         if let Some(gap) = columns.gap {
-            blocks.insert(gap, gather(vm, repeat_n(Value::str(" ...")?, height))?)?;
+            blocks.insert(gap, gather(vm, repeat_n(Value::str(COLUMN_GAP)?, height))?)?;
         }
         if self.has_index {
             blocks.insert(0, self.index_block(vm, &frame, names_rows)?)?;
@@ -289,7 +299,10 @@ impl Footer {
             add("Length", &series.len().to_string())?;
         }
         if self.dtype {
-            add("dtype", &series.cells.kind.to_string())?;
+            match &series.cells.kind {
+                Kind::Interval { .. } => add("dtype", "interval")?,
+                kind => add("dtype", &kind.to_string())?,
+            }
         }
         if let Some(categories) = series.cells.kind.categories() {
             out.push_str(if out.is_empty() { "" } else { "\n" })?;

@@ -32,7 +32,7 @@ pub(crate) use ranges::{freq_after_take, freq_text, shifted_index};
 pub(crate) use resample::{METHODS, RESAMPLE};
 pub(crate) use scalar::{is_nat, kind_of, scalar, tick};
 pub(crate) use texts::{in_json, texts};
-pub(crate) use to_datetime::{Conversion, Format};
+pub(crate) use to_datetime::{Conversion, Format, is_blank};
 pub(crate) use types::{TYPES, UNNAMED_TYPES, index_class};
 
 use super::prelude::*;

@@ -46,7 +46,7 @@ pub(crate) struct Conversion<'a> {
 pub(super) type Point = (TimeKind, i128);
 
 /// Whether the value is missing, or is text that pandas takes for `NaT`.
-pub(super) fn is_blank(value: &Value) -> bool {
+pub(crate) fn is_blank(value: &Value) -> bool {
     is_missing(value) || matches!(value.as_str(), Some("" | "NaT" | "nat" | "NAT" | "nan" | "NaN" | "NAN"))
 }
 
