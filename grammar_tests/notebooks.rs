@@ -139,6 +139,16 @@ fn finished_scripts_leave_nothing_behind() {
 }
 
 #[test]
+fn a_script_does_not_recall_what_an_earlier_one_made_of_a_text() {
+    let mut notebook = notebook(Limits::default());
+    answer(&mut notebook, "text = 'aB' + str(deals[0]['amount'])[:0]");
+    for (method, expected) in [("upper", "AB"), ("lower", "ab"), ("title", "Ab")] {
+        let script = format!("[text.strip().{method}() for deal in deals * 20][-1]");
+        assert_eq!(answer(&mut notebook, &script), format!("{expected:?}"));
+    }
+}
+
+#[test]
 fn inputs_can_be_added_and_replaced() {
     let mut notebook = notebook(Limits::default());
     notebook.run("old = deals[0]['amount']\ndeals[0]['note'] = 'seen'");

@@ -58,10 +58,18 @@ impl Value {
     }
 }
 
-/// Whether what a member was seen at once to cite can be kept. A record or a list cites more once it is written to.
+impl Set {
+    /// What the members cite, if they are scalars and that has been worked out for all of them.
+    #[inline]
+    fn known_origin(&self) -> Option<Origin> {
+        self.counted.get().of_all(self.len()).filter(|_| self.has_only_scalars())
+    }
+}
+
+/// Whether what a member was seen at once to cite can be kept. A record, a list or a set cites more once it is written to.
 #[inline(always)]
 pub(super) fn is_lasting(value: &Value) -> bool {
-    !matches!(value, Value::Record(..) | Value::List(..))
+    !matches!(value, Value::Record(..) | Value::List(..) | Value::Set(..))
 }
 
 impl Vm {
@@ -99,7 +107,7 @@ impl Vm {
         match row {
             Value::Tuple(_, tuple) => self.cited_by_few(tuple, &tuple.cited),
             Value::List(_, list) => self.cited_by_few(&list.items(), &list.cited),
-            Value::Set(_, set) => set.counted.get().of_all(set.len()).filter(|_| set.has_only_scalars()),
+            Value::Set(_, set) => set.known_origin(),
             Value::Dict(_, dict) => {
                 let table = Some(dict.table.borrow_unnoted()).filter(|table| table.end() <= ROW_MEMBERS)?;
                 let mut all = Origin::NONE;
@@ -123,6 +131,7 @@ impl Vm {
         for item in Some(items).filter(|items| items.len() <= ROW_MEMBERS)? {
             let origin = match item {
                 Value::List(_, list) => list.known_origin()?,
+                Value::Set(handle, set) => set.known_origin()?.or(*handle),
                 _ => item.whole_origin()?,
             };
             all = self.join(all, origin);
@@ -352,8 +361,17 @@ impl Walk<'_> {
         if items.len() <= ROW_MEMBERS || self.is_spent() {
             return self.all(Origin::NONE, items);
         }
-        let (flat, rest) = items.split_at(items.iter().take_while(|item| item.whole_origin().is_some()).count());
-        let all = self.vm.unions.join_all(flat.iter().map(|item| item.whole_origin().unwrap_or_default()));
+        let is_plain = |item: &&Value| match item {
+            Value::Record(.., page) => !page.has_edits(),
+            _ => !item.can_hold_values(),
+        };
+        let plain = items.iter().take_while(is_plain).count();
+        let (flat, rest) =
+            items.split_at(plain + items[plain..].iter().take_while(|item| item.whole_origin().is_some()).count());
+        let all = match plain == flat.len() {
+            true => self.vm.unions.join_all(flat.iter().map(Value::origin)),
+            false => self.vm.unions.join_all(flat.iter().map(|item| item.whole_origin().unwrap_or_default())),
+        };
         self.vm.walked += flat.len() as u64;
         if !rest.is_empty() {
             return self.all(all, rest);

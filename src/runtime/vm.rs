@@ -49,6 +49,7 @@ pub(crate) struct Vm {
     pub(super) top: usize,
     pub(super) trace: Trace,
     pub(super) tables: super::eval::Tables,
+    pub(super) derivations: super::eval::Derivations,
     /// What `return` or `yield` is handing out, or what is being sent into a generator.
     pub(super) passed: Value,
     /// The way back into the generator that is being suspended or resumed, innermost first.
@@ -114,6 +115,7 @@ impl Vm {
             sites: Vec::new(),
             trace: Trace::default(),
             tables: Default::default(),
+            derivations: Default::default(),
             passed: Value::UNBOUND,
             positions: Vec::new(),
             handling: Vec::new(),

@@ -1,6 +1,8 @@
 //! The commonest shapes of expression, recognised once, so that the evaluator need not look for them on every pass.
 
-use super::tree::{BinaryOp, CompareOp, Comparison, Expr, ExprKind, Shortcut, Site, Slot, Static, Statics, Variable};
+use super::tree::{
+    Arguments, BinaryOp, CompareOp, Comparison, Expr, ExprKind, Shortcut, Site, Slot, Static, Statics, Variable,
+};
 
 /// A shortcut to what an expression's kind says in full. The evaluator falls back on the kind when the values do not fit.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +40,8 @@ pub(crate) enum Form {
     Divide,
     /// `... or default`, where the default is a constant.
     Fallback(Slot),
+    /// `text.strip().lower()`: a chain of methods and subscripts that are given only constants. It has a site of its own.
+    Derived(Site),
     Call,
     MethodCall,
     GetField,
@@ -73,6 +77,8 @@ impl Way {
 
 /// A [`Form::MemberTest`] searches its constants at no charge.
 const MOST_MEMBERS: usize = 8;
+/// Each link of a [`Form::Derived`] goes back through all those before it at no charge.
+const MOST_LINKS: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ShortText {
@@ -81,9 +87,9 @@ pub(crate) struct ShortText {
 }
 
 impl ShortText {
-    fn of(text: &str) -> Option<Self> {
-        let mut bytes = [0; 32];
-        bytes.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+    pub(crate) fn of(text: impl AsRef<[u8]>) -> Option<Self> {
+        let (text, mut bytes) = (text.as_ref(), [0; 32]);
+        bytes.get_mut(..text.len())?.copy_from_slice(text);
         (text.len() < bytes.len()).then_some(Self { len: text.len() as u8, bytes })
     }
 
@@ -102,6 +108,47 @@ impl Expr {
             }
             _ => None,
         }
+    }
+
+    /// What a method is called on, or a subscript is taken of.
+    #[inline(always)]
+    fn previous_link(&self) -> Option<&Self> {
+        match &self.kind {
+            ExprKind::MethodCall(call) => Some(&call.receiver),
+            ExprKind::Item(operands) => Some(&operands[0]),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn start_of_chain(&self) -> &Self {
+        std::iter::successors(Some(self), |link| link.previous_link()).last().unwrap_or(self)
+    }
+
+    /// Whether it has the shape of a [`Form::Derived`]. One link alone is as quick to do as to look up.
+    pub(super) fn is_derivation(&self, statics: &Statics) -> bool {
+        let is_constant = |operand: &Self| operand.constant(statics).is_some();
+        let (mut link, mut links) = (self, 0);
+        while let Some(previous) = link.previous_link() {
+            let takes_constants = match &link.kind {
+                ExprKind::MethodCall(call) => {
+                    let Arguments { positional, plain, .. } = &call.arguments;
+                    call.shortcut == Shortcut::None && *plain && positional.iter().all(is_constant)
+                }
+                ExprKind::Item(operands) if let ExprKind::Slice(bounds) = &operands[1].kind => {
+                    bounds.iter().flatten().all(is_constant)
+                }
+                ExprKind::Item(operands) => is_constant(&operands[1]),
+                _ => false,
+            };
+            if !takes_constants || links == MOST_LINKS {
+                return false;
+            }
+            (link, links) = (previous, links + 1);
+        }
+        links > 1
+            && matches!(self.form, Form::MethodCall | Form::Other)
+            && matches!(link.form, Form::Slot(_) | Form::Field(..) | Form::InnerField(..))
     }
 }
 
@@ -190,7 +237,7 @@ impl Form {
         Some(match (op, right) {
             (CompareOp::Is | CompareOp::IsNot, Static::None) => Self::NoneTest(op == CompareOp::Is),
             (CompareOp::Rich(op @ (Comparison::Equal | Comparison::NotEqual)), Static::Text(text)) => {
-                Self::TextTest(op == Comparison::Equal, ShortText::of(text)?)
+                Self::TextTest(op == Comparison::Equal, ShortText::of(&**text)?)
             }
             (CompareOp::Rich(op), Static::Int(int)) => Self::NumberTest(op, i32::try_from(int).ok()?.into()),
             (CompareOp::Rich(op), &Static::Float { bits }) => Self::NumberTest(op, f64::from_bits(bits)),

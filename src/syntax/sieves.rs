@@ -3,7 +3,9 @@
 //! Most loops over records are filters. A record that such a test turns away needs no pass of its own, so the evaluator
 //! goes over runs of them in a loop that does nothing else. The same holds for a record that is only picked from.
 
-use super::tree::{Branch, Clause, Expr, ExprKind, Form, Site, Stmt, StmtKind, Target, Way};
+use super::tree::{
+    Branch, Clause, CompareOp, Comparison, Expr, ExprKind, Form, Site, Slot, Stmt, StmtKind, Target, Way,
+};
 
 /// The first thing that a loop's guard tests.
 #[derive(Debug)]
@@ -11,14 +13,42 @@ pub(crate) struct Sieve {
     /// The field, from the loop's record.
     pub(crate) way: Way,
     pub(crate) site: Site,
-    /// The form of its comparison, or none if its truth is tested.
-    pub(crate) test: Option<Form>,
+    pub(crate) test: Test,
     /// The answer of that test which fails the guard, whatever else the guard holds.
     pub(crate) failing: bool,
     /// The branches that a failing pass goes through, and which way.
     pub(crate) tallies: Vec<(Site, bool)>,
     /// Their steps.
     pub(crate) cost: u32,
+}
+
+#[derive(Debug)]
+pub(crate) enum Test {
+    Truth,
+    /// A comparison with a constant or a variable.
+    Form(Form),
+    /// A comparison with a part of another variable, as in a join: `deal["account"] == account["id"]`.
+    Against(Comparison, Comparand),
+}
+
+/// An operand that no pass can change while it is skipped, and that can be read without a side effect.
+#[derive(Debug)]
+pub(crate) struct Comparand {
+    pub(crate) form: Form,
+    /// The key, if it is a field.
+    pub(crate) key: Option<Slot>,
+}
+
+impl Comparand {
+    fn of(operand: &Expr, loop_variable: Slot) -> Option<Self> {
+        let is_steady = match operand.form {
+            Form::Captured(slot) | Form::Field(slot, _) | Form::InnerField(slot, ..) => slot != loop_variable,
+            Form::Item(rows, index) => rows != loop_variable && index.slot != loop_variable,
+            _ => false,
+        };
+        let key = if let ExprKind::Field(field) = &operand.kind { Some(field.key) } else { None };
+        is_steady.then_some(Self { form: operand.form, key })
+    }
 }
 
 impl Sieve {
@@ -40,9 +70,12 @@ impl Sieve {
         }
         let (field, test): (&Expr, _) = match (&first.kind, first.form) {
             (_, Form::SlotTest(_, right)) if right == variable.slot => return None,
+            (ExprKind::Compare(CompareOp::Rich(op), operands, _), Form::Other) => {
+                (&operands[0], Test::Against(*op, Comparand::of(&operands[1], variable.slot)?))
+            }
             (_, Form::Other | Form::Fallback(_)) => return None,
-            (ExprKind::Compare(_, operands, _), form) => (&operands[0], Some(form)),
-            _ => (first, None),
+            (ExprKind::Compare(_, operands, _), form) => (&operands[0], Test::Form(form)),
+            _ => (first, Test::Truth),
         };
         let (record, way, site) = field.form.as_field()?;
         (record == variable.slot).then(|| Box::new(Self { way, site, test, failing, tallies, cost }))
@@ -69,7 +102,7 @@ impl<'a> Picking<'a> {
             form => form.as_field().map(|(record, way, site)| (record, Some((way, site))))?,
         };
         let is_sifted = match (&*clause.conditions, &clause.sieve) {
-            ([_], Some(sieve)) => sieve.tallies.len() == 1,
+            ([_], Some(sieve)) => sieve.tallies.len() == 1 && !matches!(sieve.test, Test::Against(..)),
             (conditions, _) => conditions.is_empty(),
         };
         (is_sifted && record == variable.slot).then_some(Self { clause, field, cost: element.cost })

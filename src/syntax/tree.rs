@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use num_bigint::BigInt;
 
-pub(crate) use super::forms::{Form, Index, Way};
+pub(crate) use super::forms::{Form, Index, ShortText, Way};
 use super::sieves::Sieve;
 use super::{Refusal, Source, Span};
 use crate::budget::stack;

@@ -491,3 +491,27 @@ Loose.__lt__ = lambda self, other: self.b < other.b
 Loose.__hash__ = lambda self: 1
 thrice(in_order)
 thrice(lambda: sorted([Pair(1, None), Pair(1, 2)]))
+
+
+# Instances with plain fields sort as tuples of those do.
+@dataclass(order=True)
+class Ranked:
+    score: float
+    name: str = ""
+
+
+class Backwards(Ranked):
+    def __lt__(self, other):
+        return self.score > other.score
+
+
+for scores in ([n * 37 % 11 for n in range(90)], [2, 1.5, True], [2, float("nan"), 1], [None, None], [1, "a"], [(2,), (1,)]):
+    for kind in (Ranked, Backwards):
+        try:
+            print([(r.score, r.name) for r in sorted((kind(s, "ba"[n % 2]) for n, s in enumerate(scores)), reverse=True)][:12])
+        except TypeError as error:
+            print(error)
+try:
+    sorted([Backwards(1), Backwards(2), Ranked(3), Ranked(0)])
+except TypeError as error:
+    print(error)

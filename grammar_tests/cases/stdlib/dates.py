@@ -82,3 +82,8 @@ date.fromordinal(2**31)
 date.fromordinal(-2**31)
 date.fromordinal(-2**31 - 1)
 copy.copy(date(2025, 1, 1).isocalendar()), copy.deepcopy(date(2025, 1, 1).isocalendar())
+[datetime.strptime(text, "%Y-%m-%d %H:%M:%S") for text in ("2025-03-04 05:06:07", "2025-3-04  5:6:07", "2025-03- 4\t05:06:7")]
+datetime.strptime("2025-13-04", "%Y-%m-%d")
+datetime.strptime("2025-00-04", "%Y-%m-%d")
+datetime.strptime("2025-01-39", "%Y-%m-%d")
+datetime.strptime("2025é03t7", "%Yé%mT%H"), datetime.strptime("25-131", "%y-%m%d")

@@ -105,15 +105,24 @@ impl Instance {
     fn compare_fields(&self, vm: &mut Vm, op: Comparison, other: &Self) -> Hook<bool> {
         let is_negated = op == Comparison::NotEqual && self.base.is_none() && self.info.lacks(vm, Symbol::NE);
         let called = if is_negated { Comparison::Equal } else { op };
-        let place = self.info.place_of(vm, called.method_name())?;
-        if let Some(method @ Value::Object(..)) = self.info.peek_at(place).as_deref()
-            && let Some(Closure { compares: Some((own, fields)), .. }) = method.downcast()
-            && *own == called
-        {
-            vm.charge(2 + fields.len())?;
-            return Ok(self.compare_quickly(vm, op, other, fields));
+        self.with_compared_fields(vm, called, |vm, fields| {
+            vm.charge(2 + fields.len()).map(|()| self.compare_quickly(vm, op, other, fields))
+        })
+    }
+
+    /// Lends `work` the fields that its class compares, if its method for `op` is a generated one.
+    #[inline(always)]
+    fn with_compared_fields<T>(
+        &self,
+        vm: &mut Vm,
+        op: Comparison,
+        work: impl FnOnce(&mut Vm, &[SymbolId]) -> Hook<T>,
+    ) -> Hook<T> {
+        let place = self.info.place_of(vm, op.method_name())?;
+        match self.info.peek_at(place).as_deref().and_then(Value::downcast) {
+            Some(Closure { compares: Some((own, fields)), .. }) if *own == op => work(vm, fields),
+            _ => Ok(None),
         }
-        Ok(None)
     }
 }
 
@@ -244,6 +253,32 @@ impl Vm {
             }
         }
         self.charge(2 * values.len()).map(|()| Some(bases))
+    }
+
+    /// For instances of one dataclass with `order=True`, tuples that sort as they do, if the fields are plain.
+    pub(in crate::runtime) fn compared_rows(&mut self, values: &[Value]) -> Hook<Items> {
+        let Some(first) = values.first().and_then(Value::as_instance) else { return Ok(None) };
+        first.with_compared_fields(self, Comparison::Less, |vm, fields| {
+            let mut rows = Items::new();
+            for value in values {
+                vm.charge(2 + fields.len())?;
+                let Some(instance) = value.as_instance().filter(|other| other.has_class_of(first)) else {
+                    return Ok(None);
+                };
+                let mut is_plain = false;
+                rows.push(Value::filled_tuple(fields.len(), |places| {
+                    let mut places = fields.iter().zip(places);
+                    is_plain = places.all(|(&name, place)| {
+                        instance.read_quickly(vm, name, place) && quick_order(place, place).is_some()
+                    });
+                    Ok(())
+                })?)?;
+                if !is_plain {
+                    return Ok(None);
+                }
+            }
+            Ok(Some(rows))
+        })
     }
 
     /// The base of an instance, if iterating is left to that, as it is for a named tuple.

@@ -71,7 +71,8 @@ impl Vm {
 
     #[inline(always)]
     fn elements_under(&self, record: Option<Record>, key: Slot) -> Hook<Elements> {
-        record.map_or(Ok(None), |record| record.elements(self.slot(key).text_bytes().unwrap_or_default()))
+        let Some(record) = record else { return Ok(None) };
+        record.elements(self.slot(key).text_bytes().unwrap_or_default())
     }
 
     /// Whether evaluating it could neither fail nor be noticed.

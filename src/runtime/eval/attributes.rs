@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::StaticMember;
 use crate::runtime::classes::{Glance, Symbol, SymbolId, Write};
-use crate::runtime::native::{Receiver, Style};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Expr, Site};
@@ -119,7 +118,16 @@ impl Vm {
     fn eval_any_attribute(&mut self, site: Site, owner_expr: &Expr, name: &str, out: &mut Value) -> Result<()> {
         let [owner] = &mut *Scratch::new();
         self.eval_into(owner_expr, owner)?;
-        self.read_attribute(site, owner, name, out)
+        match (self.sites[site as usize].member, &*owner) {
+            // `day.month`, say.
+            (Some((class, getter)), Value::Object(_, object))
+                if object.is_self_contained && class.is(owner.native_type()) && getter.is_property() =>
+            {
+                self.charge(1)?;
+                self.call_native_in_line(getter, Args::of(std::slice::from_ref(owner)), out)
+            }
+            _ => self.read_attribute(site, owner, name, out),
+        }
     }
 
     /// Looks at an attribute of a script's class, or of an instance of one, by what the class has cached.
@@ -150,7 +158,7 @@ impl Vm {
         }
         if owner.as_composite().is_none()
             && let Some(native) = self.cached_member(site, owner, name)
-            && (native.style, native.receiver) == (Style::Getter, Receiver::Instance)
+            && native.is_property()
         {
             return self
                 .charge(1)

@@ -45,6 +45,20 @@ fn quick_comparison(vm: &Vm, a: &Value, op: CompareOp, b: &Value) -> Option<bool
     }
 }
 
+/// The same for two numbers or two texts, or for the equality of `None` with either.
+#[inline(always)]
+pub(super) fn compare_glimpses(a: Glimpse, op: Comparison, b: Glimpse) -> Option<bool> {
+    match (a, b) {
+        (Glimpse::Text(a), Glimpse::Text(b)) if op.is_equality() => {
+            Some(same_short_text(b, a)? == (op == Comparison::Equal))
+        }
+        (Glimpse::Text(a), Glimpse::Text(b)) => Some(op.holds_for(Some(order_of_short_texts(a, b)?))),
+        (Glimpse::Number(a), Glimpse::Number(b)) => Some(op.holds_for(Some(order_of_numbers(a, b)?))),
+        (Glimpse::None, Glimpse::Text(_) | Glimpse::Number(_)) if op.is_equality() => Some(op == Comparison::NotEqual),
+        _ => None,
+    }
+}
+
 /// A `bool` as wide as an error's pointer, so that a `Result` of it comes back in registers.
 #[derive(Clone, Copy)]
 pub(crate) struct Truth(usize);
@@ -104,7 +118,7 @@ impl Vm {
         match expr.form {
             Form::Slot(slot) => Glimpse::of(self.peek_slot(slot)?),
             _ => {
-                let (record, cache) = self.peek_holder(expr)?;
+                let (record, cache) = self.peek_holder(&expr.form)?;
                 record.glimpse_cached(cache)
             }
         }
@@ -118,18 +132,9 @@ impl Vm {
             (Form::TextTest(is_wanted, b), Glimpse::Text(a)) => same_text(b.as_bytes(), a) == *is_wanted,
             (Form::TextTest(is_wanted, _), _) => !is_wanted,
             (Form::NumberTest(op, b), Glimpse::Number(a)) => op.holds_for(a.to_exact_float()?.partial_cmp(b)),
-            (Form::SlotTest(op, right), Glimpse::Number(a)) => {
-                let b = self.peek_slot(*right)?.as_number()?;
-                return Some((op.holds_for(Some(order_of_numbers(a, b)?)), b.origin));
-            }
-            (Form::SlotTest(op, right), Glimpse::Text(a)) => {
-                let b = self.peek_slot(*right)?;
-                let truth = match op {
-                    Comparison::Equal => same_short_text(b.text_bytes()?, a)?,
-                    Comparison::NotEqual => !same_short_text(b.text_bytes()?, a)?,
-                    _ => op.holds_for(Some(order_of_short_texts(a, b.text_bytes()?)?)),
-                };
-                return Some((truth, b.origin()));
+            (Form::SlotTest(op, right), _) => {
+                let (right, origin) = Glimpse::of(self.peek_slot(*right)?)?;
+                return Some((compare_glimpses(left, *op, right)?, origin));
             }
             (Form::MemberTest(is_wanted, members), Glimpse::Text(a)) => {
                 let Value::Tuple(_, members) = self.peek_slot(*members)? else { return None };

@@ -53,7 +53,7 @@ impl Vm {
     #[inline(always)]
     pub(super) fn glance<'a>(&'a self, expr: &Expr, spare: &'a mut Value) -> Option<&'a Value> {
         match expr.form {
-            Form::Field(..) | Form::InnerField(..) => self.peek_any_field(expr, spare).then_some(spare),
+            Form::Field(..) | Form::InnerField(..) => self.peek_any_field(&expr.form, spare).then_some(spare),
             _ => self.peek(expr),
         }
     }
@@ -79,6 +79,7 @@ impl Vm {
             Form::Multiply => self.eval_multiply(expr, out),
             Form::Divide => self.eval_divide(expr, out),
             Form::Fallback(_) => self.eval_fallback(expr, out),
+            Form::Derived(_) => self.eval_derived(expr, out),
             Form::Call => self.eval_call(expr, out),
             Form::MethodCall => self.eval_method_call(expr, out),
             Form::GetField => self.eval_get_field(expr, out),
@@ -149,17 +150,20 @@ impl Vm {
         }
     }
 
+    /// Reads a variable that lives in a cell. False if it is unbound.
+    #[inline(always)]
+    pub(super) fn peek_captured(&self, slot: Slot, out: &mut Value) -> bool {
+        let Some(Value::Cell(_, cell)) = self.peek_slot(slot) else { return false };
+        cell.read(out);
+        !out.is_unbound()
+    }
+
     #[inline(never)]
     fn eval_captured(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
-        if let Form::Captured(slot) = expr.form
-            && let Some(Value::Cell(_, cell)) = self.peek_slot(slot)
-        {
-            cell.read(out);
-            if !out.is_unbound() {
-                return Ok(());
-            }
+        match expr.form {
+            Form::Captured(slot) if self.peek_captured(slot, out) => Ok(()),
+            _ => self.eval_any(expr, out),
         }
-        self.eval_any(expr, out)
     }
 
     #[inline(never)]

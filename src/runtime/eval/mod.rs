@@ -13,6 +13,7 @@ mod classes;
 mod comprehensions;
 mod conditions;
 mod constructions;
+mod derivations;
 mod displays;
 mod expressions;
 mod frames;
@@ -37,6 +38,7 @@ use crate::syntax::Span;
 use crate::syntax::tree::{Program, Site, Slot, Static, StmtKind};
 pub(super) use comprehensions::GeneratorExpression;
 pub(crate) use conditions::Truth;
+pub(super) use derivations::Derivations;
 pub(crate) use generators::Generator;
 pub(super) use generators::Position;
 pub(crate) use tables::RowCounts;
@@ -84,7 +86,10 @@ impl Vm {
     /// Makes room for a program's globals and constants. Those of earlier programs stay as they are.
     pub(crate) fn load(&mut self, program: &Program) -> Result<()> {
         self.sites.resize(program.sites as usize, SiteCache::default());
+        // This program may have the sites of one that was unloaded.
+        self.derivations = Derivations::default();
         drop(self.stack.drain_from(self.top));
+        self.global_slots.reserve(program.statics.len() - self.stack.len());
         self.stack.reserve(program.statics.len() - self.stack.len() + program.frame.size as usize + 16)?;
         for (slot, item) in (0..).zip(&program.statics).skip(self.stack.len()) {
             let value = match item {

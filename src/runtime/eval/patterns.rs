@@ -1,9 +1,12 @@
 //! The `match` statement.
 
+use std::slice;
+
 use super::assign::gather_starred;
 use super::{Flow, Position};
 use crate::runtime::ops::quick_equal;
 use crate::runtime::prelude::*;
+use crate::runtime::value::Scratch;
 use crate::syntax::tree::{Case, Expr, Name, Pattern, Target};
 
 /// Captures wait here, because a pattern that fails halfway binds nothing.
@@ -43,11 +46,11 @@ impl Vm {
         self.note_condition(&subject);
         for (index, case) in cases.iter().enumerate() {
             let mut captures = Captures::new();
-            if self.plainly_differs(&case.pattern, &subject) {
-                self.charge(if let Pattern::Any(literals) = &case.pattern { literals.len() } else { 1 })?;
-                continue;
-            }
-            if self.matches(&case.pattern, &subject, &mut captures)? {
+            let is_match = match self.matches_plainly(&case.pattern, &subject) {
+                Some((is_match, tried)) => self.charge(tried).map(|()| is_match)?,
+                None => self.matches(&case.pattern, &subject, &mut captures)?,
+            };
+            if is_match {
                 captures.into_iter().try_for_each(|(target, mut value)| self.assign(target, &mut value))?;
                 if case
                     .guard
@@ -61,14 +64,17 @@ impl Vm {
         Ok(None)
     }
 
-    /// Whether the pattern is made of literals, none of which is the subject. Most cases that are tried fail so.
+    /// The answer for a pattern that is made of literals, as most are, and how many of them it has.
     #[inline(always)]
-    fn plainly_differs(&self, pattern: &Pattern, subject: &Value) -> bool {
-        let differs = |pattern: &Pattern| match pattern {
-            Pattern::Equal(literal) => self.peek(literal).and_then(|value| quick_equal(subject, value)) == Some(false),
-            _ => false,
-        };
-        if let Pattern::Any(alternatives) = pattern { alternatives.iter().all(differs) } else { differs(pattern) }
+    fn matches_plainly(&self, pattern: &Pattern, subject: &Value) -> Option<(bool, usize)> {
+        let literals = if let Pattern::Any(alternatives) = pattern { alternatives } else { slice::from_ref(pattern) };
+        for literal in literals {
+            let Pattern::Equal(literal) = literal else { return None };
+            if quick_equal(subject, self.peek(literal)?)? {
+                return Some((true, literals.len()));
+            }
+        }
+        Some((false, literals.len()))
     }
 
     fn matches<'p>(&mut self, pattern: &'p Pattern, subject: &Value, captures: &mut Captures<'p>) -> Result<bool> {
@@ -158,6 +164,15 @@ impl Vm {
             })
             .transpose()?;
         for (key, pattern) in entries {
+            let [entry] = &mut *Scratch::new();
+            if let (Some(record), Some(key), None) = (subject.as_record(), self.peek(key), rest)
+                && record.read_key_quickly(key, entry)
+            {
+                if self.matches(pattern, entry, captures)? {
+                    continue;
+                }
+                return Ok(false);
+            }
             let key = self.eval(key)?;
             let found = match dict.filter(|_| subject.as_instance().is_none()) {
                 Some(dict) => dict.get(self, &key)?,

@@ -1,11 +1,11 @@
 //! Goes over the records that a loop turns away or only picks from, without a pass for each.
 //! `syntax/sieves.rs` finds such loops.
 
-use super::conditions::Truth;
+use super::conditions::{Truth, compare_glimpses};
 use crate::response::same_text;
 use crate::runtime::prelude::*;
 use crate::runtime::value::{FieldCache, Glimpse, Record, Scratch};
-use crate::syntax::sieves::{Picking, Sieve};
+use crate::syntax::sieves::{Comparand, Picking, Sieve, Test};
 use crate::syntax::tree::{Branch, Expr, ExprKind, Form, Site};
 
 impl Vm {
@@ -13,8 +13,8 @@ impl Vm {
     #[inline(always)]
     pub(super) fn sift(&mut self, iter: &Iter, sieve: &Sieve, site: Site) -> Result<bool> {
         let (skipped, gets_through) = match sieve.test {
-            Some(Form::TextTest(..)) if sieve.way.sites().is_empty() => self.sift_by_text(iter, sieve),
-            None if sieve.way.sites().is_empty() => self.sift_by_truth(iter, sieve),
+            Test::Form(Form::TextTest(..)) if sieve.way.sites().is_empty() => self.sift_by_text(iter, sieve),
+            Test::Truth if sieve.way.sites().is_empty() => self.sift_by_truth(iter, sieve),
             _ => self.sift_by_any(iter, sieve),
         };
         if skipped > 0 {
@@ -74,7 +74,7 @@ impl Vm {
         fn is_same(a: &[u8], b: &[u8]) -> bool {
             same_text(a, b)
         }
-        let Some(Form::TextTest(is_wanted, wanted)) = &sieve.test else { return (0, false) };
+        let Test::Form(Form::TextTest(is_wanted, wanted)) = &sieve.test else { return (0, false) };
         let wanted = wanted.as_bytes();
         self.sift_by(iter, sieve, #[inline(always)] |record, cache| {
             let is_equal = matches!(record.glimpse_cached(cache)?.0, Glimpse::Text(text) if text.len() == wanted.len() && is_same(text, wanted));
@@ -94,12 +94,36 @@ impl Vm {
 
     #[inline(never)]
     fn sift_by_any(&self, iter: &Iter, sieve: &Sieve) -> (usize, bool) {
+        if let Test::Against(op, comparand) = &sieve.test {
+            return self.sift_against(iter, sieve, *op, comparand);
+        }
         self.sift_by(
             iter,
             sieve,
             #[inline(always)]
             |record, cache| self.test_for_sieve(record, cache, sieve),
         )
+    }
+
+    #[inline(never)]
+    fn sift_against(&self, iter: &Iter, sieve: &Sieve, op: Comparison, comparand: &Comparand) -> (usize, bool) {
+        let [right] = &mut *Scratch::new();
+        let is_read = iter.has_many_records() && self.read_comparand(comparand, right);
+        let Some((right, _)) = Glimpse::of(right).filter(|_| is_read) else { return (0, false) };
+        self.sift_by(
+            iter,
+            sieve,
+            #[inline(always)]
+            |record, cache| compare_glimpses(self.follow(record, &sieve.way)?.glimpse_cached(cache)?.0, op, right),
+        )
+    }
+
+    fn read_comparand(&self, Comparand { form, key }: &Comparand, out: &mut Value) -> bool {
+        match *form {
+            Form::Captured(slot) => self.peek_captured(slot, out),
+            Form::Item(rows, index) => self.peek_item(rows, index, out),
+            _ => self.peek_any_field(form, out) || key.is_some_and(|key| self.peek_own_field(form, key, out)),
+        }
     }
 
     #[inline(never)]
@@ -111,8 +135,9 @@ impl Vm {
     fn test_in_line(&self, record: Record, cache: &FieldCache, sieve: &Sieve) -> Option<bool> {
         let (field, _) = self.follow(record, &sieve.way)?.glimpse_cached(cache)?;
         match &sieve.test {
-            Some(form) => Some(self.judge(field, form)?.0),
-            None => Some(field.is_true()),
+            Test::Form(form) => Some(self.judge(field, form)?.0),
+            Test::Truth => Some(field.is_true()),
+            Test::Against(..) => None,
         }
     }
 

@@ -43,8 +43,8 @@ impl Vm {
 
     /// The record that a field is read from, without a handle to it, and where its site last found the key.
     #[inline(always)]
-    pub(super) fn peek_holder(&self, field: &Expr) -> Option<(Record<'_>, &FieldCache)> {
-        match &field.form {
+    pub(super) fn peek_holder(&self, field: &Form) -> Option<(Record<'_>, &FieldCache)> {
+        match field {
             Form::Field(record, site) => Some((self.peek_slot(*record)?.as_record()?, self.field_cache(*site)?)),
             Form::InnerField(record, way, site) => {
                 Some((self.follow(self.peek_slot(*record)?.as_record()?, way)?, self.field_cache(*site)?))
@@ -71,26 +71,26 @@ impl Vm {
     pub(super) fn peek_record(&self, expr: &Expr) -> Option<Record<'_>> {
         match expr.form {
             Form::Slot(slot) => self.peek_slot(slot)?.as_record(),
-            _ => self.peek_holder(expr).and_then(|(holder, cache)| holder.inner_cached(cache)),
+            _ => self.peek_holder(&expr.form).and_then(|(holder, cache)| holder.inner_cached(cache)),
         }
     }
 
     /// Reads a field of a record where that has no side effect. False if it takes more.
     #[inline(always)]
-    fn peek_field(&self, field: &Expr, out: &mut Value) -> bool {
+    fn peek_field(&self, field: &Form, out: &mut Value) -> bool {
         if let Some((record, cache)) = self.peek_holder(field) { record.read_quickly(cache, out) } else { false }
     }
 
     /// The same, for callers that would grow too large with it.
     #[inline(never)]
-    pub(super) fn peek_any_field(&self, field: &Expr, out: &mut Value) -> bool {
+    pub(super) fn peek_any_field(&self, field: &Form, out: &mut Value) -> bool {
         self.peek_field(field, out)
     }
 
     /// Testing the form again lets the compiler leave the other forms' code out of this copy of `peek_field`.
     #[inline(never)]
     pub(super) fn eval_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
-        if matches!(expr.form, Form::Field(..)) && self.peek_field(expr, out) {
+        if matches!(expr.form, Form::Field(..)) && self.peek_field(&expr.form, out) {
             Ok(())
         } else {
             self.eval_own_field(expr, out)
@@ -98,22 +98,30 @@ impl Vm {
     }
 
     /// `row["key"]` for a dict of the script's own in a variable.
-    #[inline(never)]
-    fn eval_own_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
-        if let (Form::Field(row, site), ExprKind::Field(field)) = (expr.form, &expr.kind)
+    #[inline(always)]
+    pub(super) fn peek_own_field(&self, field: &Form, key: Slot, out: &mut Value) -> bool {
+        if let Form::Field(row, site) = *field
             && let (Some(Value::Dict(origin, dict)), Some(key), Some(cache)) =
-                (self.peek_slot(row), self.peek_slot(field.key).and_then(Value::text_bytes), self.field_cache(site))
+                (self.peek_slot(row), self.peek_slot(key).and_then(Value::text_bytes), self.field_cache(site))
             && dict.read_recalled(cache, key, out)
         {
             out.inherit(*origin);
-            return Ok(());
+            return true;
         }
-        self.eval_any(expr, out)
+        false
+    }
+
+    #[inline(never)]
+    fn eval_own_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
+        match &expr.kind {
+            ExprKind::Field(field) if self.peek_own_field(&expr.form, field.key, out) => Ok(()),
+            _ => self.eval_any(expr, out),
+        }
     }
 
     #[inline(never)]
     pub(super) fn eval_inner_field(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
-        if self.peek_field(expr, out) { Ok(()) } else { self.eval_any(expr, out) }
+        if self.peek_field(&expr.form, out) { Ok(()) } else { self.eval_any(expr, out) }
     }
 
     #[inline(never)]
@@ -159,12 +167,17 @@ impl Vm {
         work(row, origin.or(cited).or(*rows_origin))
     }
 
+    /// Reads `rows[index]` from a list or a tuple. False if it takes more.
+    #[inline(always)]
+    pub(super) fn peek_item(&self, rows: Slot, index: Index, out: &mut Value) -> bool {
+        let (Some(position), Some(sequence)) = (self.peek_index(index), self.peek_slot(rows)) else { return false };
+        read_item(sequence, sequence.origin(), position, out)
+    }
+
     #[inline(never)]
     pub(super) fn eval_item(&mut self, expr: &Expr, out: &mut Value) -> Result<()> {
         if let Form::Item(rows, index) = expr.form
-            && let Some(position) = self.peek_index(index)
-            && let Some(sequence) = self.peek_slot(rows)
-            && read_item(sequence, sequence.origin(), position, out)
+            && self.peek_item(rows, index, out)
         {
             return self.after_subscript(expr, out);
         }

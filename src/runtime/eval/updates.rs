@@ -93,7 +93,7 @@ impl Vm {
             && let Some(amount) = self.glance(operand, amount).and_then(Value::as_number)
             && let Some(key) = match operands[1].form {
                 Form::Slot(slot) => self.stack.get(slot.position(self.frame_base)),
-                Form::Field(..) | Form::InnerField(..) => self.peek_any_field(&operands[1], key).then_some(&*key),
+                Form::Field(..) | Form::InnerField(..) => self.peek_any_field(&operands[1].form, key).then_some(&*key),
                 _ => None,
             }
             && let Some(totals) = self.stack.get(totals.position(self.frame_base))

@@ -148,6 +148,12 @@ impl Native {
     pub(super) fn is_method(&self) -> bool {
         self.receiver == Receiver::Instance && self.style != Style::Getter
     }
+
+    /// Whether it is read from an instance.
+    #[inline(always)]
+    pub(super) fn is_property(&self) -> bool {
+        self.receiver == Receiver::Instance && self.style == Style::Getter
+    }
 }
 
 impl std::ops::Deref for Native {

@@ -104,6 +104,7 @@ impl Vm {
             (Value::Str(..) | Value::InputStr(..), _) if op == BinaryOp::Add => {
                 out.put_answer(self.concatenate_texts(a, b))?
             }
+            (Value::Tuple(..), Value::Tuple(..)) if op == BinaryOp::Add => out.put_answer(self.concatenate(a, b))?,
             _ => false,
         };
         if is_done {

@@ -95,6 +95,12 @@ impl Vm {
 
     /// All the items of an iterable.
     pub(crate) fn collect(&mut self, iterable: &Value) -> Result<Items> {
+        if let Some(object) = iterable.as_object()
+            && let Some(mut items) = object.snapshot(self)?
+        {
+            items.iter_mut().for_each(|item| item.inherit(iterable.origin()));
+            return Ok(items);
+        }
         let mut items = Items::new();
         self.collect_into(iterable, &mut items).map(|()| items)
     }

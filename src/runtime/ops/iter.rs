@@ -278,6 +278,13 @@ impl Iter {
             }
             Source::Elements(_) => {}
             Source::Text { text, backwards } => return self.next_char_into(vm, text, *backwards, out),
+            Source::Dict {
+                dict: Value::Dict(origin, own),
+                part: DictPart::Values,
+                backwards: false,
+                len,
+                removals,
+            } if own.read_unchanged(cursor, (*len, *removals), None, out) => out.inherit(*origin),
             Source::Dict { part, .. } => return self.next_of_dict_into(vm, *part, out),
             _ => return self.next_of_rarer_into(vm, out),
         }

@@ -34,16 +34,17 @@ impl Vm {
     pub(crate) fn sorted_order(&mut self, keys: &[Value], reverse: bool) -> Result<MeteredVec<u32>> {
         if let Some(bases) = self.compared_bases(keys)? {
             return self.sorted_order(&bases, reverse);
+        } else if let Some(rows) = self.compared_rows(keys)? {
+            return self.sorted_order(&rows, reverse);
         }
         let count = u32::try_from(keys.len()).map_err(|_| crate::budget::Limit::Memory)?;
         // Reversing before and after keeps equal items in their order.
         let mut order =
             MeteredVec::from_exact((0..count).map(|index| if reverse { count - 1 - index } else { index }))?;
         let passes = count.checked_ilog2().unwrap_or(0) as usize;
-        let scale = keys.first().and_then(scale_of);
-        if keys.iter().all(|key| number_key(key).is_some() && scale_of(key) == scale) {
+        if let Some(numbers) = number_keys(keys)? {
             self.charge(keys.len() * (1 + passes / 4))?;
-            let key = |index: usize| number_key(&keys[index]);
+            let key = |index: usize| numbers.get(index).copied();
             sort_by_leading_number(&mut order, key, |ties| sort_by_total_order(ties, key, Ord::cmp))?;
         } else if let Some(bytes) = keys.iter().map(|key| key.text_bytes().map(<[u8]>::len)).sum::<Option<usize>>() {
             self.charge((keys.len() + bytes / 64) * (1 + passes))?;
@@ -115,6 +116,19 @@ fn sort_by_leading_number(
         start += ties.len();
     }
     Ok(())
+}
+
+/// The [`number_key`] of each value, if all have one on the same scale.
+fn number_keys(values: &[Value]) -> Hook<MeteredVec<i64>> {
+    let Some(scale) = values.first().filter(|first| number_key(first).is_some()).map(scale_of) else { return Ok(None) };
+    let mut keys = MeteredVec::filled(0, values.len())?;
+    for (key, value) in keys.iter_mut().zip(values) {
+        match number_key(value) {
+            Some(number) if scale_of(value) == scale => *key = number,
+            _ => return Ok(None),
+        }
+    }
+    Ok(Some(keys))
 }
 
 /// An integer that orders as the number does, for a number that a float holds exactly, or the rank of an object.

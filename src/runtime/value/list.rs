@@ -7,6 +7,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::release::{self, Breakable};
+use super::scratch::built_in_place;
 use crate::runtime::citing::Counted;
 use crate::runtime::ops::position_of;
 use crate::runtime::prelude::*;
@@ -136,6 +137,7 @@ impl Drop for List {
 
 const INLINE_ITEMS: usize = 3;
 
+#[derive(Default)]
 pub(crate) struct Tuple {
     items: SmallVec<[Value; INLINE_ITEMS]>,
     /// The same as a list's.
@@ -160,7 +162,7 @@ impl Tuple {
             return spilled(len);
         }
         memory::charge(Self::cost(INLINE_ITEMS))?;
-        Ok(Rc::new(Self {
+        Ok(built_in_place(|| Self {
             items: SmallVec::from_buf_and_len([Value::UNBOUND; INLINE_ITEMS], len),
             cited: Cell::default(),
         }))

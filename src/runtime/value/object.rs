@@ -8,6 +8,7 @@ use num_bigint::BigInt;
 
 use super::Stamp;
 use super::release::{self, Breakable};
+use super::scratch::built_in_place;
 use crate::runtime::classes::Instance;
 use crate::runtime::eval::Truth;
 use crate::runtime::prelude::*;
@@ -207,6 +208,11 @@ pub(crate) trait Object: Any {
         Ok(None)
     }
 
+    /// All that iterating would give, for a container that can copy its items at once.
+    fn snapshot(&self, vm: &mut Vm) -> Hook<Items> {
+        Ok(None)
+    }
+
     fn reversed(&self, vm: &mut Vm, this: &Value) -> Hook<Iter> {
         Ok(None)
     }
@@ -290,7 +296,7 @@ impl ObjectBox {
     #[inline(never)]
     fn around<T: Object>(class: &'static NativeType, object: Box<T>) -> Result<Rc<Self>> {
         let (scale, rank) = object.rank().unzip();
-        let boxed = Rc::new(Self {
+        let boxed = built_in_place(|| Self {
             class,
             is_self_contained: T::is_self_contained(),
             has_own_attributes: T::has_own_attributes(),
@@ -319,6 +325,15 @@ impl ObjectBox {
             self.identity.set(vm.identities);
         }
         self.identity.get()
+    }
+}
+
+impl Default for ObjectBox {
+    #[inline(always)]
+    fn default() -> Self {
+        let (identity, stamp, is_self_contained, has_own_attributes, scale, rank, bytes) = Default::default();
+        let (class, object) = (Plain::class(), Box::new(Plain).held());
+        Self { class, object, identity, stamp, is_self_contained, has_own_attributes, scale, rank, bytes }
     }
 }
 
@@ -415,8 +430,7 @@ impl Value {
     /// The object, or else its base, as a `T`.
     #[inline]
     pub(crate) fn downcast<T: Object>(&self) -> Option<&T> {
-        let object = self.as_object()?;
-        (object as &dyn Any).downcast_ref().or_else(|| object.base()?.downcast())
+        (self.as_object()? as &dyn Any).downcast_ref().or_else(|| self.as_composite()?.base()?.downcast())
     }
 
     /// The built-in value inside an instance of a subclass. Any other value is its own base.

@@ -181,11 +181,14 @@ impl OwnDict {
     #[inline(always)]
     pub(in crate::runtime) fn read_recalled(&self, cache: &FieldCache, key: &[u8], out: &mut Value) -> bool {
         let table = self.table.borrow();
-        let entry = table.entries.get(cache.own_position as usize);
-        entry
-            .filter(|entry| entry.key.text_bytes().is_some_and(|other| same_text(other, key)))
-            .map(|entry| out.put_copy(&entry.value))
-            .is_some()
+        if let Some(entry) = table.entries.get(cache.own_position as usize)
+            && let Some(other) = entry.key.text_bytes()
+            && (std::ptr::eq(other, key) || same_text(other, key))
+        {
+            out.put_copy(&entry.value);
+            return true;
+        }
+        false
     }
 
     /// Copies the entry at `position`, if the dict still has this length and so many removals. False if it takes more.

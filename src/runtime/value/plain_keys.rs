@@ -91,7 +91,7 @@ fn locate_input_text(table: &DictTable, key: &Value) -> (i64, usize) {
         table,
         hash_bytes(text),
         #[inline(always)]
-        |found| found.text_bytes().is_some_and(|found| same_text(found, text)),
+        |found| found.is_same_input_text(key) || found.text_bytes().is_some_and(|found| same_text(found, text)),
     );
     if let Some((recent, text)) = key.recent_text().filter(|_| position != UNKNOWN) {
         recent.remember(text, &table.version, table.end(), (position != MISSING).then_some(position));

@@ -45,6 +45,22 @@ impl<const N: usize> Drop for Scratch<N> {
     }
 }
 
+/// Allocates first, and has `fill` write the fields where they are to stay. `Rc::new` would copy them from the stack.
+#[inline(always)]
+pub(super) fn filled_in_place<T: Default>(fill: impl FnOnce(&mut T)) -> Rc<T> {
+    let mut shared = Rc::default();
+    if let Some(own) = Rc::get_mut(&mut shared) {
+        fill(own);
+    }
+    shared
+}
+
+/// The same for a whole new value. The default that it replaces owns nothing and was not charged for, so it is not dropped.
+#[inline(always)]
+pub(super) fn built_in_place<T: Default>(build: impl FnOnce() -> T) -> Rc<T> {
+    filled_in_place(|own| std::mem::forget(std::mem::replace(own, build())))
+}
+
 /// Does the same `$work` with the counted pointer of any variant that has one.
 macro_rules! with_pointer {
     ($value:expr, |$pointer:ident| $work:expr) => {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
+use super::scratch::filled_in_place;
 use crate::runtime::ops::hash_bytes;
 use crate::runtime::prelude::*;
 
@@ -39,12 +40,7 @@ impl Text {
     #[inline(never)]
     fn copy(text: &str) -> Result<Rc<Self>> {
         memory::charge(Self::cost(text.len()))?;
-        // Filled in where it is to stay, since moving it would read back bytes that are still being written.
-        let mut own = Rc::<Self>::default();
-        if let Some(own) = Rc::get_mut(&mut own) {
-            (own.text, own.chars) = (CompactString::new(text), count_chars(text));
-        }
-        Ok(own)
+        Ok(filled_in_place(|own: &mut Self| (own.text, own.chars) = (CompactString::new(text), count_chars(text))))
     }
 
     fn into_value(text: CompactString) -> Result<Value> {
@@ -67,7 +63,15 @@ fn count_chars(text: &str) -> usize {
         }
         _ => text.is_ascii(),
     };
-    if is_ascii { text.len() } else { text.chars().count() }
+    if is_ascii { text.len() } else { count_any_chars(text) }
+}
+
+/// A block's count fits a byte, so the compiler counts many bytes at once. That is thrice as fast as `chars().count()`.
+#[inline(never)]
+fn count_any_chars(text: &str) -> usize {
+    let starts = |block: &[u8]| usize::from(block.iter().map(|&byte| u8::from(byte as i8 >= -0x40)).sum::<u8>());
+    let (blocks, rest) = text.as_bytes().as_chunks::<128>();
+    blocks.iter().map(|block| starts(block)).sum::<usize>() + starts(rest)
 }
 
 impl Drop for Text {
@@ -100,7 +104,7 @@ impl<'a> Str<'a> {
     pub(crate) fn char_count(self, vm: &mut Vm) -> Result<usize> {
         match self.chars {
             Some(chars) => Ok(chars),
-            None => vm.charge_bytes(self.text.len()).map(|()| self.text.chars().count()),
+            None => vm.charge_bytes(self.text.len()).map(|()| count_any_chars(self.text)),
         }
     }
 
@@ -177,15 +181,14 @@ impl Value {
     #[inline]
     pub(crate) fn built_str(len: usize, write: impl FnOnce(&mut CompactString)) -> Result<Self> {
         memory::charge(Text::cost(len))?;
-        let mut own = Rc::<Text>::default();
-        if let Some(own) = Rc::get_mut(&mut own) {
+        let own = filled_in_place(|own: &mut Text| {
             if len > size_of::<CompactString>() {
                 own.text = CompactString::with_capacity(len);
             }
             write(&mut own.text);
             debug_assert_eq!(own.text.len(), len);
             own.chars = count_chars(&own.text);
-        }
+        });
         Ok(Self::Str(Origin::NONE, own))
     }
 

@@ -18,7 +18,11 @@ impl Lowerer<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Result<Expr> {
         self.cost += 1;
         let span = span_of(expr);
-        self.expr_kind(expr, span).map(|kind| self.node(kind, span))
+        let mut lowered = self.expr_kind(expr, span).map(|kind| self.node(kind, span))?;
+        if lowered.is_derivation(&self.statics) {
+            lowered.form = Form::Derived(self.site());
+        }
+        Ok(lowered)
     }
 
     fn expr_kind(&mut self, expr: &ast::Expr, span: Span) -> Result<ExprKind> {

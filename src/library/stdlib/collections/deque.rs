@@ -126,9 +126,13 @@ impl Deque {
         })
     }
 
-    fn to_list(&self, vm: &mut Vm) -> Result<Value> {
+    fn to_items(&self, vm: &mut Vm) -> Result<Items> {
         vm.charge(self.size() / 2)?;
-        Value::list(Items::from_exact(self.items.borrow().iter().cloned())?)
+        Ok(Items::from_exact(self.items.borrow().iter().cloned())?)
+    }
+
+    fn to_list(&self, vm: &mut Vm) -> Result<Value> {
+        Value::list(self.to_items(vm)?)
     }
 
     fn alike(&self, vm: &mut Vm, this: &Value, items: Value) -> Result<Value> {
@@ -250,6 +254,10 @@ impl Object for Deque {
             vm.write_items(out, "(", &[items], &format!("{limit})"))
         })
         .map(Some)
+    }
+
+    fn snapshot(&self, vm: &mut Vm) -> Hook<Items> {
+        self.to_items(vm).map(Some)
     }
 
     fn to_result(&self, vm: &mut Vm, _: &Value) -> Hook<Value> {

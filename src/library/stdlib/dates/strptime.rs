@@ -77,6 +77,42 @@ fn take_field(text: &mut Cursor, field: &Field, limit: usize) -> Option<(i64, us
     Some((i64::from(number) * if field.part == Part::Fraction { LAST_PLACE[width] } else { 1 }, width))
 }
 
+/// Takes the leading pieces that the text has as `strftime` writes them, which is mostly all, and returns the others.
+#[inline(always)]
+fn take_as_written<'a>(mut pieces: &'a [Piece], text: &mut Cursor, fields: &mut Fields) -> &'a [Piece] {
+    let mut rest = text.0.as_bytes();
+    while let [piece, later @ ..] = pieces {
+        rest = match (piece, rest) {
+            (Piece::Literal(c), [byte, rest @ ..]) if c.is_ascii() && *c as u8 == *byte => rest,
+            (Piece::Spaces, [b' ', rest @ ..]) if rest.first().is_some_and(u8::is_ascii_digit) => rest,
+            (Piece::Field(field @ Field { digits: Some(digits), may_give_back: false, .. }), _)
+                if let Some((number, rest)) = at_full_width(rest, digits.most)
+                    && (digits.lowest..=digits.highest).contains(&number) =>
+            {
+                fields.set(field, number.into());
+                rest
+            }
+            _ => break,
+        };
+        pieces = later;
+    }
+    text.0 = &text.0[text.0.len() - rest.len()..];
+    pieces
+}
+
+#[inline(always)]
+fn at_full_width(text: &[u8], width: u8) -> Option<(u32, &[u8])> {
+    let pair = |digits: [u8; 2]| match digits.map(|digit| u32::from(digit.wrapping_sub(b'0'))) {
+        [tens @ ..10, ones @ ..10] => Some(10 * tens + ones),
+        _ => None,
+    };
+    match (width, text) {
+        (2, [a, b, rest @ ..]) => Some((pair([*a, *b])?, rest)),
+        (4, [a, b, c, d, rest @ ..]) => Some((100 * pair([*a, *b])? + pair([*c, *d])?, rest)),
+        _ => None,
+    }
+}
+
 /// What is left of the text after the first way to match. `fields` gains what was read.
 fn matched<'a>(vm: &mut Vm, pieces: &[Piece], mut text: Cursor<'a>, fields: &mut Fields) -> Hook<&'a str> {
     let mut pieces = pieces.iter();
@@ -189,7 +225,8 @@ impl Fields {
 pub(crate) fn moment(vm: &mut Vm, text: &str, format: &str) -> Result<Moment> {
     vm.charge(12 + format.len())?;
     let (pieces, mut fields) = (layout::pieces_of(vm, format)?, Fields::default());
-    match matched(vm, &pieces, Cursor(text), &mut fields)? {
+    let mut rest = Cursor(text);
+    match matched(vm, take_as_written(&pieces, &mut rest, &mut fields), rest, &mut fields)? {
         Some("") => {}
         Some(left) => return Err(Error::value_error(format!("unconverted data remains: {left}"))),
         None if text.chars().any(|c| !c.is_ascii() && unicode::is_decimal(c)) => {

@@ -328,6 +328,13 @@ impl Value {
         }
     }
 
+    /// Whether both are handles to one text of an input, which takes no look at the document.
+    #[inline(always)]
+    pub(super) fn is_same_input_text(&self, other: &Self) -> bool {
+        let (Self::InputStr(a, _, page), Self::InputStr(b, _, other_page)) = (self, other) else { return false };
+        (a.0, a.1) == (b.0, b.1) && Rc::ptr_eq(page, other_page)
+    }
+
     /// For an object of an input that the script has not written to, a number that all with the same keys share.
     #[cfg(feature = "science")]
     pub(crate) fn record_shape(&self) -> Option<u32> {

@@ -114,7 +114,7 @@ impl<'a> Record<'a> {
 
     /// The same for a key that no site has cached.
     #[inline(never)]
-    pub(in crate::runtime::value) fn read_key_quickly(self, key: &Value, out: &mut Value) -> bool {
+    pub(in crate::runtime) fn read_key_quickly(self, key: &Value, out: &mut Value) -> bool {
         let document = self.page.document();
         if let Some(key) = key.text_bytes()
             && key.len() < BYTES_PER_STEP
