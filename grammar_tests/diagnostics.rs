@@ -35,7 +35,7 @@ fn faults_in_the_tokens_are_worded_as_by_cpython() {
 #[test]
 #[cfg(feature = "science")]
 fn what_pandas_would_answer_otherwise_is_refused() {
-    let setup = "import pandas as pd\nframe = pd.DataFrame({'a': [1, 2], 'b': [3, 4], 'c': [5, 6]})\n\
+    let setup = "import numpy as np, pandas as pd\nframe = pd.DataFrame({'a': [1, 2], 'b': [3, 4], 'c': [5, 6]})\n\
         times = pd.Series(pd.to_datetime(['2025-01-01', '2025-01-03']))\n";
     for call in [
         "frame.pivot_table('c', ['a', 'b'], dropna=False)",
@@ -43,6 +43,15 @@ fn what_pandas_would_answer_otherwise_is_refused() {
         "times.values.astype(str)",
         "times.diff().values.astype(float)",
         "times.to_numpy().astype(int)",
+        "times.astype(bool)",
+        "times.corr(frame.a)",
+        "frame.a.where(frame.a > 1, pd.NaT)",
+        "frame.a % (frame.a > 1)",
+        "1 // (frame.a - 1).astype('Int64')",
+        "np.cumsum(frame.a.astype('Int64'))",
+        "(frame.a > 1).groupby(frame.b).diff()",
+        "pd.Series([[1], [1]]).value_counts()",
+        "pd.Series([{}, {}]).duplicated()",
     ] {
         let report = puffadder::Interpreter::new().run(&format!("{setup}{call}"));
         assert_eq!(report.error().map(|error| error.kind()), Some(puffadder::ErrorKind::Unsupported), "{call}");

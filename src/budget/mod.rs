@@ -25,6 +25,9 @@ pub(crate) enum Limit {
     HostBytes,
 }
 
+/// Python's limit on converting between `int` and decimal text, which is quadratic.
+pub(crate) const MAX_INT_DIGITS: usize = 4300;
+
 /// The steps for a lookup in a hash table of this many entries. In a large one it waits for main memory.
 #[inline(always)]
 pub(crate) const fn steps_to_look_up(entries: usize) -> usize {

@@ -108,3 +108,6 @@ n.map(str).tolist(), n.map(lambda v: v), n.apply(lambda v: 0.5), n.map({2: 7}), 
 n == None, n != np.nan, n == pd.NA, df.groupby(flags.shift(-2), dropna=False).size(), pd.cut(df.x, 2).agg(["min", "max"])
 pd.Series(pd.to_datetime(["2024-01-01", None])).fillna(""), pd.Series(pd.to_datetime(["2024-01-01", None])).fillna("-")
 pd.cut(df.x, [1, 3, 5]).tolist(), pd.cut(df.x, [1, 3, 5]).astype(str), pd.cut(df.x, [0, 3, 6]).astype(str), n.apply(lambda v: None if pd.isna(v) else 1)
+np.isnan(n), np.sign(n), np.maximum(n, 0), np.logical_and(df.f, n), np.power(n, 0), 1 ** n, n & df.f, df.f | n
+n.value_counts(dropna=False, sort=False), flags.astype("boolean").diff(), flags.astype("boolean") + df.f, np.isnan(flags.astype("boolean"))
+np.floor_divide(df.x, df.j - 1), np.bitwise_and(df.x, df.f), np.greater(flags, 0), np.divmod(s, 2), np.isnan(s.index), np.less(s.index, 3)

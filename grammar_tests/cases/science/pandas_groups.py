@@ -61,3 +61,7 @@ pd.DataFrame({"g": ["a", "a", "b", "b", None, "c"], "v": list("zyxzwy")}).groupb
 pd.DataFrame({"g": list("aabbcc"), "v": ["z", "y", None, "z", "w", "x"], "n": range(6)}).set_index(["g", "v"]).n.head(4).unstack()
 [df.to_string(justify=side, col_space=9) for side in ("left", "center")]
 np.diff(pd.to_datetime(["2024-01-01", "2024-01-05", "2024-02-01"]).values) / np.timedelta64(1, "D")
+[df.pivot_table("y", "k", "x", how, fill_value=0, margins=True) for how in ("sum", "count")], df[:0].pivot_table("y", "k", "t", margins=True), pd.crosstab(df.k[:0], df.t[:0], margins=True)
+[dated.groupby(pd.Grouper(key="d", freq="MS")).x.sum() for dated in [df.assign(d=pd.to_datetime(["2025-01-31", None, "2025-03-01"] * 2))]]
+df.set_axis(pd.to_datetime(["2025-01-31", None, "2025-03-01"] * 2)).x.resample("MS").sum()
+[column.str.cat(df.t, sep="-") for column in (df.c, df.k, df.k.astype("string"), df.k.astype(object))]

@@ -6,9 +6,9 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
+use crate::budget::MAX_INT_DIGITS;
 use crate::runtime::ops::floats;
 use crate::runtime::prelude::*;
-use crate::runtime::text::numbers::MAX_INT_DIGITS;
 use crate::runtime::text::unicode;
 
 pub(super) static BOOL: Table = Table {

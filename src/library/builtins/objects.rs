@@ -45,7 +45,7 @@ pub(super) static EXCEPTION: Table = Table {
         C "add_note(self, note, /)" => add_note, Itself;
     }],
     operators: "",
-    lacks: "__traceback__ with_traceback errno filename name obj strerror",
+    lacks: "__traceback__ with_traceback errno filename lineno msg name obj offset strerror",
 };
 
 pub(super) static GENERATOR: Table = Table {

@@ -59,9 +59,9 @@ pub(super) static MODULES: &[&Module] = &[
 mod prelude {
     pub(super) use super::columns::{
         Column, DType, Data, Layout, Origins, Shape, charge_pass, checked_size, gather, generate, positions_where,
-        shape_text,
+        refuse, shape_text,
     };
-    pub(super) use super::numpy::{Array, Axes, Floats, Size, refuse};
+    pub(super) use super::numpy::{Array, Axes, Floats, Size};
     pub(super) use crate::runtime::native::FromArg;
     pub(super) use crate::runtime::prelude::*;
 }

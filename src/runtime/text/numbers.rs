@@ -3,11 +3,9 @@
 use compact_str::{CompactString, ToCompactString, format_compact};
 
 use super::spec::{Number, Spec};
+use crate::budget::MAX_INT_DIGITS;
 use crate::runtime::ops::floats;
 use crate::runtime::prelude::*;
-
-/// Python's limit on converting between `int` and decimal text, which is quadratic.
-pub(crate) const MAX_INT_DIGITS: usize = 4300;
 
 /// No float has more digits than this after the point, so the rest are zeros.
 const EXACT_PLACES: usize = 1100;

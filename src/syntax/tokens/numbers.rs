@@ -4,10 +4,8 @@ use num_bigint::BigInt;
 use rustpython_parser::Tok;
 
 use super::{Lexer, is_in_name};
+use crate::budget::MAX_INT_DIGITS;
 use crate::syntax::{Refusal, Result};
-
-/// Python's limit on decimal integer literals, whose conversion is quadratic.
-const MAX_INT_DIGITS: usize = 4300;
 
 /// These may follow a number with no blank between, as in `1if x else 2`.
 const MAY_FOLLOW: [&str; 8] = ["and", "else", "for", "if", "in", "is", "not", "or"];

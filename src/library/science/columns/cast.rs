@@ -3,13 +3,12 @@
 use std::rc::Rc;
 
 use super::faults::{self, Fault};
-use super::{Column, DType, Data, Element, Origins, Shared, gather, generate};
+use super::{Column, DType, Data, Element, Origins, Shared, gather, generate, refuse};
 use crate::runtime::prelude::*;
 
 /// An array of times may stand for one of numpy's `datetime64`, which casts by other rules.
 pub(crate) fn refuse_cast_of_times() -> Error {
-    Error::unsupported("this cast of an array of times")
-        .with_hint(Some("Convert the series, with `astype` or through `.dt`.".into()))
+    refuse("this cast of an array of times", "Convert the series, with `astype` or through `.dt`.")
 }
 
 /// A Python value as the plain value that a column of `dtype` stores for it.

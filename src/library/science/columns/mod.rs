@@ -50,6 +50,11 @@ pub(crate) struct Column {
     pub(crate) origins: Origins,
 }
 
+/// Refuses something by name, with the nearest thing that works.
+pub(crate) fn refuse(what: impl std::fmt::Display, instead: &str) -> Error {
+    Error::unsupported(what).with_hint(Some(instead.into()))
+}
+
 /// Charges for one simple pass over `len` elements.
 pub(crate) fn charge_pass(vm: &mut Vm, len: usize) -> Result<()> {
     vm.charge(STEPS_PER_PASS + len / ELEMENTS_PER_STEP)

@@ -6,11 +6,6 @@ use super::AXIS_ERROR;
 use crate::library::science::columns::MAX_DIMENSIONS;
 use crate::library::science::prelude::*;
 
-/// Refuses something by name, with the nearest thing that works.
-pub(crate) fn refuse(what: impl std::fmt::Display, instead: &str) -> Error {
-    Error::unsupported(what).with_hint(Some(instead.into()))
-}
-
 pub(crate) fn axis_index(axis: i64, ndim: usize) -> Result<usize> {
     let index = usize::try_from(if axis < 0 { axis + ndim as i64 } else { axis });
     index

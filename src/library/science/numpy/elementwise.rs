@@ -2,6 +2,7 @@
 
 use super::operators::{operands, store_output};
 use super::ufuncs::{MAXIMUM, MINIMUM};
+use crate::library::science::pandas::is_pandas;
 use crate::library::science::prelude::*;
 
 functions_and_methods! {
@@ -23,7 +24,10 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// A copy with NaN as zero and infinities as the largest floats, or as other numbers.
     "nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None)" => nan_to_num;
     /// The floored quotient and the remainder.
-    "divmod(x1, x2, /)" => |vm: &mut Vm, a: &Value, b: &Value| super::operators::binary(vm, BinaryOp::DivMod, a, b);
+    "divmod(x1, x2, /)" => |vm: &mut Vm, a: &Value, b: &Value| match is_pandas(a) || is_pandas(b) {
+        true => vm.binary(BinaryOp::DivMod, a, b),
+        false => super::operators::binary(vm, BinaryOp::DivMod, a, b),
+    };
     /// The same values, since no dtype is complex.
     "real(val)" => |vm: &mut Vm, array: Array| array.into_result(vm);
 };

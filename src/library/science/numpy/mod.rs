@@ -34,7 +34,7 @@ mod triangles;
 mod ufuncs;
 
 use super::prelude::*;
-pub(crate) use arguments::{Axes, Size, refuse};
+pub(crate) use arguments::{Axes, Size};
 pub(crate) use array::Array;
 pub(crate) use dtypes::Descriptor;
 pub(crate) use floats::{Floats, bool_scalar, float_scalar, int_scalar};

@@ -6,6 +6,7 @@ use super::operators::{check_output, operands, store_output};
 use super::reductions;
 use crate::library::science::columns::binary::Binary;
 use crate::library::science::columns::unary::Unary;
+use crate::library::science::pandas::{Operation, element_wise};
 use crate::library::science::prelude::*;
 use BinaryOp::*;
 use Comparison::*;
@@ -294,9 +295,13 @@ fn call(
 ) -> Result<Value> {
     let arity = 1 + usize::from(matches!(ufunc.kernel, Kernel::Binary(_)));
     let on_arrays = |vm: &mut Vm, arrays: &[Value]| call_on_arrays(vm, ufunc, arrays, None, mask, dtype);
-    match (out.is_none() && args.len() == arity)
-        .then(|| crate::library::science::pandas::element_wise(vm, args, on_arrays))
-    {
+    let operator = match ufunc.kernel {
+        _ if dtype.is_some() || !matches!(mask, Value::Bool(_, true)) => None,
+        Kernel::Binary(Binary::Operator(op)) => Some(Operation::Arithmetic(op)),
+        Kernel::Binary(Binary::Compare(op)) => Some(Operation::Compare(op)),
+        _ => None,
+    };
+    match (out.is_none() && args.len() == arity).then(|| element_wise(vm, args, operator, on_arrays)) {
         Some(labelled) if !matches!(labelled, Ok(None)) => labelled.map(|result| result.unwrap_or(Value::NONE)),
         _ => call_on_arrays(vm, ufunc, args, out, mask, dtype),
     }

@@ -2,7 +2,7 @@
 
 use super::construction;
 use super::grouping::function_name;
-use super::na::NotAvailable;
+use super::na::is_na;
 use super::prelude::*;
 
 pub(super) static METHODS: &[Native] = array_natives! {
@@ -74,7 +74,7 @@ impl Cells {
     fn as_nullable(&self, vm: &mut Vm, results: Self) -> Result<Self> {
         let present = positions_where(vm, results.len(), |at| !results.is_missing(at))?;
         let mut kind = results.take(vm, &present)?.inferred(vm)?.kind;
-        let is_nan_or_none = |cell: &Value| is_missing(cell) && cell.downcast::<NotAvailable>().is_none();
+        let is_nan_or_none = |cell: &Value| is_missing(cell) && !is_na(cell);
         if kind.is_integer() && results.values().iter().any(is_nan_or_none) {
             kind = Kind::Float;
         }

@@ -90,7 +90,15 @@ pub(super) fn tally(vm: &mut Vm, cells: &Cells, drops_missing: bool) -> Result<S
             Grouping { sorts: true, observed: false, drops_missing }.divide(vm, &Index::unnamed(cells.clone())?)?;
         (Groups::from_codes(vm, &codes, labels.len())?, labels.cells(vm)?)
     } else {
-        let factors = Factors::of(vm, cells, !drops_missing)?;
+        let mut factors = Factors::of(vm, cells, !drops_missing)?;
+        // Nullable numbers count their gaps last.
+        if cells.kind.is_masked() && cells.kind.is_numeric() {
+            let mut order = gather(vm, 0..factors.count())?;
+            if let Some(gap) = factors.firsts.iter().position(|&at| cells.is_missing(at)) {
+                order[gap..].rotate_left(1);
+            }
+            factors = factors.reordered(vm, &order)?;
+        }
         (factors.groups(vm)?, cells.take(vm, &factors.firsts)?)
     };
     let counts = Reduction::Size.apply(vm, cells, &groups)?;

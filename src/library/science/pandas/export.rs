@@ -109,7 +109,7 @@ fn tuples(vm: &mut Vm, frame: Frame, has_index: bool, name: Option<&Value>) -> R
 /// A cell as `to_dict` gives it: nothing of numpy's, and `None` for `pd.NA`.
 fn native(vm: &mut Vm, cells: &Cells, at: usize) -> Result<Value> {
     let cell = cells.get(vm, at)?;
-    let bare = if cell.downcast::<super::na::NotAvailable>().is_some() { Value::NONE } else { plain(&cell).clone() };
+    let bare = if super::na::is_na(&cell) { Value::NONE } else { plain(&cell).clone() };
     Ok(bare.with_origin(cell.origin()))
 }
 

@@ -136,5 +136,6 @@ pub(super) static TYPING: Module = Module {
 pub(super) use arguments::is_pandas;
 pub(super) use dtypes::TYPES;
 pub(super) use errors::MODULE as ERRORS;
+pub(super) use kernels::Operation;
 pub(super) use numpy_calls::{Deferring, as_array, element_wise};
 pub(super) use time::{OFFSETS, TSERIES};

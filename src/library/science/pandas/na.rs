@@ -5,18 +5,19 @@ use crate::runtime::value::Side;
 
 static NA_TYPE: NativeType = NativeType::new("pandas.api.typing", "NAType", &Table::EMPTY);
 
-pub(crate) struct NotAvailable;
+struct NotAvailable;
 
 pub(crate) fn value(vm: &mut Vm) -> Result<Value> {
     vm.constant(std::ptr::from_ref(&NA_TYPE).addr(), |_| Value::object(NotAvailable))
 }
 
+pub(crate) fn is_na(value: &Value) -> bool {
+    value.downcast::<NotAvailable>().is_some()
+}
+
 fn absorbs(other: &Value) -> bool {
     let other = plain(other);
-    other.as_int().is_some()
-        || other.as_float().is_some()
-        || other.as_str().is_some()
-        || other.downcast::<NotAvailable>().is_some()
+    other.as_int().is_some() || other.as_float().is_some() || other.as_str().is_some() || is_na(other)
 }
 
 impl Object for NotAvailable {

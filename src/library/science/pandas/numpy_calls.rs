@@ -13,10 +13,11 @@ pub(crate) fn as_array(vm: &mut Vm, value: &Value) -> Hook<Array> {
 }
 
 /// Calls an element-wise function of one or two operands, column by column, and keeps the labels.
-/// `None` if no operand has any.
+/// `None` if no operand has any. A function that is an `operator` follows pandas' rules for that.
 pub(crate) fn element_wise(
     vm: &mut Vm,
     operands: &[Value],
+    operator: Option<Operation>,
     mut call: impl FnMut(&mut Vm, &[Value]) -> Result<Value>,
 ) -> Hook<Value> {
     let is_labelled = |value: &Value| Frame::of(value).is_some() || Index::of(value).is_some();
@@ -36,23 +37,33 @@ pub(crate) fn element_wise(
             if own.kind.time().is_some() {
                 return Err(refuse("this function of numpy on times", "Use the methods of the series."));
             }
-            let mut arrays = [own.to_array(vm)?.into_value(vm)?, other.to_array(vm)?.into_value(vm)?];
+            if let Some(operator) = operator {
+                let (a, b) = if first == 0 { (own, other) } else { (other, own) };
+                return operator.apply(vm, a, b);
+            }
+            let mut arrays = [unmasked_array(vm, own)?, unmasked_array(vm, other)?];
             arrays.swap(0, first);
             let cells = call(vm, &arrays[..operands.len()]).and_then(|result| cells_of(vm, &result))?;
-            if own.kind.is_masked() && (!cells.kind.is_bool() || !own.has_missing()) {
-                cells.cast(vm, &cells.kind.masked())
-            } else {
-                Ok(cells)
-            }
+            cells.masked_like(vm, [own, other])
         })?;
     match index {
-        Some(index) if !result.cells[0].kind.is_bool() => {
+        Some(index) if !matches!(operator, Some(Operation::Compare(_))) => {
             Index::new(result.cells[0].clone(), index.name())?.into_value(vm)
         }
         Some(_) => result.cells[0].clone().into_value(vm),
         None => result.into_value(vm),
     }
     .map(Some)
+}
+
+/// The cells as numpy is given them. Nullable integers and booleans keep their type, with a harmless 1 in each gap.
+fn unmasked_array(vm: &mut Vm, cells: &Cells) -> Result<Value> {
+    if !matches!(cells.kind, Kind::MaskedInt(_) | Kind::MaskedBool) {
+        return cells.to_array(vm)?.into_value(vm);
+    }
+    let filled = cells.ints().iter().map(|&int| if int == MISSING { 1 } else { int });
+    let filled = Cells::collect(vm, filled, cells.origins().clone())?;
+    filled.cast(vm, &cells.kind.unmasked())?.to_array(vm)?.into_value(vm)
 }
 
 /// The body of a function of numpy that hands a series or a frame to its own method of this name.
@@ -98,6 +109,12 @@ fn defer(vm: &mut Vm, name: &str, slots: &Slots) -> Hook<Value> {
     else {
         return Ok(None);
     };
+    // numpy's own are used for these, and there a gap spoils all that follows it.
+    if name.starts_with("cum")
+        && Frame::of(receiver).is_some_and(|frame| frame.cells.iter().any(|cells| cells.kind.is_masked()))
+    {
+        return Err(refuse(format_args!("`np.{name}` of a nullable column"), "Use the method of the series."));
+    }
     let mut keywords = Vec::new();
     for (parameter, value) in arguments {
         match (parameter, value) {

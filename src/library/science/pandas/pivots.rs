@@ -69,7 +69,7 @@ impl Pivot<'_> {
         if let Some(fill) = self.fill.map(|fill| Cells::single(vm, fill)).transpose()? {
             table = table.map(vm, |vm, cells| cells.filled(vm, &fill))?;
         }
-        if let Some(label) = self.margins {
+        if let Some(label) = self.margins.filter(|_| table.len() + table.width() > 0) {
             if self.depth == 0 || long.is_series {
                 return Err(refuse(
                     "`margins` without `index`, or with `aggfunc='size'`,",
@@ -115,7 +115,10 @@ impl Pivot<'_> {
             let places =
                 table.columns.without_levels(&numbers).and_then(|labels| of_columns.index.positions_of(vm, &labels))?;
             for (at, &source) in sources.iter().enumerate() {
-                let total = of_columns.cells[source].take(vm, &places[at..=at])?;
+                let total = match self.fill {
+                    Some(fill) if places[at] == ABSENT => Cells::single(vm, fill)?,
+                    _ => of_columns.cells[source].take(vm, &places[at..=at])?,
+                };
                 cells.push(with_total(vm, &table.cells[at], total)?)?;
                 if sources.get(at + 1) != Some(&source) {
                     let mut parts = try_map(vm, &table.columns.levels[..outer], |vm, level| level.cells.get(vm, at))?;

@@ -50,6 +50,9 @@ impl Relation {
 
     /// One cell, which cites the rows in which both columns have one.
     fn of(self, vm: &mut Vm, a: &Cells, b: &Cells, least: Option<i64>, is_of_matrix: bool) -> Result<Cells> {
+        if a.kind.time().or(b.kind.time()).is_some() {
+            return Err(refuse("a correlation or covariance of times", "Convert them with `astype(\"int64\")`."));
+        }
         let rows = positions_where(vm, a.len(), |at| !a.is_missing(at) && !b.is_missing(at))?;
         let [mut a, mut b] = [a.take(vm, &rows)?.cast(vm, &Kind::Float)?, b.take(vm, &rows)?.cast(vm, &Kind::Float)?];
         let (first, second) = (a.column.cited(vm), b.column.cited(vm));

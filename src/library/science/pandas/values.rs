@@ -119,18 +119,18 @@ impl Cells {
         let values = &listed_if_iterator(vm, values)?;
         let wanted = cells_of(vm, values)?.decoded(vm)?;
         let mut places = self.decoded(vm)?.positions_in(vm, &wanted)?;
-        if self.has_missing() {
+        // Only text, categories and times take one kind of missing value for another.
+        let takes_any = self.kind.is_text()
+            || self.kind.categories().is_some()
+            || self.kind.time().is_some() && wanted.kind.time().is_some();
+        if !takes_any && self.has_missing() {
             let mut gaps = Items::new();
             for item in vm.collect(values)?.iter().filter(|item| is_missing(item)) {
                 if !gaps.iter().any(|known| is_same_gap(known, item)) {
                     gaps.push(item.clone())?;
                 }
             }
-            // Only text, categories and times take one kind of missing value for another.
-            let takes_any = self.kind.is_text()
-                || self.kind.categories().is_some()
-                || self.kind.time().is_some() && wanted.kind.time().is_some();
-            for at in (0..self.len()).filter(|&at| !takes_any && self.is_missing(at)) {
+            for at in (0..self.len()).filter(|&at| self.is_missing(at)) {
                 let own = self.get(vm, at)?;
                 if !gaps.iter().any(|gap| is_same_gap(gap, &own)) {
                     places[at] = ABSENT;

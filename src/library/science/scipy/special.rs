@@ -109,7 +109,8 @@ fn labelled_map(
         let floats = arrays.iter().map(|array| Floats::from_value(vm, array)).collect::<Result<Vec<_>>>()?;
         map(vm, &floats.iter().collect::<Vec<_>>(), function)
     };
-    crate::library::science::pandas::element_wise(vm, operands, on_arrays)?.map_or_else(|| on_arrays(vm, operands), Ok)
+    crate::library::science::pandas::element_wise(vm, operands, None, on_arrays)?
+        .map_or_else(|| on_arrays(vm, operands), Ok)
 }
 
 fn map(vm: &mut Vm, operands: &[&Floats], function: &dyn Fn(&mut Steps, &[f64]) -> Result<f64>) -> Result<Value> {

@@ -17,7 +17,10 @@ pub(super) static METHODS: &[Native] = array_natives! {
     /// The cell `periods` before, within each group.
     "shift(self, periods=1, *, fill_value=None)" => |vm: &mut Vm, this: &GroupBy, Periods(periods), fill: Option<&Value>| this.frame.map(vm, |vm, cells| cells.shifted(vm, &this.groups, periods, fill));
     /// Each cell less the one `periods` before, within each group.
-    "diff(self, periods=1)" => |vm: &mut Vm, this: &GroupBy, periods| this.frame.map(vm, |vm, cells| cells.differences(vm, &this.groups, periods));
+    "diff(self, periods=1)" => |vm: &mut Vm, this: &GroupBy, periods| this.frame.map(vm, |vm, cells| match cells.kind.is_bool() {
+        true => Err(refuse("`diff` of booleans in groups", "Convert them with `astype(int)`.")),
+        false => cells.differences(vm, &this.groups, periods),
+    });
     /// The relative change within each group.
     "pct_change(self, periods=1, fill_method=None)" => |vm: &mut Vm, this: &GroupBy, periods, fill| {
         reductions::no_fill_method(fill).and_then(|()| this.frame.map(vm, |vm, cells| cells.relative_changes(vm, &this.groups, periods)))

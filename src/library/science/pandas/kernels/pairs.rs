@@ -1,7 +1,7 @@
 //! Operators on two columns. Either may be a single cell that stands for all.
 
 use crate::library::science::columns::binary::loops;
-use crate::library::science::pandas::na::NotAvailable;
+use crate::library::science::pandas::na::is_na;
 use crate::library::science::pandas::prelude::*;
 use BinaryOp::*;
 
@@ -49,7 +49,7 @@ impl Operation {
                     && a.kind.is_numeric()
                     && b.len() == 1
                     && !b.kind.is_masked()
-                    && b.get(vm, 0)?.downcast::<NotAvailable>().is_none();
+                    && !is_na(&b.get(vm, 0)?);
                 Pair { b: if is_value { a } else { b }, ..pair }.masked(vm, flags)?
             }
             Self::Arithmetic(op @ (BitAnd | BitOr | BitXor)) => pair.logical(vm, op)?,
@@ -58,6 +58,19 @@ impl Operation {
         let [a, b] =
             [a, b].map(|cells| if cells.len() == 1 { cells.origins().at(0).into() } else { cells.origins().clone() });
         Ok(cells.citing(a.join(vm, &b, pair.len)?))
+    }
+}
+
+impl Cells {
+    /// If an operand that this was computed from is of a nullable number, so is this, and it has that operand's gaps.
+    pub(crate) fn masked_like(self, vm: &mut Vm, operands: [&Self; 2]) -> Result<Self> {
+        let mut nullable = operands.into_iter().filter(|cells| cells.kind.is_masked() && cells.kind.is_numeric());
+        nullable.try_fold(self, |result, operand| {
+            let rows =
+                (0..result.len()).map(|at| if operand.is_missing(within(operand.len(), at)) { ABSENT } else { at });
+            let rows = gather(vm, rows)?;
+            Ok(result.cast(vm, &result.kind.masked())?.take(vm, &rows)?.citing(result.origins().clone()))
+        })
     }
 }
 
@@ -205,7 +218,7 @@ impl Pair<'_> {
                 vm.binary(op, &a, &b).and_then(|result| vm.truth(&result))
             }
         });
-        Ok(Cells::of(flags?, Origin::NONE))
+        Cells::of(flags?, Origin::NONE).masked_like(vm, [self.a, self.b])
     }
 
     fn arithmetic(&self, vm: &mut Vm, op: BinaryOp) -> Result<Cells> {
@@ -246,8 +259,8 @@ impl Pair<'_> {
     fn numeric(&self, vm: &mut Vm, op: BinaryOp) -> Result<Cells> {
         if self.both(Kind::is_bool) {
             return match op {
-                Add => self.logical(vm, BitOr),
-                Multiply => self.logical(vm, BitAnd),
+                Add => self.logical(vm, BitOr)?.masked_like(vm, [self.a, self.b]),
+                Multiply => self.logical(vm, BitAnd)?.masked_like(vm, [self.a, self.b]),
                 Subtract => Err(Error::type_error(
                     "numpy boolean subtract, the `-` operator, is not supported, use the bitwise_xor, the `^` operator, or the logical_xor function instead.",
                 )),
@@ -264,11 +277,22 @@ impl Pair<'_> {
             if op == Power && b.iter().any(|&exponent| exponent < 0 && !(is_masked && exponent == MISSING)) {
                 return Err(Error::value_error("Integers to negative integer powers are not allowed."));
             }
-            if is_masked || !matches!(op, FloorDivide | Modulo) || !b.contains(&0) {
+            let divides_by_zero = matches!(op, FloorDivide | Modulo) && b.contains(&0);
+            // pandas gives 0 for some of these, and an infinity or a gap for others.
+            if divides_by_zero && !matches!(self.a.kind, Kind::MaskedInt(_)) && (is_masked || self.b.kind.is_bool()) {
+                return Err(refuse("this integer division by zero", "Convert the divisor with `astype(float)`."));
+            }
+            if is_masked || !divides_by_zero {
                 let bits = |cells: &Cells| if let Kind::Int(bits) = cells.kind { bits } else { 8 };
                 let kind = if is_masked { Kind::INT } else { Kind::Int(bits(self.a).max(bits(self.b))) };
                 let ints = Cells::of(zip(vm, &a, &b, combine)?, Origin::NONE).cast(vm, &kind)?;
-                return self.masked(vm, ints);
+                let result = self.masked(vm, ints)?;
+                if op != Power || !is_masked {
+                    return Ok(result);
+                }
+                // These powers are 1 whatever the missing operand would be.
+                let (is_one, one) = (zip(vm, &a, &b, |a, b| a == 1 || b == 0)?, Cells::single(vm, &Value::int(1))?);
+                return result.replaced(vm, &is_one, &one);
             }
         }
         let (a, b) = (self.a.floats(vm)?, self.b.floats(vm)?);

@@ -128,7 +128,8 @@ impl Cells {
     pub(crate) fn differences(&self, vm: &mut Vm, groups: &Groups, periods: i64) -> Result<Self> {
         let earlier = self.shifted(vm, groups, periods, None)?;
         if self.kind != Kind::Bool {
-            return Operation::Arithmetic(BinaryOp::Subtract).apply(vm, self, &earlier);
+            let op = if self.kind == Kind::MaskedBool { BinaryOp::BitXor } else { BinaryOp::Subtract };
+            return Operation::Arithmetic(op).apply(vm, self, &earlier);
         }
         let (gaps, nan) = (earlier.missing_flags(vm)?, Self::single(vm, &Value::float(f64::NAN))?);
         Operation::Compare(Comparison::NotEqual).apply(vm, self, &earlier)?.replaced(vm, &gaps, &nan)

@@ -33,6 +33,9 @@ impl Cells {
             {
                 Self { kind: Kind::category(shown.labels.cast(vm, kind)?, false), ..self.clone() }.decoded(vm)
             }
+            (Kind::Category(_) | Kind::Time(_), Kind::Bool) if self.kind.time().is_some() || self.has_missing() => {
+                Err(refuse("`astype(bool)` of times, or of categories with gaps", "Use `notna()`."))
+            }
             (Kind::Category(_), _) => self.decoded(vm)?.cast(vm, kind),
             (Kind::Object, Kind::Time(target)) if let Some(ticks) = self.ticks(vm, target)? => Ok(ticks),
             (Kind::Time(_), _) | (_, Kind::Time(_)) => time::cast(vm, self, kind),
@@ -131,6 +134,9 @@ impl Cells {
 
     /// This column and `incoming` in one kind: its own if they fit it, and otherwise a wider one.
     pub(crate) fn widened_for(&self, vm: &mut Vm, incoming: &Self) -> Result<[Self; 2]> {
+        if self.kind.is_number() && incoming.len() > 0 && time::is_nat(&incoming.get(vm, 0)?) {
+            return Err(refuse("`NaT` in a column of numbers", "Use `np.nan`, or convert the column first."));
+        }
         if let Some(fitted) = incoming.fitted(vm, &self.kind)? {
             return Ok([self.clone(), fitted]);
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::library::science::columns::{Element, Shared};
 use crate::library::science::numpy::Scalar;
 use crate::library::science::pandas::intervals::Interval;
-use crate::library::science::pandas::na::{self, NotAvailable};
+use crate::library::science::pandas::na::{self, is_na};
 use crate::library::science::pandas::prelude::*;
 
 /// A missing cell of a kind that is stored as integers, other than [`Kind::Int`].
@@ -32,11 +32,7 @@ pub(crate) fn is_missing(value: &Value) -> bool {
     match value {
         Value::None(_) => true,
         Value::Float(_, float) => float.is_nan(),
-        Value::Object(..) => {
-            value.as_float().is_some_and(f64::is_nan)
-                || value.downcast::<NotAvailable>().is_some()
-                || time::is_nat(value)
-        }
+        Value::Object(..) => value.as_float().is_some_and(f64::is_nan) || is_na(value) || time::is_nat(value),
         _ => false,
     }
 }

@@ -70,6 +70,13 @@ impl Factors {
                 }
                 return Ok(missing);
             }
+            // Some of pandas' methods take these and others raise, so an exception here could be caught in error.
+            if matches!(value, Value::List(..)) || value.as_exact_dict().is_some() {
+                return Err(refuse(
+                    "sorting, counting or matching cells that hold lists or dicts",
+                    "Give each item a row with `explode`, or convert the cells with `map(tuple)` or `astype(str)`.",
+                ));
+            }
             let hash = hasher.hash_one(vm.hash(value)?);
             for &(_, code) in known.iter_hash(hash).filter(|entry| entry.0 == hash) {
                 vm.charge(2)?;

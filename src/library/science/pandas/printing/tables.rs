@@ -239,10 +239,12 @@ impl Style {
             if names_rows && self.has_header {
                 lines.push(blank()?)?;
             }
-            let (least, texts) =
+            let (least, mut texts) =
                 (widest(&lines).max(self.least_width), Format { formatter, ..self.format.clone() }.texts(vm, cells)?);
             // `justify` moves a column's cells as one block.
-            let texts = even(vm, &texts, 0, self.max_cell_width, Side::Right)?;
+            if self.side != Side::Right {
+                texts = even(vm, &texts, 0, self.max_cell_width, Side::Right)?;
+            }
             let texts = even(vm, &texts, least, self.max_cell_width, self.side)?;
             lines = pad_all(vm, &lines, widest(&texts).max(least), self.side)?;
             lines.extend_from_slice(&texts)?;

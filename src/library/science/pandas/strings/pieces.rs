@@ -137,6 +137,6 @@ fn concatenate(
     let rows = generate(vm, index.len(), |vm, row| {
         joined(vm, &mut [&strings.cells].into_iter().chain(columns.iter()).map(|cells| cells.values()[row].clone()))
     })?;
-    let cells = strings.typed(vm, Output::Text, rows, None)?.citing(origins);
+    let cells = Cells::new(strings.cells.kind.clone(), rows, origins);
     strings.holder.wrap(vm, cells)
 }

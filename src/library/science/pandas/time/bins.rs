@@ -149,6 +149,8 @@ pub(crate) fn bins(vm: &mut Vm, cells: &Cells, freq: &Value, options: &Value) ->
     charge_sort(vm, cells.len())?;
     let bin_of = |&tick: &i64| if tick == MISSING { ABSENT } else { starts.partition_point(|&start| start <= tick) };
     let codes = gather(vm, cells.ints().iter().map(bin_of))?;
-    let freq = kind.frequency().is_none().then(|| step.value()).transpose()?;
+    // pandas makes a bin for the missing times too, and loses the frequency when it takes that away.
+    let is_regular = kind.frequency().is_none() && (labels.is_empty() || !cells.has_missing());
+    let freq = is_regular.then(|| step.value()).transpose()?;
     Ok((codes, Index::unnamed(Cells::new(Kind::Time(kind), labels, Origin::NONE))?.with_freq(freq)?))
 }
