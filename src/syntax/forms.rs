@@ -127,6 +127,9 @@ impl Expr {
 
     /// Whether it has the shape of a [`Form::Derived`]. One link alone is as quick to do as to look up.
     pub(super) fn is_derivation(&self, statics: &Statics) -> bool {
+        if !matches!(self.form, Form::MethodCall | Form::Other) {
+            return false;
+        }
         let is_constant = |operand: &Self| operand.constant(statics).is_some();
         let (mut link, mut links) = (self, 0);
         while let Some(previous) = link.previous_link() {
@@ -146,9 +149,7 @@ impl Expr {
             }
             (link, links) = (previous, links + 1);
         }
-        links > 1
-            && matches!(self.form, Form::MethodCall | Form::Other)
-            && matches!(link.form, Form::Slot(_) | Form::Field(..) | Form::InnerField(..))
+        links > 1 && matches!(link.form, Form::Slot(_) | Form::Field(..) | Form::InnerField(..))
     }
 }
 

@@ -65,10 +65,10 @@ impl Vm {
         let [spare] = &mut *Scratch::new();
         let source = self.glance(expr.start_of_chain(), spare).and_then(|source| {
             let text = source.text_bytes().filter(|text| text.len() < BYTES_PER_STEP);
-            Some((text?, source.origin()))
+            Some((text?, source.origin())).filter(|(_, origin)| !origin.is_none())
         });
         if let Some((text, origin)) = source
-            && let Some(result) = self.derivations.recall(site, text).filter(|_| !origin.is_none())
+            && let Some(result) = self.derivations.recall(site, text)
         {
             out.put_copy(result);
             out.set_origin(origin);
@@ -81,9 +81,7 @@ impl Vm {
         match source {
             // Only a result that cites what its text does can stand for that of another record.
             Some((text, origin))
-                if !origin.is_none()
-                    && out.origin() == origin
-                    && self.sites[site as usize].tally[0] >= FIRST_REMEMBERED =>
+                if out.origin() == origin && self.sites[site as usize].tally[0] >= FIRST_REMEMBERED =>
             {
                 self.derivations.remember(site, text, out)
             }

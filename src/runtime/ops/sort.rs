@@ -34,7 +34,8 @@ impl Vm {
     pub(crate) fn sorted_order(&mut self, keys: &[Value], reverse: bool) -> Result<MeteredVec<u32>> {
         if let Some(bases) = self.compared_bases(keys)? {
             return self.sorted_order(&bases, reverse);
-        } else if let Some(rows) = self.compared_rows(keys)? {
+        }
+        if let Some(rows) = self.compared_rows(keys)? {
             return self.sorted_order(&rows, reverse);
         }
         let count = u32::try_from(keys.len()).map_err(|_| crate::budget::Limit::Memory)?;

@@ -66,7 +66,7 @@ fn count_chars(text: &str) -> usize {
     if is_ascii { text.len() } else { count_any_chars(text) }
 }
 
-/// A block's count fits a byte, so the compiler counts many bytes at once. That is thrice as fast as `chars().count()`.
+/// A block's count fits a byte, so the compiler counts many bytes at once.
 #[inline(never)]
 fn count_any_chars(text: &str) -> usize {
     let starts = |block: &[u8]| usize::from(block.iter().map(|&byte| u8::from(byte as i8 >= -0x40)).sum::<u8>());
