@@ -17,8 +17,8 @@ fn main() -> io::Result<()> {
         let path = PathBuf::from(variable("OUT_DIR")).join("order.ld");
         fs::write(&path, in_order(".rodata") + &in_order(".text"))?;
         println!("cargo::rustc-link-arg-bins=-T{}", path.display());
-        // A fault maps 64 KiB of the file at once. With the segments aligned to that, it takes whole blocks of the cache.
-        println!("cargo::rustc-link-arg-bins=-Wl,-z,max-page-size=65536,-z,separate-loadable-segments");
+        // The system caches a file in aligned blocks of up to 2 MiB, which one fault can map if the segments are aligned too.
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,max-page-size=2097152,-z,separate-loadable-segments");
     }
     Ok(())
 }
