@@ -287,6 +287,8 @@ impl Vm {
     #[inline(always)]
     pub(crate) fn cite(&mut self, value: &mut Value, origin: Origin) {
         if origin.is_none() {
+        } else if matches!(value, Value::Object(..)) {
+            value.fill_origin(origin);
         } else if value.can_hold_values() {
             cite_members(value, origin, 0);
         } else {

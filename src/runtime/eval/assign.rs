@@ -7,10 +7,7 @@ use crate::syntax::tree::{Expr, ExprKind, Form, Target, Variable};
 
 /// The two sides of an assignment of `N` values to as many targets.
 #[inline(always)]
-pub(super) fn in_parallel<'a, const N: usize>(
-    target: &'a Target,
-    value: &'a Expr,
-) -> Option<(&'a [Target; N], &'a [Expr; N])> {
+fn in_parallel<'a, const N: usize>(target: &'a Target, value: &'a Expr) -> Option<(&'a [Target; N], &'a [Expr; N])> {
     let (Target::Unpack { targets, starred: None }, ExprKind::Tuple(items)) = (target, &value.kind) else {
         return None;
     };
@@ -18,6 +15,27 @@ pub(super) fn in_parallel<'a, const N: usize>(
 }
 
 impl Vm {
+    /// `target = expr`
+    #[inline(always)]
+    pub(super) fn eval_and_assign(&mut self, target: &Target, expr: &Expr) -> Result<()> {
+        let [value] = &mut *Scratch::new();
+        self.eval_into(expr, value)?;
+        self.adopt_in_place(value);
+        self.assign(target, value)
+    }
+
+    /// The same for a target that unpacks.
+    #[inline(never)]
+    pub(super) fn assign_to_several(&mut self, target: &Target, expr: &Expr) -> Result<()> {
+        if let Some((targets, items)) = in_parallel::<2>(target, expr) {
+            self.assign_in_parallel(targets, items)
+        } else if let Some((targets, items)) = in_parallel::<3>(target, expr) {
+            self.assign_in_parallel(targets, items)
+        } else {
+            self.eval_and_assign(target, expr)
+        }
+    }
+
     /// Moves `value` to a target.
     #[inline(always)]
     pub(super) fn assign(&mut self, target: &Target, value: &mut Value) -> Result<()> {
@@ -75,12 +93,8 @@ impl Vm {
     }
 
     /// `a, b = x, y` without the tuple.
-    #[inline(never)]
-    pub(super) fn assign_in_parallel<const N: usize>(
-        &mut self,
-        targets: &[Target; N],
-        items: &[Expr; N],
-    ) -> Result<()> {
+    #[inline(always)]
+    fn assign_in_parallel<const N: usize>(&mut self, targets: &[Target; N], items: &[Expr; N]) -> Result<()> {
         let values = &mut *Scratch::<N>::new();
         for (item, value) in items.iter().zip(&mut *values) {
             self.eval_into(item, value)?;

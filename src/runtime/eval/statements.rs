@@ -7,7 +7,6 @@
 use std::mem::ManuallyDrop;
 use std::slice;
 
-use super::assign::in_parallel;
 use super::{Flow, Position};
 use crate::runtime::prelude::*;
 use crate::runtime::value::Scratch;
@@ -77,18 +76,8 @@ impl Vm {
         self.charge(if RESUMABLE && !self.positions.is_empty() { 1 } else { statement.cost as usize })?;
         match &statement.kind {
             StmtKind::Expr(expr) => self.eval_into(expr, &mut Scratch::<1>::new()[0])?,
-            StmtKind::Assign(target, expr) if let Some((targets, items)) = in_parallel::<2>(target, expr) => {
-                self.assign_in_parallel(targets, items)?
-            }
-            StmtKind::Assign(target, expr) if let Some((targets, items)) = in_parallel::<3>(target, expr) => {
-                self.assign_in_parallel(targets, items)?
-            }
-            StmtKind::Assign(target, expr) => {
-                let [value] = &mut *Scratch::new();
-                self.eval_into(expr, value)?;
-                self.adopt_in_place(value);
-                self.assign(target, value)?;
-            }
+            StmtKind::Assign(target @ Target::Unpack { .. }, expr) => self.assign_to_several(target, expr)?,
+            StmtKind::Assign(target, expr) => self.eval_and_assign(target, expr)?,
             StmtKind::Update(target, op, operand) => self.update(target, *op, operand)?,
             // In a loop there is no focus to put back afterwards, so a last `if` simply goes on with the block that it chose.
             StmtKind::If(arms, otherwise) if !RESUMABLE && self.focus.in_loop() => {
