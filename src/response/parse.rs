@@ -9,6 +9,7 @@ use super::document::{Container, Document, Node};
 use super::repeats::Repeats;
 use super::shapes::{Shapes, State};
 use super::{InputError, encoding};
+use crate::budget::MAX_INT_DIGITS;
 
 const MAX_NESTING: usize = 256;
 
@@ -234,7 +235,9 @@ fn token_cause(kind: JiterErrorType, rest: &[u8]) -> String {
         ) => {
             return "the response is cut short".into();
         }
-        JiterErrorType::JsonError(NumberOutOfRange) => return "an integer has more than 4300 digits".into(),
+        JiterErrorType::JsonError(NumberOutOfRange) => {
+            return format!("an integer has more than {MAX_INT_DIGITS} digits");
+        }
         JiterErrorType::JsonError(kind) => kind.to_string(),
         JiterErrorType::WrongType { .. } => "expected value".into(),
     };

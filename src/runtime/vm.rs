@@ -62,7 +62,7 @@ pub(crate) struct Vm {
     pub(super) gathered: Option<Origin>,
     /// Values visited to work out what containers cite.
     pub(super) walked: u64,
-    /// How many objects have been hashed by identity.
+    /// How many identities have been given out, to objects that were hashed and to NaNs.
     pub(super) identities: i64,
     /// Goes up whenever a class gains or loses a name or a descriptor, which outdates what is cached of any.
     pub(super) class_version: u64,

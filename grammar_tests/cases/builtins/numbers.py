@@ -49,3 +49,6 @@ hash(-1), hash(big), hash(0.5), hash(-2.0), hash(None), hash((1, (2.5, None))), 
 sum([0.1] * 10), sum([1, 0.1, 1e16, 1, -1e16]), sum([2**63 - 1, 1, 0.5]), sum([[1], [2]], []), sum([True, True]), sum([], 0.0)
 sum(["a"], "")
 sum([1, None])
+len({v / 100 for v in [nan, nan]}), float("nan") in [float("nan")], len({inf - inf for inf in [1e999] * 3})
+float(nan) is nan, +nan is nan, -(-nan) is nan, nan + 0 is nan, abs(nan) is nan, max(nan, 1) is nan
+sum([nan]) is nan, round(nan, 2) is nan, divmod(nan, 1)[0] is nan, nan**1 is nan

@@ -65,3 +65,5 @@ np.diff(pd.to_datetime(["2024-01-01", "2024-01-05", "2024-02-01"]).values) / np.
 [dated.groupby(pd.Grouper(key="d", freq="MS")).x.sum() for dated in [df.assign(d=pd.to_datetime(["2025-01-31", None, "2025-03-01"] * 2))]]
 df.set_axis(pd.to_datetime(["2025-01-31", None, "2025-03-01"] * 2)).x.resample("MS").sum()
 [column.str.cat(df.t, sep="-") for column in (df.c, df.k, df.k.astype("string"), df.k.astype(object))]
+pd.DataFrame({"k": [1, 1, 2], "c": pd.Categorical(["a", "", ""])}).groupby("k")["c"].agg(["any", "all"])
+pd.Series([1, 2]).groupby([0, 0]).shift(1, fill_value=[0])

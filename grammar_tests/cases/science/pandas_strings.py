@@ -39,3 +39,4 @@ t.astype(object).str.split(expand=True)
 t.astype('string').str.extract('(a)')
 t.iloc[:0].str.contains('a')
 t.iloc[:0].str.split(expand=True)
+[op(pd.Series([False, True, True, True]), pd.Series(["a", "", "c", None])).tolist() for op in (pd.Series.__or__, pd.Series.__and__)]

@@ -69,3 +69,4 @@ near(stats.bootstrap((z,), np.mean, n_resamples=50, random_state=1).confidence_i
 near(stats.permutation_test((x, y), lambda u, v: u.mean() - v.mean(), n_resamples=50, rng=1).null_distribution[:3])
 near(stats.permutation_test((x[:4], y[:4]), lambda u, v: u.mean() - v.mean()).pvalue)
 near(stats.f_oneway([1, 1], [2, 2])), near(stats.mannwhitneyu([1, 1], [1, 1])), near(stats.kstest([50, 60], "uniform"))
+stats.chisquare([])

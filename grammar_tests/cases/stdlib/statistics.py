@@ -28,3 +28,4 @@ NormalDist(0, -1)
 # Floats far apart, sums that carry, and roots at the ends of the range.
 variance([2.0**power for power in range(-500, 500, 7)]), stdev([2**63 - 1, -(2**63)] * 4), mean([0.0, -0.0]), mean([2.0**70, 2**70, 1])
 stdev([5e-324, 0.0, 2e-323]), stdev([1e-300, 3e-300]), stdev([1e308, -1e308]), pstdev([1e280, 3e280]), stdev([0.0, 0.0])
+[median_grouped(data) for data in ([float("nan"), 1, 3], [1, 3, float("nan")], [1, float("nan"), 3])]

@@ -43,10 +43,10 @@ enum Total {
 }
 
 impl Total {
-    fn to_value(&self) -> Value {
+    fn to_value(&self, vm: &mut Vm) -> Value {
         match *self {
             Self::Int(sum) => Value::int(sum),
-            Self::Float { sum, lost } => Value::float(if lost != 0.0 && lost.is_finite() { sum + lost } else { sum }),
+            Self::Float { sum, lost } => vm.new_float(if lost != 0.0 && lost.is_finite() { sum + lost } else { sum }),
             Self::Any(ref sum) => sum.clone(),
         }
     }
@@ -57,7 +57,10 @@ impl Total {
         let [added] = &mut *Scratch::new();
         match self {
             Self::Any(sum) => vm.operate(BinaryOp::Add, Side::Left, sum, item, added)?,
-            _ => added.put_result(vm.binary(BinaryOp::Add, &self.to_value(), item))?,
+            _ => {
+                let sum = self.to_value(vm);
+                added.put_result(vm.binary(BinaryOp::Add, &sum, item))?
+            }
         }
         added.set_origin(Origin::NONE);
         match (&mut *self, added) {
@@ -106,7 +109,7 @@ fn sum_numbers(vm: &mut Vm, list: &List, handle: Origin, start: &Value) -> Hook<
     }
     let (items, handle) = (vm.cited_by_scalars(list), if takes_handle { handle } else { Origin::NONE });
     let cited = vm.join(cited, handle);
-    Ok(Some(total.to_value().with_origin(vm.join(items, cited))))
+    Ok(Some(total.to_value(vm).with_origin(vm.join(items, cited))))
 }
 
 pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value> {
@@ -136,7 +139,7 @@ pub(crate) fn sum(vm: &mut Vm, iterable: &Value, start: &Value) -> Result<Value>
             Ok(true)
         },
     )?;
-    Ok(total.to_value().with_origin(cited))
+    Ok(total.to_value(vm).with_origin(cited))
 }
 
 #[inline(always)]

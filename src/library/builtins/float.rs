@@ -31,17 +31,23 @@ pub(super) static FLOAT: Table = Table {
     lacks: "__ceil__ __floor__ __trunc__",
 };
 
-fn float(vm: &mut Vm, value: &Value) -> Result<f64> {
-    let Some(text) = super::int::numeric_text(value) else {
-        let complaint = || format!("float() argument must be a string or a real number, not '{}'", value.type_name());
-        return vm.try_float(value)?.ok_or_else(|| Error::type_error(complaint()));
+fn float(vm: &mut Vm, value: &Value) -> Result<Value> {
+    let float = match (value, super::int::numeric_text(value)) {
+        (Value::Float(_, same), _) => return Ok(Value::float(*same)),
+        (_, Some(text)) => match parse(vm, text)? {
+            Some(float) => float,
+            None => {
+                return Err(Error::value_error(format!("could not convert string to float: {}", &*vm.repr(value)?)));
+            }
+        },
+        (_, None) => vm.try_float(value)?.ok_or_else(|| {
+            Error::type_error(format!(
+                "float() argument must be a string or a real number, not '{}'",
+                value.type_name()
+            ))
+        })?,
     };
-    match parse(vm, text)? {
-        // Containers find a NaN by identity, and floats have none, so each new one gets bits of its own.
-        Some(nan) if nan.is_nan() => Ok(f64::from_bits(nan.to_bits() | vm.steps.used() & u64::from(u32::MAX))),
-        Some(float) => Ok(float),
-        None => Err(Error::value_error(format!("could not convert string to float: {}", &*vm.repr(value)?))),
-    }
+    Ok(vm.new_float(float))
 }
 
 /// Reads a float as `float(text)` does. `None` if it is not one.

@@ -69,7 +69,7 @@ pub(super) static MODULE: Module = Module {
         iterators::TYPES,
         exceptions::ALL,
     ],
-    lacks: "__import__ __builtins__ __file__ aiter anext breakpoint bytearray compile dir eval exec globals help \
+    lacks: "__import__ __builtins__ __doc__ __file__ aiter anext breakpoint bytearray compile dir eval exec globals help \
         input locals memoryview BaseExceptionGroup BlockingIOError BrokenPipeError \
         ChildProcessError ConnectionAbortedError ConnectionRefusedError ConnectionResetError EncodingWarning ExceptionGroup \
         InterruptedError ProcessLookupError PythonFinalizationError copyright credits license UnicodeTranslateError",

@@ -31,7 +31,7 @@ pub(super) fn round_core(vm: &mut Vm, number: &Value, places: Option<&Value>) ->
     let places = places.map(|places| vm.try_index(places)?.ok_or_else(|| Vm::not_an_integer(places))).transpose()?;
     match (number.as_float(), number.as_int(), places) {
         (Some(float), _, None) => floats::to_int(float.round_ties_even()),
-        (Some(float), _, Some(places)) => round_float(vm, float, places).map(Value::float),
+        (Some(float), _, Some(places)) => round_float(vm, float, places).map(|rounded| vm.new_float(rounded)),
         (_, Some(int), Some(places @ ..0)) if places.unsigned_abs() > int.bits() => Ok(Value::int(0)),
         (_, Some(int), Some(places @ ..0)) => {
             let unit = vm.big_power(&10.into(), places.unsigned_abs())?;

@@ -244,7 +244,7 @@ into_value! {
     i64, |_, int| Ok(Value::int(int));
     usize, |_, count| Value::wide(count as i128);
     BigInt, |_, big| Value::big(big);
-    f64, |_, float| Ok(Value::float(float));
+    f64, |vm, float| Ok(vm.new_float(float));
     char, |_, c| Value::char(c);
     &str, |vm, text| vm.charge_bytes(text.len()).and_then(|()| Value::str(text));
     /// For text whose size is bounded, or was checked with [`memory::check`].

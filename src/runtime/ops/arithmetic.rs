@@ -34,14 +34,16 @@ pub(in crate::runtime) fn quick_arithmetic(op: BinaryOp, a: Number, b: Number) -
         (Some(_), Some(_)) => (a.to_exact_float()?, b.to_exact_float()?),
         _ => (a.to_float(), b.to_float()),
     };
-    Some(Number::float(match op {
+    let result = match op {
         BinaryOp::Add => a + b,
         BinaryOp::Subtract => a - b,
         BinaryOp::Multiply => a * b,
         BinaryOp::Divide if b != 0.0 => a / b,
         BinaryOp::Power => Some(a.powf(b)).filter(|power| power.is_finite())?,
         _ => return None,
-    }))
+    };
+    // A NaN needs an identity: see `new_float`.
+    (!result.is_nan()).then_some(Number::float(result))
 }
 
 impl Value {
@@ -295,8 +297,8 @@ impl Vm {
     #[inline]
     pub(crate) fn unary(&mut self, op: UnaryOp, value: &Value) -> Result<Value> {
         match (op, value) {
-            (UnaryOp::Negate, &Value::Float(origin, float)) => Ok(Value::Float(origin, -float)),
-            (UnaryOp::Abs, &Value::Float(origin, float)) => Ok(Value::Float(origin, float.abs())),
+            (UnaryOp::Negate, &Value::Float(origin, float)) if !float.is_nan() => Ok(Value::Float(origin, -float)),
+            (UnaryOp::Abs, &Value::Float(origin, float)) if !float.is_nan() => Ok(Value::Float(origin, float.abs())),
             (UnaryOp::Negate, &Value::Int(origin, int)) if int > i64::MIN => Ok(Value::Int(origin, -int)),
             (UnaryOp::Abs, &Value::Int(origin, int)) if int > i64::MIN => Ok(Value::Int(origin, int.abs())),
             _ => self.any_unary(op, value),
@@ -308,13 +310,9 @@ impl Vm {
         let result =
             match (self.ask(value, |vm, object| object.unary(vm, value, op))?, value.as_float(), value.as_int()) {
                 (Some(result), ..) => result,
-                (_, Some(float), _) if op != UnaryOp::Invert => Value::float(if op == UnaryOp::Negate {
-                    -float
-                } else if op == UnaryOp::Abs {
-                    float.abs()
-                } else {
-                    float
-                }),
+                (_, Some(float), _) if op == UnaryOp::Negate => self.new_float(-float),
+                (_, Some(float), _) if op == UnaryOp::Abs => self.new_float(float.abs()),
+                (_, Some(float), _) if op == UnaryOp::Plus => Value::float(float),
                 (.., Some(int)) => integers::unary(self, op, int)?,
                 _ => {
                     let operator = match op {

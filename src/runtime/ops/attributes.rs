@@ -117,7 +117,8 @@ impl Vm {
                     Some(native) => self.bind_member(native, value, is_instance).map(Some),
                     // Serializers ask this of every value, and plain data really has none.
                     None if name == "__dict__"
-                        && !matches!(value, Value::Type(..) | Value::Function(..) | Value::Object(..)) =>
+                        && !matches!(value, Value::Type(..) | Value::Function(..))
+                        && value.as_composite().is_none() =>
                     {
                         Ok(None)
                     }

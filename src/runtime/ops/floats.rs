@@ -5,11 +5,27 @@ use num_traits::{FromPrimitive, ToPrimitive};
 
 use crate::runtime::prelude::*;
 
+impl Vm {
+    /// A float that Python would have made anew. Containers find a NaN by its identity, and floats have none here, so each
+    /// new NaN gets bits of its own.
+    #[inline(always)]
+    pub(crate) fn new_float(&mut self, float: f64) -> Value {
+        const PAYLOAD: u64 = (1 << 51) - 1;
+        if !float.is_nan() {
+            return Value::float(float);
+        }
+        self.identities += 1;
+        Value::float(f64::from_bits(float.to_bits() & !PAYLOAD | f64::NAN.to_bits() | self.identities as u64 & PAYLOAD))
+    }
+}
+
 /// `None` for an operator that floats do not have.
 pub(super) fn binary(vm: &mut Vm, op: BinaryOp, a: f64, b: f64) -> Hook<Value> {
-    vm.charge(division_steps(a, b))?;
+    if matches!(op, BinaryOp::FloorDivide | BinaryOp::Modulo | BinaryOp::DivMod) {
+        vm.charge(division_steps(a, b))?;
+    }
     let divisor = |message| if b == 0.0 { Err(Error::zero_division(message)) } else { Ok(b) };
-    Ok(Some(Value::float(match op {
+    let result = match op {
         BinaryOp::Add => a + b,
         BinaryOp::Subtract => a - b,
         BinaryOp::Multiply => a * b,
@@ -18,14 +34,15 @@ pub(super) fn binary(vm: &mut Vm, op: BinaryOp, a: f64, b: f64) -> Hook<Value> {
         BinaryOp::Modulo => floor_divide(a, divisor("float modulo by zero")?).1,
         BinaryOp::DivMod => {
             let (quotient, remainder) = floor_divide(a, divisor("float divmod()")?);
-            return Value::pair(Value::float(quotient), Value::float(remainder)).map(Some);
+            return Value::pair(vm.new_float(quotient), vm.new_float(remainder)).map(Some);
         }
         BinaryOp::Power if a.is_finite() && b.is_finite() && a < 0.0 && b.fract() != 0.0 => {
             return vm.binary(op, &(vm.library.complex)(a, 0.0)?, &Value::float(b)).map(Some);
         }
         BinaryOp::Power => power(a, b)?,
         _ => return Ok(None),
-    })))
+    };
+    Ok(Some(vm.new_float(result)))
 }
 
 /// An exact remainder takes a round for each bit by which the operands differ in size.

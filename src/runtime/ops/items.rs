@@ -107,7 +107,7 @@ impl Vm {
         }
         match base {
             // `list[int]` is an annotation that happens to be evaluated.
-            Value::Type(_, class) if class.table(self.library).has_operator("class_getitem") => Ok(base.clone()),
+            Value::Type(_, class) if self.has_operator(class, "class_getitem") => Ok(base.clone()),
             Value::Type(_, class) => Err(Error::type_error(format!("type '{}' is not subscriptable", class.name))),
             _ => Err(Error::type_error(format!("'{}' object is not subscriptable", container.type_name()))
                 .blaming([container])),

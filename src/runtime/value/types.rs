@@ -225,10 +225,27 @@ impl Object for TypeUnion {
     fn repr(&self, vm: &mut Vm, _: &Value, out: &mut TextBuffer) -> Hook<()> {
         for (position, member) in self.0.iter().enumerate() {
             out.push_str(if position > 0 { " | " } else { "" })?;
-            let name = vm.get_attr(member, "__name__")?;
-            out.push_str(name.as_str().filter(|&name| name != NONE.name).unwrap_or("None"))?;
+            match (member, member.as_class()) {
+                (Value::Type(_, class), _) if class.is(&NONE) => out.push_str("None")?,
+                (Value::Type(_, class), _) if class.module == "builtins" => out.push_str(class.name)?,
+                (Value::Type(_, class), _) => write!(out, "{}.{}", class.module, class.name)?,
+                (_, Some(class)) => write!(out, "__main__.{}", class.qualified_name())?,
+                _ => vm.write_repr(out, member)?,
+            }
         }
         Ok(Some(()))
+    }
+
+    /// The order of the members does not count, and `typing.Union` hashes alike.
+    fn hash(&self, _: &mut Vm, _: &Value) -> Hook<i64> {
+        Ok(Some(crate::runtime::ops::hash_text("typing.Union")))
+    }
+
+    fn compare(&self, vm: &mut Vm, _: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        let Some(Self(theirs)) = other.downcast() else { return Ok(None) };
+        vm.charge(self.0.len() * theirs.len())?;
+        let is_shared = |own: &Value| theirs.iter().any(|member| member.is(own));
+        Ok(op.of_equality(self.0.len() == theirs.len() && self.0.iter().all(is_shared)))
     }
 }
 

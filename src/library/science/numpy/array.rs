@@ -346,7 +346,15 @@ impl Array {
     pub(crate) fn to_list(&self, vm: &mut Vm) -> Result<Value> {
         match *self.shape() {
             [] => Ok(self.plain(self.layout.offset)),
-            [_] => Value::list(gather(vm, self.layout.positions().map(|position| self.plain(position)))?),
+            [_] => {
+                let mut items = gather(vm, self.layout.positions().map(|position| self.plain(position)))?;
+                for item in items.iter_mut().filter(|_| self.dtype == DType::Float64) {
+                    if let Value::Float(origin, float) = *item {
+                        *item = vm.new_float(float).with_origin(origin);
+                    }
+                }
+                Value::list(items)
+            }
             [rows, ..] => Value::list(generate(vm, rows, |vm, index| self.row(vm, index)?.to_list(vm))?),
         }
     }

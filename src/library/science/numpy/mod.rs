@@ -104,7 +104,7 @@ pub(super) static MODULE: Module = Module {
 
 static CONSTANTS: &[Native] = natives! {
     /// Not a number.
-    Getter "nan()" => |_: &mut Vm| Ok(f64::NAN);
+    Getter "nan()" => |_: &mut Vm| Ok(Value::float(f64::NAN));
     /// Infinity.
     Getter "inf()" => |_: &mut Vm| Ok(f64::INFINITY);
     /// The ratio of a circle's circumference to its diameter.
@@ -132,7 +132,7 @@ static CONSTANTS: &[Native] = natives! {
     /// The same as `float64`. numpy has removed this spelling.
     Getter "float_()" => |_: &mut Vm| Ok(Value::of_type(&scalar::FLOAT64));
     /// The same as `nan`. numpy has removed this spelling.
-    Getter "NaN()" => |_: &mut Vm| Ok(f64::NAN);
+    Getter "NaN()" => |_: &mut Vm| Ok(Value::float(f64::NAN));
     /// The same as `inf`. numpy has removed this spelling.
     Getter "Inf()" => |_: &mut Vm| Ok(f64::INFINITY);
     /// The version of numpy whose answers these are.

@@ -4,6 +4,7 @@ use crate::library::science::columns::binary::Binary;
 use crate::library::science::columns::faults;
 use crate::library::science::columns::reduce::Lanes;
 use crate::library::science::columns::unary::Unary;
+use crate::library::science::pandas::Deferring;
 use crate::library::science::prelude::*;
 use BinaryOp::{Add, Multiply};
 use Comparison::{Greater, Less};
@@ -41,11 +42,11 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// The number of elements that are true, which cites those.
     "count_nonzero(a, axis=None, *, keepdims=False)" => |vm: &mut Vm, a: Array, axes: Axes, keep| a.reduce(vm, &axes, keep, |vm, lanes| lanes.count_true(vm))?.into_result(vm);
     /// The largest element less the smallest.
-    "ptp(a, axis=None, *, keepdims=False)" => peak_to_peak;
+    "ptp(a, axis=None, *, keepdims=False)" => Deferring("ptp", peak_to_peak);
     /// The same as `min`.
-    "amin(a, axis=None, *, keepdims=False, initial=None)" => |vm: &mut Vm, a, axes, keep, initial| extreme(vm, Less, KEEP, a, axes, keep, initial);
+    "amin(a, axis=None, *, keepdims=False, initial=None)" => Deferring("min", |vm: &mut Vm, a, axes, keep, initial| extreme(vm, Less, KEEP, a, axes, keep, initial));
     /// The same as `max`.
-    "amax(a, axis=None, *, keepdims=False, initial=None)" => |vm: &mut Vm, a, axes, keep, initial| extreme(vm, Greater, KEEP, a, axes, keep, initial);
+    "amax(a, axis=None, *, keepdims=False, initial=None)" => Deferring("max", |vm: &mut Vm, a, axes, keep, initial| extreme(vm, Greater, KEEP, a, axes, keep, initial));
     /// `sum` without the NaNs, which it does not cite.
     "nansum(a, axis=None, dtype=None, *, keepdims=False)" => |vm: &mut Vm, a, axes, dtype, keep| total(vm, Add, SKIP, a, axes, dtype, keep);
     /// `prod` without the NaNs.

@@ -4,6 +4,7 @@ use super::arguments::{count, position, results};
 use super::joining::stack;
 use crate::library::science::columns::binary::Pair;
 use crate::library::science::columns::{Spread, broadcast_shapes};
+use crate::library::science::pandas::refuse_times_beside_numbers;
 use crate::library::science::prelude::*;
 
 functions_and_methods! {
@@ -96,6 +97,7 @@ fn check_choices(choices: &[&Array], complaint: &str) -> Result<()> {
 fn where_(vm: &mut Vm, condition: Array, first: Omittable<&Value>, second: Omittable<&Value>) -> Result<Value> {
     match (first.0, second.0) {
         (Some(first), Some(second)) => {
+            refuse_times_beside_numbers(&[first.clone(), second.clone()])?;
             let [first, second] = super::operators::operands(vm, first, second)?;
             check_choices(&[&first, &second], "text and a number do not have a common dtype")?;
             Value::object(choose(vm, &condition, &first, &second)?)
@@ -105,13 +107,15 @@ fn where_(vm: &mut Vm, condition: Array, first: Omittable<&Value>, second: Omitt
     }
 }
 
-fn select(vm: &mut Vm, conditions: Items, choices: Items, default: Array) -> Result<Array> {
+fn select(vm: &mut Vm, conditions: Items, mut choices: Items, (default, given): (Array, &Value)) -> Result<Array> {
     if conditions.len() != choices.len() {
         return Err(Error::value_error("list of cases must be same length as list of conditions"));
     } else if conditions.is_empty() {
         return Err(Error::value_error("select with an empty condition list is not possible"));
     }
-    let (conditions, choices) = (Array::each(vm, &conditions)?, Array::each(vm, &choices)?);
+    choices.push(given.clone())?;
+    refuse_times_beside_numbers(&choices)?;
+    let (conditions, choices) = (Array::each(vm, &conditions)?, Array::each(vm, &choices[..conditions.len()])?);
     if let Some(wrong) = conditions.iter().position(|condition| condition.dtype != DType::Bool) {
         return Err(Error::type_error(format!("invalid entry {wrong} in condlist: should be boolean ndarray")));
     }

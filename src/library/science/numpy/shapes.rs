@@ -1,6 +1,7 @@
 //! Functions that rearrange the elements of one array.
 
 use super::arguments::{Integers, axis_index, count};
+use crate::library::science::pandas::Deferring;
 use crate::library::science::prelude::*;
 
 functions_and_methods! {
@@ -40,7 +41,7 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// The elements in another shape, of which one length may be -1.
     "reshape(a, shape, order='C')" => reshape;
     /// A view with the axes in another order, or reversed.
-    "transpose(a, axes=None)" => transpose;
+    "transpose(a, axes=None)" => Deferring("transpose", transpose);
     /// A copy.
     "copy(a)" => |vm: &mut Vm, array: Array| array.cast(vm, array.dtype);
     /// The length of each axis.
@@ -63,7 +64,7 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// A read-only view with the elements repeated to fill a shape.
     "broadcast_to(array, shape)" => |vm: &mut Vm, array: Array, Size(shape)| array.broadcast(vm, &shape);
     /// A view with the order along the axes reversed.
-    "flip(m, axis=None)" => flip;
+    "flip(m, axis=None)" => Deferring("flip", flip);
     /// A view with the rows reversed.
     "flipud(m)" => |vm: &mut Vm, array| flip(vm, array, Axes::one(0));
     /// A view with the columns reversed.

@@ -6,7 +6,7 @@ use super::operators::{check_output, operands, store_output};
 use super::reductions;
 use crate::library::science::columns::binary::Binary;
 use crate::library::science::columns::unary::Unary;
-use crate::library::science::pandas::{Operation, element_wise};
+use crate::library::science::pandas::{Operation, element_wise, is_pandas, keeping_labels, refuse_frame};
 use crate::library::science::prelude::*;
 use BinaryOp::*;
 use Comparison::*;
@@ -301,10 +301,16 @@ fn call(
         Kernel::Binary(Binary::Compare(op)) => Some(Operation::Compare(op)),
         _ => None,
     };
-    match (out.is_none() && args.len() == arity).then(|| element_wise(vm, args, operator, on_arrays)) {
-        Some(labelled) if !matches!(labelled, Ok(None)) => labelled.map(|result| result.unwrap_or(Value::NONE)),
-        _ => call_on_arrays(vm, ufunc, args, out, mask, dtype),
+    if out.is_none()
+        && args.len() == arity
+        && let Some(labelled) = element_wise(vm, args, operator, on_arrays)?
+    {
+        return Ok(labelled);
     }
+    if out.or(args.get(arity)).is_some_and(is_pandas) {
+        return Err(refuse("one of pandas' objects as `out`", "Assign the result."));
+    }
+    keeping_labels(vm, args, |vm| call_on_arrays(vm, ufunc, args, out, mask, dtype))
 }
 
 fn call_on_arrays(
@@ -362,8 +368,9 @@ fn call_on_arrays(
     Ok(out.clone())
 }
 
-fn reduce(vm: &mut Vm, ufunc: &Ufunc, array: Array, axes: Axes, keepdims: bool) -> Result<Value> {
+fn reduce(vm: &mut Vm, ufunc: &Ufunc, (array, given): (Array, &Value), axes: Axes, keepdims: bool) -> Result<Value> {
     let kernel = ufunc.binary("reduce")?;
+    refuse_frame(given, "reduce")?;
     let reduced = array.reduce(vm, &axes, keepdims, |vm, lanes| match kernel {
         Binary::Operator(op @ (Add | Multiply)) => lanes.total(vm, op),
         Binary::Logical(op @ (BitAnd | BitOr)) => lanes.decide(vm, op == BitOr),
@@ -373,9 +380,11 @@ fn reduce(vm: &mut Vm, ufunc: &Ufunc, array: Array, axes: Axes, keepdims: bool) 
     reduced?.into_result(vm)
 }
 
-fn accumulate(vm: &mut Vm, ufunc: &Ufunc, array: Array, axis: i64) -> Result<Array> {
+fn accumulate(vm: &mut Vm, ufunc: &Ufunc, (array, given): (Array, &Value), axis: i64) -> Result<Value> {
     let (kernel, axis) = (ufunc.binary("accumulate")?, array.axis(axis)?);
-    array.along(vm, axis, array.shape()[axis], |vm, lanes| lanes.accumulate(vm, ufunc.name, kernel))
+    keeping_labels(vm, std::slice::from_ref(given), |vm| {
+        Value::object(array.along(vm, axis, array.shape()[axis], |vm, lanes| lanes.accumulate(vm, ufunc.name, kernel))?)
+    })
 }
 
 fn outer(vm: &mut Vm, ufunc: &Ufunc, a: Array, b: Array) -> Result<Value> {

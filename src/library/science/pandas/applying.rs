@@ -137,7 +137,7 @@ impl Cells {
             .for_each(|at| places[at] = ABSENT);
         let cells = if table.len() == 0 { Self::missing(vm, &Kind::Float, 0)? } else { table.cells };
         let found = cells.take(vm, &places)?;
-        let is_nullable = self.kind.is_masked() && self.kind.is_numeric() && !found.kind.is_text();
+        let is_nullable = self.kind.is_masked_number() && !found.kind.is_text();
         if is_nullable { self.as_nullable(vm, found)? } else { found }.or_citing(vm, self.origins())
     }
 }

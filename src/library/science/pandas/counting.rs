@@ -92,11 +92,11 @@ pub(super) fn tally(vm: &mut Vm, cells: &Cells, drops_missing: bool) -> Result<S
     } else {
         let mut factors = Factors::of(vm, cells, !drops_missing)?;
         // Nullable numbers count their gaps last.
-        if cells.kind.is_masked() && cells.kind.is_numeric() {
+        if cells.kind.is_masked_number()
+            && let Some(gap) = factors.firsts.iter().position(|&at| cells.is_missing(at))
+        {
             let mut order = gather(vm, 0..factors.count())?;
-            if let Some(gap) = factors.firsts.iter().position(|&at| cells.is_missing(at)) {
-                order[gap..].rotate_left(1);
-            }
+            order[gap..].rotate_left(1);
             factors = factors.reordered(vm, &order)?;
         }
         (factors.groups(vm)?, cells.take(vm, &factors.firsts)?)

@@ -137,5 +137,7 @@ pub(super) use arguments::is_pandas;
 pub(super) use dtypes::TYPES;
 pub(super) use errors::MODULE as ERRORS;
 pub(super) use kernels::Operation;
-pub(super) use numpy_calls::{Deferring, as_array, element_wise};
+pub(super) use numpy_calls::{
+    Deferring, as_array, element_wise, keeping_labels, refuse_frame, refuse_times_beside_numbers,
+};
 pub(super) use time::{OFFSETS, TSERIES};

@@ -1,8 +1,10 @@
 //! What numpy does when it is handed one of pandas' objects.
 
+use super::construction;
 use super::operators::pair_up;
 use super::prelude::*;
 use crate::runtime::native::{Body, Slots};
+use crate::runtime::value::Slice;
 
 /// The cells of a series, a frame, an index or one of pandas' arrays.
 pub(crate) fn as_array(vm: &mut Vm, value: &Value) -> Hook<Array> {
@@ -56,6 +58,60 @@ pub(crate) fn element_wise(
     .map(Some)
 }
 
+/// Puts the labels of the series or frames among the operands on what `call` makes of their cells, which has their shape.
+pub(crate) fn keeping_labels(
+    vm: &mut Vm,
+    operands: &[Value],
+    call: impl FnOnce(&mut Vm) -> Result<Value>,
+) -> Result<Value> {
+    let mut frames = operands.iter().filter_map(Frame::of);
+    let Some(first) = frames.next() else { return call(vm) };
+    let mut name = first.name();
+    for other in frames {
+        let has_same_columns =
+            first.is_series == other.is_series && (first.is_series || first.columns.equals(vm, &other.columns)?);
+        if !has_same_columns || !first.index.equals(vm, &other.index)? {
+            return Err(refuse("this function of numpy on operands with different labels", "Call `align` first."));
+        }
+        name = shared_name(vm, &name, &other.name())?;
+    }
+    if operands
+        .iter()
+        .filter_map(Frame::of)
+        .any(|frame| frame.cells.iter().any(|cells| cells.kind.is_masked() || cells.kind.time().is_some()))
+    {
+        return Err(refuse("this function of numpy on times or nullable columns", "Use the methods of the series."));
+    }
+    let (result, index) = (call(vm)?, Some(first.index.clone()));
+    match first.is_series {
+        true => construction::series(vm, &result, index, None, &name)?.into_value(vm),
+        false => construction::frame(vm, &result, index, Some(first.columns.clone()), None)?.into_value(vm),
+    }
+}
+
+/// Refuses a frame where numpy would give a series of its columns or rows.
+pub(crate) fn refuse_frame(value: &Value, function: &str) -> Result<()> {
+    match Frame::of(value) {
+        Some(frame) if !frame.is_series => {
+            Err(refuse(format_args!("`{function}` along an axis of a frame"), "Use the methods of the frame."))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses to choose between times and numbers. numpy would take each number for a count of the times' unit.
+pub(crate) fn refuse_times_beside_numbers(choices: &[Value]) -> Result<()> {
+    let holds_times =
+        |choice| Frame::of(choice).is_some_and(|frame| frame.cells.iter().any(|cells| cells.kind.time().is_some()));
+    let is_number = |choice: &Value| choice.as_int().is_some() || choice.as_float().is_some();
+    match choices.iter().any(holds_times) && choices.iter().any(is_number) {
+        true => {
+            Err(refuse("choosing between times and numbers", "Use `pd.Timedelta(0)` or `pd.NaT`, and `Series.where`."))
+        }
+        false => Ok(()),
+    }
+}
+
 /// The cells as numpy is given them. Nullable integers and booleans keep their type, with a harmless 1 in each gap.
 fn unmasked_array(vm: &mut Vm, cells: &Cells) -> Result<Value> {
     if !matches!(cells.kind, Kind::MaskedInt(_) | Kind::MaskedBool) {
@@ -84,31 +140,28 @@ impl<'a, Arguments, F: Body<'a, Arguments>> Body<'a, Deferring<Arguments>> for D
 }
 
 fn defer(vm: &mut Vm, name: &str, slots: &Slots) -> Hook<Value> {
-    const METHODS: [&str; 17] = [
-        "sum",
-        "mean",
-        "std",
-        "var",
-        "min",
-        "max",
-        "argmin",
-        "argmax",
-        "any",
-        "all",
-        "prod",
-        "cumsum",
-        "cumprod",
-        "round",
-        "clip",
-        "argsort",
-        "transpose",
-    ];
     let mut arguments = slots.arguments();
-    let Some((_, receiver)) =
-        arguments.next().filter(|(_, first)| first.downcast::<Handle>().is_some() && METHODS.contains(&name))
-    else {
-        return Ok(None);
-    };
+    let Some((_, receiver)) = arguments.next() else { return Ok(None) };
+    let is_series = Frame::of(receiver).is_some_and(|frame| frame.is_series);
+    match name {
+        "matmul" => {
+            let other = arguments.next().map_or(&Value::NONE, |(_, other)| other);
+            let is_labelled = receiver.downcast::<Handle>().or(other.downcast()).is_some();
+            return is_labelled.then(|| vm.binary(BinaryOp::MatrixMultiply, receiver, other)).transpose();
+        }
+        _ if receiver.downcast::<Handle>().is_none() => return Ok(None),
+        "flip" if is_series && arguments.all(|(_, axis)| matches!(axis, Value::None(_) | Value::Int(_, 0 | -1))) => {
+            let backwards = Value::object(Slice([Value::NONE, Value::NONE, Value::int(-1)]))?;
+            return vm.get_attr(receiver, "iloc").and_then(|rows| vm.get_item(&rows, &backwards)).map(Some);
+        }
+        "ptp" if arguments.any(|(parameter, value)| parameter == "axis" && !value.is_none()) => {
+            return refuse_frame(receiver, "ptp").map(|()| None);
+        }
+        "repeat" if is_series => {}
+        "all" | "any" | "argmax" | "argmin" | "argsort" | "clip" | "cumprod" | "cumsum" | "max" | "mean" | "min"
+        | "prod" | "round" | "squeeze" | "std" | "sum" | "take" | "transpose" | "var" => {}
+        _ => return Ok(None),
+    }
     // numpy's own are used for these, and there a gap spoils all that follows it.
     if name.starts_with("cum")
         && Frame::of(receiver).is_some_and(|frame| frame.cells.iter().any(|cells| cells.kind.is_masked()))
@@ -118,7 +171,9 @@ fn defer(vm: &mut Vm, name: &str, slots: &Slots) -> Hook<Value> {
     let mut keywords = Vec::new();
     for (parameter, value) in arguments {
         match (parameter, value) {
+            ("axis", Value::None(_)) if name == "take" => return Ok(None),
             ("axis", _) if name == "argsort" => {}
+            ("axis", Value::None(_)) if name == "repeat" => {}
             ("axis" | "ddof" | "decimals", _) => keywords.push((parameter, value.clone())),
             (_, Value::None(_) | Value::Bool(_, false) | Value::Unbound(_)) => {}
             ("a_min" | "min", _) => keywords.push(("lower", value.clone())),

@@ -138,7 +138,7 @@ impl Cells {
             }
         }
         let flags = Self::collect(vm, places.iter().map(|&place| place != ABSENT), self.origins().clone())?;
-        if self.kind.is_masked() && self.kind.is_numeric() { flags.cast(vm, &Kind::MaskedBool) } else { Ok(flags) }
+        if self.kind.is_masked_number() { flags.cast(vm, &Kind::MaskedBool) } else { Ok(flags) }
     }
 }
 

@@ -161,7 +161,7 @@ fn goodness_of_fit(
     along: Along,
 ) -> Result<Value> {
     let (samples, ddof) = (with(observed, expected), single(&ddof, "ddof")?);
-    DIVERGENCE.run(vm, &samples, along, Design::Paired(1), &mut |vm, samples| {
+    DIVERGENCE.run(vm, &samples, along, Design::Paired(0), &mut |vm, samples| {
         let (observed, even) = (samples[0], MeteredVec::filled(mean(samples[0]), samples[0].len())?);
         let expected = samples.get(1).copied().unwrap_or(&even);
         let (seen, due) = (sum(observed), sum(expected));

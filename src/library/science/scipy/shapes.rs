@@ -47,6 +47,8 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// A distribution's quantiles against the sorted sample, and the line through them. It draws them on `plot`.
     "probplot(x, sparams=..., dist='norm', fit=True, plot=None)" => probability_plot;
     /// Box and Cox's transformation. With no `lmbda` it also gives the likeliest one, and with `alpha` its interval.
+    ///
+    /// Differs: the likeliest `lmbda` comes from a search, and agrees with scipy's to about six digits.
     "boxcox(x, lmbda=None, alpha=None)" => transform;
 };
 

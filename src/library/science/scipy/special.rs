@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 use super::prelude::*;
 use crate::library::science::numerics::fitting::box_cox;
 use crate::library::science::numerics::special::{self, STEPS_PER_FORMULA, is_whole, normal_quantile};
+use crate::library::science::pandas::{element_wise, keeping_labels};
 
 /// Declares functions that work element by element.
 macro_rules! elementwise {
@@ -109,8 +110,8 @@ fn labelled_map(
         let floats = arrays.iter().map(|array| Floats::from_value(vm, array)).collect::<Result<Vec<_>>>()?;
         map(vm, &floats.iter().collect::<Vec<_>>(), function)
     };
-    crate::library::science::pandas::element_wise(vm, operands, None, on_arrays)?
-        .map_or_else(|| on_arrays(vm, operands), Ok)
+    element_wise(vm, operands, None, on_arrays)?
+        .map_or_else(|| keeping_labels(vm, operands, |vm| on_arrays(vm, operands)), Ok)
 }
 
 fn map(vm: &mut Vm, operands: &[&Floats], function: &dyn Fn(&mut Steps, &[f64]) -> Result<f64>) -> Result<Value> {

@@ -322,6 +322,10 @@ impl Object for Alias {
     }
 
     fn compare(&self, vm: &mut Vm, _: &Value, op: Comparison, other: &Value) -> Hook<Value> {
+        if let Some((own, TypeUnion(theirs))) = self.union_members().zip(other.downcast()) {
+            let [own, theirs] = [Value::tuple(own.iter().cloned())?, Value::tuple(theirs.iter().cloned())?];
+            return Ok(op.of_equality(vm.compare_as_sets(&own, Comparison::Equal, &theirs)?));
+        }
         let Some(other) = other.downcast::<Self>() else { return Ok(None) };
         let is_equal = match (&self.arguments, &other.arguments) {
             _ if !vm.same_or_equal(&self.name, &other.name)? => false,

@@ -38,7 +38,7 @@ pub(super) static CHAIN_MAP: NativeType = NativeType::new(
             },
             VIEW_METHODS,
         ],
-        operators: "len getitem setitem delitem contains iter or ror match_mapping",
+        operators: "len getitem setitem delitem contains iter or ror class_getitem match_mapping",
         lacks: "__missing__",
     },
 );

@@ -1,6 +1,7 @@
 //! Medians, quantiles and modes.
 
 use super::error;
+use crate::library::stdlib::bisect::search;
 use crate::runtime::prelude::*;
 use BinaryOp::{Add, Divide, Multiply};
 
@@ -42,14 +43,15 @@ fn median(vm: &mut Vm, data: Items) -> Result<Value> {
 
 fn median_grouped(vm: &mut Vm, data: Items, interval: f64) -> Result<f64> {
     let data = sorted(vm, data)?;
-    let middle = &data[data.len() / 2];
-    vm.charge(2 * data.len())?;
-    let (mut below, mut equal) = (0.0, 0.0);
-    for number in data.iter() {
-        below += f64::from(vm.holds(number, Comparison::Less, middle)?);
-        equal += f64::from(vm.same_or_equal(number, middle)?);
+    let (len, middle) = (data.len() as f64, data[data.len() / 2].clone());
+    // With a NaN the data are not in order, and these searches give other answers than counting would.
+    let data = Value::list(data)?;
+    let start = search::<false>(vm, &data, &middle, 0, None, None).and_then(|start| vm.to_index(&start))?;
+    let end = search::<true>(vm, &data, &middle, start, None, None).and_then(|end| vm.to_index(&end))?;
+    if start == end {
+        return Err(Error::zero_division("float division by zero"));
     }
-    Ok(vm.to_float(middle)? - interval / 2.0 + interval * (data.len() as f64 / 2.0 - below) / equal)
+    Ok(vm.to_float(&middle)? - interval / 2.0 + interval * (len / 2.0 - start as f64) / (end - start) as f64)
 }
 
 fn quantiles(vm: &mut Vm, mut data: Items, parts: i64, (method, method_value): (&str, &Value)) -> Result<Items> {

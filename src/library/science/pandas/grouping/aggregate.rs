@@ -153,7 +153,7 @@ impl GroupBy {
     fn reduce(&self, vm: &mut Vm, what: Reduction, numeric_only: bool, skips: bool, min_count: i64) -> Result<Frame> {
         self.each_column(vm, numeric_only, |vm, cells| {
             match what.apply_with(vm, cells, &self.groups, skips, min_count)? {
-                counts if what == Reduction::Count && cells.kind.is_masked() && cells.kind.is_numeric() => {
+                counts if what == Reduction::Count && cells.kind.is_masked_number() => {
                     counts.cast(vm, &Kind::MASKED_INT)
                 }
                 result => Ok(result),
@@ -171,8 +171,7 @@ impl GroupBy {
     pub(crate) fn sizes(&self, vm: &mut Vm) -> Result<Cells> {
         let origins = self.shown().row_origins(vm).and_then(|rows| self.groups.origins(vm, &rows, |_| true))?;
         let sizes = Cells::collect(vm, self.groups.iter().map(|rows| rows.len() as i64), origins)?;
-        let is_masked =
-            self.frame.is_series && self.frame.cells[0].kind.is_masked() && self.frame.cells[0].kind.is_numeric();
+        let is_masked = self.frame.is_series && self.frame.cells[0].kind.is_masked_number();
         if is_masked { sizes.cast(vm, &Kind::MASKED_INT) } else { Ok(sizes) }
     }
 

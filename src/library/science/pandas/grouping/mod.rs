@@ -66,6 +66,8 @@ static PROPERTIES: &[Native] = natives! {
     /// The row labels of each group, by its label.
     ///
     /// Differs: it is a plain dict of indexes, and prints as one.
+    ///
+    /// Differs: it is a plain dict, which prints each index in full.
     Getter "groups(self)" => |vm: &mut Vm, this: &GroupBy| this.by_label(vm, |vm, rows| this.frame.index.take(vm, rows)?.into_value(vm)), Itself;
     /// The row positions of each group, by its label.
     Getter "indices(self)" => |vm: &mut Vm, this: &GroupBy| this.by_label(vm, |vm, rows| Cells::collect(vm, rows.iter().map(|&row| row as i64), Origin::NONE)?.into_value(vm)), Itself;

@@ -43,10 +43,12 @@ pub(super) static METHODS: &[Native] = array_natives! {
     /// The last `n` rows of each group, in their order.
     "tail(self, n=5)" => |vm: &mut Vm, this: &GroupBy, n: Option<i64>| this.rows_where(vm, |_, at, len| selection::tail(len, n).contains(&at));
     /// The rows at one or several positions of each group.
+    ///
+    /// Differs: it must be called. `nth[0]` raises `TypeError`.
     "nth(self, n)" => |vm: &mut Vm, this: &GroupBy, n: &Value| {
         if !is_label(n) && !is_list_like(n) {
- return Err(refuse("`nth` of a slice", "Use `head` or `tail`."));
- }
+            return Err(refuse("`nth` of a slice", "Use `head` or `tail`."));
+        }
         let wanted = listed(vm, n).and_then(|wanted| try_map(vm, wanted.iter(), |vm, at| vm.to_index(at)))?;
         charge_pass(vm, wanted.len().saturating_mul(this.frame.len()))?;
         this.rows_where(vm, |_, at, len| wanted.iter().any(|&own| position_among(own, len) == Some(at)))

@@ -45,11 +45,8 @@ impl Operation {
             Self::Compare(op) => {
                 let flags = Cells::of(pair.compare(vm, op)?, Origin::NONE);
                 // To nullable numbers, `None` and NaN are values that nothing equals. Only `NA` is unknown.
-                let is_value = a.kind.is_masked()
-                    && a.kind.is_numeric()
-                    && b.len() == 1
-                    && !b.kind.is_masked()
-                    && !is_na(&b.get(vm, 0)?);
+                let is_value =
+                    a.kind.is_masked_number() && b.len() == 1 && !b.kind.is_masked() && !is_na(&b.get(vm, 0)?);
                 Pair { b: if is_value { a } else { b }, ..pair }.masked(vm, flags)?
             }
             Self::Arithmetic(op @ (BitAnd | BitOr | BitXor)) => pair.logical(vm, op)?,
@@ -64,7 +61,7 @@ impl Operation {
 impl Cells {
     /// If an operand that this was computed from is of a nullable number, so is this, and it has that operand's gaps.
     pub(crate) fn masked_like(self, vm: &mut Vm, operands: [&Self; 2]) -> Result<Self> {
-        let mut nullable = operands.into_iter().filter(|cells| cells.kind.is_masked() && cells.kind.is_numeric());
+        let mut nullable = operands.into_iter().filter(|cells| cells.kind.is_masked_number());
         nullable.try_fold(self, |result, operand| {
             let rows =
                 (0..result.len()).map(|at| if operand.is_missing(within(operand.len(), at)) { ABSENT } else { at });
@@ -207,6 +204,11 @@ impl Pair<'_> {
                 _ => combine(a, b),
             });
             return Ok(Cells::new(Kind::MaskedBool, flags?, Origin::NONE));
+        }
+        // Beside booleans a text counts by its truth, and a missing one is a NaN, which is true.
+        if self.a.kind == Kind::Bool && self.b.kind == Kind::Str && self.b.len() > 1 {
+            let truths = try_map(vm, self.b.values(), |vm, text| vm.truth(text))?;
+            return Pair { b: &Cells::of(truths, Origin::NONE), ..*self }.logical(vm, op);
         }
         // What is missing on the right counts as false, and on the left makes the result false.
         let flags = generate(vm, self.len, |vm, at| match self.values(vm, at)? {

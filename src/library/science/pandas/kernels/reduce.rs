@@ -186,7 +186,10 @@ impl Reduction {
         if !skips && cells.kind.is_masked() {
             return Err(refuse("`skipna=False` of `any` or `all` on a nullable dtype", "Call `fillna` first."));
         }
-        if cells.kind.categories().is_some() || cells.kind.time().is_some_and(|time| !time.is_timedelta()) {
+        let is_grouped = groups.addition == Addition::Compensated;
+        if cells.kind.categories().is_some() && !is_grouped
+            || cells.kind.time().is_some_and(|time| !time.is_timedelta())
+        {
             return Err(self.unfit(&cells.kind, groups));
         }
         let deciding = self == Self::Any;
@@ -204,11 +207,7 @@ impl Reduction {
             None => cells.origins().among(&mut vm.unions, groups.members(group).iter().copied()),
         })?;
         let flags = Cells::collect(vm, witnesses.iter().map(|witness| witness.is_some() == deciding), origins)?;
-        if cells.kind.is_masked() && groups.addition == Addition::Compensated {
-            flags.cast(vm, &Kind::MaskedBool)
-        } else {
-            Ok(flags)
-        }
+        if cells.kind.is_masked() && is_grouped { flags.cast(vm, &Kind::MaskedBool) } else { Ok(flags) }
     }
 
     /// The first row of each group with its least or greatest cell, or [`ABSENT`].

@@ -108,6 +108,9 @@ impl Running {
 impl Cells {
     /// For each row, the cell `periods` before it in its group.
     pub(crate) fn shifted(&self, vm: &mut Vm, groups: &Groups, periods: i64, fill: Option<&Value>) -> Result<Self> {
+        if fill.is_some_and(is_list_like) {
+            return Err(Error::value_error("fill_value must be a scalar"));
+        }
         let mut sources = gather(vm, repeat_n(ABSENT, self.len()))?;
         charge_pass(vm, self.len())?;
         for rows in groups.iter() {
@@ -236,7 +239,7 @@ impl Ranking {
                 before += run.len();
             }
         }
-        let kind = match cells.kind.is_masked() && cells.kind.is_numeric() {
+        let kind = match cells.kind.is_masked_number() {
             true if self.ties != Ties::Average && !self.as_shares && groups.addition != Addition::Compensated => {
                 Kind::MaskedInt("UInt64")
             }

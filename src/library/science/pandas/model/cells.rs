@@ -302,6 +302,7 @@ impl Cells {
             Kind::Time(kind) => time::scalar(vm, kind, self.ints()[at])?,
             kind if kind.is_masked() && self.is_missing(at) => na::value(vm)?,
             Kind::MaskedBool => Value::bool(self.ints()[at] == 1),
+            Kind::Float if self.is_missing(at) => vm.new_float(f64::NAN),
             Kind::Category(_) if self.is_missing(at) => Value::float(f64::NAN),
             Kind::Category(categories) => categories.labels.get(vm, self.ints()[at] as usize)?,
             _ => return Ok(self.column.get(at)),
@@ -430,7 +431,10 @@ impl Cells {
             && match (&self.column.data, &other.column.data) {
                 (Data::Bools(a), Data::Bools(b)) => a[..] == b[..],
                 (Data::Ints(a), Data::Ints(b)) => Rc::ptr_eq(a, b) || a[..] == b[..],
-                (Data::Floats(a), Data::Floats(b)) => a.iter().map(|a| a.to_bits()).eq(b.iter().map(|b| b.to_bits())),
+                (Data::Floats(a), Data::Floats(b)) => {
+                    let bits = |float: &f64| (!float.is_nan()).then(|| float.to_bits());
+                    a.iter().map(bits).eq(b.iter().map(bits))
+                }
                 (Data::Values(a), Data::Values(b)) => {
                     Rc::ptr_eq(a, b) || a.len() == b.len() && a.iter().zip(b.iter()).all(same)
                 }

@@ -24,6 +24,18 @@ pub(super) fn float_key(float: f64) -> u64 {
     if float.is_nan() { u64::MAX } else { (float + 0.0).to_bits() }
 }
 
+/// Unlike Python, pandas takes any two NaNs in tuples for the same.
+fn with_one_nan(vm: &mut Vm, cell: &Value) -> Result<Value> {
+    let Some(items) = cell.as_tuple() else { return Ok(cell.clone()) };
+    let is_nan = |item: &Value| item.as_float().is_some_and(f64::is_nan);
+    vm.charge(items.len())?;
+    if !items.iter().any(|item| is_nan(item) || item.as_tuple().is_some()) {
+        return Ok(cell.clone());
+    }
+    let replaced = |vm: &mut Vm, item| if is_nan(item) { Ok(Value::float(f64::NAN)) } else { with_one_nan(vm, item) };
+    Value::tuple_from(vm.nested(|vm| try_map(vm, items, replaced))?)
+}
+
 impl Factors {
     /// Numbers the keys in order of appearance.
     fn by_key<K: Hash + Eq>(vm: &mut Vm, len: usize, key: impl Fn(usize) -> Option<K>) -> Result<Self> {
@@ -60,13 +72,14 @@ impl Factors {
     fn of_objects(vm: &mut Vm, values: &[Value], keeps_missing: bool) -> Result<Self> {
         let (hasher, mut known) = (foldhash::fast::RandomState::default(), HashTable::<(u64, usize)>::new());
         let _held = Held::new(values.len().saturating_mul(BYTES_PER_ENTRY))?;
-        let (mut firsts, mut missing) = (Positions::new(), ABSENT);
+        let (mut firsts, mut keys, mut missing) = (Positions::new(), Items::new(), ABSENT);
         let codes = generate(vm, values.len(), |vm, at| {
             let value = &values[at];
             if is_missing(value) {
                 if keeps_missing && missing == ABSENT {
                     missing = firsts.len();
                     firsts.push(at)?;
+                    keys.push(Value::NONE)?;
                 }
                 return Ok(missing);
             }
@@ -77,15 +90,17 @@ impl Factors {
                     "Give each item a row with `explode`, or convert the cells with `map(tuple)` or `astype(str)`.",
                 ));
             }
-            let hash = hasher.hash_one(vm.hash(value)?);
+            let key = with_one_nan(vm, value)?;
+            let hash = hasher.hash_one(vm.hash(&key)?);
             for &(_, code) in known.iter_hash(hash).filter(|entry| entry.0 == hash) {
                 vm.charge(2)?;
-                if vm.same_or_equal(&values[firsts[code]], value)? {
+                if vm.same_or_equal(&keys[code], &key)? {
                     return Ok(code);
                 }
             }
             known.insert_unique(hash, (hash, firsts.len()), |entry| entry.0);
             firsts.push(at)?;
+            keys.push(key)?;
             Ok(firsts.len() - 1)
         })?;
         Ok(Self { codes, firsts })

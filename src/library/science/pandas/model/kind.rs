@@ -98,6 +98,11 @@ impl Kind {
         matches!(self, Self::MaskedBool | Self::MaskedInt(_) | Self::MaskedFloat | Self::MaskedStr)
     }
 
+    /// Nullable numbers and booleans, but not nullable text.
+    pub(crate) fn is_masked_number(&self) -> bool {
+        self.is_masked() && self.is_numeric()
+    }
+
     pub(crate) fn categories(&self) -> Option<&Categories> {
         if let Self::Category(categories) = self { Some(categories) } else { None }
     }

@@ -67,7 +67,10 @@ static METHODS: &[Native] = array_natives! {
         strings.wrapped(vm, Output::Text, |vm, cell| call_in(vm, &UNICODEDATA, "normalize", &[form.clone(), cell.clone()], &[]))
     };
     /// Each so many times over.
-    "repeat(self, repeats)" => |vm: &mut Vm, strings: &Strings, times| strings.wrapped(vm, Output::Text, |vm, cell| vm.binary(BinaryOp::Multiply, cell, &Value::int(times)));
+    "repeat(self, repeats)" => |vm: &mut Vm, strings: &Strings, times| strings.wrapped(vm, Output::Text, |vm, cell| {
+        let repeated = vm.binary(BinaryOp::Multiply, cell, &Value::int(times))?;
+        vm.charge_bytes(repeated.as_str().map_or(0, str::len)).map(|()| repeated)
+    });
     /// The item at a position or a key of each, or a missing value.
     "get(self, i)" => |vm: &mut Vm, strings: &Strings, key| strings.item(vm, key);
     /// A slice of each.

@@ -102,6 +102,8 @@ pub(super) static OF_MANY_DATETIMES: &[Native] = natives! {
     /// The `time` of each.
     Getter "time(self)" => |vm: &mut Vm, times: Times| times.objects(vm, |moment| Value::object(Moment::naive(moment.local).time())), Itself;
     /// A frame of the ISO `year`, `week` and `day`.
+    ///
+    /// Differs: arithmetic on its columns gives `Int64`, so a difference below zero is negative where pandas' wraps round.
     Def "isocalendar(self)" => iso_calendar, Itself;
 };
 

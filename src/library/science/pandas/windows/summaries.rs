@@ -40,9 +40,9 @@ pub(super) static OF_EQUAL_WEIGHTS: &[Native] = array_natives! {
     /// The excess kurtosis of each window.
     "kurt(self, numeric_only=False)" => |vm: &mut Vm, window, numeric| moment(vm, window, numeric, 4);
     /// The covariance with another series in each window.
-    "cov(self, other, *, ddof=1)" => |vm: &mut Vm, window, other, lost| related(vm, window, other, lost, false);
+    "cov(self, other=None, *, ddof=1)" => |vm: &mut Vm, window, other, lost| related(vm, window, other, lost, false);
     /// The correlation with another series in each window.
-    "corr(self, other, *, ddof=1)" => |vm: &mut Vm, window, other, lost| related(vm, window, other, lost, true);
+    "corr(self, other=None, *, ddof=1)" => |vm: &mut Vm, window, other, lost| related(vm, window, other, lost, true);
     /// What a function gives for each window, which it gets as a series, or with `raw` as an array.
     "apply(self, func, raw=False)" => apply;
 };
@@ -165,7 +165,8 @@ fn moment(vm: &mut Vm, window: &Window, numeric_only: bool, order: i32) -> Resul
     })
 }
 
-fn related(vm: &mut Vm, window: &Window, other: Series, lost: i64, is_scaled: bool) -> Result<Frame> {
+fn related(vm: &mut Vm, window: &Window, other: Option<Series>, lost: i64, is_scaled: bool) -> Result<Frame> {
+    let other = other.ok_or_else(|| refuse("relating windows pairwise", "Pass one series as `other`."))?;
     if window.key_levels > 0 || !other.index.equals(vm, &window.frame.index)? {
         return Err(refuse(
             "relating windows by group, or to a series with other labels,",
