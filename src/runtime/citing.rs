@@ -288,6 +288,7 @@ impl Vm {
     pub(crate) fn cite(&mut self, value: &mut Value, origin: Origin) {
         if origin.is_none() {
         } else if matches!(value, Value::Object(..)) {
+            // It has no members to cite, and dates and decimals are common enough to spare the call.
             value.fill_origin(origin);
         } else if value.can_hold_values() {
             cite_members(value, origin, 0);

@@ -21,9 +21,9 @@ pub(super) static FLOAT: Table = Table {
         /// Reads what `hex` writes.
         C "fromhex(cls, string, /)" => |vm: &mut Vm, class, text| from_hex(vm, text).and_then(|float| vm.made_for(class, float));
         /// The float itself.
-        C "conjugate(self, /)" => |_: &mut Vm, float: f64| Ok(float);
+        C "conjugate(self, /)" => |_: &mut Vm, float: f64| Ok(Value::float(float));
         /// The float itself.
-        Getter "real(self)" => |_: &mut Vm, float: f64| Ok(float);
+        Getter "real(self)" => |_: &mut Vm, float: f64| Ok(Value::float(float));
         /// Always 0.0.
         Getter "imag(self)" => |_: &mut Vm, _: f64| Ok(0.0);
     }],

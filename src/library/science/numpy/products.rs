@@ -3,7 +3,7 @@
 use crate::library::science::columns::binary::Binary;
 use crate::library::science::columns::reduce::Lanes;
 use crate::library::science::columns::{Spread, broadcast_shapes};
-use crate::library::science::pandas::Deferring;
+use crate::library::science::pandas::Frame;
 use crate::library::science::prelude::*;
 
 functions_and_methods! {
@@ -19,7 +19,10 @@ functions_and_methods! {
 
 pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// `x1 @ x2`
-    "matmul(x1, x2, /)" => Deferring("matmul", matmul);
+    "matmul(x1, x2, /)" => |vm: &mut Vm, (a, left): (Array, &Value), (b, right): (Array, &Value)| match Frame::of(left).or(Frame::of(right)).is_some() {
+        true => vm.binary(BinaryOp::MatrixMultiply, left, right),
+        false => matmul(vm, a, b),
+    };
     /// The product of every pair of an element of each.
     "outer(a, b)" => |vm: &mut Vm, a: Array, b: Array| { let b = b.flat(vm)?; a.reshaped(vm, &[a.size(), 1])?.combine(vm, BinaryOp::Multiply, &b) };
     /// The sum of products along the last axes.

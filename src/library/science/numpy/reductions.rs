@@ -4,7 +4,7 @@ use crate::library::science::columns::binary::Binary;
 use crate::library::science::columns::faults;
 use crate::library::science::columns::reduce::Lanes;
 use crate::library::science::columns::unary::Unary;
-use crate::library::science::pandas::Deferring;
+use crate::library::science::pandas::{Deferring, labelled_across};
 use crate::library::science::prelude::*;
 use BinaryOp::{Add, Multiply};
 use Comparison::{Greater, Less};
@@ -42,7 +42,7 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// The number of elements that are true, which cites those.
     "count_nonzero(a, axis=None, *, keepdims=False)" => |vm: &mut Vm, a: Array, axes: Axes, keep| a.reduce(vm, &axes, keep, |vm, lanes| lanes.count_true(vm))?.into_result(vm);
     /// The largest element less the smallest.
-    "ptp(a, axis=None, *, keepdims=False)" => Deferring("ptp", peak_to_peak);
+    "ptp(a, axis=None, *, keepdims=False)" => peak_to_peak;
     /// The same as `min`.
     "amin(a, axis=None, *, keepdims=False, initial=None)" => Deferring("min", |vm: &mut Vm, a, axes, keep, initial| extreme(vm, Less, KEEP, a, axes, keep, initial));
     /// The same as `max`.
@@ -220,10 +220,11 @@ fn extreme(
     found.zip(vm, "maximum", Binary::Extreme { beats, skips_nan }, &initial)?.into_result(vm)
 }
 
-fn peak_to_peak(vm: &mut Vm, array: Array, axes: Axes, keepdims: bool) -> Result<Value> {
+fn peak_to_peak(vm: &mut Vm, (array, given): (Array, &Value), axes: Axes, keepdims: bool) -> Result<Value> {
     let (most, least) =
         (array.extreme(vm, Greater, KEEP, &axes, keepdims)?, array.extreme(vm, Less, KEEP, &axes, keepdims)?);
-    most.combine(vm, BinaryOp::Subtract, &least)?.into_result(vm)
+    let ranges = most.combine(vm, BinaryOp::Subtract, &least)?.into_result(vm)?;
+    labelled_across(vm, given, &axes, ranges)
 }
 
 fn extreme_position(

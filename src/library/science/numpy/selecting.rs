@@ -4,7 +4,7 @@ use super::arguments::{count, position, results};
 use super::joining::stack;
 use crate::library::science::columns::binary::Pair;
 use crate::library::science::columns::{Spread, broadcast_shapes};
-use crate::library::science::pandas::refuse_times_beside_numbers;
+use crate::library::science::pandas::refuse_spans_beside_integers;
 use crate::library::science::prelude::*;
 
 functions_and_methods! {
@@ -97,32 +97,33 @@ fn check_choices(choices: &[&Array], complaint: &str) -> Result<()> {
 fn where_(vm: &mut Vm, condition: Array, first: Omittable<&Value>, second: Omittable<&Value>) -> Result<Value> {
     match (first.0, second.0) {
         (Some(first), Some(second)) => {
-            refuse_times_beside_numbers(&[first.clone(), second.clone()])?;
+            let given = [first.clone(), second.clone()];
             let [first, second] = super::operators::operands(vm, first, second)?;
             check_choices(&[&first, &second], "text and a number do not have a common dtype")?;
-            Value::object(choose(vm, &condition, &first, &second)?)
+            let chosen = choose(vm, &condition, &first, &second)?;
+            refuse_spans_beside_integers(vm, &given, &chosen)?;
+            Value::object(chosen)
         }
         (None, None) => nonzero(vm, &condition).and_then(|indices| results(vm, indices)),
         _ => Err(Error::value_error("either both or neither of x and y should be given")),
     }
 }
 
-fn select(vm: &mut Vm, conditions: Items, mut choices: Items, (default, given): (Array, &Value)) -> Result<Array> {
-    if conditions.len() != choices.len() {
+fn select(vm: &mut Vm, conditions: Items, given: Items, default: Array) -> Result<Array> {
+    if conditions.len() != given.len() {
         return Err(Error::value_error("list of cases must be same length as list of conditions"));
     } else if conditions.is_empty() {
         return Err(Error::value_error("select with an empty condition list is not possible"));
     }
-    choices.push(given.clone())?;
-    refuse_times_beside_numbers(&choices)?;
-    let (conditions, choices) = (Array::each(vm, &conditions)?, Array::each(vm, &choices[..conditions.len()])?);
+    let (conditions, choices) = (Array::each(vm, &conditions)?, Array::each(vm, &given)?);
     if let Some(wrong) = conditions.iter().position(|condition| condition.dtype != DType::Bool) {
         return Err(Error::type_error(format!("invalid entry {wrong} in condlist: should be boolean ndarray")));
     }
-    conditions.iter().zip(choices.iter()).rev().try_fold(default, |rest, (condition, choice)| {
+    let chosen = conditions.iter().zip(choices.iter()).rev().try_fold(default, |rest, (condition, choice)| {
         check_choices(&[choice, &rest], "Choicelist and default value do not have a common dtype")?;
         choose(vm, condition, choice, &rest)
-    })
+    })?;
+    refuse_spans_beside_integers(vm, &given, &chosen).map(|()| chosen)
 }
 
 fn take(vm: &mut Vm, array: Array, indices: Array, axis: Option<i64>) -> Result<Value> {

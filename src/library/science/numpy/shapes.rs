@@ -1,7 +1,7 @@
 //! Functions that rearrange the elements of one array.
 
 use super::arguments::{Integers, axis_index, count};
-use crate::library::science::pandas::Deferring;
+use crate::library::science::pandas::{Deferring, reversed_series};
 use crate::library::science::prelude::*;
 
 functions_and_methods! {
@@ -64,7 +64,10 @@ pub(super) static FUNCTIONS: &[Native] = array_natives! {
     /// A read-only view with the elements repeated to fill a shape.
     "broadcast_to(array, shape)" => |vm: &mut Vm, array: Array, Size(shape)| array.broadcast(vm, &shape);
     /// A view with the order along the axes reversed.
-    "flip(m, axis=None)" => Deferring("flip", flip);
+    "flip(m, axis=None)" => |vm: &mut Vm, (array, given): (Array, &Value), axes| {
+        let flipped = flip(vm, array, axes)?;
+        reversed_series(vm, given)?.map_or_else(|| Value::object(flipped), Ok)
+    };
     /// A view with the rows reversed.
     "flipud(m)" => |vm: &mut Vm, array| flip(vm, array, Axes::one(0));
     /// A view with the columns reversed.

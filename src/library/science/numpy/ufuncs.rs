@@ -6,7 +6,7 @@ use super::operators::{check_output, operands, store_output};
 use super::reductions;
 use crate::library::science::columns::binary::Binary;
 use crate::library::science::columns::unary::Unary;
-use crate::library::science::pandas::{Operation, element_wise, is_pandas, keeping_labels, refuse_frame};
+use crate::library::science::pandas::{Operation, element_wise, is_pandas, keeping_labels, labelled_across};
 use crate::library::science::prelude::*;
 use BinaryOp::*;
 use Comparison::*;
@@ -370,14 +370,18 @@ fn call_on_arrays(
 
 fn reduce(vm: &mut Vm, ufunc: &Ufunc, (array, given): (Array, &Value), axes: Axes, keepdims: bool) -> Result<Value> {
     let kernel = ufunc.binary("reduce")?;
-    refuse_frame(given, "reduce")?;
     let reduced = array.reduce(vm, &axes, keepdims, |vm, lanes| match kernel {
         Binary::Operator(op @ (Add | Multiply)) => lanes.total(vm, op),
         Binary::Logical(op @ (BitAnd | BitOr)) => lanes.decide(vm, op == BitOr),
         _ if lanes.len == 0 => Err(reductions::no_identity(ufunc.name)),
         _ => lanes.accumulate(vm, ufunc.name, kernel)?.take(vm, (0..lanes.count).map(|lane| lanes.range(lane).end - 1)),
     });
-    reduced?.into_result(vm)
+    let reduced = reduced?.into_result(vm)?;
+    // pandas hands only these to a method of the frame.
+    match ufunc.name {
+        "add" | "multiply" | "maximum" | "minimum" => labelled_across(vm, given, &axes, reduced),
+        _ => Ok(reduced),
+    }
 }
 
 fn accumulate(vm: &mut Vm, ufunc: &Ufunc, (array, given): (Array, &Value), axis: i64) -> Result<Value> {

@@ -122,7 +122,10 @@ impl Cells {
         }
         let has_default = matches!(mapper.native_type().name, "defaultdict" | "Counter");
         if has_default || mapper.as_dict().is_some() && vm.class_has(&mapper.class(), "__missing__")? {
-            return self.each(vm, skips_missing, |vm, cell| vm.get_item(mapper, cell));
+            return self.each(vm, skips_missing, |vm, cell| match cell {
+                Value::Float(origin, float) if float.is_nan() => vm.get_item(mapper, &Value::Float(*origin, f64::NAN)),
+                _ => vm.get_item(mapper, cell),
+            });
         }
         let Some(table) = mapping_of(vm, mapper)? else { return self.called(vm, mapper, Args::of(&[]), skips_missing) };
         if !table.index.is_unique(vm)? {
@@ -166,7 +169,7 @@ fn apply_to_cells(
     if is_ufunc(function) || function.as_str().is_some() {
         return whole(vm, this, function, more);
     }
-    let cells = series.cells.called(vm, function, more, series.cells.kind.categories().is_some())?;
+    let cells = series.cells.called(vm, function, more, false)?;
     match cells.values().first().and_then(Series::of) {
         Some(_) => cells
             .to_items(vm)

@@ -214,7 +214,12 @@ fn with_row(vm: &mut Vm, frame: &Frame, label: &Value, value: &Value) -> Result<
         true => cells_for(vm, value, &frame.columns)?,
         false => Cells::single(vm, value)?.stretched(vm, frame.width())?,
     };
-    let index = frame.index.inserting(vm, frame.len(), label)?;
+    // A frame's levels become tuples, so that one plain label can stand among them.
+    let index = match frame.index.is_multi() && !frame.is_series && label.as_tuple().is_none() {
+        true => Index::unnamed(frame.index.cells(vm)?)?,
+        false => frame.index.clone(),
+    };
+    let index = index.inserting(vm, frame.len(), label)?;
     let cells = try_map(vm, frame.cells.iter().enumerate(), |vm, (at, own)| {
         let new = row.take(vm, &[at])?.inferred(vm)?;
         match new.fitted(vm, &own.kind)? {

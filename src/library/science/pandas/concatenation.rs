@@ -134,7 +134,12 @@ fn concat(
     }
     let given = match objects.as_dict() {
         Some(_) => {
-            let labels = keys.get_or_insert(Index::from_value(vm, objects)?).labels(vm)?;
+            // The dict's own keys, since a label that has been through an index is no longer the same NaN.
+            let labels = match &keys {
+                Some(keys) => keys.labels(vm)?,
+                None => vm.collect(objects)?,
+            };
+            keys.get_or_insert(Index::from_value(vm, objects)?);
             try_map(vm, labels.iter(), |vm, label| vm.get_item(objects, label))?
         }
         None => vm.collect(objects)?,

@@ -25,7 +25,7 @@ pub(super) static SERIES_METHODS: &[Native] = array_natives! {
     /// The same as `tolist`.
     "to_list(self)" => |vm: &mut Vm, series: Series| series.cells.to_items(vm);
     /// A dict of the cells by label.
-    "to_dict(self)" => |vm: &mut Vm, series: Series| series.index.labels(vm).and_then(|keys| dict_of(vm, &keys, |vm, at| native(vm, &series.cells, at)));
+    "to_dict(self)" => |vm: &mut Vm, series: Series| row_keys(vm, &series.index).and_then(|keys| dict_of(vm, &keys, |vm, at| native(vm, &series.cells, at)));
     /// A frame of one column.
     "to_frame(self, name=...)" => |vm: &mut Vm, series: Series, Omittable(name): Omittable<&Value>| {
         Series { name: name.cloned().unwrap_or(series.name), ..series }.framed()?.as_table(vm)
@@ -124,6 +124,14 @@ pub(crate) fn dict_of(
     })
 }
 
+/// The labels as keys of a dict, where each NaN of a float index is a key of its own.
+fn row_keys(vm: &mut Vm, index: &Index) -> Result<Items> {
+    match index.is_multi() {
+        true => index.labels(vm),
+        false => generate(vm, index.len(), |vm, at| index.levels[0].cells.get(vm, at)),
+    }
+}
+
 fn records(vm: &mut Vm, frame: &Frame, keys: &[Value]) -> Result<Items> {
     generate(vm, frame.len(), |vm, row| dict_of(vm, keys, |vm, column| native(vm, &frame.cells[column], row)))
 }
@@ -140,7 +148,7 @@ fn to_dict(vm: &mut Vm, frame: Frame, orient: &str, has_index: bool) -> Result<V
         }),
         "series" => dict_of(vm, &columns, |vm, column| frame.column_at(vm, column)?.into_value(vm)),
         "dict" => {
-            let rows = frame.index.labels(vm)?;
+            let rows = row_keys(vm, &frame.index)?;
             dict_of(vm, &columns, |vm, column| dict_of(vm, &rows, |vm, row| native(vm, &frame.cells[column], row)))
         }
         "index" if !frame.index.is_unique(vm)? => {

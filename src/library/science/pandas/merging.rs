@@ -179,6 +179,8 @@ fn merge(
     };
     let (mut first, mut second) =
         (left.rows_onto(vm, index.clone(), &matches.left)?, right.rows_onto(vm, index, &matches.right)?);
+    // The key columns that are matched with the other side's labels.
+    let mut against_labels = MeteredVec::new();
     let (mut repeated, mut cells) = (Positions::new(), gather(vm, first.cells.iter().cloned())?);
     for (at, (label, other)) in
         own.labels.iter().zip(theirs.labels.iter()).enumerate().filter(|_| !(by_left_labels && by_right_labels))
@@ -189,20 +191,17 @@ fn merge(
             is_there.then(|| frame.column_position(vm, label)).transpose()
         };
         match (column(vm, &left, label)?, column(vm, &right, other)?) {
-            (Some(position), twin) if is_shared || by_right_labels => {
+            (Some(_), _) if by_right_labels => against_labels.push((at, label))?,
+            (None, Some(_)) if by_left_labels => against_labels.push((at, other))?,
+            (Some(position), twin) if is_shared => {
                 let mut keys = matches.keys(vm, &own.cells[at], &theirs.cells[at])?;
-                if let Some(twin) = twin.filter(|_| is_shared) {
+                if let Some(twin) = twin {
                     let origins = keys.origins().join(vm, second.cells[twin].origins(), keys.len())?;
                     keys = if own.cells[at].kind == theirs.cells[at].kind { keys } else { keys.decoded(vm)? }
                         .citing(origins);
                     repeated.push(twin)?;
                 }
                 cells[position] = keys;
-            }
-            (None, Some(position)) if by_left_labels => {
-                let mut columns = gather(vm, second.cells.iter().cloned())?;
-                columns[position] = matches.keys(vm, &own.cells[at], &theirs.cells[at])?;
-                second = second.rebuilt(second.index.clone(), columns)?;
             }
             (None, Some(position)) if is_shared => {
                 let keys = matches.keys(vm, &own.cells[at], &theirs.cells[at])?;
@@ -214,7 +213,20 @@ fn merge(
         }
     }
     (first, second) = (first.rebuilt(first.index.clone(), cells)?, second.without_columns(vm, &repeated)?);
-    let merged = side_by_side(vm, &first, &second, suffixes)?;
+    let mut merged = side_by_side(vm, &first, &second, suffixes)?;
+    for &(at, label) in against_labels.iter() {
+        let keys = matches.keys(vm, &own.cells[at], &theirs.cells[at])?;
+        merged = match merged.columns.find(vm, label)? {
+            // It has been given a suffix.
+            None => merged.inserting(vm, at.min(merged.width()), label, keys)?,
+            Some(_) => {
+                let (position, mut cells) =
+                    (merged.column_position(vm, label)?, gather(vm, merged.cells.iter().cloned())?);
+                cells[position] = keys;
+                merged.rebuilt(merged.index.clone(), cells)?
+            }
+        };
+    }
     if !vm.truth(indicator)? {
         return Ok(merged);
     }

@@ -44,8 +44,12 @@ pub(super) static METHODS: &[Native] = array_natives! {
     /// The cells of both, with this one's wherever it has one.
     "combine_first(self, other)" => combine_first;
     /// Overwrites cells with those that `other` has under the same labels.
-    "update(self, other)" => |vm: &mut Vm, (frame, this): This, (_, other): This| {
-        let sources = conformed(vm, &frame, other, Some(Axis::Rows))?;
+    "update(self, other)" => |vm: &mut Vm, (frame, this): This, other: &Value| {
+        let other = match frame.is_series {
+            true => super::construction::series(vm, other, None, None, &Value::NONE)?.into_value(vm)?,
+            false => super::construction::frame(vm, other, None, None, None)?.into_value(vm)?,
+        };
+        let sources = conformed(vm, &frame, &other, Some(Axis::Rows))?;
         let result = frame.map_numbered(vm, |vm, at, cells| {
             let source = &sources[at];
             source.present(vm).and_then(|given| source.take(vm, &given)).and_then(|given| cells.ready_for(vm, &given))?;

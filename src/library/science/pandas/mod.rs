@@ -137,7 +137,8 @@ pub(super) use arguments::is_pandas;
 pub(super) use dtypes::TYPES;
 pub(super) use errors::MODULE as ERRORS;
 pub(super) use kernels::Operation;
+pub(super) use model::Frame;
 pub(super) use numpy_calls::{
-    Deferring, as_array, element_wise, keeping_labels, refuse_frame, refuse_times_beside_numbers,
+    Deferring, as_array, element_wise, keeping_labels, labelled_across, refuse_spans_beside_integers, reversed_series,
 };
 pub(super) use time::{OFFSETS, TSERIES};

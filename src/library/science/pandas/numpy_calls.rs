@@ -3,8 +3,8 @@
 use super::construction;
 use super::operators::pair_up;
 use super::prelude::*;
+use crate::library::science::numpy::Axes;
 use crate::runtime::native::{Body, Slots};
-use crate::runtime::value::Slice;
 
 /// The cells of a series, a frame, an index or one of pandas' arrays.
 pub(crate) fn as_array(vm: &mut Vm, value: &Value) -> Hook<Array> {
@@ -89,25 +89,30 @@ pub(crate) fn keeping_labels(
     }
 }
 
-/// Refuses a frame where numpy would give a series of its columns or rows.
-pub(crate) fn refuse_frame(value: &Value, function: &str) -> Result<()> {
-    match Frame::of(value) {
-        Some(frame) if !frame.is_series => {
-            Err(refuse(format_args!("`{function}` along an axis of a frame"), "Use the methods of the frame."))
-        }
-        _ => Ok(()),
-    }
+/// Makes a series of what was reduced along one axis of a frame.
+pub(crate) fn labelled_across(vm: &mut Vm, operand: &Value, axes: &Axes, reduced: Value) -> Result<Value> {
+    let is_vector = reduced.downcast::<Array>().is_some_and(|array| array.ndim() == 1);
+    let Some(frame) = Frame::of(operand).filter(|frame| !frame.is_series && is_vector) else { return Ok(reduced) };
+    let labels = if axes.resolve(2)?.contains(&0) { frame.columns } else { frame.index };
+    construction::series(vm, &reduced, Some(labels), None, &Value::NONE)?.into_value(vm)
 }
 
-/// Refuses to choose between times and numbers. numpy would take each number for a count of the times' unit.
-pub(crate) fn refuse_times_beside_numbers(choices: &[Value]) -> Result<()> {
-    let holds_times =
-        |choice| Frame::of(choice).is_some_and(|frame| frame.cells.iter().any(|cells| cells.kind.time().is_some()));
-    let is_number = |choice: &Value| choice.as_int().is_some() || choice.as_float().is_some();
-    match choices.iter().any(holds_times) && choices.iter().any(is_number) {
-        true => {
-            Err(refuse("choosing between times and numbers", "Use `pd.Timedelta(0)` or `pd.NaT`, and `Series.where`."))
-        }
+/// A series from its end, with its labels. `None` for any other value.
+pub(crate) fn reversed_series(vm: &mut Vm, value: &Value) -> Hook<Value> {
+    let Some(series) = Series::of(value) else { return Ok(None) };
+    let backwards = gather(vm, (0..series.len()).rev())?;
+    series.take(vm, &backwards)?.into_value(vm).map(Some)
+}
+
+/// Refuses what was `chosen` among spans of time and integers, if it has both. numpy would make spans of the integers.
+pub(crate) fn refuse_spans_beside_integers(vm: &mut Vm, choices: &[Value], chosen: &Array) -> Result<()> {
+    let holds_spans = |cells: &Cells| cells.kind.time().is_some_and(TimeKind::is_timedelta);
+    if !choices.iter().filter_map(Frame::of).any(|frame| frame.cells.iter().any(holds_spans)) {
+        return Ok(());
+    }
+    let column = chosen.column(vm)?;
+    match (0..column.len()).any(|at| column.get(at).as_int().is_some()) {
+        true => Err(refuse("choosing between spans of time and integers", "Use `pd.Timedelta(0)` or `pd.NaT`.")),
         false => Ok(()),
     }
 }
@@ -140,27 +145,15 @@ impl<'a, Arguments, F: Body<'a, Arguments>> Body<'a, Deferring<Arguments>> for D
 }
 
 fn defer(vm: &mut Vm, name: &str, slots: &Slots) -> Hook<Value> {
+    const METHODS: &str = "all any argmax argmin argsort clip cumprod cumsum max mean min prod repeat round squeeze std \
+        sum take transpose var";
     let mut arguments = slots.arguments();
     let Some((_, receiver)) = arguments.next() else { return Ok(None) };
-    let is_series = Frame::of(receiver).is_some_and(|frame| frame.is_series);
-    match name {
-        "matmul" => {
-            let other = arguments.next().map_or(&Value::NONE, |(_, other)| other);
-            let is_labelled = receiver.downcast::<Handle>().or(other.downcast()).is_some();
-            return is_labelled.then(|| vm.binary(BinaryOp::MatrixMultiply, receiver, other)).transpose();
-        }
-        _ if receiver.downcast::<Handle>().is_none() => return Ok(None),
-        "flip" if is_series && arguments.all(|(_, axis)| matches!(axis, Value::None(_) | Value::Int(_, 0 | -1))) => {
-            let backwards = Value::object(Slice([Value::NONE, Value::NONE, Value::int(-1)]))?;
-            return vm.get_attr(receiver, "iloc").and_then(|rows| vm.get_item(&rows, &backwards)).map(Some);
-        }
-        "ptp" if arguments.any(|(parameter, value)| parameter == "axis" && !value.is_none()) => {
-            return refuse_frame(receiver, "ptp").map(|()| None);
-        }
-        "repeat" if is_series => {}
-        "all" | "any" | "argmax" | "argmin" | "argsort" | "clip" | "cumprod" | "cumsum" | "max" | "mean" | "min"
-        | "prod" | "round" | "squeeze" | "std" | "sum" | "take" | "transpose" | "var" => {}
-        _ => return Ok(None),
+    // A frame has no `repeat`, so numpy uses its own.
+    let has_method =
+        |frame: Frame| METHODS.split(' ').any(|method| method == name) && (frame.is_series || name != "repeat");
+    if receiver.downcast::<Handle>().is_none() || !Frame::of(receiver).is_some_and(has_method) {
+        return Ok(None);
     }
     // numpy's own are used for these, and there a gap spoils all that follows it.
     if name.starts_with("cum")

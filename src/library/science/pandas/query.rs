@@ -168,6 +168,16 @@ impl<'a> Evaluator<'a, '_> {
                 None => return Ok(all.unwrap_or(left)),
             };
             let right = self.sum(vm)?;
+            let holds_times = |value| Series::of(value).is_some_and(|series| series.cells.kind.time().is_some());
+            let is_times_beside_text =
+                [(&left, &right), (&right, &left)].iter().any(|(a, b)| holds_times(a) && b.as_str().is_some());
+            // pandas looks for the text among the times, and so finds nothing.
+            if op.is_equality() && is_times_beside_text {
+                return Err(refuse(
+                    "testing times for equality with text in a query",
+                    "Write `df[df.day == '2025-01-31']`.",
+                ));
+            }
             let is_list = |value: &Value| value.as_list().is_some() || value.as_tuple().is_some();
             let holds = match is_membership || op.is_equality() && (is_list(&left) || is_list(&right)) {
                 true => among(vm, &left, &right)

@@ -186,7 +186,7 @@ fn reduce(
             let result = Groups::whole(vm, cells.len()).and_then(|all| kernel(vm, &cells, &all))?;
             let is_plain = what == Reduction::Distinct
                 || result.is_missing(0) && (what == Reduction::Mean || cells.len() == 0 && min_count == 0);
-            if is_plain { result.get(vm, 0) } else { result.scalar(vm, 0) }
+            if is_plain { result.key(vm, 0) } else { result.scalar(vm, 0) }
         }
     }
 }

@@ -331,6 +331,6 @@ fn to_numeric(vm: &mut Vm, data: &Value, errors: &str, downcast: Option<&str>) -
         (_, Some(index)) => Index::new(cells, index.name())?.into_value(vm),
         _ if is_list_like(data) => cells.into_value(vm),
         _ if data.as_str().is_some() || data.is_none() => cells.scalar(vm, 0),
-        _ => cells.get(vm, 0),
+        _ => cells.key(vm, 0),
     }
 }

@@ -358,10 +358,13 @@ fn value_counts(
     let (whole, frame) = (frame.clone(), frame.take_rows(vm, &rows)?);
     let mut levels =
         generate(vm, frame.width(), |vm, at| Ok(Level::new(frame.cells[at].clone(), frame.columns.label(vm, at)?)))?;
-    levels.insert(
-        0,
-        Level::new(Cells::collect(vm, rows.iter().map(|&row| codes[row] as i64), Origin::NONE)?, Value::NONE),
-    )?;
+    let mut numbers = Cells::collect(vm, rows.iter().map(|&row| codes[row] as i64), Origin::NONE)?;
+    if this.has_unobserved {
+        // As categories, the groups are each paired with every value.
+        let every = Cells::collect(vm, (0..this.groups.len()).map(|group| group as i64), Origin::NONE)?;
+        numbers = numbers.with_kind(Kind::category(every, false));
+    }
+    levels.insert(0, Level::new(numbers, Value::NONE))?;
     let (codes, pairs) = Grouping { sorts: false, observed: false, drops_missing }
         .divide(vm, &Index::from_levels(levels.iter().cloned())?)?;
     let (groups, owners) = (Groups::from_codes(vm, &codes, pairs.len())?, pairs.levels[0].cells.clone());

@@ -149,7 +149,8 @@ impl Grouping {
         if !used.is_empty() {
             grouped.frame = grouped.whole.without_columns(vm, &used)?;
         }
-        Ok(GroupBy { sorts: self.sorts, ..grouped })
+        let has_unobserved = !self.observed && rows.levels.iter().any(|level| level.cells.kind.categories().is_some());
+        Ok(GroupBy { sorts: self.sorts, has_unobserved, ..grouped })
     }
 
     /// The order for `unstack`. A missing label that names a group goes last, where any other goes first.

@@ -66,8 +66,6 @@ static PROPERTIES: &[Native] = natives! {
     /// The row labels of each group, by its label.
     ///
     /// Differs: it is a plain dict of indexes, and prints as one.
-    ///
-    /// Differs: it is a plain dict, which prints each index in full.
     Getter "groups(self)" => |vm: &mut Vm, this: &GroupBy| this.by_label(vm, |vm, rows| this.frame.index.take(vm, rows)?.into_value(vm)), Itself;
     /// The row positions of each group, by its label.
     Getter "indices(self)" => |vm: &mut Vm, this: &GroupBy| this.by_label(vm, |vm, rows| Cells::collect(vm, rows.iter().map(|&row| row as i64), Origin::NONE)?.into_value(vm)), Itself;
@@ -97,6 +95,8 @@ pub(crate) struct GroupBy {
     /// Whether the keys were given as a list, which makes even one label a tuple.
     is_listed: bool,
     sorts: bool,
+    /// Whether a key has categories, and those that no row has make groups too.
+    has_unobserved: bool,
     /// Whether `apply` puts the labels before those of its results.
     adds_keys: bool,
 }
@@ -105,8 +105,19 @@ impl GroupBy {
     /// `codes` has the position in `labels` of each row's group, or [`ABSENT`].
     pub(crate) fn new(vm: &mut Vm, frame: Frame, codes: Positions, labels: Index) -> Result<Self> {
         let groups = Rc::new(Groups::from_codes(vm, &codes, labels.len())?);
-        let (is_selection, is_listed, as_index, sorts, adds_keys) = (false, false, true, true, true);
-        Ok(Self { whole: frame.clone(), frame, groups, labels, is_selection, is_listed, as_index, sorts, adds_keys })
+        let ([is_selection, is_listed, has_unobserved], [as_index, sorts, adds_keys]) = ([false; 3], [true; 3]);
+        Ok(Self {
+            whole: frame.clone(),
+            frame,
+            groups,
+            labels,
+            is_selection,
+            is_listed,
+            as_index,
+            sorts,
+            has_unobserved,
+            adds_keys,
+        })
     }
 
     /// The same groups of other columns.

@@ -355,7 +355,7 @@ impl Reduction {
         let squares = moment(2);
         match self {
             _ if count < if self == Self::Skew { 3.0 } else { 4.0 } => f64::NAN,
-            _ if squares <= (f64::EPSILON * largest).powi(2) * count => 0.0,
+            _ if squares <= (f64::EPSILON * largest).powi(2) * count => f64::NAN,
             Self::Skew => count * (count - 1.0).sqrt() / (count - 2.0) * (moment(3) / squares.powf(1.5)),
             _ => {
                 let spread = (count - 2.0) * (count - 3.0);

@@ -108,7 +108,8 @@ impl Running {
 impl Cells {
     /// For each row, the cell `periods` before it in its group.
     pub(crate) fn shifted(&self, vm: &mut Vm, groups: &Groups, periods: i64, fill: Option<&Value>) -> Result<Self> {
-        if fill.is_some_and(is_list_like) {
+        let fill = fill.filter(|_| periods != 0);
+        if fill.is_some_and(is_list_like) && !self.kind.is_object() {
             return Err(Error::value_error("fill_value must be a scalar"));
         }
         let mut sources = gather(vm, repeat_n(ABSENT, self.len()))?;

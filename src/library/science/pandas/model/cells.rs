@@ -302,12 +302,20 @@ impl Cells {
             Kind::Time(kind) => time::scalar(vm, kind, self.ints()[at])?,
             kind if kind.is_masked() && self.is_missing(at) => na::value(vm)?,
             Kind::MaskedBool => Value::bool(self.ints()[at] == 1),
-            Kind::Float if self.is_missing(at) => vm.new_float(f64::NAN),
+            Kind::Float if self.is_missing(at) => vm.new_float(self.column.get(at).as_float().unwrap_or(f64::NAN)),
             Kind::Category(_) if self.is_missing(at) => Value::float(f64::NAN),
             Kind::Category(categories) => categories.labels.get(vm, self.ints()[at] as usize)?,
             _ => return Ok(self.column.get(at)),
         };
         Ok(value.with_origin(self.origins().at(at)))
+    }
+
+    /// The same, but a NaN is `np.nan` itself, which a dict finds again.
+    pub(crate) fn key(&self, vm: &mut Vm, at: usize) -> Result<Value> {
+        match self.kind {
+            Kind::Float if self.is_missing(at) => Ok(Value::Float(self.origins().at(at), f64::NAN)),
+            _ => self.get(vm, at),
+        }
     }
 
     /// A cell as indexing gives it: a number is numpy's.

@@ -194,8 +194,8 @@ impl Index {
     /// A label as `tolist` gives it.
     pub(crate) fn label(&self, vm: &mut Vm, at: usize) -> Result<Value> {
         match &self.levels[..] {
-            [only] if !only.is_lone => only.cells.get(vm, at),
-            levels => Value::tuple_from(try_map(vm, levels, |vm, level| level.cells.get(vm, at))?),
+            [only] if !only.is_lone => only.cells.key(vm, at),
+            levels => Value::tuple_from(try_map(vm, levels, |vm, level| level.cells.key(vm, at))?),
         }
     }
 

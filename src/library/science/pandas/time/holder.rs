@@ -27,7 +27,7 @@ impl Holder {
     /// An index gives its booleans as an array.
     pub(crate) fn wrap(&self, vm: &mut Vm, cells: Cells) -> Result<Value> {
         match self {
-            Self::Scalar => cells.get(vm, 0),
+            Self::Scalar => cells.key(vm, 0),
             Self::Index(_) if cells.kind == Kind::Bool => Array::vector(vm, cells.column)?.into_value(vm),
             Self::Index(index) => Index::new(cells, index.name())?.into_value(vm),
             Self::Series(series) => series.with_cells(cells).into_value(vm),

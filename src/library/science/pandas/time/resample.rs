@@ -63,7 +63,7 @@ pub(super) static RESAMPLER: NativeType = NativeType::new(
 
 #[derive(Clone)]
 struct Resampler {
-    /// Group by group, and within each in order of time.
+    /// Group by group, and within each in order of time. Without groups, the rows that have no time come first.
     frame: Frame,
     times: Cells,
     /// The bin of each row, and the label of each bin.
@@ -71,6 +71,8 @@ struct Resampler {
     labels: Index,
     /// Where the rows and the bins of each group end.
     ends: Rc<MeteredVec<(usize, usize)>>,
+    /// `closed` or `label` was given without the other, or as another side.
+    has_mixed_sides: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -143,12 +145,13 @@ fn resample(
         |vm, (group, members)| {
             let own = times.cells.take(vm, members)?;
             let (own_codes, labels) = bins(vm, &own, step, &options)?;
-            for &at in sorted_positions(vm, &[SortKey::ascending(own)], members.len(), false)?
+            let by_time = SortKey { missing_first: true, ..SortKey::ascending(own) };
+            for &at in sorted_positions(vm, &[by_time], members.len(), false)?
                 .iter()
-                .filter(|&&at| own_codes[at] != ABSENT)
+                .filter(|&&at| own_codes[at] != ABSENT || grouped.is_none())
             {
                 rows.push(members[at])?;
-                codes.push(keys.len() + own_codes[at])?;
+                codes.push(if own_codes[at] == ABSENT { ABSENT } else { keys.len() + own_codes[at] })?;
             }
             keys.grow_with(keys.len() + labels.len(), || group)?;
             ends.push((rows.len(), keys.len()))?;
@@ -165,6 +168,7 @@ fn resample(
         codes: Rc::new(codes),
         labels,
         ends: Rc::new(ends),
+        has_mixed_sides: closed.as_str() != label.as_str(),
     })
 }
 
@@ -180,8 +184,14 @@ impl Resampler {
         if wanted.kind.time().is_some_and(|kind| kind.frequency().is_some()) {
             return Err(refuse("filling in periods", "Use to_timestamp() first."));
         }
-        let (times, mut positions, mut first_row) =
-            (self.times.cast(vm, &wanted.kind)?, Positions::with_capacity(wanted.len())?, 0);
+        if self.has_mixed_sides {
+            return Err(refuse(
+                "filling in bins that are labelled by their open end",
+                "Give `closed` and `label` alike.",
+            ));
+        }
+        let (times, mut positions) = (self.times.cast(vm, &wanted.kind)?, Positions::with_capacity(wanted.len())?);
+        let mut first_row = times.ints().iter().take_while(|&&tick| tick == MISSING).count();
         vm.charge(4 * wanted.len() + times.len())?;
         for &(last_row, last_bin) in self.ends.iter() {
             let ticks = &times.ints()[first_row..last_row];
@@ -255,7 +265,9 @@ impl Object for Resampler {
     }
 
     fn get_item(&self, vm: &mut Vm, _: &Value, key: &Value) -> Hook<Value> {
-        Value::object(Self { frame: self.frame.selection(vm, key)?, ..self.clone() }).map(Some)
+        let selected = Self { frame: self.frame.selection(vm, key)?, ..self.clone() };
+        // In pandas these are plain groups, whose `ffill` adds no rows, unless the bins lie within other groups.
+        if self.labels.is_multi() { Value::object(selected) } else { selected.groups(vm) }.map(Some)
     }
 
     fn get_attr(&self, vm: &mut Vm, this: &Value, name: &str) -> Hook<Value> {
@@ -325,6 +337,6 @@ fn as_frequency(
     let labels = Index::new(Cells::new(Kind::Time(kind), ticks, Origin::NONE), frame.index.name())?
         .with_freq(Some(step.value()?))?;
     let ends = Rc::new(MeteredVec::from_slice(&[(times.len(), labels.len())])?);
-    Resampler { frame: frame.take_rows(vm, &order)?, times, codes: Rc::default(), labels, ends }
+    Resampler { frame: frame.take_rows(vm, &order)?, times, codes: Rc::default(), labels, ends, has_mixed_sides: false }
         .sampled(vm, sampling, fill)
 }

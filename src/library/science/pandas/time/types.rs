@@ -101,7 +101,7 @@ pub(super) static NAT: NativeType = NativeType::new(
                 /// `NaT`.
                 Def "replace(self, **kwargs)" => |_: &mut Vm, (_, this): (&Time, &Value), _: Dict| Ok(this.clone());
                 /// NaN.
-                Def "weekday(self)" => |_: &mut Vm, _: &Time| Ok(f64::NAN);
+                Def "weekday(self)" => |_: &mut Vm, _: &Time| Ok(Value::float(f64::NAN));
                 /// The text `NaT`.
                 Def "isoformat(self)" => |_: &mut Vm, _: &Time| Ok("NaT");
                 /// `None`.
