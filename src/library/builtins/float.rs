@@ -32,20 +32,16 @@ pub(super) static FLOAT: Table = Table {
 };
 
 fn float(vm: &mut Vm, value: &Value) -> Result<Value> {
-    let float = match (value, super::int::numeric_text(value)) {
-        (Value::Float(_, same), _) => return Ok(Value::float(*same)),
-        (_, Some(text)) => match parse(vm, text)? {
-            Some(float) => float,
-            None => {
-                return Err(Error::value_error(format!("could not convert string to float: {}", &*vm.repr(value)?)));
-            }
-        },
-        (_, None) => vm.try_float(value)?.ok_or_else(|| {
-            Error::type_error(format!(
-                "float() argument must be a string or a real number, not '{}'",
-                value.type_name()
-            ))
-        })?,
+    if let Value::Float(_, same) = value {
+        return Ok(Value::float(*same));
+    }
+    let Some(text) = super::int::numeric_text(value) else {
+        let complaint = || format!("float() argument must be a string or a real number, not '{}'", value.type_name());
+        let float = vm.try_float(value)?.ok_or_else(|| Error::type_error(complaint()))?;
+        return Ok(vm.new_float(float));
+    };
+    let Some(float) = parse(vm, text)? else {
+        return Err(Error::value_error(format!("could not convert string to float: {}", &*vm.repr(value)?)));
     };
     Ok(vm.new_float(float))
 }

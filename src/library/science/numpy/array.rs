@@ -348,9 +348,11 @@ impl Array {
             [] => Ok(self.plain(self.layout.offset)),
             [_] => {
                 let mut items = gather(vm, self.layout.positions().map(|position| self.plain(position)))?;
-                for item in items.iter_mut().filter(|_| self.dtype == DType::Float64) {
-                    if let Value::Float(origin, float) = *item {
-                        *item = vm.new_float(float).with_origin(origin);
+                if self.dtype == DType::Float64 {
+                    for item in items.iter_mut() {
+                        if let Value::Float(origin, float) = *item {
+                            *item = vm.new_float(float).with_origin(origin);
+                        }
                     }
                 }
                 Value::list(items)

@@ -137,9 +137,11 @@ fn concat(
             // The dict's own keys, since a label that has been through an index is no longer the same NaN.
             let labels = match &keys {
                 Some(keys) => keys.labels(vm)?,
-                None => vm.collect(objects)?,
+                None => {
+                    keys = Some(Index::from_value(vm, objects)?);
+                    vm.collect(objects)?
+                }
             };
-            keys.get_or_insert(Index::from_value(vm, objects)?);
             try_map(vm, labels.iter(), |vm, label| vm.get_item(objects, label))?
         }
         None => vm.collect(objects)?,

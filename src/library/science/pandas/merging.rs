@@ -220,10 +220,8 @@ fn merge(
             // It has been given a suffix.
             None => merged.inserting(vm, at.min(merged.width()), label, keys)?,
             Some(_) => {
-                let (position, mut cells) =
-                    (merged.column_position(vm, label)?, gather(vm, merged.cells.iter().cloned())?);
-                cells[position] = keys;
-                merged.rebuilt(merged.index.clone(), cells)?
+                let position = merged.column_position(vm, label)?;
+                merged.map_numbered(vm, |_, at, cells| Ok(if at == position { &keys } else { cells }.clone()))?
             }
         };
     }

@@ -152,7 +152,7 @@ fn defer(vm: &mut Vm, name: &str, slots: &Slots) -> Hook<Value> {
     // A frame has no `repeat`, so numpy uses its own.
     let has_method =
         |frame: Frame| METHODS.split(' ').any(|method| method == name) && (frame.is_series || name != "repeat");
-    if receiver.downcast::<Handle>().is_none() || !Frame::of(receiver).is_some_and(has_method) {
+    if !Frame::of(receiver).is_some_and(has_method) {
         return Ok(None);
     }
     // numpy's own are used for these, and there a gap spoils all that follows it.

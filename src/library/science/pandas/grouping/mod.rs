@@ -105,18 +105,17 @@ impl GroupBy {
     /// `codes` has the position in `labels` of each row's group, or [`ABSENT`].
     pub(crate) fn new(vm: &mut Vm, frame: Frame, codes: Positions, labels: Index) -> Result<Self> {
         let groups = Rc::new(Groups::from_codes(vm, &codes, labels.len())?);
-        let ([is_selection, is_listed, has_unobserved], [as_index, sorts, adds_keys]) = ([false; 3], [true; 3]);
         Ok(Self {
             whole: frame.clone(),
             frame,
             groups,
             labels,
-            is_selection,
-            is_listed,
-            as_index,
-            sorts,
-            has_unobserved,
-            adds_keys,
+            is_selection: false,
+            is_listed: false,
+            as_index: true,
+            sorts: true,
+            has_unobserved: false,
+            adds_keys: true,
         })
     }
 
